@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.22)
+project(sluice VERSION 0.1.0 DESCRIPTION "An OpenCL GPU miner" LANGUAGES CXX)
+
+option(SLUICE_TESTS "Build the tests" OFF)
+option(SLUICE_WERROR "Treat compiler warnings as errors" OFF)
+set(SLUICE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+add_subdirectory(src)
+if(SLUICE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(GNUInstallDirs)
+install(TARGETS sluice)
+install(FILES README.md LICENSE config.json TYPE DOC)
+install(DIRECTORY docs TYPE DOC)

@@ -1,0 +1,22 @@
+# sluice_module(<folder> <library>...): the library sluice_<folder>, from every source under the folder.
+function(sluice_module folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  add_library(sluice_${folder} STATIC ${sources})
+  set_target_properties(sluice_${folder} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(sluice_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(sluice_${folder} PUBLIC ${ARGN})
+endfunction()
+
+# sluice_embed_kernels(<target> <folder>): compiles the folder's .cl files into the target, as text.
+function(sluice_embed_kernels target folder)
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${folder}/*.cl)
+  set(table ${CMAKE_CURRENT_BINARY_DIR}/generated/kernel_files.inc)
+  add_custom_command(
+    OUTPUT ${table}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${folder} -DOUTPUT=${table}
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+    DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+    COMMENT "Embedding the OpenCL kernels")
+  target_sources(${target} PRIVATE ${table})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

@@ -1,0 +1,22 @@
+# Each folder is a library, and links only the folders that it may use.
+sluice_module(base fmt::fmt OpenSSL::Crypto Threads::Threads)
+target_link_libraries(sluice_base PRIVATE spdlog::spdlog)
+target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                        SLUICE_VERSION="${PROJECT_VERSION}")
+
+sluice_module(crypto sluice_base)
+sluice_module(settings sluice_crypto)
+sluice_module(config sluice_settings CLI11::CLI11)
+sluice_module(net sluice_settings PkgConfig::libuv)
+
+sluice_module(backend sluice_settings ${CMAKE_DL_LIBS})
+target_include_directories(sluice_backend SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
+target_compile_definitions(sluice_backend PUBLIC CL_TARGET_OPENCL_VERSION=120)
+sluice_embed_kernels(sluice_backend backend/opencl/cl)
+
+sluice_module(app sluice_backend sluice_config sluice_net)
+
+add_executable(sluice main.cpp)
+target_link_libraries(sluice PRIVATE sluice_app)
+set_target_properties(sluice PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <chrono>
+
+namespace sluice {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+inline Seconds since(Clock::time_point start) {
+  return Clock::now() - start;
+}
+
+inline Clock::time_point after(Seconds delay, Clock::time_point start = Clock::now()) {
+  return start + std::chrono::duration_cast<Clock::duration>(delay);
+}
+
+}  // namespace sluice

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "settings/gpu.h"
+#include "settings/pool.h"
+
+namespace sluice {
+
+// Flags and files, merged and validated.
+struct Config {
+  const Algorithm* algorithm = nullptr;  // Each pool that names none has it too.
+  NetworkSettings network;
+  DeviceSettings devices;
+  bool verbose = false;
+  bool colours = true;
+  Seconds print_time{60};  // Between reports of the rate. Zero: none.
+
+  bool operator==(const Config&) const = default;
+};
+
+enum class Command { mine, demo, devices, self_test, bench, hash, print_text };
+
+// Everything that one command line asks for.
+struct Invocation {
+  Command command = Command::mine;
+  Config config;
+  std::vector<std::filesystem::path> files;  // That were read.
+  std::vector<std::string> warnings;         // About the settings, for the log.
+
+  std::string text;  // print_text: the help or the version.
+  bool dry_run = false;
+  std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
+  bool json = false;                    // devices, bench
+  bool gpus_template = false;           // devices
+  std::optional<Seconds> seconds;       // bench
+  bool cpu = false;                     // hash
+  std::optional<std::uint64_t> height;  // hash, bench
+  std::vector<Bytes> inputs;            // hash: each of a length that the algorithm takes.
+};
+
+// Reads the arguments, less the program's name, and the config files. Throws UsageError.
+Invocation read_invocation(const std::vector<std::string>& arguments);
+
+}  // namespace sluice

@@ -1,0 +1,49 @@
+#include "crypto/algorithm.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "crypto/lyra2/lyra2.h"
+
+namespace sluice {
+
+std::size_t NonceField::position(std::size_t input_size) const {
+  return static_cast<std::size_t>(offset < 0 ? static_cast<std::ptrdiff_t>(input_size) + offset : offset);
+}
+
+bool NonceField::fits(std::size_t input_size) const {
+  return size <= input_size && position(input_size) <= input_size - size;
+}
+
+std::uint64_t NonceField::read(ByteView input) const {
+  return load_integer(input.subspan(position(input.size()), size), order);
+}
+
+void NonceField::write(Bytes& input, std::uint64_t nonce) const {
+  store_integer(std::span(input).subspan(position(input.size()), size), nonce, order);
+}
+
+const std::vector<Algorithm>& algorithms() {
+  static const std::vector<Algorithm> table = [] {
+    std::vector<Algorithm> rows;
+    for (const auto family : {lyra2::algorithms}) {
+      for (Algorithm& row : family()) rows.push_back(std::move(row));
+    }
+    return rows;
+  }();
+  return table;
+}
+
+const Algorithm* find_algorithm(std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (const Algorithm& algorithm : algorithms()) {
+    if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
+  }
+  return nullptr;
+}
+
+const Algorithm& default_algorithm() {
+  return algorithms().front();
+}
+
+}  // namespace sluice

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <any>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace sluice {
+
+struct Digest {
+  Hash hash{};
+  std::optional<Hash> mix;  // Only where the algorithm's shares carry one.
+
+  bool operator==(const Digest&) const = default;
+};
+
+// One algorithm on the CPU. It owns its scratch memory, so each thread needs its own.
+class Hasher {
+ public:
+  virtual ~Hasher() = default;
+  virtual Digest hash(ByteView input, std::uint64_t height) = 0;
+};
+
+// Where an input holds its nonce.
+struct NonceField {
+  std::ptrdiff_t offset = 0;  // From the end, if negative.
+  std::size_t size = 0;
+  ByteOrder order = ByteOrder::little;
+
+  std::size_t position(std::size_t input_size) const;
+  bool fits(std::size_t input_size) const;
+  std::uint64_t read(ByteView input) const;
+  void write(Bytes& input, std::uint64_t nonce) const;
+  unsigned bits() const { return static_cast<unsigned>(8 * size); }
+};
+
+// From another implementation, in hex. Its input has the shape of a real job.
+struct KnownAnswer {
+  std::string_view input;
+  std::string_view hash;
+  std::uint64_t height = 0;
+};
+
+struct Algorithm {
+  std::string_view name;
+  std::vector<std::string_view> aliases;  // In lower case.
+  std::string_view family;                // Names its row in the table of GPU pipelines.
+  std::string_view dialect;               // Names its row in the table of pool dialects.
+  std::size_t min_input = 0;
+  std::size_t max_input = 0;
+  NonceField nonce;
+  ByteOrder hash_order = ByteOrder::big;  // How a hash is read as a number.
+  bool needs_height = false;
+  KnownAnswer known_answer;
+  std::any parameters;  // Of a type that the family defines.
+  std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
+};
+
+const std::vector<Algorithm>& algorithms();
+
+// By name or alias, in any letter case. Null if there is none.
+const Algorithm* find_algorithm(std::string_view name);
+
+// For a command or a Webchain pool that names none.
+const Algorithm& default_algorithm();
+
+}  // namespace sluice

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "crypto/algorithm.h"
+
+namespace sluice {
+
+// How one GPU runs one algorithm. What is unset is automatic.
+struct GpuSettings {
+  std::optional<std::uint32_t> intensity;      // Hashes in flight, for each thread.
+  std::optional<std::uint32_t> worksize;       // Hashes in a work-group.
+  std::optional<std::uint32_t> strided_index;  // The layout of scratch memory: 0, 1 or 2.
+  std::optional<std::uint32_t> mem_chunk;      // The exponent of layout 2's chunk.
+  std::optional<std::uint32_t> threads;
+  std::optional<std::uint32_t> vectors;
+  std::optional<std::string> kernel;
+
+  // These settings, with the unset ones taken from `weaker`.
+  GpuSettings over(const GpuSettings& weaker) const;
+  bool operator==(const GpuSettings&) const = default;
+};
+
+// A device's index, or its PCI address in the form "0000:03:00.0".
+using DeviceRef = std::variant<std::size_t, std::string>;
+
+std::string to_text(const DeviceRef& ref);
+
+struct DeviceIdentity {
+  std::size_t index = 0;
+  std::optional<std::string> pci_address;
+
+  bool is(const DeviceRef& ref) const;
+};
+
+// An entry of "gpus" in a config file.
+struct GpuEntry {
+  DeviceRef device;
+  const Algorithm* algorithm = nullptr;  // Null: for every algorithm.
+  bool enabled = true;
+  GpuSettings settings;
+
+  bool operator==(const GpuEntry&) const = default;
+};
+
+struct DeviceSettings {
+  std::optional<std::string> loader;    // The OpenCL library's path.
+  std::optional<std::string> platform;  // An index, or part of a platform's name or vendor.
+  std::vector<DeviceRef> selected;      // Empty: every GPU.
+  bool cache = true;                    // Whether compiled programs are kept on disk.
+  std::vector<GpuEntry> entries;
+  GpuSettings flags;  // From the command line, for every device.
+
+  // Flags win over an entry for the algorithm, and that over an entry for all algorithms.
+  GpuSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
+
+  bool operator==(const DeviceSettings&) const = default;
+};
+
+}  // namespace sluice

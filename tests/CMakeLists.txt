@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE SLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC sluice_crypto GTest::gtest_main)
+
+# One GoogleTest program for each folder of src/.
+foreach(module base crypto settings config net backend)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  if(sources)
+    add_executable(test_${module} ${sources})
+    target_link_libraries(test_${module} PRIVATE sluice_${module} test_support)
+    # Test code gains nothing from the optimizer, and compiles three times faster without it.
+    target_compile_options(test_${module} PRIVATE -O0)
+    add_test(NAME ${module} COMMAND test_${module})
+    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900)
+  endif()
+endforeach()
+
+# One test for each file of e2e/, which drives the real program.
+file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ e2e_ test ${name})
+  add_test(NAME ${test} COMMAND Python3::Interpreter -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+  set_tests_properties(${test} PROPERTIES LABELS e2e TIMEOUT 900 ENVIRONMENT
+                                          "SLUICE_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

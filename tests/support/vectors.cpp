@@ -1,0 +1,34 @@
+#include "support/vectors.h"
+
+#include <rapidjson/document.h>
+#include <rapidjson/istreamwrapper.h>
+
+#include <fstream>
+#include <stdexcept>
+
+namespace sluice::test {
+
+std::filesystem::path source_folder() {
+  return SLUICE_SOURCE_DIR;
+}
+
+std::vector<Vector> load_vectors(const std::string& family) {
+  std::ifstream file(source_folder() / "tests/vectors" / (family + ".json"));
+  rapidjson::IStreamWrapper stream(file);
+  rapidjson::Document document;
+  if (document.ParseStream(stream).HasParseError()) throw std::runtime_error("no vectors for " + family);
+
+  std::vector<Vector> vectors;
+  for (const auto& item : document.GetArray()) {
+    const auto text = [&](const char* key) { return item.FindMember(key)->value.GetString(); };
+    const auto height = item.FindMember("height");
+    vectors.push_back({.algorithm = find_algorithm(text("algo")),
+                       .input = from_hex(text("input")).value(),
+                       .height = height == item.MemberEnd() ? 0 : height->value.GetUint64(),
+                       .hash = text("hash"),
+                       .source = text("source")});
+  }
+  return vectors;
+}
+
+}  // namespace sluice::test
