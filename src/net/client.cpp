@@ -1,0 +1,133 @@
+#include "net/client.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "net/dialects/dialect.h"
+#include "net/stream_session.h"
+
+namespace sluice {
+namespace {
+
+// A pool that hangs up soon after each login is failing too, so a login alone does not clear its record.
+constexpr Seconds time_to_prove_healthy{30};
+
+bool is_repeat(const Job& job, const Job& last) {
+  return job.id == last.id && job.algorithm == last.algorithm && job.input == last.input &&
+         job.target == last.target && job.height == last.height;
+}
+
+}  // namespace
+
+void check_pool(const PoolSettings& pool) {
+  dialect_for(pool).check(pool);
+}
+
+Seconds retry_delay(Seconds first, unsigned failures) {
+  constexpr double growth = 1.5;
+  constexpr double most_growth = 12;
+  constexpr Seconds shortest{0.05};
+  constexpr Seconds longest{60};
+
+  first = std::max(first, shortest);
+  const double factor = std::min(std::pow(growth, failures - 1.0), most_growth);
+  return std::max(first, std::min(first * factor, longest));
+}
+
+struct Client::Pool {
+  std::size_t rank;
+  Log log;
+  Timer retry;
+  std::unique_ptr<Session> session;
+  std::optional<Clock::time_point> working_since;  // The session's first job.
+  unsigned failures = 0;                           // In a row.
+
+  bool is_in_use() const { return session || retry.is_set(); }
+};
+
+Client::Client(Loop& loop, NetworkSettings settings, const Log& log, ClientEvents events)
+    : loop_(loop), settings_(std::move(settings)), events_(std::move(events)) {
+  if (settings_.pools.empty()) throw UsageError("no pool is given");
+  for (const PoolSettings& pool : settings_.pools) {
+    check_pool(pool);
+    pools_.emplace_back(new Pool{pools_.size(), log.named(pool.address.text()), Timer(loop)});
+  }
+  connect(*pools_.front());
+}
+
+Client::~Client() = default;
+
+bool Client::submit(const Share& share) {
+  return job_ && issuer_.is_live(*share.job) && pools_[active_]->session->submit(share);
+}
+
+std::string Client::pool_name() const {
+  return settings_.pools[active_].address.text();
+}
+
+void Client::connect(Pool& pool) {
+  pool.log.info("connecting");
+  pool.session =
+      open_stream_session(loop_, settings_.pools[pool.rank], settings_.timeout, pool.log,
+                          {.on_job = [this, &pool](Job job) { take_job(pool, std::move(job)); },
+                           .on_result = [this, &pool](const ShareResult& it) { take_result(pool, it); },
+                           .on_failure = [this, &pool](const std::string& it) { take_failure(pool, it); }});
+}
+
+void Client::hang_up(Pool& pool) {
+  if (const std::size_t lost = pool.session ? pool.session->unanswered_shares() : 0; lost > 0) {
+    pool.log.warning("{} share{} got no answer, and will not be sent again", lost, lost == 1 ? "" : "s");
+  }
+  pool.session.reset();
+  pool.working_since.reset();
+  pool.retry.cancel();
+  if (pool.rank == active_) {
+    issuer_.void_all();
+    job_.reset();
+  }
+}
+
+void Client::switch_to(Pool& pool) {
+  if (pool.rank != active_) pool.log.info("mining for this pool {}", pool.rank < active_ ? "again" : "now");
+  for (std::size_t rank = pool.rank + 1; rank < pools_.size(); ++rank) {
+    hang_up(*pools_[rank]);
+    pools_[rank]->failures = 0;
+  }
+  active_ = pool.rank;
+  pool.working_since = Clock::now();
+}
+
+// Pools behind the active one are disconnected, so a job is from that one or from a better one.
+void Client::take_job(Pool& pool, Job job) {
+  if (!pool.working_since) switch_to(pool);
+  if (job_ && is_repeat(job, *job_)) return;
+  job_ = issuer_.issue(std::move(job));
+  notify(events_.on_job, job_);
+}
+
+void Client::take_result(Pool& pool, const ShareResult& result) {
+  if (result.accepted) pool.failures = 0;
+  notify(events_.on_result, result);
+}
+
+void Client::take_failure(Pool& pool, const std::string& reason) {
+  const bool was_working = pool.working_since.has_value();
+  if (was_working && since(*pool.working_since) >= time_to_prove_healthy) pool.failures = 0;
+  pool.log.error("{}", reason);
+  hang_up(pool);
+
+  const Seconds delay = retry_delay(settings_.retry_pause, ++pool.failures);
+  pool.log.info("retry in {}", format_duration(delay));
+  pool.retry.once(delay, [this, &pool] { connect(pool); });
+
+  Pool* const backup = pool.rank + 1 < pools_.size() ? pools_[pool.rank + 1].get() : nullptr;
+  if (backup != nullptr && !backup->is_in_use() && pool.failures >= settings_.retries) {
+    backup->log.info("trying this backup pool");
+    connect(*backup);
+  }
+  if (was_working) notify(events_.on_idle);
+}
+
+}  // namespace sluice

@@ -1,0 +1,64 @@
+// A dialect turns a pool's messages into jobs, and shares into messages. It has no socket and no clock.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "crypto/job.h"
+#include "net/protocol_error.h"
+#include "settings/pool.h"
+
+namespace sluice {
+
+// What follows from one message. Texts are the pool's own, and unchecked.
+struct Reaction {
+  std::vector<Json> to_send;
+  bool logged_in = false;  // By this very message.
+  std::optional<Job> job;  // Never before the login.
+  std::optional<std::string> notice;
+};
+
+struct Verdict {
+  bool accepted = false;
+  std::string reason;  // Of a rejection.
+};
+
+// The miner's side of one connection.
+class Dialect {
+ public:
+  virtual ~Dialect() = default;
+
+  virtual Json greeting() = 0;
+
+  // Any object but the reply to a submission. Throws ProtocolError, for a refused login too.
+  virtual Reaction receive(const Json& message) = 0;
+
+  // Its "id" is an integer that no other request of the connection has.
+  virtual Json submission(const Share& share) = 0;
+  virtual Verdict verdict(const Json& reply) const = 0;
+
+  // Nothing, if the pool knows no such request.
+  virtual std::optional<Json> keepalive() = 0;
+};
+
+// A row in the table of dialects.
+struct DialectKind {
+  std::string_view name;           // As in Algorithm::dialect.
+  std::string_view title;          // For people.
+  bool answers_keepalive = false;  // So that silence after one means a dead connection.
+  Seconds longest_silence{};       // Of a pool that is well.
+
+  // Whether a wallet asks for this dialect when no algorithm is named.
+  bool (*claims_wallet)(std::string_view wallet) = nullptr;
+  // Throws UsageError for settings that are sure to fail.
+  void (*check)(const PoolSettings&) = nullptr;
+  std::unique_ptr<Dialect> (*make)(const PoolSettings&) = nullptr;
+};
+
+// By the pool's algorithm, or else by its wallet. Throws UsageError if neither tells.
+const DialectKind& dialect_for(const PoolSettings& pool);
+
+}  // namespace sluice

@@ -1,0 +1,29 @@
+// Parts of messages that dialects have in common. Each reader throws ProtocolError for a bad value.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "crypto/algorithm.h"
+#include "crypto/target.h"
+
+namespace sluice {
+
+// The text of a reply's "error", or nothing if it has none.
+std::optional<std::string> error_of(const Json& reply);
+
+// A string that is short enough to be sent back. `what` names it in an error.
+std::string read_id(const Json& value, std::string_view what);
+
+// Hex, of a length that the algorithm takes.
+Bytes read_blob(const Json& value, const Algorithm& algorithm);
+
+// 8 or 16 hex digits: a little-endian bound on the top 32 or 64 bits of a hash.
+Target read_short_target(const Json& value);
+
+// The algorithm that a job names, which must have the dialect of `fallback`; or `fallback`, if it names none.
+const Algorithm& read_algorithm(const Json& value, const Algorithm& fallback);
+
+}  // namespace sluice
