@@ -1,0 +1,307 @@
+// The loop, the client and the demo pool, over real sockets on 127.0.0.1.
+#include "net/client.h"
+
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <thread>
+
+#include "net/demo_pool.h"
+#include "net/example.h"
+#include "net/limits.h"
+#include "support/recorded_log.h"
+
+namespace sluice::test {
+namespace {
+
+constexpr Seconds moment{0.001};
+
+// Serves its latest caller with fixed words, and answers shares only if told to.
+class ScriptedPool {
+ public:
+  explicit ScriptedPool(Loop& loop) : listener_(loop, [this] { admit(); }) {}
+
+  PoolSettings settings() const { return example_pool(listener_.address()); }
+  void send(const std::string& bytes) { stream_->write(bytes); }
+  void hang_up() { stream_.reset(); }
+  bool has_caller() const { return stream_ != nullptr; }
+
+  std::string greeting = login_reply() + '\n';
+  bool is_down = false;
+  bool answers = false;
+  int calls = 0;
+  std::map<std::string, int> requests;  // By method.
+
+ private:
+  void admit() {
+    ++calls;
+    lines_ = {};
+    stream_ = listener_.accept({.on_data = [this](std::string_view bytes) { receive(bytes); },
+                                .on_closed = [this](const std::string&) { hang_up(); }});
+    if (is_down) hang_up();
+  }
+
+  void receive(std::string_view bytes) {
+    while (const auto line = lines_.next(bytes)) {
+      const Json request = Json::parse(*line);
+      ++requests[std::string(*request["method"].string())];
+      if (request["method"].string() == "login") {
+        send(greeting);
+      } else if (answers) {
+        send(Json::object({{"id", request["id"]}, {"result", true}}).text() + '\n');
+      }
+    }
+  }
+
+  LineSplitter lines_;
+  std::unique_ptr<Stream> stream_;
+  LoopbackListener listener_;
+};
+
+class Net : public testing::Test {
+ protected:
+  // Whatever a test did, every handle must be closed in the end.
+  void TearDown() override {
+    client.reset();
+    EXPECT_TRUE(loop.close());
+  }
+
+  void start(std::vector<PoolSettings> pools, Seconds timeout = Seconds(60)) {
+    client.emplace(loop, NetworkSettings{std::move(pools), 2, moment, timeout}, log.log(),
+                   ClientEvents{.on_job = [this](const JobPtr& job) { jobs.push_back(job); },
+                                .on_idle = [this] { ++idles; },
+                                .on_result = [this](const ShareResult& it) { results.push_back(it); }});
+  }
+
+  void run_until(const std::function<bool()>& condition) {
+    Timer poll(loop);
+    Timer patience(loop);
+    poll.every(moment, [&] {
+      if (condition()) loop.stop();
+    });
+    patience.once(Seconds(60), [&] { throw std::runtime_error("gave up waiting:\n" + log.text()); });
+    loop.run();
+  }
+
+  void run_until_logged(const std::string& words) {
+    run_until([&] { return log.has(words); });
+  }
+
+  void run_until_jobs(std::size_t count) {
+    run_until([&] { return jobs.size() >= count; });
+  }
+
+  // The first nonce from `nonce` on whose hash meets the target, or misses it.
+  static Share find_share(const JobPtr& job, std::uint64_t nonce, bool good) {
+    const auto hasher = job->algorithm->make_hasher(*job->algorithm);
+    for (;; ++nonce) {
+      const Digest digest = hasher->hash(job->input_for(0, nonce), 0);
+      if (job->target.met_by(digest.hash, job->algorithm->hash_order) == good) return {job, 0, nonce, digest};
+    }
+  }
+
+  Loop loop;
+  RecordedLog log;
+  std::optional<Client> client;
+  std::vector<JobPtr> jobs;
+  std::vector<ShareResult> results;
+  int idles = 0;
+};
+
+TEST_F(Net, OwnersCanBeDestroyedInTheirOwnCallbacks) {
+  int calls = 0;
+  auto timer = std::make_unique<Timer>(loop);
+  auto mailbox = std::make_unique<Mailbox>(loop);
+  std::unique_ptr<SignalWatch> watch;
+  watch = std::make_unique<SignalWatch>(loop, SIGUSR1, [&] {
+    watch.reset();
+    ++calls;
+  });
+  timer->every(moment, [&] {
+    timer.reset();
+    std::raise(SIGUSR1);
+    ++calls;
+  });
+  mailbox->post([&] { mailbox.reset(); });
+  mailbox->post([&] { ADD_FAILURE() << "the mailbox is gone"; });
+  loop.run();
+  EXPECT_EQ(calls, 2);
+}
+
+TEST_F(Net, ExceptionsComeOutOfRun) {
+  loop.run_in_background([] { throw std::range_error("work"); }, [] { ADD_FAILURE(); });
+  EXPECT_THROW(loop.run(), std::range_error);
+}
+
+TEST_F(Net, TheMailboxKeepsTheOrderOfAnotherThread) {
+  Mailbox mailbox(loop);
+  int next = 0;
+  std::thread sender([&] {
+    for (int i = 0; i < 5000; ++i) mailbox.post([&next, i] { EXPECT_EQ(next++, i); });
+  });
+  run_until([&] { return next == 5000; });
+  sender.join();
+}
+
+TEST_F(Net, TheClientCanBeDestroyedInMidRead) {
+  ScriptedPool pool(loop);
+  pool.greeting += job_push(example_job().add("job_id", "second")) + '\n';
+  client.emplace(loop, NetworkSettings{{pool.settings()}}, Log(),
+                 ClientEvents{.on_job = [&](const JobPtr& job) {
+                   client.reset();
+                   jobs.push_back(job);
+                 }});
+  run_until([&] { return !client && !pool.has_caller(); });
+  EXPECT_EQ(jobs.size(), 1U);
+}
+
+TEST_F(Net, ANameIsLookedUp) {
+  const ScriptedPool pool(loop);
+  start({example_pool({"localhost", pool.settings().address.port})});
+  run_until_jobs(1);
+  EXPECT_EQ(client->pool_name(), "localhost:" + std::to_string(pool.settings().address.port));
+}
+
+TEST_F(Net, OnlyANewJobVoidsTheOldOne) {
+  ScriptedPool pool(loop);
+  pool.greeting += job_push(example_job()) + '\n' + R"({"error":"marker"})" + '\n';
+  start({pool.settings()});
+  run_until_logged("marker");
+  ASSERT_EQ(jobs.size(), 1U);
+  EXPECT_TRUE(client->submit({.job = jobs[0]}));
+
+  pool.send(job_push(example_job().add("job_id", "second")) + '\n');
+  run_until_jobs(2);
+  EXPECT_FALSE(client->submit({.job = jobs[0]}));
+  EXPECT_EQ(jobs[0]->nonces, jobs[1]->nonces);
+}
+
+TEST_F(Net, AJobMustFollowTheLogin) {
+  ScriptedPool pool(loop);
+  pool.greeting = login_reply(nullptr) + '\n';
+  start({pool.settings()}, Seconds(0.1));
+  run_until_logged("no job followed the login");
+}
+
+TEST_F(Net, KeepalivesAreNoSharesAndExposeADeadPeer) {
+  ScriptedPool pool(loop);
+  pool.answers = true;
+  PoolSettings settings = pool.settings();
+  settings.keepalive = Seconds(0.01);
+  start({settings}, Seconds(0.2));
+  run_until([&] { return pool.requests["keepalived"] >= 3; });
+  EXPECT_TRUE(results.empty());
+  pool.answers = false;
+  run_until_logged("no answer to a keepalive");
+  EXPECT_GE(idles, 1);
+}
+
+TEST_F(Net, AFloodOfLinesEndsTheConnection) {
+  ScriptedPool pool(loop);
+  pool.greeting += std::string(100'000, '\n');
+  start({pool.settings()});
+  run_until_logged("lines a second");
+}
+
+TEST_F(Net, AnswersToSharesAreNoFloodButTheBacklogIsBounded) {
+  ScriptedPool pool(loop);
+  pool.answers = true;
+  start({pool.settings()});
+  run_until_jobs(1);
+  std::size_t sent = 0;
+  while (client->submit({.job = jobs[0], .nonce = sent})) ++sent;
+  EXPECT_EQ(sent, limits::unanswered_shares);
+  run_until([&] { return results.size() == sent; });
+  EXPECT_EQ(results.back().share.nonce, sent - 1);
+  EXPECT_EQ(pool.calls, 1);
+}
+
+TEST_F(Net, APeerThatNeverReadsIsGivenUp) {
+  std::unique_ptr<Stream> server;
+  std::string reason;
+  LoopbackListener listener(loop, [&] { server = listener.accept({}); });
+  std::unique_ptr<Stream> stream;
+  const auto write_without_pause = [&] {
+    for (int i = 0; i < 1024; ++i) stream->write(std::string(64 << 10, 'a'));
+  };
+  stream =
+      connect_tcp(loop, listener.address(), Seconds(60),
+                  {.on_open = write_without_pause, .on_closed = [&](const std::string& it) { reason = it; }});
+  run_until([&] { return !reason.empty(); });
+  EXPECT_EQ(reason, "the other side has stopped reading");
+}
+
+TEST_F(Net, FailsOverAndReturnsWithoutMixingUpShares) {
+  ScriptedPool preferred(loop);
+  ScriptedPool backup(loop);
+  start({preferred.settings(), backup.settings()});
+  run_until_jobs(1);
+  EXPECT_EQ(backup.calls, 0);
+
+  EXPECT_TRUE(client->submit({.job = jobs[0]}));
+  preferred.is_down = true;
+  preferred.hang_up();
+  run_until_jobs(2);
+  EXPECT_EQ(idles, 1);
+  EXPECT_TRUE(log.has("1 share got no answer"));
+  EXPECT_EQ(client->pool_name(), backup.settings().address.text());
+  EXPECT_FALSE(client->submit({.job = jobs[0]}));
+
+  preferred.is_down = false;
+  run_until([&] { return jobs.size() == 3 && !backup.has_caller(); });
+  EXPECT_EQ(client->pool_name(), preferred.settings().address.text());
+  EXPECT_FALSE(client->submit({.job = jobs[1]}));
+  EXPECT_EQ(backup.requests["submit"] + preferred.requests["submit"], 0);
+}
+
+TEST_F(Net, APoolThatOnlyGivesBadJobsBringsInTheBackup) {
+  ScriptedPool preferred(loop);
+  const ScriptedPool backup(loop);
+  preferred.greeting += "[]\n";
+  start({preferred.settings(), backup.settings()});
+  run_until([&] { return backup.calls > 0; });
+  EXPECT_GE(preferred.calls, 2);
+}
+
+TEST(RetryDelay, GrowsUpToACap) {
+  EXPECT_EQ(retry_delay(Seconds(5), 1).count(), 5);
+  EXPECT_EQ(retry_delay(Seconds(5), 2).count(), 7.5);
+  EXPECT_EQ(retry_delay(Seconds(5), 4'000'000'000).count(), 60);
+  EXPECT_EQ(retry_delay(Seconds(1), 100).count(), 12);
+  EXPECT_EQ(retry_delay(Seconds(300), 100).count(), 300);
+  EXPECT_GT(retry_delay(Seconds(0), 1).count(), 0);
+}
+
+TEST_F(Net, TheDemoPoolJudgesEveryShare) {
+  DemoPool pool(loop, default_algorithm(), log.log());
+  pool.set_hashes_per_share(2);
+  start({pool.settings()});
+  run_until_jobs(1);
+  EXPECT_NEAR(jobs[0]->difficulty(), 2, 1e-9);
+
+  const Share good = find_share(jobs[0], 0, true);
+  Share forged = find_share(jobs[0], 1000, false);
+  forged.digest = good.digest;
+  for (const Share& share : {good, good, forged, find_share(jobs[0], 2000, false)}) client->submit(share);
+  run_until([&] { return results.size() == 4; });
+
+  // The pool has moved on, and the client does not know yet.
+  pool.set_hashes_per_share(1e12);
+  client->submit(find_share(jobs[0], 3000, true));
+  run_until([&] { return results.size() == 5; });
+
+  std::multiset<std::string> reasons;
+  for (const ShareResult& result : results) reasons.insert(result.accepted ? "OK" : result.reason);
+  EXPECT_EQ(reasons, (std::multiset<std::string>{"OK", "Duplicate share", "Wrong hash",
+                                                 "Low difficulty share", "Stale share"}));
+  EXPECT_EQ(pool.tally().accepted, 1U);
+  EXPECT_EQ(pool.tally().stale, 1U);
+  EXPECT_EQ(pool.tally().invalid, 3U);
+
+  pool.set_job_interval(Seconds(0.01));
+  run_until_jobs(5);
+  EXPECT_NE(jobs[3]->input, jobs[4]->input);
+}
+
+}  // namespace
+}  // namespace sluice::test
