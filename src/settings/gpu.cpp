@@ -14,20 +14,25 @@ GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
 }
 
 std::string to_text(const DeviceRef& ref) {
-  const auto* index = std::get_if<std::size_t>(&ref);
-  return index ? std::to_string(*index) : std::get<std::string>(ref);
+  if (const auto* index = std::get_if<std::size_t>(&ref)) return std::to_string(*index);
+  if (const auto* address = std::get_if<std::string>(&ref)) return *address;
+  return "all";
 }
 
 bool DeviceIdentity::is(const DeviceRef& ref) const {
-  const auto* number = std::get_if<std::size_t>(&ref);
-  return number ? *number == index : std::get<std::string>(ref) == pci_address;
+  if (const auto* number = std::get_if<std::size_t>(&ref)) return *number == index;
+  if (const auto* address = std::get_if<std::string>(&ref)) return *address == pci_address;
+  return true;
 }
 
 GpuSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
   GpuSettings merged = flags;
-  for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
-    for (const GpuEntry& entry : entries) {
-      if (entry.algorithm == scope && device.is(entry.device)) merged = merged.over(entry.settings);
+  for (const bool for_every_device : {false, true}) {
+    for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
+      for (const GpuEntry& entry : entries) {
+        if (std::holds_alternative<EveryDevice>(entry.device) != for_every_device) continue;
+        if (entry.algorithm == scope && device.is(entry.device)) merged = merged.over(entry.settings);
+      }
     }
   }
   return merged;

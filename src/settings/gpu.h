@@ -25,8 +25,12 @@ struct GpuSettings {
   bool operator==(const GpuSettings&) const = default;
 };
 
-// A device's index, or its PCI address in the form "0000:03:00.0".
-using DeviceRef = std::variant<std::size_t, std::string>;
+struct EveryDevice {
+  bool operator==(const EveryDevice&) const = default;
+};
+
+// A device's index, its PCI address in the form "0000:03:00.0", or "all".
+using DeviceRef = std::variant<std::size_t, std::string, EveryDevice>;
 
 std::string to_text(const DeviceRef& ref);
 
@@ -55,7 +59,8 @@ struct DeviceSettings {
   std::vector<GpuEntry> entries;
   GpuSettings flags;  // From the command line, for every device.
 
-  // Flags win over an entry for the algorithm, and that over an entry for all algorithms.
+  // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
+  // for the algorithm over one for all algorithms.
   GpuSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 

@@ -1,0 +1,37 @@
+#include "config/commands.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/errors.h"
+#include "config/spelling.h"
+#include "config/value.h"
+
+namespace sluice::config {
+
+std::span<const CommandInfo> commands() {
+  static constexpr auto table = std::to_array<CommandInfo>({
+      {Command::mine, "mine", "-o HOST:PORT -u WALLET [-p PASS] [-a ALGO]",
+       "Mine on a pool, from flags or from config.json (the default)"},
+      {Command::demo, "demo", "demo [-a ALGO] [--shares N]",
+       "Mine against a built-in pool, with no wallet or network"},
+      {Command::devices, "devices", "devices [--json | --template]",
+       "List the OpenCL devices, with their indexes and limits"},
+      {Command::self_test, "self-test", "self-test [-a ALGO]", "Check each device against known answers"},
+      {Command::bench, "bench", "bench [-a ALGO] [--seconds N] [--json]", "Measure the hash rate"},
+      {Command::hash, "hash", "hash -a ALGO [--cpu] [--height N] HEX...", "Print the hash of each input"},
+  });
+  return table;
+}
+
+const CommandInfo& command_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const CommandInfo& info : commands()) {
+    if (info.name == name) return info;
+    names.emplace_back(info.name);
+  }
+  throw UsageError(fmt::format("unknown command {}; {}", in_quotes(name), suggestion(name, names)));
+}
+
+}  // namespace sluice::config

@@ -1,0 +1,112 @@
+#include "config/file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+
+#include "base/errors.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sluice::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
+  throw UsageError(fmt::format("{}: {}", path.string(), reason));
+}
+
+std::string contents_of(const fs::path& path) {
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    refuse(path, "is a folder, not a config file");
+  std::ifstream file(path, std::ios::binary);
+  std::string text(largest_file + 1, '\0');
+  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!file && !file.eof()) refuse(path, "cannot be read: " + std::generic_category().message(errno));
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  if (text.size() > largest_file) refuse(path, "is larger than the limit of " + format_size(largest_file));
+  if (trim(text).empty()) refuse(path, "is empty; a config file is a JSON object, such as { \"pools\": [] }");
+  return text;
+}
+
+// "line 3, column 7", counted in characters as editors do.
+std::string position_after(std::string_view before) {
+  if (before.starts_with("\xef\xbb\xbf")) before.remove_prefix(3);
+  const auto lines = split(before, '\n');
+  const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+  return fmt::format("line {}, column {}", lines.size(),
+                     std::ranges::count_if(lines.back(), starts_character) + 1);
+}
+
+// The likely cause of a syntax error, where the parser's words would not lead to it.
+std::string_view hint_for(std::string_view rest) {
+  const auto begins = [&](auto... marks) { return (rest.starts_with(marks) || ...); };
+  if (begins('\0')) return "; save the file as UTF-8, not UTF-16";
+  if (begins("“", "”", "„", "‘", "’", "'"))
+    return "; use straight double quotes (\"), not single or curly ones";
+  if (begins("\u00a0")) return "; this is a no-break space, so type a plain one";
+  if (begins('#')) return "; a comment begins with //";
+  return "";
+}
+
+Value to_value(const Json& json, const std::string& file, const std::string& path) {
+  Value value{.origin = path.empty() ? file : file + ": " + path};
+  if (const auto text = json.string()) {
+    value.kind = Value::Kind::text;
+    value.text = *text;
+  } else if (json.is_array()) {
+    value.kind = Value::Kind::list;
+    for (const Json& item : json.items()) {
+      value.items.push_back(to_value(item, file, fmt::format("{}[{}]", path, value.items.size())));
+    }
+  } else if (json.is_object()) {
+    value.kind = Value::Kind::object;
+    for (const auto& [key, member] : json.members()) {
+      value.items.push_back(to_value(member, file, printable((path.empty() ? "" : path + ".") + key, 80)));
+      value.items.back().key = key;
+    }
+  } else if (!json.is_null()) {
+    value.kind = json.boolean() ? Value::Kind::boolean : Value::Kind::number;
+    value.text = json.text();
+  }
+  return value;
+}
+
+std::optional<fs::path> folder_from(const char* variable) {
+  const char* folder = std::getenv(variable);
+  return folder && *folder ? std::optional<fs::path>(folder) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<fs::path> default_file() {
+  std::vector<fs::path> candidates{"config.json"};
+  if (const auto folder = folder_from("XDG_CONFIG_HOME")) {
+    candidates.push_back(*folder / "sluice/config.json");
+  } else if (const auto home = folder_from("HOME")) {
+    candidates.push_back(*home / ".config/sluice/config.json");
+  }
+  for (const fs::path& path : candidates) {
+    // A broken link counts, so that it is reported rather than passed over.
+    if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored))) return path;
+  }
+  return std::nullopt;
+}
+
+Value read_file(const fs::path& path) {
+  const std::string contents = contents_of(path);
+  const std::string_view text = contents;
+  try {
+    return to_value(Json::parse(text, Json::Syntax::relaxed), path.string(), "");
+  } catch (const JsonError& error) {
+    refuse(path, fmt::format("{}: {}{}", position_after(text.substr(0, error.offset())), error.what(),
+                             hint_for(text.substr(error.offset()))));
+  }
+}
+
+}  // namespace sluice::config

@@ -1,0 +1,105 @@
+#include "config/formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sluice::config {
+
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::optional<std::uint64_t> whole_of(const Value& value) {
+  if (value.kind == Value::Kind::number) return Json::parse(value.text).unsigned_integer();
+  return parse_whole(trim(value.text));
+}
+
+std::string Whole::range() const {
+  return fmt::format("{} to {}", min, max);
+}
+
+std::uint64_t Whole::read(const Value& value) const {
+  const auto number = whole_of(value);
+  if (!number || *number < min || *number > max) value.expected("a whole number from " + range());
+  return *number;
+}
+
+std::string OneOf::range() const {
+  std::string list;
+  for (const std::uint64_t choice : choices) {
+    list += fmt::format("{}{}", list.empty() ? "" : choice == choices.back() ? " or " : ", ", choice);
+  }
+  return list;
+}
+
+std::uint64_t OneOf::read(const Value& value) const {
+  const auto number = whole_of(value);
+  if (!number || std::ranges::count(choices, *number) == 0) value.expected(range());
+  return *number;
+}
+
+std::string Duration::range() const {
+  return fmt::format("{} to {}", min, max);
+}
+
+Seconds Duration::read(const Value& value) const {
+  const std::string text(trim(value.text));
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  const bool in_range = seconds >= min && seconds <= max;  // Not so for "nan".
+  if (text.empty() || *end != '\0' || !in_range) value.expected("a number of seconds from " + range());
+  return Seconds(seconds);
+}
+
+std::optional<bool> truth_of(const Value& value) {
+  const std::string word = lower_case(trim(value.text));
+  if (word != "true" && word != "false") return std::nullopt;
+  return word == "true";
+}
+
+bool Switch::read(const Value& value) {
+  if (const auto on = truth_of(value)) return *on;
+  if (value.text != "0" && value.text != "1") value.expected("true or false");
+  return value.text == "1";
+}
+
+std::string Text::read(const Value& value) {
+  if (value.kind != Value::Kind::text && value.kind != Value::Kind::number)
+    value.expected("text in double quotes");
+  if (printable(value.text, value.text.size()) != value.text) {
+    value.refuse("holds a control character, or is not UTF-8; type it again");
+  }
+  return value.text;
+}
+
+std::optional<std::string> Name::read(const Value& value) {
+  Value trimmed = value;
+  trimmed.text = trim(value.text);
+  std::string name = Text::read(trimmed);
+  if (name.empty()) return std::nullopt;
+  return name;
+}
+
+const Algorithm* AlgorithmName::read(const Value& value) {
+  const auto name = Name::read(value);
+  if (!name) return nullptr;
+  if (const Algorithm* algorithm = find_algorithm(*name)) return algorithm;
+  std::vector<std::string> names;
+  for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
+  value.refuse(fmt::format("unknown algorithm {}; the choices are {}", in_quotes(*name), join(names)));
+}
+
+Value AlgorithmName::write(const Algorithm* algorithm) {
+  return algorithm ? Value::string(algorithm->name) : Value();
+}
+
+}  // namespace sluice::config

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/value.h"
+#include "settings/gpu.h"
+#include "settings/pool.h"
+
+// The kinds of value that settings have. Each reads a Value or refuses it, and writes it back. Those with
+// a range state it for the help.
+namespace sluice::config {
+
+// Decimal digits and nothing else.
+std::optional<std::uint64_t> parse_whole(std::string_view text);
+
+// Written 64, 64.0 or "64".
+std::optional<std::uint64_t> whole_of(const Value& value);
+
+struct Whole {
+  std::uint64_t min;
+  std::uint64_t max;
+
+  std::string range() const;
+  std::uint64_t read(const Value& value) const;
+  static Value write(std::uint64_t number) { return Value::number(static_cast<double>(number)); }
+};
+
+struct OneOf {
+  std::vector<std::uint64_t> choices;
+
+  std::string range() const;
+  std::uint64_t read(const Value& value) const;
+  static Value write(std::uint64_t number) { return Whole::write(number); }
+};
+
+// In seconds, with fractions.
+struct Duration {
+  double min;
+  double max;
+
+  std::string range() const;
+  Seconds read(const Value& value) const;
+  static Value write(Seconds duration) { return Value::number(duration.count()); }
+};
+
+struct Switch {
+  static bool read(const Value& value);
+  static Value write(bool on) { return Value::boolean(on); }
+};
+
+// Nothing, unless the value is true or false.
+std::optional<bool> truth_of(const Value& value);
+
+// A numeric format that also takes false for 0, and true for `when_true`.
+template <class Format>
+struct OrSwitch : Format {
+  double when_true;
+
+  auto read(const Value& value) const {
+    const auto on = truth_of(value);
+    return Format::read(on ? Value::number(*on ? when_true : 0) : value);
+  }
+};
+
+// Exactly as written. Digits need no quotes.
+struct Text {
+  static std::string read(const Value& value);
+  static Value write(const std::string& text) { return Value::string(text); }
+};
+
+// Without the blanks that pasting leaves around it. If nothing remains, it is unset.
+struct Name {
+  static std::optional<std::string> read(const Value& value);
+  static Value write(const std::string& text) { return Value::string(text); }
+};
+
+// As Name, but empty where that is unset.
+struct Wallet : Name {
+  static std::string read(const Value& value) { return Name::read(value).value_or(""); }
+};
+
+struct AlgorithmName {
+  static const Algorithm* read(const Value& value);
+  static Value write(const Algorithm* algorithm);
+};
+
+// A pool's URL. An empty one gives an empty host.
+struct Url {
+  static Endpoint read(const Value& value);
+  static Value write(const Endpoint& address) { return Value::string(address.text()); }
+};
+
+// An index, a PCI address, or "all".
+struct Device {
+  static DeviceRef read(const Value& value);
+  static Value write(const DeviceRef& device);
+};
+
+// A list, or a text with commas, of devices and ranges such as 0-3.
+struct DeviceList {
+  static std::vector<DeviceRef> read(const Value& value);
+  static Value write(const std::vector<DeviceRef>& devices);
+};
+
+}  // namespace sluice::config

@@ -1,0 +1,132 @@
+#include "config/invocation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "config/command_line.h"
+#include "config/commands.h"
+#include "config/file.h"
+#include "config/help.h"
+#include "config/pools.h"
+#include "config/tables.h"
+
+namespace sluice {
+namespace {
+
+using namespace config;
+
+// "-k 30" is a likely slip, and "-k phatk" is cgminer's way to pick a kernel.
+void check_keepalive_has_no_value(const std::vector<std::string>& arguments, const CommandLine& line) {
+  const auto flag =
+      std::ranges::find_if(arguments, [](const auto& word) { return word == "-k" || word == "--keepalive"; });
+  if (arguments.end() - flag < 2 || std::ranges::count(line.words, flag[1]) == 0) return;
+  if (std::ranges::count(commands(), flag[1], &CommandInfo::name) > 0) return;
+  throw UsageError(fmt::format(
+      "{} turns on keepalive and takes no value, but got {}; for cgminer's -k use --kernel, and for another "
+      "interval set \"keepalive\" in config.json",
+      flag[0], in_quotes(flag[1])));
+}
+
+void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
+  for (const FlagInfo& info : all_flags()) {
+    if (!line.has(info.flag.long_name()) || info.flag.suits(command.command)) continue;
+    std::vector<std::string> names;
+    for (const CommandInfo& other : commands()) {
+      if (info.flag.suits(other.command)) names.emplace_back(other.name);
+    }
+    throw UsageError(fmt::format("{} is a flag of {}, not of {}", info.flag.long_name(), join(names, " and "),
+                                 command.name));
+  }
+}
+
+std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
+  std::vector<std::filesystem::path> files;
+  for (const Value& flag : line.flags) {
+    if (flag.key != "--config") continue;
+    if (flag.text.empty()) flag.expected("the path of a file");
+    files.emplace_back(flag.text);
+  }
+  if (!files.empty()) return files;
+  if (const auto file = default_file()) files.push_back(*file);
+  return files;
+}
+
+Config merge(const std::vector<std::filesystem::path>& files, const CommandLine& line, Command command) {
+  Draft draft;
+  for (const auto& file : files) read_object(general_table(), read_file(file), draft);
+
+  std::vector<Value> unordered = line.flags;
+  std::erase_if(unordered, [](const Value& flag) { return flag.key == "--algo"; });
+  read_flags(general_table(), unordered, draft);
+  read_pool_flags(line, draft);
+
+  GpuEntry every_gpu;
+  read_flags(gpu_table(), line.flags, every_gpu);
+  draft.config.devices.flags = every_gpu.settings;
+  draft.config.network.pools = usable_pools(draft, command == Command::mine);
+  return draft.config;
+}
+
+Bytes read_input(std::string_view word, std::size_t number, const Algorithm& algorithm) {
+  word = trim(word);
+  if (word.starts_with("0x") || word.starts_with("0X")) word.remove_prefix(2);
+  const auto input = from_hex(word);
+  if (!input) {
+    throw UsageError(
+        fmt::format("input {}: expected an even number of hex digits, but got {}", number, in_quotes(word)));
+  }
+  if (input->size() < algorithm.min_input || input->size() > algorithm.max_input) {
+    const std::string sizes = algorithm.min_input == algorithm.max_input
+                                  ? std::to_string(algorithm.min_input)
+                                  : fmt::format("{} to {}", algorithm.min_input, algorithm.max_input);
+    throw UsageError(
+        fmt::format("input {}: {} takes {} bytes, but got {}", number, algorithm.name, sizes, input->size()));
+  }
+  return *input;
+}
+
+std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocation& invocation) {
+  const Algorithm* algorithm = invocation.config.algorithm;
+  if (!algorithm)
+    throw UsageError(fmt::format("hash needs an algorithm, such as -a {}", default_algorithm().name));
+  if (algorithm->needs_height && !invocation.height) {
+    throw UsageError(fmt::format("{} depends on the block height: give --height N", algorithm->name));
+  }
+  if (words.empty()) throw UsageError("hash needs at least one input, in hex");
+  std::vector<Bytes> inputs;
+  for (const std::string& word : words) inputs.push_back(read_input(word, inputs.size() + 1, *algorithm));
+  return inputs;
+}
+
+}  // namespace
+
+Invocation read_invocation(const std::vector<std::string>& arguments) {
+  CommandLine line = split_command_line(arguments);
+  check_keepalive_has_no_value(arguments, line);
+  const bool help_word = !line.words.empty() && line.words.front() == "help";
+  if (help_word) line.words.erase(line.words.begin());
+  const CommandInfo& command = line.words.empty() ? commands().front() : command_named(line.words.front());
+
+  if (help_word || line.has("--help")) return {.command = Command::print_text, .text = help_for(command)};
+  if (line.has("--version"))
+    return {.command = Command::print_text, .text = fmt::format("sluice {}\n", version())};
+
+  check_flags_suit(command, line);
+  if (command.command != Command::hash && line.words.size() > 1) {
+    throw UsageError(
+        fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));
+  }
+  Invocation invocation{.command = command.command, .files = files_to_read(line)};
+  read_flags(one_run_table(), line.flags, invocation);
+  invocation.config = merge(invocation.files, line, command.command);
+  if (command.command == Command::hash) {
+    invocation.inputs = read_inputs(std::span(line.words).subspan(1), invocation);
+  }
+  return invocation;
+}
+
+}  // namespace sluice

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "config/command_line.h"
+#include "config/tables.h"
+
+namespace sluice::config {
+
+// Applies -a and the pool flags, whose meaning depends on their order, as in XMRig. Each -o opens a pool,
+// and together they replace those of the file. With no -o, the flags change every pool of the file.
+void read_pool_flags(const CommandLine& line, Draft& draft);
+
+// The pools that are filled in, each with its algorithm. If `required`, anything less is a UsageError.
+std::vector<PoolSettings> usable_pools(const Draft& draft, bool required);
+
+}  // namespace sluice::config

@@ -1,0 +1,51 @@
+#include "config/spelling.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/text.h"
+#include "config/value.h"
+
+namespace sluice::config {
+namespace {
+
+// How many letters must be added, dropped or changed to turn one word into the other.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t changed = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({changed, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& names) {
+  const std::string typed = lower_case(trim(word));
+  std::optional<std::string> best;
+  std::size_t best_distance = typed.size() < 3 ? 1 : 3;
+  for (const std::string& name : names) {
+    // "password" for "pass" is as near as two slips.
+    const bool same_start =
+        typed.size() > 3 && name.size() > 2 && (typed.starts_with(name) || name.starts_with(typed));
+    const std::size_t distance = std::min(edit_distance(typed, name), same_start ? 2 : best_distance);
+    if (distance < best_distance) {
+      best = name;
+      best_distance = distance;
+    }
+  }
+  return best;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
+  const auto name = nearest(word, names);
+  return name ? "did you mean " + in_quotes(*name) + "?" : "the choices are " + join(names);
+}
+
+}  // namespace sluice::config

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sluice::config {
+
+// The name that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& names);
+
+// 'did you mean "NAME"?', or else the list of all names.
+std::string suggestion(std::string_view word, const std::vector<std::string>& names);
+
+}  // namespace sluice::config

@@ -1,0 +1,208 @@
+#include "config/tables.h"
+
+#include "config/formats.h"
+#include "config/lists.h"
+
+namespace sluice::config {
+namespace {
+
+using enum Command;
+
+constexpr std::uint64_t largest_exact = std::uint64_t{1} << 53;  // As a JSON number.
+
+template <class Format, class... Members>
+Field<Draft> general(const Format& format, Members... members) {
+  return field(format, &Draft::config, members...);
+}
+
+template <class Format, class Member>
+Field<Draft> network(const Format& format, Member member) {
+  return general(format, &Config::network, member);
+}
+
+template <class Format, class Member>
+Field<Draft> opencl(const Format& format, Member member) {
+  return general(format, &Config::devices, member);
+}
+
+template <class Format, class Member>
+Field<PoolEntry> pool(const Format& format, Member member) {
+  return field(format, &PoolEntry::settings, member);
+}
+
+template <class Format, class Member>
+Field<GpuEntry> gpu(const Format& format, Member member) {
+  return field(format, &GpuEntry::settings, member);
+}
+
+// A feature that this version lacks. To ignore it would be worse than to refuse: a pool that is meant to
+// be reached by TLS or through a proxy would be reached in the open.
+template <class Owner>
+Field<Owner> unsupported(const std::string& feature, const Value& off) {
+  return {.read =
+              [=](Owner& owner, const Value& value) {
+                const bool is_off = value.is_scalar() && (value.text.empty() || truth_of(value) == false);
+                if constexpr (requires { owner.enabled; }) {
+                  if (!owner.enabled) return;
+                }
+                if (!is_off) value.refuse(feature + " is not supported by this version");
+              },
+          .write = [=](const Owner&) { return off; }};
+}
+
+// A detail of a feature that is off: it is checked, and has no effect.
+template <class Format>
+Field<Draft> dormant(const Format& format, const Value& standard) {
+  return {.read = [=](Draft&, const Value& value) { format.read(value); },
+          .write = [=](const Draft&) { return standard; }};
+}
+
+Field<Draft> section(const Table<Draft>& table) {
+  return {.read = [=](Draft& draft, const Value& value) { read_object(table, value, draft); },
+          .write = [=](const Draft& draft) { return write_object(table, draft); }};
+}
+
+void read_user_and_password(PoolEntry& entry, const Value& value) {
+  const std::string text = Text::read(value);
+  const auto colon = text.find(':');
+  if (colon == std::string::npos) value.refuse("expected USER:PASSWORD");
+  entry.settings.user = Wallet::read(Value::string(text.substr(0, colon)));
+  entry.settings.password = text.substr(colon + 1);
+}
+
+// For a flag that read_invocation acts on by itself.
+Field<Invocation> no_field() {
+  return {.read = [](Invocation&, const Value&) {}};
+}
+
+}  // namespace
+
+// clang-format off
+const Table<Draft>& general_table() {
+  static const Table<Draft> table{
+      {"algo", general(AlgorithmName{}, &Config::algorithm),
+       {"-a,--algo", "ALGO", "Algorithm"}},
+      {"pools", {read_pools, write_pools}},
+      {"retries", network(Whole{1, 1000}, &NetworkSettings::retries),
+       {"-r,--retries", "N", "Failures in a row before the next pool is tried", {mine, demo}}},
+      {"retry-pause", network(Duration{0.01, 3600}, &NetworkSettings::retry_pause),
+       {"-R,--retry-pause", "S", "Seconds to wait after a first failure", {mine, demo}}},
+      {"timeout", network(Duration{0.01, 3600}, &NetworkSettings::timeout),
+       {"--timeout", "S", "Seconds to wait for a connection or a reply", {mine, demo}}},
+      {"devices", opencl(DeviceList{}, &DeviceSettings::selected),
+       {"--devices", "LIST", "Use only these devices, such as 0,2-4 or 03:00.0"}},
+      {"gpus", {read_gpus, write_gpus}},
+      {"opencl-platform", opencl(Name{}, &DeviceSettings::platform),
+       {"--opencl-platform", "NAME", "Use only this platform: an index, or part of its name"}},
+      {"opencl-loader", opencl(Name{}, &DeviceSettings::loader),
+       {"--opencl-loader", "PATH", "The OpenCL library to load"}},
+      {"opencl-cache", opencl(Switch{}, &DeviceSettings::cache),
+       {.names = "--opencl-no-cache", .help = "Do not keep compiled kernels on disk", .turns_off = true}},
+      {"print-time", general(Duration{0, 86400}, &Config::print_time),
+       {"--print-time", "S", "Seconds between rate reports, 0 for none", {mine, demo}}},
+      {"verbose", general(Switch{}, &Config::verbose),
+       {"--verbose", "", "Log more, such as the lines to and from the pool"}},
+      {"colors", general(Switch{}, &Config::colours),
+       {.names = "--no-color", .help = "Log without colours", .turns_off = true}},
+      {"http", section({{"enabled", unsupported<Draft>("the HTTP API", Value::boolean(false))},
+                        {"host", dormant(Name{}, Value::string("127.0.0.1"))},
+                        {"port", dormant(Whole{0, 65535}, Value::number(0))},
+                        {"access-token", dormant(Text{}, Value())}})},
+  };
+  return table;
+}
+
+const Table<PoolEntry>& pool_table() {
+  static const Table<PoolEntry> table{
+      // First, since a pool that is switched off may ask for anything.
+      {"enabled", {.read = field(Switch{}, &PoolEntry::enabled).read}},
+      {"url", pool(Url{}, &PoolSettings::address),
+       {"-o,--url", "HOST:PORT", "A pool; each further one is a backup", {mine}}},
+      {"user", pool(Wallet{}, &PoolSettings::user),
+       {"-u,--user", "WALLET", "Wallet address or user name", {mine}}},
+      {"pass", pool(Text{}, &PoolSettings::password),
+       {"-p,--pass", "PASS", "Password, x by default", {mine}}},
+      {"", {read_user_and_password},
+       {"-O,--userpass", "USER:PASS", "Both in one", {mine}}},
+      {"algo", pool(AlgorithmName{}, &PoolSettings::algorithm)},
+      {"rig-id", pool(Name{}, &PoolSettings::rig_id),
+       {"--rig-id", "NAME", "This machine's name at the pool", {mine}}},
+      {"worker-id", pool(Name{}, &PoolSettings::worker_id),
+       {"--worker-id", "NAME", "This machine's name at a Webchain pool", {mine}}},
+      {"keepalive", pool(OrSwitch<Duration>{{0, 86400}, 60}, &PoolSettings::keepalive),
+       {"-k,--keepalive", "", "Ping an idle connection every 60 s (the default)", {mine}}},
+      {"nicehash", pool(Switch{}, &PoolSettings::nicehash),
+       {"--nicehash", "", "Leave the top byte of the nonce to the pool", {mine}}},
+      {"tls", unsupported<PoolEntry>("TLS", Value::boolean(false)),
+       {"--tls", "", "", {mine}}},
+      {"tls-fingerprint", unsupported<PoolEntry>("TLS", Value()),
+       {"--tls-fingerprint", "HEX", "", {mine}}},
+      {"socks5", unsupported<PoolEntry>("a SOCKS5 proxy", Value()),
+       {"-x,--proxy", "HOST:PORT", "", {mine}}},
+  };
+  return table;
+}
+
+const Table<GpuEntry>& gpu_table() {
+  static const Table<GpuEntry> table{
+      {"index", field(Device{}, &GpuEntry::device)},
+      {"algo", field(AlgorithmName{}, &GpuEntry::algorithm)},
+      {"enabled", field(Switch{}, &GpuEntry::enabled)},
+      {"intensity", gpu(Whole{1, std::uint64_t{1} << 31}, &GpuSettings::intensity),
+       {"--intensity", "N", "Hashes in flight, for each thread"}},
+      {"worksize", gpu(Whole{1, 1024}, &GpuSettings::worksize),
+       {"--worksize", "N", "Hashes in a work-group"}},
+      {"strided_index", gpu(OrSwitch<OneOf>{{{0, 1, 2}}, 1}, &GpuSettings::strided_index),
+       {"--strided-index", "N", "Memory layout: contiguous, interleaved or chunked"}},
+      {"mem_chunk", gpu(Whole{0, 18}, &GpuSettings::mem_chunk),
+       {"--mem-chunk", "N", "The chunks of layout 2 are 16 * 2^N bytes"}},
+      {"threads", gpu(Whole{1, 8}, &GpuSettings::threads),
+       {"--threads", "N", "Worker threads for each GPU"}},
+      {"vectors", gpu(OneOf{{1, 2, 4}}, &GpuSettings::vectors),
+       {"--vectors", "N", "Nonces for each work-item"}},
+      {"kernel", gpu(Name{}, &GpuSettings::kernel),
+       {"--kernel", "NAME", "Which of the algorithm's kernels to run"}},
+  };
+  return table;
+}
+
+const Table<Invocation>& one_run_table() {
+  static const Table<Invocation> table{
+      {"", field(Whole{1, largest_exact}, &Invocation::shares),
+       {"--shares", "N", "Exit after N accepted shares", {mine, demo}}},
+      {"", field(Duration{0.01, 86400}, &Invocation::seconds),
+       {"--seconds", "S", "How long to measure each algorithm", {bench}}},
+      {"", field(Whole{0, largest_exact}, &Invocation::height),
+       {"--height", "N", "Block height, where the hash depends on it", {hash, bench}}},
+      {"", field(Switch{}, &Invocation::json),
+       {"--json", "", "Print the result as JSON", {devices, bench}}},
+      {"", field(Switch{}, &Invocation::gpus_template),
+       {"--template", "", "Print a \"gpus\" list with the automatic values", {devices}}},
+      {"", field(Switch{}, &Invocation::cpu),
+       {"--cpu", "", "Hash on the CPU, with no OpenCL", {hash}}},
+      {"", no_field(),
+       {"-c,--config", "FILE", "Read this file instead of config.json; may be repeated"}},
+      {"", field(Switch{}, &Invocation::dry_run),
+       {"--dry-run", "", "Check the settings, print them as a config file, and exit"}},
+      {"", no_field(), {"-h,--help", "", "Print this help"}},
+      {"", no_field(), {"-V,--version", "", "Print the version"}},
+  };
+  return table;
+}
+// clang-format on
+
+std::vector<FlagInfo> all_flags() {
+  std::vector<FlagInfo> flags;
+  const auto add = [&](const auto& table, std::string_view heading) {
+    for (const auto& setting : table) {
+      if (!setting.flag.names.empty()) flags.push_back({setting.flag, setting.field.range, heading});
+    }
+  };
+  add(pool_table(), "Pools (these flags belong to the -o before them)");
+  add(general_table(), "General");
+  add(gpu_table(), "For every GPU (automatic unless given)");
+  add(one_run_table(), "This run");
+  return flags;
+}
+
+}  // namespace sluice::config

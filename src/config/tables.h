@@ -1,0 +1,35 @@
+#pragma once
+
+#include "config/setting.h"
+
+// Every setting is one row in one of these tables.
+namespace sluice::config {
+
+// A pool as a user describes it: perhaps switched off, or not yet filled in.
+struct PoolEntry {
+  PoolSettings settings;
+  bool enabled = true;
+  std::string origin;  // "config.json: pools[0]". Empty: the command line.
+};
+
+// What the files and flags read so far add up to.
+struct Draft {
+  Config config;  // Without its pools.
+  std::vector<PoolEntry> pools;
+};
+
+const Table<Draft>& general_table();       // The top level of a file.
+const Table<PoolEntry>& pool_table();      // An entry of "pools".
+const Table<GpuEntry>& gpu_table();        // An entry of "gpus".
+const Table<Invocation>& one_run_table();  // Flags that a file cannot hold.
+
+struct FlagInfo {
+  Flag flag;
+  std::string range;
+  std::string_view heading;  // In the help.
+};
+
+// The flags of all tables, in the order of the help.
+std::vector<FlagInfo> all_flags();
+
+}  // namespace sluice::config
