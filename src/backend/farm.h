@@ -1,1 +1,29 @@
 #pragma once
+
+#include <list>
+#include <vector>
+
+#include "backend/worker.h"
+
+namespace sluice {
+
+// All mining devices, with their workers. Only its end waits for a driver.
+class Farm {
+ public:
+  Farm(const std::vector<opencl::Device>& devices, FarmSettings settings, FarmEvents events, const Log& log);
+  ~Farm();
+  Farm(const Farm&) = delete;
+  Farm& operator=(const Farm&) = delete;
+
+  // Null lets the devices idle.
+  void set_job(JobPtr job) { workshop_.board.post(std::move(job)); }
+
+  std::vector<GpuStatus> status() const;
+
+ private:
+  std::list<Gpu> gpus_;
+  Workshop workshop_;
+  std::list<Worker> workers_;
+};
+
+}  // namespace sluice

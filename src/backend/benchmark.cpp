@@ -1,0 +1,128 @@
+#include "backend/benchmark.h"
+
+#include <algorithm>
+#include <ctime>
+
+#include "backend/farm.h"
+#include "base/progress.h"
+
+namespace sluice {
+namespace {
+
+constexpr Seconds poll_time{0.05};
+
+// The batches that have ended, for the benchmark's thread to read.
+class Ledger {
+ public:
+  void add(const BatchRecord& batch) {
+    const std::scoped_lock lock(mutex_);
+    batches_.push_back(batch);
+    last_end_[{batch.gpu, batch.thread}] = batch.end;
+  }
+
+  bool has_batch_after(std::size_t gpu, std::uint32_t thread, Clock::time_point time) const {
+    const std::scoped_lock lock(mutex_);
+    const auto last = last_end_.find({gpu, thread});
+    return last != last_end_.end() && last->second >= time;
+  }
+
+  double hashes_within(std::size_t gpu, Clock::time_point start, Clock::time_point end) const {
+    const std::scoped_lock lock(mutex_);
+    double hashes = 0;
+    for (const BatchRecord& batch : batches_) {
+      if (batch.gpu != gpu || batch.end <= start || batch.start >= end) continue;
+      const Seconds inside = std::min(batch.end, end) - std::max(batch.start, start);
+      hashes += batch.hashes * (batch.end > batch.start ? inside / (batch.end - batch.start) : 1);
+    }
+    return hashes;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<BatchRecord> batches_;
+  std::map<std::pair<std::size_t, std::uint32_t>, Clock::time_point> last_end_;
+};
+
+// Its nonces never run out, since every roll is the same input.
+Job made_up_job(const BenchRequest& request) {
+  const Algorithm& algorithm = request.algorithm;
+  const Bytes input = from_hex(algorithm.known_answer.input).value();
+  return {.algorithm = &algorithm,
+          .id = "bench",
+          .input = input,
+          .height = request.height.value_or(algorithm.known_answer.height),
+          .nonce_space = {.free_bits = algorithm.nonce.bits(), .rolls = UINT64_MAX},
+          .rolled_input = [input](std::uint64_t) { return Bytes(input); }};
+}
+
+class Benchmark {
+ public:
+  Benchmark(const BenchRequest& request, const Log& log, const Stop& stop)
+      : request_(request),
+        log_(log),
+        stop_(stop),
+        farm_(request.devices, {.devices = request.settings, .probe_interval = Seconds{3}},
+              {.on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); }}, log) {}
+
+  BenchResult run() {
+    farm_.set_job(JobIssuer().issue(made_up_job(request_)));
+    await_batches_after(Clock::now());
+    const Progress progress(log_, fmt::format("measuring {}", request_.algorithm.name));
+    stop_.sleep(std::min(request_.time / 4, Seconds{0.5}));  // Launches grow to their full length.
+    const Clock::time_point start = Clock::now();
+    const std::clock_t cpu_start = std::clock();
+    stop_.sleep(request_.time);
+    const Clock::time_point end = Clock::now();
+    const double seconds = Seconds(end - start).count();
+    BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds};
+    await_batches_after(end);
+
+    for (const GpuStatus& gpu : farm_.status()) {
+      if (gpu.wrong > 0)
+        throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
+      result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
+      result.checked += gpu.checked;
+    }
+    return result;
+  }
+
+ private:
+  bool has_batches_after(Clock::time_point time) const {
+    const std::vector<GpuStatus> gpus = farm_.status();
+    if (std::ranges::all_of(gpus, &GpuStatus::retired)) {
+      throw NoDeviceError(fmt::format("no device can run {}", request_.algorithm.name));
+    }
+    for (std::size_t i = 0; i < gpus.size(); ++i) {
+      const GpuSettings wanted =
+          request_.settings.for_device(request_.devices[i].identity, request_.algorithm);
+      for (std::uint32_t thread = 0; thread < wanted.threads.value_or(1) && !gpus[i].retired; ++thread) {
+        if (gpus[i].checked == 0 || !ledger_.has_batch_after(gpus[i].index, thread, time)) return false;
+      }
+    }
+    return true;
+  }
+
+  void await_batches_after(Clock::time_point time) const {
+    while (!has_batches_after(time)) stop_.sleep(poll_time);
+  }
+
+  const BenchRequest& request_;
+  const Log& log_;
+  const Stop& stop_;
+  Ledger ledger_;
+  Farm farm_;
+};
+
+}  // namespace
+
+double BenchResult::total() const {
+  double sum = 0;
+  for (const auto& [index, rate] : rates) sum += rate;
+  return sum;
+}
+
+BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop) {
+  return Benchmark(request, log, stop).run();
+}
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+#include "backend/gpu.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sluice {
+
+Gpu::Gpu(opencl::Device device, const Log& log)
+    : device_(std::move(device)), log_(log.named(device_.label())), status_{.index = index()} {}
+
+void Gpu::count_launch(Clock::time_point start, Clock::time_point end, double hashes,
+                       std::uint32_t batch_size) {
+  const std::scoped_lock lock(mutex_);
+  meter_.add(start, end, hashes);
+  status_.batch_size = batch_size;
+}
+
+void Gpu::count_check(bool right) {
+  const std::scoped_lock lock(mutex_);
+  ++status_.checked;
+  if (!right) ++status_.wrong;
+}
+
+bool Gpu::retire() {
+  const std::scoped_lock lock(mutex_);
+  return !std::exchange(status_.retired, true);
+}
+
+bool Gpu::is_retired() const {
+  const std::scoped_lock lock(mutex_);
+  return status_.retired;
+}
+
+GpuStatus Gpu::status() const {
+  const std::scoped_lock lock(mutex_);
+  GpuStatus status = status_;
+  std::ranges::transform(rate_windows, status.rates.begin(),
+                         [&](Seconds window) { return meter_.rate(window); });
+  status.recent_rate = meter_.rate(Seconds{1});
+  if (status.retired) status.rates.fill(0.0);
+  return status;
+}
+
+}  // namespace sluice

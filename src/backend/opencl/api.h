@@ -1,0 +1,81 @@
+// OpenCL is reached only through this table, which is filled at run time.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+// clang-format off
+#define SLUICE_OPENCL_FUNCTIONS(X)                                                                      \
+  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                         \
+  X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush)    \
+  X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueFillBuffer) X(clEnqueueReadBuffer)                 \
+  X(clEnqueueWriteBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clFinish)                  \
+  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)       \
+  X(clGetProgramBuildInfo) X(clReleaseProgram)                                                          \
+  X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel)                    \
+  X(clEnqueueNDRangeKernel) X(clGetEventInfo) X(clReleaseEvent)
+// clang-format on
+
+namespace sluice::opencl {
+
+struct Api {
+#define SLUICE_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  SLUICE_OPENCL_FUNCTIONS(SLUICE_DECLARE)
+#undef SLUICE_DECLARE
+};
+
+// Looks every function up by name. Throws runtime_error for one that is missing.
+std::shared_ptr<const Api> resolve_api(const std::function<void*(const char* name)>& find);
+
+// A call into the driver failed, or a kernel did.
+class ClError : public std::runtime_error {
+ public:
+  ClError(std::string_view what, cl_int code);
+  cl_int code() const { return code_; }
+
+ private:
+  cl_int code_;
+};
+
+// "CL_OUT_OF_RESOURCES (-5)"
+std::string describe_status(cl_int code);
+
+inline void check(cl_int status, std::string_view what) {
+  if (status != CL_SUCCESS) throw ClError(what, status);
+}
+
+// Owns one OpenCL object. Its Api must outlive it.
+template <class Pointer>
+class Handle {
+ public:
+  using Release = cl_int(CL_API_CALL*)(Pointer);
+
+  Handle() = default;
+  Handle(Pointer object, Release release) : object_(object, release) {}
+  Pointer get() const { return object_.get(); }
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<Pointer>, Release> object_{nullptr, nullptr};
+};
+
+using Buffer = Handle<cl_mem>;
+using Event = Handle<cl_event>;
+using Program = Handle<cl_program>;
+
+// Reads text through one of the clGet...Info functions.
+template <class Getter, class... Subject>
+std::string query_text(Getter get, Subject... subject) {
+  std::size_t size = 0;
+  if (get(subject..., 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::string text(size + 1, '\0');
+  if (get(subject..., size, text.data(), nullptr) != CL_SUCCESS) return {};
+  text.resize(text.find('\0'));
+  return text;
+}
+
+}  // namespace sluice::opencl

@@ -1,0 +1,65 @@
+// How the work-items that share a hash read each other's values. A team is `width` neighbours, a power of
+// two. All work-items of a group must make the same calls, since the portable code has barriers.
+
+#if defined(NVIDIA_PTX) || defined(AMD_GCN)
+
+// Registers are read directly, so the exchange is only a token.
+typedef int Exchange;
+#define DECLARE_EXCHANGE(name, items) const Exchange name = 0
+
+INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
+#ifdef NVIDIA_PTX
+  uint result;
+  __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, %3, 0xffffffff;"
+                   : "=r"(result)
+                   : "r"(value), "r"(lane), "r"((32 - width) << 8 | 31));
+  return result;
+#else
+  const uint self = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0));
+  return __builtin_amdgcn_ds_bpermute(((self & -width) | lane) * 4, value);
+#endif
+}
+
+INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) {
+  const uint2 halves = as_uint2(value);
+  return as_ulong(
+      (uint2)(lane_read(exchange, halves.x, lane, width), lane_read(exchange, halves.y, lane, width)));
+}
+
+INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint width) {
+  return (ulong3)(lane_read64(exchange, values.x, lanes.x, width),
+                  lane_read64(exchange, values.y, lanes.y, width),
+                  lane_read64(exchange, values.z, lanes.z, width));
+}
+
+#else
+
+typedef local ulong* Exchange;
+#define DECLARE_EXCHANGE(name, items) local ulong name[3 * (items)]
+
+// The second barrier keeps the next write from overtaking a slow reader: lanes need not run in lockstep.
+INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) {
+  const uint self = get_local_id(0);
+  exchange[self] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = exchange[(self & -width) | lane];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
+INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
+  return (uint)lane_read64(exchange, value, lane, width);
+}
+
+// Three values at once, each from a lane of its own.
+INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint width) {
+  const uint self = get_local_id(0);
+  vstore3(values, self, exchange);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint3 from = ((self & -width) | lanes) * 3;
+  values = (ulong3)(exchange[from.x], exchange[from.y + 1], exchange[from.z + 2]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return values;
+}
+
+#endif

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backend/opencl/api.h"
+#include "settings/gpu.h"
+
+namespace sluice::opencl {
+
+// The instructions that a device's compiler offers beyond OpenCL C 1.2.
+enum class FastPath { none, nvidia_ptx, amd_gcn };
+
+struct Device {
+  std::shared_ptr<const Api> api;
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  DeviceIdentity identity;
+
+  std::size_t platform_index = 0;
+  std::string platform_name;
+  std::string platform_vendor;
+  std::string platform_version;
+  std::string name;
+  std::string vendor;
+  std::string version;
+  std::string driver_version;
+  std::string c_version;
+
+  bool is_gpu = false;
+  std::uint32_t compute_units = 1;
+  std::size_t max_work_group = 1;
+  std::uint64_t memory = 0;
+  std::uint64_t max_buffer = 0;
+  std::uint64_t local_memory = 0;
+  bool has_fast_local_memory = false;  // False where local memory is ordinary RAM, as on Mali and CPUs.
+  bool shares_host_memory = false;
+  bool divides_exactly = false;  // Whether float division can be correctly rounded.
+  FastPath fast_path = FastPath::none;
+  std::string unusable;  // Why it cannot mine; empty if it can.
+
+  std::string label() const;  // "GPU 0"
+  std::string summary() const;
+};
+
+// Every device of every platform, not yet numbered. Throws ClError if there is no platform.
+std::vector<Device> query_devices(const std::shared_ptr<const Api>& api);
+
+}  // namespace sluice::opencl

@@ -1,0 +1,76 @@
+// What an algorithm family gives the backend.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "backend/opencl/results.h"
+
+namespace sluice::opencl {
+
+struct Plan;
+
+// A batch goes through its stages in order. A stage can be cut into launches between any two steps.
+struct Stage {
+  std::uint32_t steps = 1;
+  double weight = 0;  // Its rough part in the work, so that a rate shows before a batch ends.
+};
+
+struct Slice {
+  std::size_t stage = 0;
+  cl_uint first = 0;
+  cl_uint end = 0;
+};
+
+// One algorithm's kernels and memory on one device.
+class Pipeline {
+ public:
+  virtual ~Pipeline() = default;
+  virtual std::vector<Stage> stages() const = 0;
+
+  // Before each batch, for whatever depends on the height.
+  virtual void prepare(const Batch& /*batch*/) {}
+
+  virtual Pending launch(const Batch& batch, const Slice& slice) = 0;
+};
+
+struct PipelineInputs {
+  GpuContext& gpu;
+  const Algorithm& algorithm;
+  const Plan& plan;
+  const Buffer& results;
+};
+
+struct KernelChoice {
+  std::string_view name;
+  std::uint32_t lanes = 1;  // The most work-items that share a hash.
+  std::vector<std::string_view> aliases;
+};
+
+// The memory that each hash in flight needs to itself. Layouts move it in whole units.
+struct ScratchShape {
+  std::uint32_t units = 0;
+  std::uint32_t unit_bytes = 0;
+
+  std::uint64_t bytes() const { return std::uint64_t{units} * unit_bytes; }
+};
+
+struct Family {
+  std::string_view name;
+  std::vector<KernelChoice> kernels;  // The plainest first: it is the last resort.
+  bool has_vectors = false;
+  bool has_mix = false;
+
+  // Null where a hash is so short that it needs none, and a batch is one launch.
+  ScratchShape (*scratch)(const Algorithm&) = nullptr;
+
+  // The settings that suit a device, were there no limit to its memory.
+  GpuSettings (*suggest)(const Device&, const Algorithm&) = nullptr;
+
+  std::unique_ptr<Pipeline> (*create)(const PipelineInputs&) = nullptr;
+};
+
+const Family& family_of(const Algorithm& algorithm);
+
+}  // namespace sluice::opencl

@@ -1,0 +1,13 @@
+#include "backend/opencl/pipelines/families.h"
+
+namespace sluice::opencl {
+
+const Family& family_of(const Algorithm& algorithm) {
+  static const std::vector<Family> table{lyra2_family()};
+  for (const Family& family : table) {
+    if (family.name == algorithm.family) return family;
+  }
+  throw std::logic_error(fmt::format("{} has no GPU pipeline", algorithm.name));
+}
+
+}  // namespace sluice::opencl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backend/opencl/pipeline.h"
+
+namespace sluice::opencl {
+
+template <class Concrete>
+std::unique_ptr<Pipeline> create_pipeline(const PipelineInputs& inputs) {
+  return std::make_unique<Concrete>(inputs);
+}
+
+Family lyra2_family();
+
+}  // namespace sluice::opencl

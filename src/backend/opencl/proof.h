@@ -1,0 +1,31 @@
+// No program mines before it has given a known answer.
+#pragma once
+
+#include "backend/opencl/searcher.h"
+
+namespace sluice::opencl {
+
+// The device ran a kernel, and gave a wrong hash or none.
+class WrongAnswer : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Searches a batch of up to `hashes` whose last nonce is the known answer's. Throws WrongAnswer.
+void prove(Searcher& searcher, std::uint32_t hashes, const Stop& stop);
+
+struct SearcherRequest {
+  const Device& device;
+  const Algorithm& algorithm;
+  GpuSettings wanted;
+  ProgramCache& cache;
+  Log log;
+  const Stop& stop;
+  Seconds launch_time{0.1};
+};
+
+// Builds and proves a searcher. If that fails, it tries in turn: the source in place of a cached binary,
+// portable code in place of the vendor's fast path, and the plainest kernel unless the user chose one.
+std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request);
+
+}  // namespace sluice::opencl
