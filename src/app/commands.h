@@ -1,0 +1,16 @@
+// Each command has a file of its own in commands/.
+#pragma once
+
+#include "app/app.h"
+
+namespace sluice {
+
+ExitStatus mine(const App& app);
+ExitStatus demo(const App& app);
+ExitStatus list_devices(const App& app);
+ExitStatus self_test(const App& app);
+ExitStatus bench(const App& app);
+ExitStatus hash(const App& app);
+ExitStatus dry_run(const App& app);
+
+}  // namespace sluice

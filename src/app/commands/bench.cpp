@@ -1,0 +1,55 @@
+#include "app/commands.h"
+#include "backend/benchmark.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+constexpr Seconds default_time{10};
+
+Json json_of(const Algorithm& algorithm, const BenchResult& result) {
+  Json gpus = Json::array();
+  for (const auto& [index, rate] : result.rates)
+    gpus.push(Json::object({{"index", index}, {"hashrate", rate}}));
+  return Json::object({{"algo", algorithm.name},
+                       {"hashrate", result.total()},
+                       {"checked", result.checked},
+                       {"host_cpu", result.host_cpu},
+                       {"gpus", gpus}});
+}
+
+std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
+  std::string text =
+      fmt::format("{:<17} {:>12}   {} hashes checked, host at {:.1f}% of a core\n", algorithm.name,
+                  format_rate(result.total()), result.checked, 100 * result.host_cpu);
+  if (result.rates.size() == 1) return text;
+  for (const auto& [index, rate] : result.rates)
+    text += fmt::format("  GPU {:<11} {:>12}\n", index, format_rate(rate));
+  return text;
+}
+
+}  // namespace
+
+ExitStatus bench(const App& app) {
+  const std::vector<opencl::Device> devices = app.open_devices();
+  ExitStatus status = ExitStatus::done;
+  for (const Algorithm* algorithm : app.chosen_algorithms()) {
+    const BenchRequest request{.algorithm = *algorithm,
+                               .devices = app.devices_for(*algorithm, devices),
+                               .settings = app.config().devices,
+                               .time = app.invocation.seconds.value_or(default_time),
+                               .height = app.invocation.height};
+    try {
+      const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
+      print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'
+                                       : text_of(*algorithm, result));
+    } catch (const NoDeviceError& error) {
+      app.log.error("{}", error.what());
+      status = ExitStatus::no_device;
+    }
+  }
+  return status;
+}
+
+}  // namespace sluice

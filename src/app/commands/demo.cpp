@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "app/commands.h"
+#include "app/miner.h"
+#include "base/text.h"
+#include "net/demo_pool.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::uint64_t default_shares = 10;
+constexpr double no_shares = 0x1p62;  // Hashes per share, until the rate is known.
+
+// Aims at 15 s in all. The verifier and the pool each hash every share, and must keep up.
+double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
+  const auto hasher = algorithm.make_hasher(algorithm);
+  const Bytes input = from_hex(algorithm.known_answer.input).value();
+  hasher->hash(input, algorithm.known_answer.height);  // The first may build tables.
+  const auto start = Clock::now();
+  hasher->hash(input, algorithm.known_answer.height);
+  const double cpu_limit = 0.4 / since(start).count();
+  return std::min({std::max(static_cast<double>(shares) / 15, 2.0), cpu_limit, 100.0});
+}
+
+// False while no device has a rate yet.
+bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const Log& log) {
+  double rate = 0;
+  Seconds longest_batch{0};
+  for (const GpuStatus& gpu : gpus) {
+    if (gpu.retired || !(gpu.recent_rate > 0.0)) continue;
+    rate += *gpu.recent_rate;
+    longest_batch = std::max(longest_batch, Seconds(gpu.batch_size / *gpu.recent_rate));
+  }
+  if (rate == 0) return false;
+  log.info("measured about {}, and the demo pool sets its difficulty to suit", format_rate(rate));
+  pool.set_job_interval(std::max(Seconds{10}, 5 * longest_batch));
+  pool.set_hashes_per_share(std::max(rate / share_rate, 1.0));
+  return true;
+}
+
+}  // namespace
+
+ExitStatus demo(const App& app) {
+  const Algorithm& algorithm = app.config().algorithm ? *app.config().algorithm : default_algorithm();
+  const std::uint64_t shares = app.invocation.shares.value_or(default_shares);
+  const double share_rate = shares_per_second(shares, algorithm);
+
+  Loop loop;
+  DemoPool pool(loop, algorithm, app.log);
+  pool.set_hashes_per_share(no_shares);
+  NetworkSettings network = app.config().network;
+  network.pools = {pool.settings()};
+  Miner miner(app, loop, network, &algorithm);
+  Timer calibration(loop);
+  calibration.every(Seconds{0.25}, [&] {
+    if (fit_pool_to(miner.status(), share_rate, pool, app.log)) calibration.cancel();
+  });
+
+  const ExitStatus status = miner.run(shares);
+  const DemoPool::Tally tally = pool.tally();
+  std::uint64_t wrong = 0;
+  for (const GpuStatus& gpu : miner.status()) wrong += gpu.wrong;
+  const bool flawless = tally.invalid + wrong == 0;
+  app.log.write(flawless ? Level::info : Level::error,
+                fmt::format("the demo pool recomputed every share: {} accepted, {} stale, {} invalid{}",
+                            tally.accepted, tally.stale, tally.invalid,
+                            wrong > 0 ? fmt::format("; {} wrong hashes were held back", wrong) : ""));
+  return flawless || status != ExitStatus::done ? status : ExitStatus::failure;
+}
+
+}  // namespace sluice

@@ -1,0 +1,82 @@
+#include "app/commands.h"
+#include "backend/opencl/discovery.h"
+#include "backend/opencl/plan.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+using opencl::Device;
+
+Json json_of(const Device& device) {
+  return Json::object({{"index", device.identity.index},
+                       {"name", device.name},
+                       {"vendor", device.vendor},
+                       {"type", device.is_gpu ? "gpu" : "cpu"},
+                       {"pci", device.identity.pci_address},
+                       {"platform", device.platform_name},
+                       {"platform_index", device.platform_index},
+                       {"version", device.version},
+                       {"driver", device.driver_version},
+                       {"opencl_c", device.c_version},
+                       {"compute_units", device.compute_units},
+                       {"max_work_group", device.max_work_group},
+                       {"memory", device.memory},
+                       {"max_buffer", device.max_buffer},
+                       {"local_memory", device.local_memory},
+                       {"unusable", device.unusable.empty() ? Json() : Json(device.unusable)}});
+}
+
+std::string text_of(const Device& device) {
+  std::vector<std::string> lines{
+      fmt::format("{}: {} ({})", device.identity.index, device.name, device.is_gpu ? "GPU" : "no GPU"),
+      fmt::format("   platform {}: {}, driver {}, {}", device.platform_index, device.platform_name,
+                  device.driver_version, device.c_version),
+      fmt::format("   {} compute units, work-groups of up to {}, {} of local memory", device.compute_units,
+                  device.max_work_group, format_size(device.local_memory)),
+      fmt::format("   {} of memory, up to {} in one buffer", format_size(device.memory),
+                  format_size(device.max_buffer))};
+  if (device.identity.pci_address) lines.push_back("   PCI address " + *device.identity.pci_address);
+  if (!device.unusable.empty()) lines.push_back("   cannot mine: " + device.unusable);
+  for (std::string& line : lines) line = printable(line);
+  return join(lines, "\n") + '\n';
+}
+
+std::string template_for(const App& app, const std::vector<Device>& all) {
+  const Algorithm& algorithm = app.config().algorithm ? *app.config().algorithm : default_algorithm();
+  std::vector<std::string> entries;
+  for (const Device& device : opencl::select_devices(all, app.config().devices, app.log)) {
+    const GpuSettings values =
+        opencl::make_plan(device, algorithm, app.config().devices.flags, app.log).settings();
+    const Json entry = Json::object({{"index", device.identity.index},
+                                     {"algo", algorithm.name},
+                                     {"intensity", values.intensity},
+                                     {"worksize", values.worksize},
+                                     {"strided_index", values.strided_index},
+                                     {"mem_chunk", values.mem_chunk},
+                                     {"threads", values.threads},
+                                     {"vectors", values.vectors},
+                                     {"kernel", values.kernel}});
+    entries.push_back(fmt::format("  // {}\n  {}", printable(device.name), entry.text()));
+  }
+  return fmt::format("\"gpus\": [\n{}\n],\n", join(entries, ",\n"));
+}
+
+}  // namespace
+
+ExitStatus list_devices(const App& app) {
+  const std::vector<Device> devices = opencl::find_devices(app.config().devices);
+  if (app.invocation.gpus_template) {
+    print_result(template_for(app, devices));
+  } else if (app.invocation.json) {
+    Json list = Json::array();
+    for (const Device& device : devices) list.push(json_of(device));
+    print_result(list.pretty() + '\n');
+  } else {
+    for (const Device& device : devices) print_result(text_of(device));
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace sluice

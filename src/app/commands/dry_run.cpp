@@ -1,0 +1,28 @@
+#include "app/commands.h"
+#include "backend/opencl/plan.h"
+#include "config/print.h"
+#include "net/client.h"
+
+namespace sluice {
+
+ExitStatus dry_run(const App& app) {
+  const Config& config = app.config();
+  for (const PoolSettings& pool : config.network.pools) {
+    // Only a warning, so that a file with a placeholder for its wallet can still be converted.
+    try {
+      check_pool(pool);
+    } catch (const UsageError& error) {
+      app.log.warning("{}", error.what());
+    }
+  }
+  if (config.algorithm) opencl::check_settings(*config.algorithm, config.devices.flags);
+  for (const GpuEntry& entry : config.devices.entries) {
+    const Algorithm* algorithm = entry.algorithm ? entry.algorithm : config.algorithm;
+    if (algorithm && entry.enabled)
+      opencl::check_settings(*algorithm, config.devices.flags.over(entry.settings));
+  }
+  print_result(to_json(config));
+  return ExitStatus::done;
+}
+
+}  // namespace sluice

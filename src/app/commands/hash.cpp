@@ -1,0 +1,44 @@
+#include "app/commands.h"
+#include "backend/opencl/proof.h"
+
+namespace sluice {
+namespace {
+
+void print_digest(const Digest& digest) {
+  print_result(to_hex(digest.hash) + (digest.mix ? ' ' + to_hex(*digest.mix) : "") + '\n');
+}
+
+void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t height) {
+  const auto hasher = algorithm.make_hasher(algorithm);
+  for (const Bytes& input : app.invocation.inputs) {
+    if (app.shutdown.stop().requested()) return;
+    print_digest(hasher->hash(input, height));
+  }
+}
+
+void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t height) {
+  const opencl::Device device = app.devices_for(algorithm, app.open_devices()).front();
+  opencl::ProgramCache cache(app.config().devices, app.log);
+  const auto searcher =
+      opencl::open_searcher({.device = device,
+                             .algorithm = algorithm,
+                             .wanted = app.config().devices.for_device(device.identity, algorithm),
+                             .cache = cache,
+                             .log = app.log.named(device.label()),
+                             .stop = app.shutdown.stop()});
+  for (const Bytes& input : app.invocation.inputs) {
+    const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
+    if (!probe) throw NoDeviceError(device.label() + " gave no result");
+    print_digest(probe->digest);
+  }
+}
+
+}  // namespace
+
+ExitStatus hash(const App& app) {
+  const std::uint64_t height = app.invocation.height.value_or(0);
+  (app.invocation.cpu ? hash_on_cpu : hash_on_device)(app, *app.config().algorithm, height);
+  return ExitStatus::done;
+}
+
+}  // namespace sluice

@@ -1,0 +1,48 @@
+#include "app/commands.h"
+#include "backend/opencl/proof.h"
+#include "base/progress.h"
+
+namespace sluice {
+namespace {
+
+bool passes(const App& app, const opencl::Device& device, const Algorithm& algorithm,
+            opencl::ProgramCache& cache) {
+  const Log log = app.log.named(device.label());
+  try {
+    const auto searcher =
+        opencl::open_searcher({.device = device,
+                               .algorithm = algorithm,
+                               .wanted = app.config().devices.for_device(device.identity, algorithm),
+                               .cache = cache,
+                               .log = log,
+                               .stop = app.shutdown.stop()});
+    const Progress progress(log, "running a full batch");
+    const std::uint32_t hashes = searcher->next_batch_size();
+    opencl::prove(*searcher, hashes, app.shutdown.stop());
+    print_result(
+        fmt::format("{}: {} passed, as the last of {} hashes\n", device.label(), algorithm.name, hashes));
+    return true;
+  } catch (const std::runtime_error& error) {
+    log.write_lines(Level::error, error.what());
+    print_result(fmt::format("{}: {} FAILED\n", device.label(), algorithm.name));
+    return false;
+  }
+}
+
+}  // namespace
+
+ExitStatus self_test(const App& app) {
+  const std::vector<opencl::Device> devices = app.open_devices();
+  opencl::ProgramCache cache(app.config().devices, app.log);
+  bool any_passed = false;
+  bool any_failed = false;
+  for (const Algorithm* algorithm : app.chosen_algorithms()) {
+    for (const opencl::Device& device : app.devices_for(*algorithm, devices)) {
+      (passes(app, device, *algorithm, cache) ? any_passed : any_failed) = true;
+    }
+  }
+  if (!any_failed) return ExitStatus::done;
+  return any_passed ? ExitStatus::failure : ExitStatus::no_device;
+}
+
+}  // namespace sluice

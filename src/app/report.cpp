@@ -1,0 +1,53 @@
+#include "app/report.h"
+
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+std::string describe(const Rates& rates) {
+  const auto text = [&](std::size_t window) { return rates[window] ? format_rate(*rates[window]) : "n/a"; };
+  return fmt::format("{} (10 s), {} (60 s), {} (15 min)", text(0), text(1), text(2));
+}
+
+}  // namespace
+
+void report_job(const Log& log, const Job& job) {
+  log.info("job {}: {}, difficulty {}{}", printable(job.id, 24), job.algorithm->name,
+           format_difficulty(job.difficulty()), job.height ? fmt::format(", height {}", *job.height) : "");
+}
+
+void report_share(const Log& log, const ShareResult& result, const Tally& tally) {
+  const std::string details =
+      fmt::format("({} accepted, {} rejected) from GPU {}, difficulty {}, in {}", tally.total().accepted,
+                  tally.total().rejected, result.share.gpu, format_difficulty(result.share.job->difficulty()),
+                  format_duration(result.latency));
+  if (result.accepted) return log.success("share accepted {}", details);
+  log.warning("share rejected {}: {}", details, result.reason);
+}
+
+Rates total_rates(const std::vector<GpuStatus>& gpus) {
+  Rates total;
+  for (const GpuStatus& gpu : gpus) {
+    for (std::size_t window = 0; window < total.size(); ++window) {
+      if (gpu.rates[window] && !gpu.retired) total[window] = total[window].value_or(0) + *gpu.rates[window];
+    }
+  }
+  return total;
+}
+
+void report_rates(const Log& log, const std::vector<GpuStatus>& gpus, const Tally& tally, const Job* job) {
+  for (const GpuStatus& gpu : gpus) {
+    const ShareCounts shares = tally.of(gpu.index);
+    log.info("GPU {}: {}; {} accepted, {} rejected, {} wrong", gpu.index,
+             gpu.retired ? "retired" : describe(gpu.rates), shares.accepted, shares.rejected, gpu.wrong);
+  }
+  const Rates total = total_rates(gpus);
+  if (gpus.size() > 1) log.info("total: {}", describe(total));
+  if (job && total.front() > 0.0) {
+    log.info("expect a share every {}",
+             format_duration(Seconds(job->target.expected_hashes() / *total.front())));
+  }
+}
+
+}  // namespace sluice
