@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# What the other scripts share: the packages they need, and how to install and build.
+# Everything here writes to stderr, so that stdout stays the miner's.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() { printf '%s\n' "$*" >&2; }
+
+has() { command -v "$1" >/dev/null; }
+
+# The Debian and Ubuntu packages for a purpose. NAME=COMMAND is not needed where COMMAND already exists.
+packages_for() {
+  case $1 in
+    build)
+      echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
+        libcli11-dev libspdlog-dev libfmt-dev libssl-dev
+      # A GPU's driver may have brought its own loader.
+      [[ $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libOpenCL.so.1* ]] || echo ocl-icd-libopencl1
+      ;;
+    cpu-device) echo pocl-opencl-icd ;;
+    test) echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind "$(clang_tool clang)" ;;
+    sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;
+    lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 ;;
+  esac
+}
+
+# Version 16 of a Clang tool where the system offers it, and else the system's own.
+clang_tool() {
+  if has clang-16 || apt_offers clang-16; then echo "$1-16"; else echo "$1"; fi
+}
+
+apt_offers() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]; }
+
+# Prints those packages for the given purposes that are not installed, one a line.
+missing_for() {
+  local purpose entry
+  for purpose in "$@"; do
+    for entry in $(packages_for "$purpose"); do
+      if [[ $entry == *=* ]] && has "${entry#*=}"; then continue; fi
+      [[ $(dpkg-query -W -f '${Status}' "${entry%=*}" 2>/dev/null) == *"ok installed"* ]] || echo "${entry%=*}"
+    done
+  done | sort -u
+}
+
+# install_for WHY PURPOSE...
+install_for() {
+  local why=$1 missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
+  shift
+  if ! has apt-get; then
+    say "This system has no apt. If a step fails, install its versions of: $(missing_for "$@" | xargs)"
+    return
+  fi
+  mapfile -t missing < <(missing_for "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! has sudo; then
+      say "Packages are needed $why, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+      return 1
+    fi
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Packages are needed $why. Updating the package lists."
+  # One unreachable source need not stop the packages that come from the others.
+  "${apt[@]}" update -qq >&2 || say "Some package lists could not be updated; going on with the others."
+  # Fresh lists may offer another version of Clang.
+  mapfile -t missing < <(missing_for "$@")
+  say "Installing: ${missing[*]}"
+  "${apt[@]}" install -y -q --no-install-recommends "${missing[@]}" >&2
+}
+
+# One compiler for each core, as long as each has a GiB of memory.
+build_jobs() {
+  local gib limit jobs
+  gib=$(awk '/^MemAvailable:/ { print int($2 / 1048576) }' /proc/meminfo)
+  # In a container, /proc/meminfo describes the host.
+  limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
+  if [[ $limit =~ ^[0-9]+$ ]] && ((limit >> 30 < gib)); then gib=$((limit >> 30)); fi
+  jobs=$(nproc)
+  if ((gib < jobs)); then jobs=$gib; fi
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs > 0 ? jobs : 1))}"
+}
+
+# configure PRESET. SLUICE_WERROR=ON in the environment turns warnings into errors.
+configure() {
+  local launcher=
+  if has ccache; then launcher=ccache; fi
+  cmake -S "$root" --preset "$1" --log-level=WARNING "-DSLUICE_WERROR=${SLUICE_WERROR:-OFF}" \
+    "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" >&2
+}
+
+# build PRESET
+build() {
+  configure "$1"
+  (cd "$root" && cmake --build --preset "$1" --parallel "$(build_jobs)") >&2
+}

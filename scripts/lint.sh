@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Checks formatting, then runs shellcheck, flake8 and clang-tidy: on the files given, or on all.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
+
+install_for "to lint sluice" build test lint
+if (($# > 0)); then
+  files=$(realpath -e --relative-to="$root" "$@")
+  cd "$root"
+else
+  cd "$root"
+  files=$(find src tests scripts .ci -type f | sort)
+fi
+
+status=0
+# check PATTERN COMMAND...: runs the command on those files whose path matches.
+check() {
+  local pattern=$1
+  shift
+  { grep -E "$pattern" <<<"$files" || true; } | xargs -r -d '\n' "$@" || status=1
+}
+
+check '\.(cpp|h|cl)$' clang-format-16 --dry-run --Werror
+check '\.sh$|^\.ci/run$' shellcheck -x
+check '\.py$' flake8
+# clang-tidy needs the compile commands and the embedded kernels.
+if grep -q '\.cpp$' <<<"$files"; then
+  configure test
+  cmake --build build-test --target sluice_backend --parallel "$(build_jobs)" >&2
+  check '\.cpp$' -n 1 -P "$(build_jobs)" clang-tidy-16 -p build-test --quiet
+fi
+exit "$status"

@@ -1,0 +1,324 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "config/file.h"
+#include "config/invocation.h"
+#include "config/print.h"
+#include "config/tables.h"
+#include "support/vectors.h"
+
+namespace sluice {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Runs in an empty working folder, which is also the user's config folder.
+class ConfigTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::create_directory(folder_);
+    fs::current_path(folder_);
+    setenv("XDG_CONFIG_HOME", folder_.c_str(), 1);
+  }
+
+  void TearDown() override {
+    fs::current_path(previous_);
+    fs::remove_all(folder_);
+  }
+
+  static void write(const std::string& text, const char* name = "config.json") {
+    std::ofstream(name, std::ios::binary) << text;
+  }
+
+  static std::string source_file(const char* name) {
+    std::ostringstream text;
+    text << std::ifstream(test::source_folder() / name).rdbuf();
+    return text.str();
+  }
+
+  static Invocation run(std::string_view line) {
+    std::vector<std::string> arguments;
+    for (const std::string_view word : split(line, ' ')) {
+      if (!word.empty()) arguments.emplace_back(word);
+    }
+    return read_invocation(arguments);
+  }
+
+  static std::vector<PoolSettings> pools(std::string_view line) { return run(line).config.network.pools; }
+
+  static void expect_refusal(const std::string& line, const std::string& part) {
+    try {
+      run(line);
+      ADD_FAILURE() << "accepted: " << line << "\nwanted: " << part;
+    } catch (const UsageError& error) {
+      EXPECT_NE(std::string(error.what()).find(part), std::string::npos)
+          << error.what() << "\nwanted: " << part;
+    }
+  }
+
+  static void expect_file_refusal(const std::string& text, const std::string& part) {
+    write(text);
+    expect_refusal("bench", "config.json: " + part);
+  }
+
+  const Algorithm* const v1 = find_algorithm("lyra2-webchain");
+  const Algorithm* const v2 = find_algorithm("lyra2v2-webchain");
+
+ private:
+  fs::path previous_ = fs::current_path();
+  fs::path folder_ = fs::temp_directory_path() / ("sluice-test-" + to_hex(random_bytes(8)));
+};
+
+TEST_F(ConfigTest, PoolFlagsBelongToTheUrlBeforeThem) {
+  const auto list = pools(
+      "-u A -p secret -o a.example:1 --nicehash --url=b.example:2 -O B:p:q -k --rig-id r --worker-id w");
+  const std::vector<PoolSettings> expected{
+      {.address = {"a.example", 1}, .user = "A", .password = "secret", .nicehash = true},
+      {.address = {"b.example", 2}, .user = "B", .password = "p:q", .rig_id = "r", .worker_id = "w"}};
+  EXPECT_EQ(list, expected);
+  expect_refusal("-o a.example -o b.example -u B", "a.example:3333 has no wallet");
+}
+
+TEST_F(ConfigTest, OnlyALeadingAlgorithmIsForEveryPool) {
+  auto list = pools("-a LYRA2-web -o a.example -u A -o b.example -u B -a lyra2v2-webchain -o c.example -u C");
+  EXPECT_EQ((std::vector{list[0].algorithm, list[1].algorithm, list[2].algorithm}),
+            (std::vector{v1, v2, v1}));
+  list = pools("-o a.example -u A -a lyra2-webchain -o b.example -u B");
+  EXPECT_EQ((std::vector{list[0].algorithm, list[1].algorithm}),
+            (std::vector<const Algorithm*>{v1, nullptr}));
+}
+
+TEST_F(ConfigTest, ReadsTheFormsOfAUrl) {
+  for (const auto& [url, address] : std::vector<std::pair<std::string, Endpoint>>{
+           {"pool.example", {"pool.example", 3333}},
+           {"Stratum+TCP://pool.example:65535/", {"pool.example", 65535}},
+           {"127.0.0.1:1", {"127.0.0.1", 1}},
+           {"[::1]:4444", {"::1", 4444}},
+           {"[::1]", {"::1", 3333}}}) {
+    EXPECT_EQ(pools("-u A -o " + url)[0].address, address) << url;
+  }
+  for (const std::string url :
+       {"a.example:0", "a.example:65536", "a.example:", "a.example:x", ":1", "::1", "[x]:1", "3333",
+        "a.example:1/path", "a.example;1", "u:p@a.example", "ftp://a.example", "-p"}) {
+    expect_refusal("-u A -o " + url, "--url: ");
+  }
+}
+
+TEST_F(ConfigTest, NeverFallsBackToPlainText) {
+  const std::string refusal = "not supported by this version";
+  for (const std::string flags :
+       {"stratum+ssl://a.example", "a.example --tls", "a.example -x 127.0.0.1:9050"}) {
+    expect_refusal("-u A -o " + flags, refusal);
+  }
+  for (const std::string member :
+       {R"("tls": true)", R"("tls": {})", R"("tls-fingerprint": "ab")", R"("socks5": 9050)"}) {
+    write(R"({"pools": [{"url": "a.example", "user": "A", )" + member + "}]}");
+    expect_refusal("", refusal);
+  }
+  expect_file_refusal(R"({"http": {"enabled": true}})", "http.enabled: the HTTP API is " + refusal);
+}
+
+TEST_F(ConfigTest, TakesFlagsOnEitherSideOfTheCommand) {
+  const Invocation bench =
+      run("--intensity 64 --json bench --seconds=0.5 --no-color --opencl-no-cache -a lyra2-web");
+  EXPECT_EQ(bench.command, Command::bench);
+  EXPECT_TRUE(bench.json);
+  EXPECT_EQ(bench.seconds, Seconds(0.5));
+  EXPECT_EQ(
+      bench.config,
+      (Config{.algorithm = v1, .devices = {.cache = false, .flags = {.intensity = 64}}, .colours = false}));
+  EXPECT_EQ(pools("-o a.example -u demo -p [a,b]")[0].password, "[a,b]");
+}
+
+TEST_F(ConfigTest, NamesTheFlagThatIsWrong) {
+  for (const std::string flag : {"--intensity -1",    "--intensity 0",
+                                 "--intensity abc",   "--intensity 1099511627776",
+                                 "--intensity 1.5",   "--worksize 1025",
+                                 "--strided-index 3", "--mem-chunk 19",
+                                 "--vectors 3",       "--threads 9",
+                                 "--retries 0",       "--retry-pause nan",
+                                 "--retry-pause 1,5", "--timeout 0",
+                                 "--shares 0",        "--devices 0,,1",
+                                 "--devices 2-1",     "--devices 0-99999999999",
+                                 "--devices -1",      "--devices 03:00",
+                                 "--algo rx/0",       "--kernel"}) {
+    expect_refusal("demo " + flag, flag.substr(0, flag.find(' ')));
+  }
+  expect_refusal("demo --intensty=5", "did you mean --intensity?");
+  expect_refusal("bnech", "did you mean \"bench\"?");
+  expect_refusal("demo extra", "unexpected argument \"extra\"");
+  expect_refusal("demo --seconds 5", "--seconds is a flag of bench, not of demo");
+  expect_refusal("-o a.example -u A -k phatk", "use --kernel");
+  expect_refusal("-O a.example:443 -u A", "xmr-stak");
+}
+
+TEST_F(ConfigTest, ReadsDeviceLists) {
+  const std::vector<DeviceRef> expected{std::size_t{4}, std::size_t{0}, std::size_t{1}, "0000:0a:00.0",
+                                        "0001:03:00.1"};
+  EXPECT_EQ(run("bench --devices 4,0-1,1,0A:00.0,00000001:03:00.1").config.devices.selected, expected);
+  write(R"({"devices": [4, "0-1", "0a:00.0", "1:03:00.1"]})");
+  EXPECT_EQ(run("bench").config.devices.selected, expected);
+  EXPECT_TRUE(run("bench --devices all").config.devices.selected.empty());
+}
+
+TEST_F(ConfigTest, HashChecksItsInputs) {
+  const std::string input(2 * v1->min_input, 'A');
+  EXPECT_EQ(run("hash 0x" + input + " --cpu -a lyra2-web " + input).inputs,
+            std::vector(2, Bytes(v1->min_input, 0xaa)));
+  expect_refusal("hash " + input, "needs an algorithm");
+  expect_refusal("hash -a lyra2-web", "at least one input");
+  expect_refusal("hash -a lyra2-web " + input + " abc", "input 2: expected an even number of hex digits");
+  expect_refusal("hash -a lyra2-web " + std::string(2 * v1->max_input + 2, '0'), "bytes, but got 1025");
+}
+
+TEST_F(ConfigTest, HelpSuitsTheCommandAndNeedsNoSoundFile) {
+  write("{");
+  EXPECT_NE(run("-h").text.find("--rig-id"), std::string::npos);
+  EXPECT_EQ(run("bench --help").text.find("--rig-id"), std::string::npos);
+  EXPECT_EQ(run("help bench").text, run("bench --help").text);
+  EXPECT_TRUE(run("-V").text.starts_with("sluice "));
+}
+
+TEST_F(ConfigTest, FlagsWinOverFilesAndLaterFilesOverEarlier) {
+  write(R"({"retries": 2, "timeout": 3, "algo": "lyra2-web", "pools": [
+    {"url": "off.example", "tls": true, "enabled": false},
+    {"url": "a.example", "user": "A"}, {"url": "b.example", "user": "B", "algo": "lyra2v2-web"}]})");
+  write(R"({"retries": 4, "timeout": null})", "more.json");
+  const NetworkSettings network = run("-c config.json -c more.json").config.network;
+  EXPECT_EQ(network.retries, 4U);
+  EXPECT_EQ(network.timeout, Seconds(3));
+  ASSERT_EQ(network.pools.size(), 2U);
+  EXPECT_EQ(network.pools[0].algorithm, v1);
+  EXPECT_EQ(network.pools[1].algorithm, v2);
+
+  EXPECT_EQ(run("-r 9").config.network.retries, 9U);
+  EXPECT_EQ(pools("-u C -a lyra2-web")[1],
+            (PoolSettings{.address = {"b.example", 3333}, .user = "C", .algorithm = v1}));
+  EXPECT_EQ(pools("-o c.example -u C"),
+            std::vector(1, PoolSettings{.address = {"c.example", 3333}, .user = "C", .algorithm = v1}));
+}
+
+TEST_F(ConfigTest, ForgivesHowPeopleSaveAndType) {
+  write(
+      "\xef\xbb\xbf// rig\r\n{\"pools\": [{\"url\": \" a.example:1\\t\", \"user\": \"A \", \"pass\": "
+      "1.10,\r\n"
+      "\"keepalive\": false, /* c */}, // c\r\n], \"gpus\": [{\"index\": \"1\", \"intensity\": \" 64\",\r\n"
+      "\"worksize\": 8.0, \"strided_index\": true,},],} // end");
+  const Config config = run("").config;
+  EXPECT_EQ(
+      config.network.pools[0],
+      (PoolSettings{.address = {"a.example", 1}, .user = "A", .password = "1.10", .keepalive = Seconds(0)}));
+  EXPECT_EQ(config.devices.for_device({1}, *v1),
+            (GpuSettings{.intensity = 64, .worksize = 8, .strided_index = 1}));
+}
+
+TEST_F(ConfigTest, AnEntryWithOnlyAnIndexLeavesAllAutomatic) {
+  write(R"({"gpus": [{"index": 0}]})");
+  EXPECT_EQ(run("bench").config.devices.for_device({0}, *v1), GpuSettings{});
+}
+
+TEST_F(ConfigTest, NamesTheKeyThatIsWrong) {
+  for (const std::string value : {"-1", "0", "\"abc\"", "1099511627776", "1.5", "true", "[1]", "{}"}) {
+    expect_file_refusal(R"({"gpus": [{"index": 1}, {"index": 0, "intensity": )" + value + "}]}",
+                        "gpus[1].intensity: expected a whole number from 1 to 2147483648");
+  }
+  expect_file_refusal(R"({"gpus": [{"strided-index": 1}]})",
+                      "gpus[0].strided-index: unknown key; did you mean \"strided_index\"?");
+  expect_file_refusal(R"({"pools": [{"password": "x"}]})",
+                      "pools[0].password: unknown key; did you mean \"pass\"?");
+  expect_file_refusal(R"({"": 1})", ": unknown key; the choices are algo, pools");
+  expect_file_refusal(R"({"retries": 1, "retries": 2})", "retries: this key is given twice");
+  expect_file_refusal(R"({"gpus": [{"index": 0}, {"index": "0"}]})", "gpus[1]: gpus[0] is already the entry");
+  expect_file_refusal(R"({"pools": {}})", "pools: expected a list");
+  expect_file_refusal(R"({"pools": [{"user": "a\nb"}]})", "pools[0].user: holds a control character");
+  expect_file_refusal("[]", "expected an object");
+}
+
+TEST_F(ConfigTest, ExplainsAFileThatIsNotJson) {
+  expect_file_refusal("{\r\n \"é\": 1 \"b\": 2}", "line 2, column 9: missing a comma");
+  expect_file_refusal("{“algo”: null}", "line 1, column 2: missing a name for object member; use straight");
+  expect_file_refusal(std::string("\xff\xfe{\0}\0", 6),
+                      "line 1, column 4: a zero byte; save the file as UTF-8");
+  expect_file_refusal(" \n", "is empty");
+  expect_file_refusal(std::string(config::largest_file + 1, ' '), "is larger than the limit of 1 MiB");
+  write(std::string(100000, '['));
+  expect_refusal("bench", "nested more than 32 levels");
+  expect_refusal("bench -c .", ".: is a folder");
+  expect_refusal("bench -c absent.json", "absent.json: cannot be read: No such file");
+}
+
+TEST_F(ConfigTest, ADamagedFileIsReadOrRefusedAndNothingElse) {
+  const std::string sound = to_json(run("-o a.example -u A --devices 0,03:00.0 --intensity 64").config);
+  std::mt19937 random(7);
+  int refused = 0;
+  for (int round = 0; round < 500; ++round) {
+    std::string text = sound;
+    text.replace(random() % text.size(), random() % 3, 1, static_cast<char>(random()));
+    write(text);
+    try {
+      run("");
+    } catch (const UsageError& error) {
+      ASSERT_TRUE(std::string_view(error.what()).starts_with("config.json: ")) << error.what();
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 250);
+}
+
+TEST_F(ConfigTest, PrintedSettingsReadBackToTheSameEffect) {
+  const std::string file = R"({"pools": [{"url": "[::1]:1", "user": "A", "pass": "\"\\ é", "keepalive": 0.5}],
+    "gpus": [{"index": 0, "intensity": 8, "threads": 2}, {"index": "03:00.0", "algo": "lyra2-web", "worksize": 4},
+             {"index": 2, "enabled": false}, {"algo": "lyra2v2-web", "intensity": 16, "kernel": "plain"}]})";
+  for (const std::string flags :
+       {"", "--intensity 2147483648 --mem-chunk 0", "--devices 0-1 --worksize 2",
+        "-a lyra2-web -R 0.1 --verbose --no-color --opencl-no-cache --opencl-platform 1"}) {
+    write(file);
+    Config original = run(flags).config;
+    write(to_json(original));
+    const Config copy = run("").config;
+    for (const DeviceIdentity& device : {DeviceIdentity{0}, {1, "0000:03:00.0"}, {2}, {3}}) {
+      if (!original.devices.selected.empty() && device.index > 1) continue;
+      for (const Algorithm& algorithm : algorithms()) {
+        EXPECT_EQ(copy.devices.for_device(device, algorithm), original.devices.for_device(device, algorithm))
+            << flags;
+        EXPECT_EQ(copy.devices.is_enabled(device, algorithm), original.devices.is_enabled(device, algorithm))
+            << flags;
+      }
+    }
+    original.devices.entries = copy.devices.entries;
+    original.devices.flags = {};
+    EXPECT_EQ(copy, original) << flags;
+  }
+}
+
+TEST_F(ConfigTest, TheShippedFileChangesNoDefault) {
+  write(source_file("config.json"));
+  EXPECT_EQ(run("demo").config, Config{});
+  expect_refusal("", "config.json: pools[0].url: fill in");
+
+  std::string filled = source_file("config.json");
+  filled.replace(filled.find(R"("url": "")"), 9, R"("url": "a.example")");
+  write(filled);
+  expect_refusal("", "config.json: pools[0].user: fill in");
+  EXPECT_EQ(pools("-u A"), pools("-o a.example -u A"));
+}
+
+TEST_F(ConfigTest, TheManualHasEveryFlagAndKey) {
+  const std::string manual = source_file("docs/settings.md");
+  for (const config::FlagInfo& info : config::all_flags()) {
+    EXPECT_NE(manual.find(info.flag.long_name()), std::string::npos) << info.flag.names;
+  }
+  for (const auto& keys :
+       {keys_of(config::general_table()), keys_of(config::pool_table()), keys_of(config::gpu_table())}) {
+    for (const std::string& key : keys) EXPECT_NE(manual.find('`' + key + '`'), std::string::npos) << key;
+  }
+}
+
+}  // namespace
+}  // namespace sluice

@@ -1,0 +1,128 @@
+"""Runs the real program on PoCL, in a home and a working folder of its own."""
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SLUICE_BUILD", ROOT / "build")).resolve()
+SLUICE = str(BUILD / "sluice")
+POCL = "/etc/OpenCL/vendors/pocl.icd"
+WALLET = "0x" + "12ab" * 10
+SANITIZED = bool(os.environ.get("SLUICE_SANITIZED"))
+# Only a bound on a test that has already failed: a cold kernel build on a busy machine is slow.
+PATIENCE = 180
+SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:")
+
+
+def vectors(family):
+    return json.loads((ROOT / "tests/vectors" / f"{family}.json").read_text())
+
+
+class Miner:
+    """A running sluice. `lines` holds its stdout and stderr so far."""
+
+    def __init__(self, command, folder, env):
+        self.lines = []
+        self._changed = threading.Condition()
+        self._ended = False
+        self.process = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL,
+                                        stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                        encoding="utf-8")
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self):
+        for line in self.process.stdout:
+            with self._changed:
+                self.lines.append(line.rstrip("\n"))
+                self._changed.notify_all()
+        with self._changed:
+            self._ended = True
+            self._changed.notify_all()
+
+    @property
+    def log(self):
+        return "\n".join(self.lines)
+
+    def matches(self, pattern):
+        return [match for match in (re.search(pattern, line) for line in list(self.lines)) if match]
+
+    def wait_for(self, pattern, count=1, timeout=PATIENCE):
+        """Returns the count-th match of a regular expression among the lines."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._ended or len(self.matches(pattern)) >= count, timeout)
+        found = self.matches(pattern)
+        if len(found) < count:
+            raise AssertionError(f"{pattern!r} came {len(found)} of {count} times in:\n{self.log}")
+        return found[count - 1]
+
+    def wait(self, timeout=PATIENCE):
+        """Returns the exit status."""
+        try:
+            status = self.process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise AssertionError(f"still running after {timeout} s:\n{self.log}") from None
+        self._reader.join()
+        if SANITIZER_REPORT.search(self.log):
+            raise AssertionError(self.log)
+        return status
+
+    def stop(self, number=signal.SIGTERM):
+        """Sends a signal, and returns the exit status."""
+        self.process.send_signal(number)
+        return self.wait()
+
+    def close(self):
+        self.process.kill()
+        self.wait()
+        self.process.stdout.close()
+
+
+class SluiceTest(unittest.TestCase):
+    """`self.folder` is the working folder and the home; `self.env` may be changed before a run."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="sluice-test-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+        # The tests share their compiled kernels. One that is about the cache drops XDG_CACHE_HOME.
+        self.env.update(HOME=folder.name, OCL_ICD_VENDORS=POCL, XDG_CACHE_HOME=str(BUILD / "test-cache"),
+                        POCL_CACHE_DIR=str(BUILD / "test-cache/pocl"), POCL_MAX_PTHREAD_COUNT="2")
+
+    def write(self, name, content):
+        """Writes text, bytes, or anything else as JSON, and returns the path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not isinstance(content, (str, bytes)):
+            content = json.dumps(content)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run_sluice(self, *arguments, status=0):
+        """Runs to the end, checks the exit status, and returns `stdout`, `stderr` and both as `output`."""
+        result = subprocess.run([SLUICE, *map(str, arguments)], cwd=self.folder, env=self.env,
+                                stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
+                                timeout=5 * PATIENCE)
+        result.output = result.stdout + result.stderr
+        self.assertNotRegex(result.stderr, SANITIZER_REPORT)
+        self.assertEqual(result.returncode, status, result.output)
+        return result
+
+    def start(self, *arguments):
+        miner = Miner([SLUICE, *map(str, arguments)], self.folder, self.env)
+        self.addCleanup(miner.close)
+        return miner
+
+    def wait_until(self, condition, what="the condition", timeout=PATIENCE):
+        deadline = time.monotonic() + timeout
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, f"gave up waiting for {what}")
+            time.sleep(0.02)
