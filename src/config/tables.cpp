@@ -155,7 +155,7 @@ const Table<GpuEntry>& gpu_table() {
       {"strided_index", gpu(OrSwitch<OneOf>{{{0, 1, 2}}, 1}, &GpuSettings::strided_index),
        {"--strided-index", "N", "Memory layout: contiguous, interleaved or chunked"}},
       {"mem_chunk", gpu(Whole{0, 18}, &GpuSettings::mem_chunk),
-       {"--mem-chunk", "N", "The chunks of layout 2 are 16 * 2^N bytes"}},
+       {"--mem-chunk", "N", "The chunks of layout 2 are 2^N cells or rows"}},
       {"threads", gpu(Whole{1, 8}, &GpuSettings::threads),
        {"--threads", "N", "Worker threads for each GPU"}},
       {"vectors", gpu(OneOf{{1, 2, 4}}, &GpuSettings::vectors),

@@ -232,7 +232,7 @@ TEST_F(ConfigTest, NamesTheKeyThatIsWrong) {
                       "gpus[0].strided-index: unknown key; did you mean \"strided_index\"?");
   expect_file_refusal(R"({"pools": [{"password": "x"}]})",
                       "pools[0].password: unknown key; did you mean \"pass\"?");
-  expect_file_refusal(R"({"": 1})", ": unknown key; the choices are algo, pools");
+  expect_file_refusal(R"({"": 1})", "unknown key; the choices are algo, pools");
   expect_file_refusal(R"({"retries": 1, "retries": 2})", "retries: this key is given twice");
   expect_file_refusal(R"({"gpus": [{"index": 0}, {"index": "0"}]})", "gpus[1]: gpus[0] is already the entry");
   expect_file_refusal(R"({"pools": {}})", "pools: expected a list");

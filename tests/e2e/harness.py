@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SLUICE_BUILD", ROOT / "build")).resolve()
 SLUICE = str(BUILD / "sluice")
+SHIM = str(BUILD / "tests/libshim.so")
 POCL = "/etc/OpenCL/vendors/pocl.icd"
 WALLET = "0x" + "12ab" * 10
 SANITIZED = bool(os.environ.get("SLUICE_SANITIZED"))
@@ -105,6 +106,18 @@ class SluiceTest(unittest.TestCase):
             content = json.dumps(content)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def use_icds(self, *libraries):
+        """Makes these drivers the only platforms."""
+        (self.folder / "icds").mkdir()
+        for number, library in enumerate(libraries):
+            self.write(f"icds/{number}.icd", library)
+        self.env["OCL_ICD_VENDORS"] = str(self.folder / "icds")
+
+    def shim(self, **faults):
+        """Returns the flags that load the shim, which tests/shim describes. Nothing it builds is cached."""
+        self.env.update({f"SHIM_{name.upper()}": str(value) for name, value in faults.items()})
+        return "--opencl-loader", SHIM, "--opencl-no-cache"
 
     def run_sluice(self, *arguments, status=0):
         """Runs to the end, checks the exit status, and returns `stdout`, `stderr` and both as `output`."""

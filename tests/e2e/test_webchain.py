@@ -2,26 +2,9 @@
 import json
 import signal
 
-from harness import WALLET, SluiceTest
-from pools.webchain import WebchainPool, make_job
-
-NEVER = 2**60  # A difficulty at which no share is found.
-
-
-class PoolTest(SluiceTest):
-    def start_pool(self, job=None):
-        pool = WebchainPool(job).start()
-        self.addCleanup(pool.stop)
-        return pool
-
-    def mine(self, pool, *flags):
-        return self.start("-o", pool.url, "-u", WALLET, "--retry-pause", 0.05, *flags)
-
-    def earn(self, pool, job=None, count=1):
-        """Waits for `count` more accepted shares, and checks that none so far was wrong."""
-        wanted = len(pool.accepted(job)) + count
-        self.wait_until(lambda: pool.faulty() or len(pool.accepted(job)) >= wanted, "accepted shares")
-        self.assertEqual(pool.faulty(), [])
+from harness import WALLET
+from pool_test import NEVER, PoolTest
+from pools.webchain import make_job
 
 
 class Mining(PoolTest):

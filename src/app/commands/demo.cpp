@@ -45,6 +45,7 @@ ExitStatus demo(const App& app) {
   const std::uint64_t shares = app.invocation.shares.value_or(default_shares);
   const double share_rate = shares_per_second(shares, algorithm);
 
+  app.log.info("the demo pool asks for no shares until the rate is known");
   Loop loop;
   DemoPool pool(loop, algorithm, app.log);
   pool.set_hashes_per_share(no_shares);

@@ -17,3 +17,32 @@ INLINE uint swap_bytes(uint x) {
 INLINE ulong swap_bytes64(ulong x) {
   return upsample(swap_bytes((uint)x), swap_bytes((uint)(x >> 32)));
 }
+
+// To the left, by a constant.
+INLINE ulong rotate64(ulong x, uint bits) {
+#ifdef NVIDIA_PTX
+  const uint2 in = bits & 32 ? as_uint2(x).yx : as_uint2(x);
+  if (bits % 32 == 0) return as_ulong(in);
+  uint low, high;
+  __asm__("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(low) : "r"(in.y), "r"(in.x), "r"(bits));
+  __asm__("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(high) : "r"(in.x), "r"(in.y), "r"(bits));
+  return upsample(high, low);
+#else
+  return rotate(x, (ulong)bits);
+#endif
+}
+
+// NVIDIA's compiler saves registers by putting each load off until its first use, and so waits for memory
+// once for each. It cannot do that to loads that end a loop's body and are followed by this.
+INLINE void keep_loads_here(void) {
+#ifdef NVIDIA_PTX
+  __asm__ volatile("" ::: "memory");
+#endif
+}
+
+// A hint that these 128 bytes will soon be read.
+INLINE void fetch_ahead(const global void* address) {
+#ifdef NVIDIA_PTX
+  __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}

@@ -78,10 +78,12 @@ class Lyra2Pipeline final : public Pipeline {
 GpuSettings suggest(const Device& device, const Algorithm& /*algorithm*/) {
   const std::uint32_t units = device.compute_units;
   if (!device.is_gpu) return {.intensity = 4 * units, .worksize = 1, .strided_index = 0, .kernel = "plain"};
-  // Lanes trade words through local memory, which must be real for that to pay.
-  return {.intensity = 64 * units,
+  // Lanes trade words through local memory, which must be real for that to pay. Row-sized chunks keep a
+  // group within few pages, and put the rows that its hashes visit in step side by side.
+  return {.intensity = 96 * units,
           .worksize = 16,
-          .strided_index = 1,
+          .strided_index = 2,
+          .mem_chunk = 0,
           .kernel = device.has_fast_local_memory ? "lanes" : "plain"};
 }
 

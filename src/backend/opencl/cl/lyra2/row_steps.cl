@@ -46,11 +46,14 @@ INLINE void store_row(global Unit* to, const Row* row) {
   }
 }
 
+// Both loops load a step's rows at the end of the step before: see keep_loads_here.
 INLINE void set_up_rows(Exchange exchange, Sponge* s, Scratchpad matrix, uint first, uint end) {
   Row previous = load_row(unit_at(matrix, first - 1));
+  Row revisited = load_row(unit_at(matrix, partner_of(first)));
+  keep_loads_here();
   for (uint row = first; row < end; ++row) {
-    global Unit* partner = unit_at(matrix, partner_of(row));
-    Row revisited = load_row(partner);
+    global Unit* next_partner = unit_at(matrix, partner_of(row + 1));
+    fetch_ahead(next_partner->lines + 4 * min(own_lane(), 2u));
     Row fresh;
 #pragma unroll
     for (uint column = 0; column < COLUMNS; ++column) {
@@ -59,22 +62,26 @@ INLINE void set_up_rows(Exchange exchange, Sponge* s, Scratchpad matrix, uint fi
       revisited.cell[column] = xor_cells(revisited.cell[column], turned(exchange, s));
     }
     store_row(unit_at(matrix, row), &fresh);
-    store_row(partner, &revisited);
+    store_row(unit_at(matrix, partner_of(row)), &revisited);
     previous = fresh;
+    revisited = load_row(next_partner);
+    keep_loads_here();
   }
 }
 
 // Returns the row that was drawn last.
 INLINE uint wander(Exchange exchange, Sponge* s, Scratchpad matrix, uint first, uint end) {
+  uint drawn_row = first_word(exchange, s->a) % ROWS, last_drawn = 0;
   Row previous = load_row(unit_at(matrix, row_before(first)));
-  uint drawn_row = 0;
+  Row drawn = load_row(unit_at(matrix, drawn_row));
+  Row visited = load_row(unit_at(matrix, row_at(first)));
+  keep_loads_here();
   for (uint step = first; step < end; ++step) {
-    const uint row = row_at(step);
-    drawn_row = first_word(exchange, s->a) % ROWS;
-    Row drawn = load_row(unit_at(matrix, drawn_row));
-    Row visited = load_row(unit_at(matrix, row));
+#ifdef XPF
+    fetch_ahead(unit_at(matrix, row_at(step + 1))->lines + 4 * min(own_lane(), 2u));
+#endif
     // If the two rows are one, `visited` gets both updates, and is stored last.
-    const ulong same = drawn_row == row ? ~0ul : 0;
+    const ulong same = drawn_row == row_at(step) ? ~0ul : 0;
 #pragma unroll
     for (uint column = 0; column < COLUMNS; ++column) {
       const Cell output = duplex(exchange, s, previous.cell[column], drawn.cell[column]);
@@ -84,8 +91,13 @@ INLINE uint wander(Exchange exchange, Sponge* s, Scratchpad matrix, uint first, 
       drawn.cell[column] = xor_cells(drawn.cell[column], turn);
     }
     store_row(unit_at(matrix, drawn_row), &drawn);
-    store_row(unit_at(matrix, row), &visited);
+    store_row(unit_at(matrix, row_at(step)), &visited);
     previous = visited;
+    last_drawn = drawn_row;
+    drawn_row = first_word(exchange, s->a) % ROWS;
+    drawn = load_row(unit_at(matrix, drawn_row));
+    visited = load_row(unit_at(matrix, row_at(step + 1)));
+    keep_loads_here();
   }
-  return drawn_row;
+  return last_drawn;
 }

@@ -94,7 +94,11 @@ INLINE Cell turned(Exchange exchange, const Sponge* s) {
 #endif
 
 INLINE Line rotate_right(Line x, uint bits) {
-  return x >> bits | x << (64 - bits);
+#if LANES == 1
+  return rotate(x, (Line)(64 - bits));
+#else
+  return rotate64(x, 64 - bits);
+#endif
 }
 
 INLINE void mix_lines(Sponge* s) {

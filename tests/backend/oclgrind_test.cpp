@@ -1,0 +1,62 @@
+// Oclgrind interprets kernels, and reports stray or misaligned accesses and races. A whole hash would take it
+// minutes, so each stage makes only its first and its last steps.
+#include <cstdlib>
+
+#include "backend/rig.h"
+
+namespace sluice::opencl {
+namespace {
+
+class Oclgrind : public test::OnDevice {
+ protected:
+  void SetUp() override {
+    constexpr const char* library = "/usr/lib/oclgrind/liboclgrind-rt.so";
+    if (!std::filesystem::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
+    setenv("OCLGRIND_DATA_RACES", "1", 1);
+    setenv("OCLGRIND_CHECK_API", "1", 1);
+    device = find_devices({.loader = library}).front();
+  }
+
+  // What Oclgrind has to say.
+  std::string sample(const Algorithm& algorithm, const GpuSettings& wanted,
+                     const std::vector<std::size_t>& sizes) {
+    testing::internal::CaptureStderr();
+    const Plan plan = make_plan(device, algorithm, wanted, Log());
+    GpuContext gpu(device, cache, CacheUse::bypass, Log());
+    Results results(gpu, false);
+    const auto pipeline = family_of(algorithm).create({gpu, algorithm, plan, results.buffer()});
+    for (const std::size_t size : sizes) {
+      const Batch batch{.input = Bytes(size, 0xa5), .count = 3, .target = UINT64_MAX};
+      pipeline->prepare(batch);
+      results.clear();
+      const std::vector<Stage> stages = pipeline->stages();
+      for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        const std::uint32_t steps = stages[stage].steps;
+        pipeline->launch(batch, {stage, 0, std::min(steps, 2U)});
+        if (steps > 2) pipeline->launch(batch, {stage, steps - 1, steps});
+      }
+      EXPECT_TRUE(gpu.is_done(results.fetch()));
+      EXPECT_EQ(results.take().found.size(), batch.count);
+    }
+    return testing::internal::GetCapturedStderr();
+  }
+};
+
+TEST_F(Oclgrind, NoticesAPlantedFault) {
+  testing::internal::CaptureStderr();
+  run_kernel({.file = "generated.cl", .generated = "kernel void test(global int* data) { data[1] = 0; }"}, 1,
+             1, std::vector<int>(1), [](auto&&...) { return 0; });
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("Invalid write"), std::string::npos);
+}
+
+TEST_F(Oclgrind, Lyra2IsClean) {
+  for (const char* kernel : {"plain", "lanes"}) {
+    for (const std::uint32_t layout : {0, 1, 2}) {
+      const GpuSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout, .kernel = kernel};
+      EXPECT_EQ(sample(default_algorithm(), wanted, {76, 77, 83}), "") << kernel << ", layout " << layout;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sluice::opencl

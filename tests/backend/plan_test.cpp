@@ -1,0 +1,78 @@
+#include "backend/opencl/plan.h"
+
+#include <gtest/gtest.h>
+
+#include "base/errors.h"
+#include "support/recorded_log.h"
+
+namespace sluice::opencl {
+namespace {
+
+class Planning : public testing::Test {
+ protected:
+  Plan plan(const GpuSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
+    return make_plan(card, *find_algorithm(algorithm), wanted, log.log());
+  }
+
+  std::string refusal(const GpuSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
+    try {
+      plan(wanted, algorithm);
+    } catch (const UsageError& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+
+  test::RecordedLog log;
+  Device card{.is_gpu = true,
+              .compute_units = 36,
+              .max_work_group = 256,
+              .memory = 8ULL << 30,
+              .max_buffer = 2ULL << 30,
+              .local_memory = 32 << 10,
+              .has_fast_local_memory = true};
+};
+
+TEST_F(Planning, AutomaticValuesFitTheDeviceForEveryAlgorithm) {
+  for (const Algorithm& algorithm : algorithms()) {
+    const Plan automatic = plan({}, algorithm.name);
+    EXPECT_LE(automatic.worksize * automatic.kernel->lanes, card.max_work_group);
+    EXPECT_EQ(automatic.intensity % automatic.worksize, 0U);
+    EXPECT_LT(automatic.scratch.value_or(ScratchShape{}).bytes() * automatic.intensity, card.memory);
+    EXPECT_EQ(plan(automatic.settings(), algorithm.name).settings(), automatic.settings());
+  }
+  EXPECT_EQ(log.text(), "");
+}
+
+TEST_F(Planning, SettingsReachTheKernelAsOptions) {
+  EXPECT_EQ(plan({.worksize = 8, .strided_index = 2, .mem_chunk = 3}).source("x.cl").options,
+            "-cl-std=CL1.2 -DWORKSIZE=8 -DLANES=4 -DSTRIDED_INDEX=2 -DMEM_CHUNK=8");
+}
+
+TEST_F(Planning, ChangesAreMadeAloud) {
+  const Plan changed = plan({.intensity = 100, .worksize = 128, .strided_index = 2, .vectors = 2});
+  EXPECT_EQ(changed.worksize, 64U);
+  EXPECT_EQ(changed.intensity, 64U);
+  EXPECT_TRUE(log.has("worksize 128 is lowered to 64"));
+  EXPECT_TRUE(log.has("intensity 100 is reduced to 64"));
+  EXPECT_TRUE(log.has("vectors has no effect on lyra2v2-webchain"));
+}
+
+TEST_F(Planning, RefusalsSayWhatWouldDo) {
+  EXPECT_TRUE(refusal({.intensity = 5000}).ends_with("The largest intensity that fits is 1344"));
+  EXPECT_EQ(refusal({.intensity = 1344}), "accepted");
+  EXPECT_TRUE(refusal({.mem_chunk = 15}).ends_with("The range is 0 to 14"));
+  EXPECT_TRUE(refusal({.kernel = "fast"}).ends_with("It has: plain, lanes"));
+}
+
+TEST_F(Planning, ThreadsShareTheMemory) {
+  EXPECT_LE(2 * plan({.threads = 2}).intensity, plan({}).intensity);
+}
+
+TEST_F(Planning, ADeviceTooSmallForOneHashIsNoDevice) {
+  card.memory = card.max_buffer = 4 << 20;
+  EXPECT_THROW(plan({}), NoDeviceError);
+}
+
+}  // namespace
+}  // namespace sluice::opencl

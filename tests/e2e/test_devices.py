@@ -1,0 +1,94 @@
+"""Devices that are missing, slow, small, many or wrong."""
+import re
+from pathlib import Path
+
+from harness import POCL, ROOT
+from pool_test import NEVER, PoolTest
+from pools.webchain import make_job
+
+LYRA2 = "-a", "lyra2v2-webchain"
+
+
+class Missing(PoolTest):
+    def test_no_platform_and_no_loader_say_what_to_install(self):
+        self.use_icds()
+        for flags in (), ("--opencl-loader", "/absent/libOpenCL.so"):
+            self.assertIn("pocl-opencl-icd", self.run_sluice("demo", *flags, status=3).stderr)
+
+    def test_a_failed_build_shows_file_line_options_and_version(self):
+        text = "INLINE void mix_lines"
+        lines = (ROOT / "src/backend/opencl/cl/lyra2/sponge.cl").read_text().splitlines()
+        line = next(number for number, content in enumerate(lines, 1) if text in content)
+        log = self.run_sluice("demo", *self.shim(edit=f"{text}=>nonsense {text}"), status=3).stdout
+        for part in f"cl/lyra2/sponge.cl:{line}:", "-DWORKSIZE=", "OpenCL C 1.2":
+            self.assertIn(part, log)
+
+
+class Several(PoolTest):
+    def test_two_platforms_mine_with_their_own_settings_and_share_no_nonce(self):
+        self.use_icds(*2 * [Path(POCL).read_text()])
+        self.write("config.json", {"gpus": [{"index": 0, "worksize": 2, "strided_index": 2}, {"index": 1, "threads": 2}]})
+        pool = self.start_pool(make_job(difficulty=16))
+        miner = self.mine(pool)
+        for gpu in 0, 1:
+            miner.wait_for(f"share accepted.*GPU {gpu}", count=3)
+        self.assertRegex(miner.log, "GPU 0: .*-DWORKSIZE=2 .*-DSTRIDED_INDEX=2")
+        self.assertRegex(miner.log, "GPU 1: thread 2: .*-DWORKSIZE=1 .*-DSTRIDED_INDEX=0")
+        self.assertEqual(pool.faulty(), [])
+
+    def test_an_entry_with_only_an_index_gets_automatic_values(self):
+        self.write("config.json", {"gpus": [{"index": 0}]})
+        self.assertRegex(self.run_sluice("self-test", *LYRA2).stderr, r"intensity [1-9]\d*, worksize [1-9]")
+
+
+class Small(PoolTest):
+    def test_a_batch_spans_buffers_and_too_large_a_one_is_refused_with_the_limit(self):
+        self.env["POCL_MEMORY_LIMIT"] = "1"
+        refusal = self.run_sluice("demo", "--intensity", 2000, status=2).stderr
+        largest = re.search(r"intensity: 2000 .* that fits is (\d+)", refusal)[1]
+        self.assertGreater(int(largest) * 6, 3 * 256)
+        result = self.run_sluice("self-test", *LYRA2, "--intensity", largest)
+        self.assertIn(f"passed, as the last of {largest} hashes", result.stdout)
+
+    def test_a_worksize_above_the_limit_is_lowered_aloud(self):
+        self.env["POCL_MAX_WORK_GROUP_SIZE"] = "8"
+        result = self.run_sluice("self-test", *LYRA2, "--kernel", "lanes", "--worksize", 4)
+        self.assertIn("worksize 4 is lowered to 2", result.stderr)
+
+
+class Slow(PoolTest):
+    def test_jobs_that_outrun_the_batches_bring_a_warning_and_no_retirement(self):
+        pool = self.start_pool(make_job(difficulty=NEVER))
+        miner = self.mine(pool, "--intensity", 128, "--print-time", 0.5, *self.shim(slowdown=100))
+        miner.wait_for("passed its self-test")
+        while not miner.matches("work is lost"):
+            miner.wait_for("GPU 0: .*10 s", count=len(miner.matches("GPU 0: .*10 s")) + 2)
+            pool.push_job(make_job(difficulty=NEVER))
+        miner.wait_for(r"GPU 0: [\d.]+ H/s \(10 s\)")
+        miner.wait_for("expect a share every")
+        self.assertNotIn("retired", miner.log)
+        self.assertEqual(miner.stop(), 0)
+
+    def test_no_call_blocks_while_a_kernel_runs(self):
+        pool = self.start_pool(make_job(difficulty=4))
+        miner = self.mine(pool, *self.shim(slowdown=5))
+        self.earn(pool, count=4)
+        self.earn(pool, pool.push_job(), count=2)
+        self.assertNotIn("spins", miner.log)
+
+
+class Wrong(PoolTest):
+    def test_a_device_that_fails_its_known_answer_never_mines(self):
+        pool = self.start_pool(make_job(difficulty=1))
+        miner = self.mine(pool, *self.shim(edit="s->c, 24)=>s->c, 25)"))
+        self.assertEqual(miner.wait(), 3, miner.log)
+        self.assertIn("failed its self-test", miner.log)
+        self.assertEqual(pool.submits, [])
+
+    def test_later_wrong_hashes_are_counted_and_never_submitted(self):
+        pool = self.start_pool(make_job(difficulty=2))
+        miner = self.mine(pool, *self.shim(corrupt_after=3))
+        miner.wait_for(r"wrong hash .*not submitted \(4 so far\)")
+        miner.stop()
+        self.assertRegex(miner.log, r"GPU 0: .* [1-9]\d* wrong")
+        self.assertEqual(pool.faulty(), [])
