@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "crypto/cryptonight/variant.h"
 #include "crypto/lyra2/lyra2.h"
 
 namespace sluice {
@@ -26,7 +27,7 @@ void NonceField::write(Bytes& input, std::uint64_t nonce) const {
 const std::vector<Algorithm>& algorithms() {
   static const std::vector<Algorithm> table = [] {
     std::vector<Algorithm> rows;
-    for (const auto family : {lyra2::algorithms}) {
+    for (const auto family : {lyra2::algorithms, cryptonight::algorithms}) {
       for (Algorithm& row : family()) rows.push_back(std::move(row));
     }
     return rows;

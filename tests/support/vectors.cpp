@@ -31,4 +31,11 @@ std::vector<Vector> load_vectors(const std::string& family) {
   return vectors;
 }
 
+std::vector<Vector> thinned_under_sanitizers(const std::vector<Vector>& vectors, std::size_t nth) {
+  const std::size_t step = std::getenv("SLUICE_SANITIZED") ? nth : 1;
+  std::vector<Vector> kept;
+  for (std::size_t i = 0; i < vectors.size(); i += step) kept.push_back(vectors[i]);
+  return kept;
+}
+
 }  // namespace sluice::test

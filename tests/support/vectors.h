@@ -21,4 +21,7 @@ std::filesystem::path source_folder();
 // The known answers of tests/vectors/<family>.json.
 std::vector<Vector> load_vectors(const std::string& family);
 
+// All of them, or every nth where sanitizers make hashing slow. The plain build runs them all.
+std::vector<Vector> thinned_under_sanitizers(const std::vector<Vector>& vectors, std::size_t nth);
+
 }  // namespace sluice::test

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <bit>
+
+#include "crypto/cryptonight/final_hashes.h"
+
+namespace sluice::cryptonight {
+namespace {
+
+using Words = std::array<std::uint32_t, 16>;
+using Chain = std::array<std::uint32_t, 8>;
+
+constexpr Words pi{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344, 0xa4093822, 0x299f31d0,
+                   0x082efa98, 0xec4e6c89, 0x452821e6, 0x38d01377, 0xbe5466cf, 0x34e90c6c,
+                   0xc0ac29b7, 0xc97c50dd, 0x3f84d5b5, 0xb5470917};
+
+// A hex digit for each word, the first on the left.
+constexpr std::array<std::uint64_t, 10> orders{
+    0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8, 0x905724afe1bc683d,
+    0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a, 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
+
+void compress(Chain& chain, ByteView block, std::uint64_t bits) {
+  const auto word = [&](std::size_t i) {
+    return static_cast<std::uint32_t>(load_integer(block.subspan(4 * i, 4), ByteOrder::big));
+  };
+  Words v;
+  for (unsigned i = 0; i < 8; ++i) {
+    v[i] = chain[i];
+    v[i + 8] = pi[i] ^ static_cast<std::uint32_t>(i < 4 ? 0 : i < 6 ? bits : bits >> 32);
+  }
+  for (unsigned round = 0; round < 14; ++round) {
+    for (unsigned i = 0; i < 8; ++i) {
+      const auto in_row = [&](unsigned row) -> std::uint32_t& { return v[4 * row + (i + i / 4 * row) % 4]; };
+      const auto half_mix = [&](std::size_t p, std::size_t q, int first_turn, int second_turn) {
+        in_row(0) += in_row(1) + (word(p) ^ pi[q]);
+        in_row(3) = std::rotr(in_row(3) ^ in_row(0), first_turn);
+        in_row(2) += in_row(3);
+        in_row(1) = std::rotr(in_row(1) ^ in_row(2), second_turn);
+      };
+      const auto pair = static_cast<std::uint8_t>(orders[round % 10] >> (56 - 8 * i));
+      half_mix(pair >> 4, pair & 15, 16, 12);
+      half_mix(pair & 15, pair >> 4, 8, 7);
+    }
+  }
+  for (unsigned i = 0; i < 8; ++i) chain[i] ^= v[i] ^ v[i + 8];
+}
+
+}  // namespace
+
+Hash blake256(ByteView message) {
+  Bytes padded = padded_to_blocks(message, (message.size() + 8) / 64 + 1, 8 * message.size());
+  padded[padded.size() - 9] |= 1;
+  Chain chain{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+  for (std::size_t start = 0; start < padded.size(); start += 64) {
+    const std::size_t counted = start < message.size() ? std::min(start + 64, message.size()) : 0;
+    compress(chain, ByteView(padded).subspan(start, 64), 8 * counted);
+  }
+  Hash digest;
+  for (std::size_t i = 0; i < 8; ++i)
+    store_integer(std::span(digest).subspan(4 * i, 4), chain[i], ByteOrder::big);
+  return digest;
+}
+
+}  // namespace sluice::cryptonight

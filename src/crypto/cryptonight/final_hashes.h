@@ -1,0 +1,27 @@
+// The four SHA-3 finalists of which one ends a hash, each in a file of its own. They are written for clarity:
+// a hash calls one of them once.
+#pragma once
+
+#include "base/bytes.h"
+
+namespace sluice::cryptonight {
+
+Hash blake256(ByteView message);
+Hash groestl256(ByteView message);
+Hash jh256(ByteView message);
+Hash skein512_256(ByteView message);
+
+// For JH's bit-sliced form, which the kernels use: 16 bytes for each side of each round, and the first state.
+Bytes jh_sliced_constants();
+Bytes jh_initial_state();
+
+// 0x80, zeros and a big-endian number, to fill blocks of 64 bytes.
+inline Bytes padded_to_blocks(ByteView message, std::size_t blocks, std::uint64_t number) {
+  Bytes padded(message.begin(), message.end());
+  padded.push_back(0x80);
+  padded.resize(64 * blocks);
+  store_integer(std::span(padded).last(8), number, ByteOrder::big);
+  return padded;
+}
+
+}  // namespace sluice::cryptonight
