@@ -14,11 +14,13 @@ packages_for() {
     build)
       echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
         libcli11-dev libspdlog-dev libfmt-dev libssl-dev
+      # Any flavour of libcurl will do, and to install another would remove it.
+      pkg-config --exists libcurl 2>/dev/null || echo libcurl4-openssl-dev
       # A GPU's driver may have brought its own loader.
       [[ $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libOpenCL.so.1* ]] || echo ocl-icd-libopencl1
       ;;
     cpu-device) echo pocl-opencl-icd ;;
-    test) echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind "$(clang_tool clang)" ;;
+    test) echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" ;;
     sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;
     lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 ;;
   esac

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/json.h"
@@ -58,6 +59,14 @@ Seconds Duration::read(const Value& value) const {
   const bool in_range = seconds >= min && seconds <= max;  // Not so for "nan".
   if (text.empty() || *end != '\0' || !in_range) value.expected("a number of seconds from " + range());
   return Seconds(seconds);
+}
+
+Seconds Milliseconds::read(const Value& value) const {
+  return std::chrono::milliseconds(Whole::read(value));
+}
+
+Value Milliseconds::write(Seconds duration) {
+  return Value::number(std::round(duration.count() * 1000));
 }
 
 std::optional<bool> truth_of(const Value& value) {

@@ -46,6 +46,12 @@ struct Duration {
   static Value write(Seconds duration) { return Value::number(duration.count()); }
 };
 
+// In whole milliseconds.
+struct Milliseconds : Whole {
+  Seconds read(const Value& value) const;
+  static Value write(Seconds duration);
+};
+
 struct Switch {
   static bool read(const Value& value);
   static Value write(bool on) { return Value::boolean(on); }
@@ -90,6 +96,7 @@ struct AlgorithmName {
 // A pool's URL. An empty one gives an empty host.
 struct Url {
   static Endpoint read(const Value& value);
+  static bool has_daemon_scheme(const Value& value);
   static Value write(const Endpoint& address) { return Value::string(address.text()); }
 };
 

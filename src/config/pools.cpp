@@ -75,11 +75,14 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required) {
   }
   std::vector<PoolSettings> pools;
   for (const PoolEntry& pool : draft.pools) {
-    if (pool.settings.address.host.empty() || pool.settings.user.empty()) {
+    const bool is_node = pool.settings.daemon || pool.has_daemon_scheme;
+    // Some nodes pay an address of their own.
+    if (pool.settings.address.host.empty() || (pool.settings.user.empty() && !is_node)) {
       if (required) refuse_unfilled(pool);
       continue;
     }
     pools.push_back(pool.settings);
+    pools.back().daemon = is_node;
     if (!pools.back().algorithm) pools.back().algorithm = draft.config.algorithm;
   }
   return pools;

@@ -62,6 +62,15 @@ Field<Draft> section(const Table<Draft>& table) {
           .write = [=](const Draft& draft) { return write_object(table, draft); }};
 }
 
+Field<PoolEntry> url() {
+  return {.read =
+              [](PoolEntry& entry, const Value& value) {
+                entry.settings.address = Url::read(value);
+                entry.has_daemon_scheme = Url::has_daemon_scheme(value);
+              },
+          .write = [](const PoolEntry& entry) { return Url::write(entry.settings.address); }};
+}
+
 void read_user_and_password(PoolEntry& entry, const Value& value) {
   const std::string text = Text::read(value);
   const auto colon = text.find(':');
@@ -116,7 +125,7 @@ const Table<PoolEntry>& pool_table() {
   static const Table<PoolEntry> table{
       // First, since a pool that is switched off may ask for anything.
       {"enabled", {.read = field(Switch{}, &PoolEntry::enabled).read}},
-      {"url", pool(Url{}, &PoolSettings::address),
+      {"url", url(),
        {"-o,--url", "HOST:PORT", "A pool; each further one is a backup", {mine}}},
       {"user", pool(Wallet{}, &PoolSettings::user),
        {"-u,--user", "WALLET", "Wallet address or user name", {mine}}},
@@ -133,6 +142,12 @@ const Table<PoolEntry>& pool_table() {
        {"-k,--keepalive", "", "Ping an idle connection every 60 s (the default)", {mine}}},
       {"nicehash", pool(Switch{}, &PoolSettings::nicehash),
        {"--nicehash", "", "Leave the top byte of the nonce to the pool", {mine}}},
+      {"daemon", pool(Switch{}, &PoolSettings::daemon),
+       {"--daemon", "", "Mine solo: the URL is that of a coin's node", {mine}}},
+      {"daemon-poll-interval", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_poll_interval),
+       {"--daemon-poll-interval", "MS", "Milliseconds between polls of the node", {mine}}},
+      {"daemon-job-timeout", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_job_timeout),
+       {"--daemon-job-timeout", "MS", "Milliseconds until a block template is renewed", {mine}}},
       {"tls", unsupported<PoolEntry>("TLS", Value::boolean(false)),
        {"--tls", "", "", {mine}}},
       {"tls-fingerprint", unsupported<PoolEntry>("TLS", Value()),

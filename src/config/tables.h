@@ -9,7 +9,8 @@ namespace sluice::config {
 struct PoolEntry {
   PoolSettings settings;
   bool enabled = true;
-  std::string origin;  // "config.json: pools[0]". Empty: the command line.
+  bool has_daemon_scheme = false;  // It wins over the "daemon": false that files tend to carry.
+  std::string origin;              // "config.json: pools[0]". Empty: the command line.
 };
 
 // What the files and flags read so far add up to.

@@ -15,12 +15,15 @@ std::string_view without_scheme(std::string_view url, const Value& value) {
   const auto end = url.find("://");
   if (end == std::string_view::npos) return url;
   const std::string scheme = lower_case(url.substr(0, end));
-  if (scheme == "stratum+ssl" || scheme == "stratum+tls" || scheme == "ssl" || scheme == "tls") {
+  if (scheme == "stratum+ssl" || scheme == "stratum+tls" || scheme == "ssl" || scheme == "tls" ||
+      scheme == "daemon+https") {
     value.refuse(scheme + ":// asks for TLS, which is not supported by this version");
   }
-  if (scheme != "stratum+tcp" && scheme != "stratum" && scheme != "tcp") {
-    value.refuse(fmt::format("the scheme {} is not supported by this version; use stratum+tcp://HOST:PORT",
-                             in_quotes(scheme)));
+  if (scheme != "stratum+tcp" && scheme != "stratum" && scheme != "tcp" && scheme != "daemon+http") {
+    value.refuse(
+        fmt::format("the scheme {} is not supported by this version; use stratum+tcp://HOST:PORT for a pool, "
+                    "or daemon+http://HOST:PORT for a node",
+                    in_quotes(scheme)));
   }
   return url.substr(end + 3);
 }
@@ -39,6 +42,10 @@ bool is_ipv6_literal(std::string_view host) {
 }
 
 }  // namespace
+
+bool Url::has_daemon_scheme(const Value& value) {
+  return lower_case(trim(value.text)).starts_with("daemon+");
+}
 
 Endpoint Url::read(const Value& value) {
   const auto url = Name::read(value);

@@ -6,6 +6,8 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "net/dialects/dialect.h"
+#include "net/node_session.h"
+#include "net/nodes/node_dialect.h"
 #include "net/stream_session.h"
 
 namespace sluice {
@@ -22,7 +24,11 @@ bool is_repeat(const Job& job, const Job& last) {
 }  // namespace
 
 void check_pool(const PoolSettings& pool) {
-  dialect_for(pool).check(pool);
+  if (pool.daemon) {
+    node_kind_for(pool);
+  } else {
+    dialect_for(pool).check(pool);
+  }
 }
 
 Seconds retry_delay(Seconds first, unsigned failures) {
@@ -69,11 +75,13 @@ std::string Client::pool_name() const {
 
 void Client::connect(Pool& pool) {
   pool.log.info("connecting");
+  const PoolSettings& settings = settings_.pools[pool.rank];
+  const auto open_session = settings.daemon ? open_node_session : open_stream_session;
   pool.session =
-      open_stream_session(loop_, settings_.pools[pool.rank], settings_.timeout, pool.log,
-                          {.on_job = [this, &pool](Job job) { take_job(pool, std::move(job)); },
-                           .on_result = [this, &pool](const ShareResult& it) { take_result(pool, it); },
-                           .on_failure = [this, &pool](const std::string& it) { take_failure(pool, it); }});
+      open_session(loop_, settings, settings_.timeout, pool.log,
+                   {.on_job = [this, &pool](Job job) { take_job(pool, std::move(job)); },
+                    .on_result = [this, &pool](const ShareResult& it) { take_result(pool, it); },
+                    .on_failure = [this, &pool](const std::string& it) { take_failure(pool, it); }});
 }
 
 void Client::hang_up(Pool& pool) {

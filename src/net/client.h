@@ -36,7 +36,7 @@ class Client {
   Client& operator=(const Client&) = delete;
   ~Client();
 
-  // False if the share is dropped: its job is no longer live, or the pool is far behind with its answers.
+  // False if the share is dropped: its job is no longer live, or its session does not take it.
   bool submit(const Share& share);
 
   // "host:port" of the pool that gave the last job, or of the preferred one before that.

@@ -10,4 +10,10 @@ class ProtocolError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The pool is in order, but sluice does not know or does not have its algorithm.
+class AlgorithmError : public ProtocolError {
+ public:
+  using ProtocolError::ProtocolError;
+};
+
 }  // namespace sluice

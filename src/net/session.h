@@ -27,7 +27,8 @@ class Session {
  public:
   virtual ~Session() = default;
 
-  // For a job of this session. False if the pool is too far behind to be sent more.
+  // For a job of this session. False if it is not sent: the pool is too far behind, or a node has no use for
+  // it.
   virtual bool submit(const Share& share) = 0;
 
   virtual std::size_t unanswered_shares() const = 0;

@@ -109,6 +109,8 @@ class StreamSession final : public Session {
         receive_line(*line);
         if (self.expired()) return;
       }
+    } catch (const AlgorithmError& error) {
+      return notify(events_.on_failure, "cannot mine for this pool: " + quote(error.what()));
     } catch (const ProtocolError& error) {
       return fail(quote(error.what()));
     }
@@ -132,8 +134,11 @@ class StreamSession final : public Session {
   void settle_share(std::uint64_t id, const Verdict& verdict) {
     const SentShare sent = std::move(unanswered_.extract(id).mapped());
     watch_oldest_share();
+    const auto self = lifetime_.watch();
     notify(events_.on_result,
            ShareResult{sent.share, verdict.accepted, quote(verdict.reason), since(sent.time)});
+    if (verdict.ends_session && !self.expired())
+      fail(fmt::format("the pool says \"{}\"", quote(verdict.reason)));
   }
 
   void react(Reaction reaction) {

@@ -27,6 +27,9 @@ struct PoolSettings {
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
   Seconds keepalive{60};                 // Zero: none.
   bool nicehash = false;
+  bool daemon = false;  // It is a coin's node, for solo mining.
+  std::optional<Seconds> daemon_poll_interval;
+  Seconds daemon_job_timeout{15};  // After which a block template is renewed.
 
   bool operator==(const PoolSettings&) const = default;
 };

@@ -110,10 +110,32 @@ TEST_F(ConfigTest, ReadsTheFormsOfAUrl) {
   }
 }
 
+TEST_F(ConfigTest, ANodeIsNamedByFlagKeyOrScheme) {
+  const std::vector<PoolSettings> node{{.address = {"a.example", 1}, .daemon = true}};
+  EXPECT_EQ(pools("-o a.example:1 --daemon"), node);
+  EXPECT_EQ(pools("-o Daemon+HTTP://a.example:1/"), node);
+  for (const std::string members : {R"("url": "a.example:1", "daemon": true)",
+                                    R"("url": "daemon+http://a.example:1", "daemon": false)"}) {
+    write(R"({"pools": [{)" + members + "}]}");
+    EXPECT_EQ(pools(""), node) << members;
+  }
+
+  const Config config = run("-o daemon+http://a.example:1 --daemon-poll-interval 70 --daemon-job-timeout "
+                            "2500 -o b.example -u B")
+                            .config;
+  EXPECT_EQ(config.network.pools[0].daemon_poll_interval, Seconds(0.07));
+  EXPECT_EQ(config.network.pools[0].daemon_job_timeout, Seconds(2.5));
+  EXPECT_FALSE(config.network.pools[1].daemon);
+  write(to_json(config));
+  EXPECT_EQ(run("").config, config);
+  expect_refusal("--daemon-poll-interval 0", "--daemon-poll-interval: expected");
+  expect_refusal("-o http://a.example:1 --daemon", "daemon+http://");
+}
+
 TEST_F(ConfigTest, NeverFallsBackToPlainText) {
   const std::string refusal = "not supported by this version";
-  for (const std::string flags :
-       {"stratum+ssl://a.example", "a.example --tls", "a.example -x 127.0.0.1:9050"}) {
+  for (const std::string flags : {"stratum+ssl://a.example", "daemon+https://a.example", "a.example --tls",
+                                  "a.example -x 127.0.0.1:9050"}) {
     expect_refusal("-u A -o " + flags, refusal);
   }
   for (const std::string member :

@@ -104,7 +104,7 @@ class BadPools(PoolTest):
         for number, (line, explanation) in enumerate(cases, 1):
             miner.wait_for("logged in", count=number)
             pool.connections[-1].send(line)
-            self.assertRegex(miner.wait_for("connection lost.*", count=number)[0], explanation)
+            self.assertRegex(miner.wait_for("(connection lost|cannot mine).*", count=number)[0], explanation)
         self.earn(pool, pool.push_job())
         self.assertNotIn("\x1b", miner.log)
 

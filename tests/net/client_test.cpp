@@ -9,6 +9,7 @@
 #include "net/demo_pool.h"
 #include "net/example.h"
 #include "net/limits.h"
+#include "net/transport/http.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {
@@ -95,7 +96,7 @@ class Net : public testing::Test {
   static Share find_share(const JobPtr& job, std::uint64_t nonce, bool good) {
     const auto hasher = job->algorithm->make_hasher(*job->algorithm);
     for (;; ++nonce) {
-      const Digest digest = hasher->hash(job->input_for(0, nonce), 0);
+      const Digest digest = hasher->hash(job->input_for(0, nonce), job->height.value_or(0));
       if (job->target.met_by(digest.hash, job->algorithm->hash_order) == good) return {job, 0, nonce, digest};
     }
   }
@@ -263,6 +264,40 @@ TEST_F(Net, APoolThatOnlyGivesBadJobsBringsInTheBackup) {
   EXPECT_GE(preferred.calls, 2);
 }
 
+TEST_F(Net, ALostSessionIsCountedAndThenRenewed) {
+  ScriptedPool pool(loop);
+  PoolSettings settings = pool.settings();
+  settings.user = "alice";
+  pool.greeting = login_reply(example_job().add("algo", "cn/0").add("blob", std::string(152, '0'))) + '\n';
+  start({settings});
+  run_until_jobs(1);
+  EXPECT_TRUE(client->submit({.job = jobs[0]}));
+  pool.send(R"({"id":2,"error":{"code":-1,"message":"Unauthenticated"}})" + std::string("\n"));
+  run_until_jobs(2);
+  ASSERT_EQ(results.size(), 1U);
+  EXPECT_FALSE(results[0].accepted);
+  EXPECT_EQ(pool.calls, 2);
+}
+
+TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
+  std::vector<std::unique_ptr<Stream>> callers;
+  int requests = 0;
+  const auto answer_only_the_second = [&](std::string_view) {
+    if (++requests == 2) callers.back()->write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}");
+  };
+  LoopbackListener listener(loop,
+                            [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
+  std::optional<HttpClient> http;
+  http.emplace(loop, Endpoint{"localhost", listener.address().port}, Seconds(60));
+  http->send("/", "", [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });
+  run_until([&] { return requests == 1; });
+  http->send("/", "", [&](const HttpReply& reply) {
+    http.reset();
+    EXPECT_EQ(reply.body, "{}") << reply.error;
+  });
+  run_until([&] { return !http; });
+}
+
 TEST(RetryDelay, GrowsUpToACap) {
   EXPECT_EQ(retry_delay(Seconds(5), 1).count(), 5);
   EXPECT_EQ(retry_delay(Seconds(5), 2).count(), 7.5);
@@ -301,6 +336,19 @@ TEST_F(Net, TheDemoPoolJudgesEveryShare) {
   pool.set_job_interval(Seconds(0.01));
   run_until_jobs(5);
   EXPECT_NE(jobs[3]->input, jobs[4]->input);
+}
+
+TEST_F(Net, TheDemoPoolRaisesTheHeightWithEachJob) {
+  DemoPool pool(loop, *find_algorithm("cn/r"), log.log());
+  start({pool.settings()});
+  run_until_jobs(1);
+  pool.set_hashes_per_share(1);
+  run_until_jobs(2);
+  EXPECT_EQ(jobs[1]->height, jobs[0]->height.value() + 1);
+  EXPECT_EQ(jobs[1]->nonce_space.free_bits, 32U);
+  client->submit(find_share(jobs[1], 0, true));
+  run_until([&] { return !results.empty(); });
+  EXPECT_TRUE(results[0].accepted) << results[0].reason;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "net/client.h"
 #include "net/dialects/dialect.h"
 #include "net/example.h"
+#include "net/fails_with.h"
 #include "net/limits.h"
 #include "net/password_mask.h"
 #include "net/transport/lines.h"
@@ -21,17 +22,6 @@ std::unique_ptr<Dialect> webchain(const PoolSettings& pool = example_pool()) {
 
 Job job_with(std::string_view key, const Json& value, const PoolSettings& pool = example_pool()) {
   return webchain(pool)->receive(Json::parse(login_reply(example_job().add(key, value)))).job.value();
-}
-
-template <class Error>
-testing::AssertionResult fails_with(std::string_view words, const Task& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).find(words) != std::string::npos) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "said: " << error.what();
-  }
-  return testing::AssertionFailure() << "no error about " << words;
 }
 
 TEST(Lines, DoNotDependOnHowReadsAreCut) {
@@ -190,7 +180,6 @@ TEST(CheckPool, ExplainsWhatIsSureToFail) {
   EXPECT_NO_THROW(check_pool(example_pool()));
   refuses("--worker-id", [](PoolSettings& pool) { pool.user += ".rig"; });
   refuses("+5000", [](PoolSettings& pool) { pool.user += "+5000"; });
-  refuses("with -a", [](PoolSettings& pool) { pool.user = "alice"; });
   refuses("not all zero", [](PoolSettings& pool) { pool.user = "0x" + std::string(40, '0'); });
   refuses("40 hex digits", [](PoolSettings& pool) {
     pool.user.pop_back();

@@ -23,7 +23,8 @@ struct Reaction {
 
 struct Verdict {
   bool accepted = false;
-  std::string reason;  // Of a rejection.
+  std::string reason;         // Of a rejection.
+  bool ends_session = false;  // The reason shows that only a new login can help.
 };
 
 // The miner's side of one connection.
@@ -46,10 +47,11 @@ class Dialect {
 
 // A row in the table of dialects.
 struct DialectKind {
-  std::string_view name;           // As in Algorithm::dialect.
-  std::string_view title;          // For people.
-  bool answers_keepalive = false;  // So that silence after one means a dead connection.
-  Seconds longest_silence{};       // Of a pool that is well.
+  std::string_view name;                       // As in Algorithm::dialect.
+  std::string_view title;                      // For people.
+  bool answers_keepalive = false;              // So that silence after one means a dead connection.
+  Seconds longest_silence{};                   // Of a pool that is well.
+  const Algorithm* usual_algorithm = nullptr;  // For jobs that name none, if one can be assumed.
 
   // Whether a wallet asks for this dialect when no algorithm is named.
   bool (*claims_wallet)(std::string_view wallet) = nullptr;
@@ -58,7 +60,10 @@ struct DialectKind {
   std::unique_ptr<Dialect> (*make)(const PoolSettings&) = nullptr;
 };
 
-// By the pool's algorithm, or else by its wallet. Throws UsageError if neither tells.
+// By the pool's algorithm, or else by its wallet.
 const DialectKind& dialect_for(const PoolSettings& pool);
+
+// Of a job that names none, and so most likely of the first. Null if the settings do not tell.
+const Algorithm* likely_algorithm(const PoolSettings& pool);
 
 }  // namespace sluice

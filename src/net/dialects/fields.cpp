@@ -2,18 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
+#include "base/text.h"
 #include "net/limits.h"
 #include "net/protocol_error.h"
 
 namespace sluice {
 namespace {
 
-Bytes read_hex(const Json& value, std::string_view what) {
-  std::optional<Bytes> bytes = value.string() ? from_hex(*value.string()) : std::nullopt;
-  if (!bytes) throw ProtocolError(fmt::format("{} is missing, or is not whole bytes in hex", what));
-  return std::move(*bytes);
+bool is_randomx(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return lower == "rx" || lower.starts_with("rx/") || lower.starts_with("random");
 }
 
 }  // namespace
@@ -27,6 +28,15 @@ std::optional<std::string> error_of(const Json& reply) {
   return error.text();
 }
 
+Verdict verdict_in(const Json& reply, std::string_view unexplained) {
+  if (auto error = error_of(reply)) return {.reason = std::move(*error)};
+  const Json& result = reply["result"];
+  const std::string_view status = result["status"].string().value_or("OK");
+  if (status != "OK") return {.reason = std::string(status)};
+  if (result.is_object() || result.boolean() == true) return {.accepted = true};
+  return {.reason = std::string(unexplained)};
+}
+
 std::string read_id(const Json& value, std::string_view what) {
   if (!value.string()) throw ProtocolError(fmt::format("{} is missing, or is not a string", what));
   if (value.text().size() > limits::id_bytes + std::string_view("\"\"").size()) {
@@ -35,11 +45,20 @@ std::string read_id(const Json& value, std::string_view what) {
   return std::string(*value.string());
 }
 
+Bytes read_hex(const Json& value, std::string_view what) {
+  std::optional<Bytes> bytes = value.string() ? from_hex(*value.string()) : std::nullopt;
+  if (!bytes) throw ProtocolError(fmt::format("{} is missing, or is not whole bytes in hex", what));
+  return std::move(*bytes);
+}
+
 Bytes read_blob(const Json& value, const Algorithm& algorithm) {
   Bytes blob = read_hex(value, "a job's blob");
-  if (blob.size() < algorithm.min_input || blob.size() > algorithm.max_input) {
+  const NonceField& nonce = algorithm.nonce;
+  const std::size_t nonce_end = nonce.offset < 0 ? nonce.size : nonce.position(blob.size()) + nonce.size;
+  const std::size_t shortest = std::max(algorithm.min_input, nonce_end);
+  if (blob.size() < shortest || blob.size() > algorithm.max_input) {
     throw ProtocolError(fmt::format("a job's blob has {} bytes, and {} takes {} to {}", blob.size(),
-                                    algorithm.name, algorithm.min_input, algorithm.max_input));
+                                    algorithm.name, shortest, algorithm.max_input));
   }
   return blob;
 }
@@ -57,18 +76,30 @@ Target read_short_target(const Json& value) {
   return Target::below(bytes.size() == 8 ? bound : max64 / (max32 / bound));
 }
 
-const Algorithm& read_algorithm(const Json& value, const Algorithm& fallback) {
-  if (value.is_null() || value.string() == "") return fallback;
-  const Algorithm* const algorithm = find_algorithm(value.string().value_or(""));
-  if (algorithm == nullptr) {
+std::optional<std::uint64_t> read_height(const Json& value, const Algorithm& algorithm) {
+  const std::optional<std::uint64_t> height = value.unsigned_integer();
+  if (!height && algorithm.needs_height) {
     throw ProtocolError(
-        fmt::format("a job asks for an algorithm that sluice does not support: {}", value.text()));
+        fmt::format("a job's height is missing, or is not a whole number, and {} needs it", algorithm.name));
   }
-  if (algorithm->dialect != fallback.dialect) {
-    throw ProtocolError(
+  return height;
+}
+
+const Algorithm* read_algorithm(const Json& value, std::string_view dialect) {
+  if (value.is_null() || value.string() == "") return nullptr;
+  const std::string_view name = value.string().value_or("");
+  const Algorithm* const algorithm = find_algorithm(name);
+  if (algorithm == nullptr) {
+    throw AlgorithmError(fmt::format(
+        "a job asks for an algorithm that sluice does not support: {}. {}Choose a pool or port for one of "
+        "those in sluice --help",
+        value.text(), is_randomx(name) ? "That is RandomX, as Monero uses, which is made for CPUs. " : ""));
+  }
+  if (algorithm->dialect != dialect) {
+    throw AlgorithmError(
         fmt::format("a job asks for {0}, whose pools speak another dialect; try -a {0}", algorithm->name));
   }
-  return *algorithm;
+  return algorithm;
 }
 
 }  // namespace sluice

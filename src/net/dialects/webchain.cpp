@@ -2,18 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/errors.h"
-#include "base/version.h"
 #include "net/dialects/fields.h"
+#include "net/dialects/login.h"
 
 namespace sluice {
 namespace {
 
+constexpr std::string_view dialect_name = "webchain";
 constexpr std::size_t max_request_bytes = 1024;  // With the line end. A longer one brings a ban.
 constexpr std::size_t max_worker_bytes = 192;
-constexpr std::uint64_t login_id = 1;
 
 bool is_address(std::string_view text) {
   return text.size() == 42 && text.starts_with("0x") && from_hex(text.substr(2));
@@ -34,101 +32,26 @@ std::string worker_of(const PoolSettings& pool) {
   return pool.worker_id.value_or(pool.rig_id && is_worker_name(*pool.rig_id) ? *pool.rig_id : "0");
 }
 
-bool lists(const Json& list, std::string_view name) {
-  return std::ranges::any_of(list.items(), [&](const Json& item) { return item.string() == name; });
-}
-
-// Nothing, if the reply reports success.
-std::optional<std::string> refusal_in(const Json& reply, std::string_view unexplained) {
-  if (auto error = error_of(reply)) return error;
-  const Json& result = reply["result"];
-  const std::string_view status = result["status"].string().value_or("OK");
-  if (status != "OK") return std::string(status);
-  if (result.is_object() || result.boolean() == true) return std::nullopt;
-  return std::string(unexplained);
-}
-
-class Webchain final : public Dialect {
+class Webchain final : public LoginDialect {
  public:
-  explicit Webchain(const PoolSettings& pool) : pool_(pool), nicehash_(pool.nicehash) {}
+  explicit Webchain(const PoolSettings& pool) : LoginDialect(pool) {}
 
   // Every parameter must be a string, or the pool hangs up.
   Json greeting() override {
-    Json params = Json::object({{"login", pool_.user}, {"pass", pool_.password}, {"agent", user_agent()}});
-    if (pool_.rig_id) params.add("rigid", *pool_.rig_id);
-    return request(login_id, "login").add("worker", worker_of(pool_)).add("params", params);
-  }
-
-  Reaction receive(const Json& message) override {
-    if (message["method"].string() == "job") {
-      if (session_) return {.job = read_job(message["params"])};
-      early_job_ = message["params"];
-      return {};
-    }
-    if (!message["method"].is_null()) return {};
-    if (session_) return {.notice = error_of(message)};
-    if (message["id"].unsigned_integer() == login_id || error_of(message)) return read_login(message);
-    return {};
+    return request("login").add("worker", worker_of(pool())).add("params", login_params());
   }
 
   Json submission(const Share& share) override {
-    Json params = Json::object({{"id", session_},
-                                {"job_id", share.job->id},
-                                {"nonce", to_hex(share.nonce_bytes())},
-                                {"result", to_hex(share.digest.hash)}});
-    if (wants_algorithm_) params.add("algo", share.job->algorithm->aliases.front());
-    return request(++last_id_, "submit").add("worker", worker_of(pool_)).add("params", params);
-  }
-
-  Verdict verdict(const Json& reply) const override {
-    const auto refusal = refusal_in(reply, "stale, weak or wrong; the pool gives no reason");
-    return {.accepted = !refusal, .reason = refusal.value_or("")};
-  }
-
-  std::optional<Json> keepalive() override {
-    return request(++last_id_, "keepalived").add("params", Json::object().add("id", session_));
+    Json params = share_params(share);
+    if (has_extension("algo")) params.add("algo", share.job->algorithm->aliases.front());
+    return request("submit").add("worker", worker_of(pool())).add("params", params);
   }
 
  private:
-  static Json request(std::uint64_t id, std::string_view method) {
-    return Json::object({{"id", id}, {"jsonrpc", "2.0"}, {"method", method}});
+  const Algorithm& algorithm_of(const Json& job) const override {
+    const Algorithm* const named = read_algorithm(job["algo"], dialect_name);
+    return named ? *named : *likely_algorithm(pool());
   }
-
-  Reaction read_login(const Json& reply) {
-    if (const auto refusal = refusal_in(reply, "no reason given")) {
-      throw ProtocolError(fmt::format("the pool says \"{}\"", *refusal));
-    }
-    const Json& result = reply["result"];
-    session_ = result["id"].is_null() ? "0" : read_id(result["id"], "the login's id");
-    nicehash_ = nicehash_ || lists(result["extensions"], "nicehash");
-    wants_algorithm_ = lists(result["extensions"], "algo");
-
-    const Json early_job = std::exchange(early_job_, {});
-    const Json& job = result["job"].is_null() ? early_job : result["job"];
-    if (job.is_null()) return {.logged_in = true};
-    return {.logged_in = true, .job = read_job(job)};
-  }
-
-  Job read_job(const Json& fields) const {
-    const Algorithm& algorithm =
-        read_algorithm(fields["algo"], pool_.algorithm ? *pool_.algorithm : default_algorithm());
-    Job job{.algorithm = &algorithm, .id = read_id(fields["job_id"], "a job's id")};
-    job.input = read_blob(fields["blob"], algorithm);
-    job.target = read_short_target(fields["target"]);
-
-    // A proxy shares a job out among its miners by the nonce's fourth byte.
-    const std::uint64_t preset = algorithm.nonce.read(job.input);
-    job.nonce_space = nicehash_ || preset != 0 ? NonceSpace{.free_bits = 24, .prefix = preset & 0xff000000}
-                                               : NonceSpace{.free_bits = 64};
-    return job;
-  }
-
-  PoolSettings pool_;
-  bool nicehash_;
-  bool wants_algorithm_ = false;
-  std::optional<std::string> session_;  // Set by the login's reply.
-  Json early_job_;                      // Pushed before that reply.
-  std::uint64_t last_id_ = login_id;
 };
 
 void check(const PoolSettings& pool) {
@@ -159,10 +82,11 @@ void check(const PoolSettings& pool) {
 }  // namespace
 
 DialectKind webchain_dialect() {
-  return {.name = "webchain",
+  return {.name = dialect_name,
           .title = "Webchain",
           .answers_keepalive = true,
           .longest_silence = std::chrono::minutes(5),
+          .usual_algorithm = &default_algorithm(),
           .claims_wallet = [](std::string_view wallet) { return is_address(without_suffix(wallet)); },
           .check = check,
           .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {

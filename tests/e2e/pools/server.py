@@ -8,9 +8,11 @@ import threading
 from harness import SLUICE
 
 
-def cpu_hash(algo, data):
+def cpu_hash(algo, data, height=None):
     """By the miner's verifier, which other tests hold to outside known answers."""
     command = [SLUICE, "hash", "--cpu", "-a", algo, data]
+    if height is not None:
+        command += ["--height", str(height)]
     return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
 
 

@@ -1,0 +1,184 @@
+#include <gtest/gtest.h>
+
+#include "base/version.h"
+#include "net/dialects/dialect.h"
+#include "net/example.h"
+#include "net/fails_with.h"
+
+namespace sluice::test {
+namespace {
+
+PoolSettings pool_for(std::string_view algorithm = "") {
+  return {.address = {"pool.example", 3333}, .user = "WALLET", .algorithm = find_algorithm(algorithm)};
+}
+
+std::string blob_with(const std::string& nonce) {
+  return "010088cabad906" + std::string(64, '1') + nonce + std::string(64, '2') + "01";
+}
+
+// The members of `changes` replace the job's.
+Json job_fields(const std::string& changes = "") {
+  Json job = Json::object(
+      {{"job_id", "j1"}, {"algo", "cn/0"}, {"target", "5c8fc2f5285c8f02"}, {"blob", blob_with("00000000")}});
+  const Json members = Json::parse('{' + changes + '}');
+  for (const auto& [key, value] : members.members()) job.add(key, value);
+  return job;
+}
+
+Job job_with(const std::string& changes, const PoolSettings& pool = pool_for(),
+             const std::string& more = "") {
+  return dialect_for(pool)
+      .make(pool)
+      ->receive(Json::parse(login_reply(job_fields(changes), more)))
+      .job.value();
+}
+
+std::unique_ptr<Dialect> logged_in(const std::string& more = "") {
+  auto dialect = dialect_for(pool_for()).make(pool_for());
+  dialect->receive(Json::parse(login_reply(job_fields(), more)));
+  return dialect;
+}
+
+Json error_reply(std::string_view text) {
+  return Json::object({{"id", 2}, {"error", Json::object({{"code", -1}, {"message", text}})}});
+}
+
+TEST(CryptoNote, FollowsTheWorkedExchange) {
+  PoolSettings pool = pool_for("cn/0");
+  pool.rig_id = "shed";
+  const auto dialect = dialect_for(pool).make(pool);
+  const std::string greeting = dialect->greeting().text();
+  EXPECT_TRUE(greeting.starts_with(
+      R"({"id":1,"jsonrpc":"2.0","method":"login","params":{"login":"WALLET","pass":"x","agent":")" +
+      std::string(user_agent()) + R"(","rigid":"shed","algo":["cn/0",)"))
+      << greeting;
+
+  const Reaction login = dialect->receive(
+      Json::parse(R"({"id":1,"jsonrpc":"2.0","error":null,"result":{"id":"s77","status":"OK",)"
+                  R"("extensions":["algo","nicehash","keepalive"],"job":)" +
+                  job_fields().add("blob", blob_with("00000030")).text() + "}}"));
+  EXPECT_TRUE(login.logged_in);
+  const JobPtr job = JobIssuer().issue(login.job.value());
+  EXPECT_EQ(job->nonce_space.prefix, 0x30000000U);
+
+  constexpr std::uint64_t nonce = 0x30000024;
+  const Digest digest = job->algorithm->make_hasher(*job->algorithm)->hash(job->input_for(0, nonce), 0);
+  EXPECT_TRUE(job->target.met_by(digest.hash, job->algorithm->hash_order));
+  EXPECT_EQ(
+      dialect->submission({job, 0, nonce, digest}).text(),
+      R"({"id":2,"jsonrpc":"2.0","method":"submit","params":{"id":"s77","job_id":"j1","nonce":"24000030",)"
+      R"("result":"7d857abc933bd19c9ec93121b4be8f95ba5b834f3eed3feba0af46a08af81402","algo":"cn/0"}})");
+  EXPECT_TRUE(dialect->verdict(Json::parse(R"({"id":2,"error":null,"result":{"status":"OK"}})")).accepted);
+
+  EXPECT_EQ(dialect->keepalive()->text(),
+            R"({"id":3,"jsonrpc":"2.0","method":"keepalived","params":{"id":"s77"}})");
+  EXPECT_FALSE(
+      dialect->receive(Json::parse(R"({"id":3,"error":null,"result":{"status":"KEEPALIVED"}})")).notice);
+
+  const Json next = job_fields(R"("job_id":"j2","target":"b88d0600","algo":"cn/r","height":1234567)");
+  const Job pushed = dialect->receive(Json::parse(job_push(next))).job.value();
+  EXPECT_EQ(pushed.algorithm->name, "cn/r");
+  EXPECT_EQ(pushed.height, 1234567U);
+}
+
+TEST(CryptoNote, ReadsBothSizesOfTarget) {
+  for (const auto& [text, bound, difficulty] : std::vector<std::tuple<std::string, std::uint64_t, double>>{
+           {"ffffffff", 0xffffffffffffffff, 1},
+           {"b88d0600", 0x00068db8bac710cb, 10'000},
+           {"f3220000", 0x000022f3027f0d78, 480'045},
+           {"cb10c7bab88d0600", 0x00068db8bac710cb, 10'000},
+           {"5c8fc2f5285c8f02", 0x028f5c28f5c28f5c, 100}}) {
+    const Job job = job_with(R"("target":")" + text + '"');
+    EXPECT_EQ(job.target, Target::below(bound)) << text;
+    EXPECT_NEAR(job.difficulty(), difficulty, 1e-3) << text;
+  }
+}
+
+TEST(CryptoNote, OffersEveryVariantOnceAndTheUsersFirst) {
+  const PoolSettings pool = pool_for("cn-pico");
+  const Json greeting = dialect_for(pool).make(pool)->greeting();
+  const Json& offer = greeting["params"]["algo"];
+  EXPECT_EQ(offer[0].string(), "cn-pico");
+  EXPECT_EQ(std::ssize(offer.items()), std::ranges::count(algorithms(), "cryptonote", &Algorithm::dialect));
+  EXPECT_LT(greeting.text().size(), 512U);
+}
+
+TEST(CryptoNote, ServesEveryWalletThatNoOtherDialectClaims) {
+  EXPECT_EQ(dialect_for(pool_for()).name, "cryptonote");
+  EXPECT_EQ(likely_algorithm(pool_for()), nullptr);
+  EXPECT_EQ(likely_algorithm(pool_for("cn/2")), find_algorithm("cn/2"));
+  EXPECT_EQ(likely_algorithm(example_pool()), &default_algorithm());
+}
+
+TEST(CryptoNote, TheJobPicksTheAlgorithm) {
+  for (const auto& [given, members, wanted] : std::vector<std::array<const char*, 3>>{
+           {"cn/2", R"("algo":null)", "cn/2"},
+           {"cn/2", R"("algo":"CryptoNight-Turtle")", "cn-pico"},
+           {"cn/2", R"("algo":"cn")", "cn/0"},
+           {"", R"("algo":"cn","variant":1)", "cn/1"},
+           {"", R"("algo":"cryptonight","variant":"!msr")", "cn/fast"},
+           {"", R"("algo":"cryptonight-heavy","variant":"xhv")", "cn-heavy/xhv"},
+           {"", R"("algo":"cryptonight-pico","variant":"trtl")", "cn-pico"},
+           {"", R"("algo":"cn/half","variant":2)", "cn/half"},
+           {"", R"("algo":"cn/0","variant":1)", "cn/0"},
+           {"", R"("algo":"cryptonight_v8","variant":1)", "cn/2"},
+           {"cn-lite/0", R"("algo":null,"variant":1)", "cn-lite/1"},
+           {"cn/2", R"("algo":null,"variant":-1)", "cn/2"}}) {
+    EXPECT_EQ(job_with(members, pool_for(given)).algorithm->name, wanted) << members;
+  }
+}
+
+TEST(CryptoNote, ExplainsJobsThatCannotBeMined) {
+  const auto refuses = [](const std::string& members, const char* words) {
+    EXPECT_TRUE(fails_with<ProtocolError>(words, [&] { job_with(members); }));
+  };
+  refuses(R"("algo":"rx/0")", "RandomX");
+  refuses(R"("algo":"argon2/chukwa")", "does not support: \"argon2/chukwa\"");
+  refuses(R"("algo":"lyra2v2-webchain")", "another dialect");
+  refuses(R"("algo":"cn","variant":"xtl")", "cn/xtl");
+  refuses(R"("algo":null,"variant":1)", "with -a");
+  refuses(R"("algo":null,"seed_hash":"ab")", "RandomX");
+  refuses(R"("algo":"cn/r")", "height");
+  refuses(R"("algo":"cn/r","height":-1)", "height");
+  refuses(R"("blob":")" + std::string(84, '0') + '"', "42 bytes, and cn/0 takes 43 to 407");
+  refuses(R"("blob":")" + std::string(816, '0') + '"', "408 bytes");
+  EXPECT_EQ(job_with(R"("blob":")" + std::string(86, '0') + '"').input.size(), 43U);
+}
+
+TEST(CryptoNote, LeavesTheTopByteToAProxy) {
+  EXPECT_EQ(job_with("").nonce_space.free_bits, 32U);
+  EXPECT_EQ(job_with("", pool_for(), R"(,"extensions":["tls","nicehash"])").nonce_space.free_bits, 24U);
+  EXPECT_EQ(job_with(R"("blob":")" + blob_with("010000c4") + '"').nonce_space.prefix, 0xc4000000U);
+  PoolSettings pool = pool_for();
+  pool.nicehash = true;
+  EXPECT_EQ(job_with("", pool).nonce_space.free_bits, 24U);
+  pool = pool_for();
+  pool.address.host = "NiceHash.com.example";
+  EXPECT_EQ(job_with("", pool).nonce_space.free_bits, 24U);
+}
+
+TEST(CryptoNote, TellsALostSessionFromARejectedShare) {
+  const auto dialect = logged_in();
+  for (const char* text :
+       {"Unauthenticated", "unauthorized worker", "Your IP is banned", "IP Address currently banned"}) {
+    EXPECT_TRUE(dialect->verdict(error_reply(text)).ends_session) << text;
+    EXPECT_TRUE(fails_with<ProtocolError>(text, [&] { dialect->receive(error_reply(text)); }));
+  }
+  for (const char* text : {"Invalid job id", "Block expired", "Low difficulty share"}) {
+    const Verdict verdict = dialect->verdict(error_reply(text).add("result", false));
+    EXPECT_FALSE(verdict.accepted || verdict.ends_session) << text;
+    EXPECT_EQ(verdict.reason, text);
+  }
+}
+
+TEST(CryptoNote, StopsKeepalivesThatThePoolDoesNotKnow) {
+  for (const bool promised : {false, true}) {
+    const auto dialect = logged_in(promised ? R"(,"extensions":["keepalive"])" : "");
+    EXPECT_TRUE(dialect->keepalive());
+    EXPECT_EQ(dialect->receive(error_reply("invalid method")).notice, "invalid method");
+    EXPECT_EQ(dialect->keepalive().has_value(), promised);
+  }
+}
+
+}  // namespace
+}  // namespace sluice::test
