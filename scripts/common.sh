@@ -22,7 +22,7 @@ packages_for() {
     cpu-device) echo pocl-opencl-icd ;;
     test) echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" ;;
     sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;
-    lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 ;;
+    lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 mypy=mypy ;;
   esac
 }
 

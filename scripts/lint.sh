@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks formatting, then runs shellcheck, flake8 and clang-tidy: on the files given, or on all.
+# Checks formatting, then runs shellcheck, flake8, mypy and clang-tidy: on the files given, or on all.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
@@ -24,6 +24,7 @@ check() {
 check '\.(cpp|h|cl)$' clang-format-16 --dry-run --Werror
 check '\.sh$|^\.ci/run$' shellcheck -x
 check '\.py$' flake8
+check '^scripts/.*\.py$' mypy --strict
 # clang-tidy needs the compile commands and the embedded kernels.
 if grep -q '\.cpp$' <<<"$files"; then
   configure test

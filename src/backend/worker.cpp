@@ -46,6 +46,7 @@ void Worker::mine() {
 
 void Worker::follow(const JobPtr& job) {
   const bool voids_work = job_ && (!job || job->generation != job_->generation);
+  if (job && job_ && job->height != job_->height) next_probe_ = {};  // A height may bring a new program.
   job_ = job;
   has_nonces_ = job != nullptr;
   if (voids_work && searcher_) {

@@ -14,6 +14,8 @@ class Oclgrind : public test::OnDevice {
     if (!std::filesystem::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
     setenv("OCLGRIND_DATA_RACES", "1", 1);
     setenv("OCLGRIND_CHECK_API", "1", 1);
+    // It lacks some of the intrinsics that its own optimizer and inliner make.
+    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline", 1);
     device = find_devices({.loader = library}).front();
   }
 
@@ -55,6 +57,20 @@ TEST_F(Oclgrind, Lyra2IsClean) {
       const GpuSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout, .kernel = kernel};
       EXPECT_EQ(sample(default_algorithm(), wanted, {76, 77, 83}), "") << kernel << ", layout " << layout;
     }
+  }
+}
+
+TEST_F(Oclgrind, CryptoNightIsClean) {
+  std::uint32_t layout = 0;
+  for (const auto& [name, kernel] : {std::pair{"cn/upx2", "plain"},
+                                     {"cn/upx2", "lanes"},
+                                     {"cn/r", "lanes"},
+                                     {"cn/ccx", "tables"},
+                                     {"cn-heavy/tube", "tables"},
+                                     {"cn/gpu", "lanes"}}) {
+    const GpuSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
+    EXPECT_EQ(sample(*find_algorithm(name), wanted, {layout % 2 == 0 ? 77U : 407U}), "")
+        << name << ' ' << kernel;
   }
 }
 

@@ -52,6 +52,9 @@ class Miner:
     def log(self):
         return "\n".join(self.lines)
 
+    def resident_mib(self):
+        return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) >> 10
+
     def matches(self, pattern):
         return [match for match in (re.search(pattern, line) for line in list(self.lines)) if match]
 
@@ -106,6 +109,11 @@ class SluiceTest(unittest.TestCase):
             content = json.dumps(content)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def use_own_devices(self):
+        """In place of PoCL, the devices that a user of this machine would get."""
+        self.env.pop("OCL_ICD_VENDORS")
+        self.env.update({key: value for key, value in os.environ.items() if key == "OCL_ICD_VENDORS"})
 
     def use_icds(self, *libraries):
         """Makes these drivers the only platforms."""

@@ -49,7 +49,7 @@ class Commands(SluiceTest):
 
     def test_a_signal_ends_any_command_with_0(self):
         for command in ("bench", "--seconds", 1000), ("demo", "--shares", 10**9):
-            miner = self.start(*command)
+            miner = self.start(*command, *LYRA2)
             miner.wait_for("passed its self-test")
             self.assertEqual(miner.stop(signal.SIGINT), 0, miner.log)
 

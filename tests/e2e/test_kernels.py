@@ -1,32 +1,18 @@
-"""The kernels, through compilers and checkers that are stricter than a driver."""
-import shutil
-import subprocess
+"""The kernels, through compilers that are stricter than a driver."""
 import unittest
 
-from harness import SANITIZED, SluiceTest
+from harness import SANITIZED
+from programs import EVERY_PATH, ProgramTest
 
-CLANG = shutil.which("clang-16") or "clang"
+STRICT = ["-target", "spir", "-Xclang", "-cl-ext=-cl_khr_fp64", "-fsyntax-only", "-Wall", "-Werror",
+          "-Wno-unused-function", "-pedantic"]
 
 
 @unittest.skipIf(SANITIZED, "no host code is under test")
-class Strict(SluiceTest):
-    def programs(self, *flags):
-        """Yields the path and the options of each program that a self-test would build."""
-        folder = self.folder / "programs"
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        self.run_sluice("self-test", *flags, *self.shim(dump=folder), status=3)
-        paths = {path.read_text(): path for path in folder.iterdir()}
-        self.assertTrue(paths)
-        for text, path in paths.items():
-            yield path, text.splitlines()[0].split()[1:]
-
+class Strict(ProgramTest):
     def test_every_program_is_opencl_c_1_2_without_doubles(self):
         for layout in range(3):
-            for kernel in "plain", "lanes":
-                for path, options in self.programs("--strided-index", layout, "--kernel", kernel):
-                    result = subprocess.run(
-                        [CLANG, "-x", "cl", "-target", "spir", "-Xclang", "-cl-ext=-cl_khr_fp64", "-fsyntax-only",
-                         "-Wall", "-Werror", "-Wno-unused-function", "-pedantic", *options, path],
-                        capture_output=True, encoding="utf-8")
-                    self.assertEqual(result.returncode, 0, f"{options}\n{result.stderr}")
+            for algo, kernel in EVERY_PATH:
+                flags = "-a", algo, "--kernel", kernel, "--strided-index", layout
+                for path, options in self.programs(*flags):
+                    self.clang(path, *STRICT, *options)

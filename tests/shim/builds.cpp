@@ -1,5 +1,5 @@
 // SHIM_EDIT=OLD=>NEW   replaces text in the source of every program
-// SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line, and fails its build
+// SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line, and runs an empty kernel
 
 #include <atomic>
 #include <fstream>
@@ -8,25 +8,23 @@
 
 namespace {
 
-std::string source_of(cl_program program) {
-  std::size_t size = 0;
-  REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, nullptr, &size);
-  std::string text(size, '\0');
-  REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, text.data(), nullptr);
-  return text.substr(0, text.find('\0'));
+// A thread builds each program right after it creates it.
+std::string& newest_source() {
+  thread_local std::string source;
+  return source;
 }
 
 }  // namespace
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
                                      const size_t* /*lengths*/, cl_int* status) {
-  std::string source = texts[0];
+  std::string& source = newest_source() = texts[0];
   if (const auto edit = shim::setting("SHIM_EDIT")) {
     const std::string old = edit->substr(0, edit->find("=>"));
     const std::size_t place = source.find(old);
     if (place != std::string::npos) source.replace(place, old.size(), edit->substr(old.size() + 2));
   }
-  const char* text = source.c_str();
+  const char* text = shim::setting("SHIM_DUMP") ? "kernel void empty() {}" : source.c_str();
   return REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, status);
 }
 
@@ -35,8 +33,16 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
   if (const auto folder = shim::setting("SHIM_DUMP")) {
     static std::atomic<int> dumped;
     std::ofstream(*folder + '/' + std::to_string(dumped++) + ".cl") << "// " << options << '\n'
-                                                                    << source_of(program);
-    return CL_BUILD_PROGRAM_FAILURE;
+                                                                    << newest_source();
+    options = "";
   }
   return REAL(clBuildProgram)(program, count, devices, options, notify, data);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
+  return REAL(clCreateKernel)(program, shim::setting("SHIM_DUMP") ? "empty" : name, status);
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  return shim::setting("SHIM_DUMP") ? CL_SUCCESS : REAL(clSetKernelArg)(kernel, index, size, value);
 }

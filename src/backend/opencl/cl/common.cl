@@ -46,3 +46,23 @@ INLINE void fetch_ahead(const global void* address) {
   __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
+
+// One byte of a word times a constant under 256, plus an offset.
+INLINE uint scale_byte(uint word, uint byte, uint factor, uint offset) {
+#ifdef NVIDIA_PTX
+  uint result;
+  __asm__("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(word), "r"(factor << 8 * byte), "r"(offset));
+  return result;
+#else
+  return (word >> 8 * byte & 0xff) * factor + offset;
+#endif
+}
+
+// Good to a few units in the last place.
+INLINE float reciprocal(float x) {
+#ifdef NVIDIA_PTX
+  return native_recip(x);
+#else
+  return 1 / x;
+#endif
+}

@@ -26,6 +26,19 @@ INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) 
       (uint2)(lane_read(exchange, halves.x, lane, width), lane_read(exchange, halves.y, lane, width)));
 }
 
+// What a lane has stored to global memory, the others of its team can now load.
+INLINE void lanes_sync(void) {
+#ifdef NVIDIA_PTX
+  __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+#else
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+INLINE ulong2 lane_read128(Exchange exchange, ulong2 value, uint lane, uint width) {
+  return (ulong2)(lane_read64(exchange, value.x, lane, width), lane_read64(exchange, value.y, lane, width));
+}
+
 INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint width) {
   return (ulong3)(lane_read64(exchange, values.x, lanes.x, width),
                   lane_read64(exchange, values.y, lanes.y, width),
@@ -49,6 +62,20 @@ INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) 
 
 INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
   return (uint)lane_read64(exchange, value, lane, width);
+}
+
+INLINE void lanes_sync(void) {
+  barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+// Its barriers also order global memory: a lane may next overwrite what the others have loaded.
+INLINE ulong2 lane_read128(Exchange exchange, ulong2 value, uint lane, uint width) {
+  const uint self = get_local_id(0);
+  vstore2(value, self, exchange);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  value = vload2((self & -width) | lane, exchange);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
 }
 
 // Three values at once, each from a lane of its own.

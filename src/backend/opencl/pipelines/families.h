@@ -10,5 +10,7 @@ std::unique_ptr<Pipeline> create_pipeline(const PipelineInputs& inputs) {
 }
 
 Family lyra2_family();
+Family cryptonight_family();
+Family cryptonight_gpu_family();
 
 }  // namespace sluice::opencl

@@ -77,9 +77,6 @@ INLINE uint wander(Exchange exchange, Sponge* s, Scratchpad matrix, uint first, 
   Row visited = load_row(unit_at(matrix, row_at(first)));
   keep_loads_here();
   for (uint step = first; step < end; ++step) {
-#ifdef XPF
-    fetch_ahead(unit_at(matrix, row_at(step + 1))->lines + 4 * min(own_lane(), 2u));
-#endif
     // If the two rows are one, `visited` gets both updates, and is stored last.
     const ulong same = drawn_row == row_at(step) ? ~0ul : 0;
 #pragma unroll

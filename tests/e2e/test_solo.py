@@ -1,0 +1,109 @@
+"""Solo mining on 127.0.0.1: against the real monerod, and a mock of a Webchain node."""
+import shutil
+import threading
+import unittest
+
+from harness import SluiceTest
+from pool_test import NEVER
+from pools.monerod import ADDRESS, Monerod, free_ports
+from pools.webchain_node import WebchainNode
+
+LYRA2 = "-a", "lyra2v2-webchain"
+
+
+class SoloTest(SluiceTest):
+    def start_mock(self, difficulty=NEVER, fault=None):
+        node = WebchainNode(difficulty)
+        node.fault = fault
+        self.addCleanup(node.stop)
+        return node
+
+    def mine(self, url, *flags):
+        return self.start("-o", url, "--daemon", "--retry-pause", 0.05, *flags)
+
+
+@unittest.skipUnless(shutil.which("monerod"), "needs monerod, from the package monero")
+class RealNode(SoloTest):
+    def setUp(self):
+        super().setUp()
+        self.node = Monerod(self.folder, difficulty=4)
+        self.addCleanup(self.node.stop)
+        self.wait_until(self.node.is_ready, "monerod")
+
+    def test_accepts_three_blocks(self):
+        miner = self.start("-o", f"daemon+http://{self.node.url}", "-u", ADDRESS, "-a", "cn/0", "--shares", 3,
+                           "--intensity", 4, "--worksize", 1)
+        self.assertEqual(miner.wait(), 0, miner.log)
+        self.assertEqual(miner.matches("share rejected"), [])
+        self.assertGreaterEqual(self.node.call("get_block_count")["count"], 1 + 3)
+        self.assertEqual(self.node.call("get_info")["alt_blocks_count"], 0)
+
+    def test_agrees_on_hashes(self):
+        blob, height = bytes(range(76)).hex(), 1806261
+        for algo, version in ("cn/0", 1), ("cn/1", 7), ("cn/2", 8), ("cn/r", 10):
+            theirs = self.node.call("calc_pow", major_version=version, height=height, block_blob=blob,
+                                    seed_hash="")
+            for where in ["--cpu"], []:
+                ours = self.run_sluice("hash", *where, "-a", algo, "--height", height, blob).stdout.strip()
+                self.assertEqual(ours, theirs, (algo, where))
+
+    def test_a_refused_address_is_explained(self):
+        miner = self.mine(self.node.url, "-u", "4" + ADDRESS[1:], "-a", "cn/upx2")
+        miner.wait_for("refuses the wallet address.*Failed to parse wallet address")
+
+
+class MockNode(SoloTest):
+    def test_lyra2_blocks_are_accepted_and_no_proxy_is_used(self):
+        node, proxy = self.start_mock(difficulty=4), self.start_mock()
+        self.env.update(http_proxy=f"http://{proxy.url}", ALL_PROXY=f"http://{proxy.url}", no_proxy="",
+                        NO_PROXY="")
+        self.write("config.json", {"pools": [{"url": node.url, "daemon": True}]})
+        miner = self.start(*LYRA2, "--shares", 3)
+        self.wait_until(lambda: proxy.requests or miner.process.poll() is not None)
+        self.assertEqual(proxy.requests, [])
+        self.assertEqual(miner.wait(), 0, miner.log)
+        self.assertGreaterEqual(node.blocks, 3)
+        self.assertEqual(node.refused, [])
+
+    def test_a_node_that_is_down(self):
+        miner = self.mine(f"127.0.0.1:{free_ports(1)[0]}", *LYRA2)
+        miner.wait_for("connection refused.*Is it running", count=2)
+
+    def test_a_cryptonote_node_that_is_syncing(self):
+        busy = {"error": {"code": -9, "message": "Core is busy"}}
+        node = self.start_mock(fault=lambda handler: handler.answer(200, busy))
+        self.mine(node.url, "-u", ADDRESS, "-a", "cn/upx2").wait_for("still syncing", count=2)
+
+    def test_bad_replies_are_explained_and_mining_resumes(self):
+        node, elsewhere = self.start_mock(), self.start_mock()
+        miner = self.mine(node.url, *LYRA2, "--timeout", 1)
+        miner.wait_for("mining solo")
+        for fault, explanation in [
+                (lambda it: it.answer(200, {"error": {"message": "not ready\x1b[2J"}}), "not ready.*syncing"),
+                (lambda it: it.answer(307, Location=f"http://{elsewhere.url}/"), "does not follow"),
+                (lambda it: it.answer(401), "RPC login"), (lambda it: it.answer(404), "HTTP status 404"),
+                (lambda it: it.answer(200, b"<html>"), "broken JSON"),
+                (lambda it: it.answer(200, b" " * (5 << 20)), "more than 4 MiB"),
+                (lambda it: it.wfile.write(b'{"id":1,"result":null}\n'), "does not speak HTTP"),
+                (lambda it: None, "timed out")]:
+            node.fault = fault
+            miner.wait_for(explanation)
+        sessions = len(miner.matches("mining solo"))
+        node.fault = None
+        miner.wait_for("mining solo", count=sessions + 1)
+        self.assertEqual(elsewhere.requests, [])
+        self.assertNotIn("\x1b", miner.log)
+
+    def test_a_stop_does_not_wait_for_the_node(self):
+        asked = threading.Event()
+        node = self.start_mock(fault=lambda handler: asked.set())
+        miner = self.mine(node.url, *LYRA2, "--timeout", 3600)
+        self.wait_until(asked.is_set, "a request")
+        self.assertEqual(miner.stop(), 0, miner.log)
+        self.assertIn("stopping", miner.log)
+
+    def test_settings_that_cannot_work_are_refused_before_connecting(self):
+        node = self.start_mock()
+        for flags, hint in (["-u", ADDRESS], "with -a"), (["-a", "cn/r"], "with -u"):
+            self.assertIn(hint, self.run_sluice("-o", node.url, "--daemon", *flags, status=2).stderr)
+        self.assertEqual(node.requests, [])
