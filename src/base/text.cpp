@@ -6,6 +6,7 @@
 #include <rapidjson/memorystream.h>
 
 #include <array>
+#include <charconv>
 #include <utility>
 
 namespace sluice {
@@ -55,6 +56,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   return fmt::format("{}", fmt::join(items, separator));
+}
+
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
 }
 
 std::string printable(std::string_view text, std::size_t limit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
+
+// Decimal digits and nothing else.
+std::optional<std::uint64_t> parse_whole(std::string_view text);
 
 // Replaces whatever could steer a terminal or forge a line: control characters, broken UTF-8, and marks
 // that reorder text. What is longer than `limit` bytes is cut, and ends in "...".

@@ -12,13 +12,6 @@
 
 namespace sluice::config {
 
-std::optional<std::uint64_t> parse_whole(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 std::optional<std::uint64_t> whole_of(const Value& value) {
   if (value.kind == Value::Kind::number) return Json::parse(value.text).unsigned_integer();
   return parse_whole(trim(value.text));

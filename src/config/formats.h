@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "config/value.h"
 #include "settings/gpu.h"
 #include "settings/pool.h"
@@ -12,9 +13,6 @@
 // The kinds of value that settings have. Each reads a Value or refuses it, and writes it back. Those with
 // a range state it for the help.
 namespace sluice::config {
-
-// Decimal digits and nothing else.
-std::optional<std::uint64_t> parse_whole(std::string_view text);
 
 // Written 64, 64.0 or "64".
 std::optional<std::uint64_t> whole_of(const Value& value);
@@ -97,6 +95,7 @@ struct AlgorithmName {
 struct Url {
   static Endpoint read(const Value& value);
   static bool has_daemon_scheme(const Value& value);
+  static bool asks_for_extranonces(const Value& value);
   static Value write(const Endpoint& address) { return Value::string(address.text()); }
 };
 

@@ -67,6 +67,7 @@ Field<PoolEntry> url() {
               [](PoolEntry& entry, const Value& value) {
                 entry.settings.address = Url::read(value);
                 entry.has_daemon_scheme = Url::has_daemon_scheme(value);
+                if (Url::asks_for_extranonces(value)) entry.settings.extranonce_subscribe = true;
               },
           .write = [](const PoolEntry& entry) { return Url::write(entry.settings.address); }};
 }
@@ -142,6 +143,8 @@ const Table<PoolEntry>& pool_table() {
        {"-k,--keepalive", "", "Ping an idle connection every 60 s (the default)", {mine}}},
       {"nicehash", pool(Switch{}, &PoolSettings::nicehash),
        {"--nicehash", "", "Leave the top byte of the nonce to the pool", {mine}}},
+      {"extranonce-subscribe", pool(Switch{}, &PoolSettings::extranonce_subscribe),
+       {"--extranonce-subscribe", "", "Ask a Stratum pool to announce changes of extranonce", {mine}}},
       {"daemon", pool(Switch{}, &PoolSettings::daemon),
        {"--daemon", "", "Mine solo: the URL is that of a coin's node", {mine}}},
       {"daemon-poll-interval", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_poll_interval),

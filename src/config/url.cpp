@@ -47,6 +47,10 @@ bool Url::has_daemon_scheme(const Value& value) {
   return lower_case(trim(value.text)).starts_with("daemon+");
 }
 
+bool Url::asks_for_extranonces(const Value& value) {
+  return trim(value.text).ends_with("#xnsub");
+}
+
 Endpoint Url::read(const Value& value) {
   const auto url = Name::read(value);
   if (!url) return {};
@@ -54,6 +58,7 @@ Endpoint Url::read(const Value& value) {
   if (url->find('@') != std::string::npos) value.refuse("give the user and the password apart from the URL");
 
   std::string_view host = without_scheme(*url, value);
+  if (asks_for_extranonces(value)) host = host.substr(0, host.rfind('#'));
   if (host.ends_with('/')) host.remove_suffix(1);
   std::optional<std::uint64_t> port = default_port;
   if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {

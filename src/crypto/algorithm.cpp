@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "crypto/cryptonight/variant.h"
 #include "crypto/lyra2/lyra2.h"
+#include "crypto/sha256d.h"
 
 namespace sluice {
 
@@ -27,7 +28,7 @@ void NonceField::write(Bytes& input, std::uint64_t nonce) const {
 const std::vector<Algorithm>& algorithms() {
   static const std::vector<Algorithm> table = [] {
     std::vector<Algorithm> rows;
-    for (const auto family : {lyra2::algorithms, cryptonight::algorithms}) {
+    for (const auto family : {lyra2::algorithms, cryptonight::algorithms, sha256d::algorithms}) {
       for (Algorithm& row : family()) rows.push_back(std::move(row));
     }
     return rows;

@@ -20,8 +20,11 @@ Target Target::below(std::uint64_t bound) {
 }
 
 Target Target::one_in(double hashes) {
+  return of_fraction(1 / std::max(hashes, 1.0));
+}
+
+Target Target::of_fraction(double fraction) {
   Target target;
-  double fraction = 1 / std::max(hashes, 1.0);
   for (std::uint8_t& digit : target.number_) {
     digit = static_cast<std::uint8_t>(std::min(fraction * 256, 255.0));
     fraction = fraction * 256 - digit;

@@ -19,6 +19,9 @@ class Target {
   // Met by one hash in `hashes`, on average.
   static Target one_in(double hashes);
 
+  // That part of 2^256, up to all of it.
+  static Target of_fraction(double fraction);
+
   bool met_by(const Hash& hash, ByteOrder order) const;
 
   // What a kernel compares with, by <=. The full test is left to the CPU.

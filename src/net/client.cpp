@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "net/dialects/dialect.h"
+#include "net/limits.h"
 #include "net/node_session.h"
 #include "net/nodes/node_dialect.h"
 #include "net/stream_session.h"
@@ -49,6 +50,7 @@ struct Client::Pool {
   std::unique_ptr<Session> session;
   std::optional<Clock::time_point> working_since;  // The session's first job.
   unsigned failures = 0;                           // In a row.
+  std::optional<Endpoint> redirected_to;           // Until the next failure.
 
   bool is_in_use() const { return session || retry.is_set(); }
 };
@@ -74,13 +76,15 @@ std::string Client::pool_name() const {
 }
 
 void Client::connect(Pool& pool) {
-  pool.log.info("connecting");
-  const PoolSettings& settings = settings_.pools[pool.rank];
+  PoolSettings settings = settings_.pools[pool.rank];
+  settings.address = pool.redirected_to.value_or(settings.address);
+  pool.log.info("connecting{}", pool.redirected_to ? " to " + settings.address.text() : "");
   const auto open_session = settings.daemon ? open_node_session : open_stream_session;
   pool.session =
       open_session(loop_, settings, settings_.timeout, pool.log,
                    {.on_job = [this, &pool](Job job) { take_job(pool, std::move(job)); },
                     .on_result = [this, &pool](const ShareResult& it) { take_result(pool, it); },
+                    .on_redirect = [this, &pool](const Redirect& it) { take_redirect(pool, it); },
                     .on_failure = [this, &pool](const std::string& it) { take_failure(pool, it); }});
 }
 
@@ -102,6 +106,7 @@ void Client::switch_to(Pool& pool) {
   for (std::size_t rank = pool.rank + 1; rank < pools_.size(); ++rank) {
     hang_up(*pools_[rank]);
     pools_[rank]->failures = 0;
+    pools_[rank]->redirected_to.reset();
   }
   active_ = pool.rank;
   pool.working_since = Clock::now();
@@ -120,13 +125,34 @@ void Client::take_result(Pool& pool, const ShareResult& result) {
   notify(events_.on_result, result);
 }
 
+void Client::take_redirect(Pool& pool, const Redirect& redirect) {
+  const Endpoint& configured = settings_.pools[pool.rank].address;
+  const Endpoint current = pool.redirected_to.value_or(configured);
+  const Endpoint next{redirect.host.value_or(current.host), redirect.port.value_or(current.port)};
+  if (!may_redirect(configured.host, next.host)) {
+    return pool.log.warning(
+        "ignored a request to reconnect to {}, which is neither this host nor a sibling of it",
+        printable(next.text(), limits::quoted_bytes));
+  }
+  pool.log.info("the pool asks for a new connection, to {}", next.text());
+  pool.redirected_to = next;
+  reconnect(pool, redirect.wait);
+}
+
 void Client::take_failure(Pool& pool, const std::string& reason) {
+  pool.log.error("{}", reason);
+  pool.redirected_to.reset();
+  reconnect(pool, std::nullopt);
+}
+
+// A redirect counts as a failure, so that a pool that does nothing else is backed off from and left.
+void Client::reconnect(Pool& pool, std::optional<Seconds> asked_wait) {
   const bool was_working = pool.working_since.has_value();
   if (was_working && since(*pool.working_since) >= time_to_prove_healthy) pool.failures = 0;
-  pool.log.error("{}", reason);
   hang_up(pool);
 
-  const Seconds delay = retry_delay(settings_.retry_pause, ++pool.failures);
+  Seconds delay = retry_delay(settings_.retry_pause, ++pool.failures);
+  if (asked_wait) delay = pool.failures == 1 ? *asked_wait : std::max(delay, *asked_wait);
   pool.log.info("retry in {}", format_duration(delay));
   pool.retry.once(delay, [this, &pool] { connect(pool); });
 

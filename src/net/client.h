@@ -50,7 +50,9 @@ class Client {
   void switch_to(Pool& pool);
   void take_job(Pool& pool, Job job);
   void take_result(Pool& pool, const ShareResult& result);
+  void take_redirect(Pool& pool, const Redirect& redirect);
   void take_failure(Pool& pool, const std::string& reason);
+  void reconnect(Pool& pool, std::optional<Seconds> asked_wait);
 
   Loop& loop_;
   NetworkSettings settings_;

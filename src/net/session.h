@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "crypto/job.h"
+#include "net/redirect.h"
 
 namespace sluice {
 
@@ -19,6 +20,7 @@ struct ShareResult {
 struct SessionEvents {
   std::function<void(Job)> on_job;
   std::function<void(const ShareResult&)> on_result;
+  std::function<void(const Redirect&)> on_redirect;
   std::function<void(const std::string& reason)> on_failure;  // Must destroy it.
 };
 

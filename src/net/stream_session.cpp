@@ -133,6 +133,7 @@ class StreamSession final : public Session {
 
   void settle_share(std::uint64_t id, const Verdict& verdict) {
     const SentShare sent = std::move(unanswered_.extract(id).mapped());
+    newest_answered_ = std::max(newest_answered_, id);
     watch_oldest_share();
     const auto self = lifetime_.watch();
     notify(events_.on_result,
@@ -144,6 +145,8 @@ class StreamSession final : public Session {
   void react(Reaction reaction) {
     for (const Json& message : reaction.to_send) send(message);
     if (reaction.notice) log_.warning("the pool says \"{}\"", quote(*reaction.notice));
+    if (reaction.complaint) log_.warning("{}", quote(*reaction.complaint));
+    if (reaction.redirect) return notify(events_.on_redirect, *reaction.redirect);
     if (reaction.logged_in) {
       stage_ = Stage::logged_in;
       log_.info("logged in, with the {} dialect", kind_.title);
@@ -158,7 +161,15 @@ class StreamSession final : public Session {
 
   void watch_oldest_share() {
     if (unanswered_.empty()) return share_deadline_.cancel();
-    expect(share_deadline_, "no answer to a share", timeout_, since(unanswered_.begin()->second.time));
+    const auto& [id, sent] = *unanswered_.begin();
+    if (id > newest_answered_)
+      return expect(share_deadline_, "no answer to a share", timeout_, since(sent.time));
+    // A busy pool may skip a share. It is alive, since it has answered a later one.
+    share_deadline_.once(timeout_ - since(sent.time), [this] {
+      log_.warning("a share got no answer, and will not be sent again");
+      unanswered_.erase(unanswered_.begin());
+      watch_oldest_share();
+    });
   }
 
   void postpone_keepalive() {
@@ -211,6 +222,7 @@ class StreamSession final : public Session {
   LineSplitter lines_;
   LineBudget budget_;
   std::map<std::uint64_t, SentShare> unanswered_;  // By request id, so the oldest is first.
+  std::uint64_t newest_answered_ = 0;
   bool warned_of_backlog_ = false;
   bool awaits_sign_of_life_ = false;
 

@@ -27,10 +27,12 @@ struct PoolSettings {
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
   Seconds keepalive{60};                 // Zero: none.
   bool nicehash = false;
+  bool extranonce_subscribe = false;
   bool daemon = false;  // It is a coin's node, for solo mining.
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // After which a block template is renewed.
 
+  bool is_nicehash() const;  // By the setting, or by the host's name.
   bool operator==(const PoolSettings&) const = default;
 };
 

@@ -74,5 +74,15 @@ TEST_F(Oclgrind, CryptoNightIsClean) {
   }
 }
 
+TEST_F(Oclgrind, Sha256dIsClean) {
+  for (const char* kernel : {"plain", "unrolled"}) {
+    for (const std::uint32_t vectors : {1, 2, 4}) {
+      EXPECT_EQ(
+          sample(*find_algorithm("sha256d"), {.worksize = 2, .vectors = vectors, .kernel = kernel}, {80}),
+          "");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sluice::opencl

@@ -65,6 +65,15 @@ TEST_F(Planning, RefusalsSayWhatWouldDo) {
   EXPECT_TRUE(refusal({.kernel = "fast"}).ends_with("It has: plain, lanes"));
 }
 
+TEST_F(Planning, CgminersKernelNamesAreMapped) {
+  EXPECT_EQ(plan({.kernel = "poclbm"}, "sha256d").kernel->name, "plain");
+  for (const char* name : {"phatk", "Diablo", "diakgcn"})
+    EXPECT_EQ(plan({.kernel = name}, "sha256d").kernel->name, "unrolled");
+  EXPECT_TRUE(log.has(R"(kernel "phatk" maps to sluice's kernel "unrolled")"));
+  EXPECT_NE(refusal({.kernel = "scrypt"}, "sha256d").find("plain, poclbm (= plain), unrolled"),
+            std::string::npos);
+}
+
 TEST_F(Planning, ThreadsShareTheMemory) {
   EXPECT_LE(2 * plan({.threads = 2}).intensity, plan({}).intensity);
 }

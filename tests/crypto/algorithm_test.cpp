@@ -18,6 +18,14 @@ TEST(Lyra2, GivesEveryKnownAnswer) {
   }
 }
 
+TEST(Sha256d, GivesTheHashesOfRealBlocks) {
+  const auto blocks = test::load_vectors("sha256d");
+  ASSERT_EQ(blocks.size(), 6U);
+  for (const test::Vector& block : blocks) {
+    EXPECT_EQ(to_hex(block.algorithm->make_hasher(*block.algorithm)->hash(block.input, 0).hash), block.hash);
+  }
+}
+
 TEST(Algorithms, GiveTheirBuiltInAnswerTwiceFromOneHasher) {
   for (const Algorithm& algorithm : algorithms()) {
     const auto hasher = algorithm.make_hasher(algorithm);

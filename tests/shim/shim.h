@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <array>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -26,6 +27,15 @@ inline std::optional<std::string> setting(const char* name) {
 inline std::optional<double> number(const char* name) {
   const auto value = setting(name);
   return value ? std::optional(std::stod(*value)) : std::nullopt;
+}
+
+// Its place among the first platform's devices.
+std::size_t number_of(cl_device_id device);
+
+inline cl_device_id device_of(cl_context context) {
+  std::array<cl_device_id, 1> devices{};
+  REAL(clGetContextInfo)(context, CL_CONTEXT_DEVICES, sizeof devices, devices.data(), nullptr);
+  return devices[0];
 }
 
 }  // namespace shim

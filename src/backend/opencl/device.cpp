@@ -89,6 +89,7 @@ void inspect(Device& device) {
   device.c_version = query.text(CL_DEVICE_OPENCL_C_VERSION);
   device.is_gpu = (query.get<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   device.compute_units = std::max(query.get<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
+  device.vector_width = query.get<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT);
   device.max_work_group = std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
   device.memory = query.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   // A 32-bit process cannot name a larger buffer, whatever the device allows.

@@ -31,6 +31,7 @@ struct Device {
 
   bool is_gpu = false;
   std::uint32_t compute_units = 1;
+  std::uint32_t vector_width = 1;  // That it prefers for 32-bit integers.
   std::size_t max_work_group = 1;
   std::uint64_t memory = 0;
   std::uint64_t max_buffer = 0;

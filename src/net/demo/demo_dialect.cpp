@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/errors.h"
+#include "net/demo/bitcoin.h"
 #include "net/demo/cryptonote.h"
 #include "net/demo/webchain.h"
 
@@ -13,7 +14,8 @@ std::unique_ptr<DemoDialect> make_demo_dialect(const Algorithm& algorithm) {
     std::string_view name;
     std::unique_ptr<DemoDialect> (*make)(const Algorithm&);
   };
-  constexpr std::array table{Row{"webchain", make_webchain_demo}, Row{"cryptonote", make_cryptonote_demo}};
+  constexpr std::array table{Row{"webchain", make_webchain_demo}, Row{"cryptonote", make_cryptonote_demo},
+                             Row{"bitcoin", make_bitcoin_demo}};
 
   for (const Row& row : table) {
     if (row.name == algorithm.dialect) return row.make(algorithm);

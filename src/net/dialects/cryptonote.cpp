@@ -112,7 +112,6 @@ DialectKind cryptonote_dialect() {
           .answers_keepalive = false,  // Miningcore never does, and is silent from one block to the next.
           .longest_silence = std::chrono::minutes(30),
           .claims_wallet = [](std::string_view) { return true; },
-          .check = [](const PoolSettings&) {},  // Pools differ in the wallets and suffixes that they take.
           .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
             return std::make_unique<CryptoNote>(pool);
           }};

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/errors.h"
+#include "net/dialects/bitcoin.h"
 #include "net/dialects/cryptonote.h"
 #include "net/dialects/webchain.h"
 
@@ -10,7 +11,7 @@ namespace sluice {
 
 const DialectKind& dialect_for(const PoolSettings& pool) {
   // CryptoNote claims every wallet, so it comes after all that claim some.
-  static const std::array table{webchain_dialect(), cryptonote_dialect()};
+  static const std::array table{webchain_dialect(), cryptonote_dialect(), bitcoin_dialect()};
 
   for (const DialectKind& kind : table) {
     if (pool.algorithm ? kind.name == pool.algorithm->dialect : kind.claims_wallet(pool.user)) return kind;

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "crypto/job.h"
 #include "net/protocol_error.h"
+#include "net/redirect.h"
 #include "settings/pool.h"
 
 namespace sluice {
@@ -19,6 +20,8 @@ struct Reaction {
   bool logged_in = false;  // By this very message.
   std::optional<Job> job;  // Never before the login.
   std::optional<std::string> notice;
+  std::optional<std::string> complaint;  // The miner's own words, on a message that it ignores.
+  std::optional<Redirect> redirect;
 };
 
 struct Verdict {
@@ -54,9 +57,9 @@ struct DialectKind {
   const Algorithm* usual_algorithm = nullptr;  // For jobs that name none, if one can be assumed.
 
   // Whether a wallet asks for this dialect when no algorithm is named.
-  bool (*claims_wallet)(std::string_view wallet) = nullptr;
+  bool (*claims_wallet)(std::string_view wallet) = [](std::string_view) { return false; };
   // Throws UsageError for settings that are sure to fail.
-  void (*check)(const PoolSettings&) = nullptr;
+  void (*check)(const PoolSettings&) = [](const PoolSettings&) {};
   std::unique_ptr<Dialect> (*make)(const PoolSettings&) = nullptr;
 };
 

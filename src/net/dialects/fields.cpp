@@ -51,6 +51,13 @@ Bytes read_hex(const Json& value, std::string_view what) {
   return std::move(*bytes);
 }
 
+Bytes read_hex(const Json& value, std::string_view what, std::size_t size) {
+  Bytes bytes = read_hex(value, what);
+  if (bytes.size() != size)
+    throw ProtocolError(fmt::format("{} has {} bytes, not {}", what, bytes.size(), size));
+  return bytes;
+}
+
 Bytes read_blob(const Json& value, const Algorithm& algorithm) {
   Bytes blob = read_hex(value, "a job's blob");
   const NonceField& nonce = algorithm.nonce;

@@ -22,6 +22,7 @@ Verdict verdict_in(const Json& reply, std::string_view unexplained);
 std::string read_id(const Json& value, std::string_view what);
 
 Bytes read_hex(const Json& value, std::string_view what);
+Bytes read_hex(const Json& value, std::string_view what, std::size_t size);
 
 // Hex, of a length that the algorithm takes, and with room for the nonce.
 Bytes read_blob(const Json& value, const Algorithm& algorithm);

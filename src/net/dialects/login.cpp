@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/version.h"
 #include "net/dialects/fields.h"
 
@@ -84,8 +83,7 @@ Job LoginDialect::read_job(const Json& fields) const {
 // A proxy shares a job out among its miners by the nonce's fourth byte, which may well be zero.
 NonceSpace LoginDialect::nonce_space(const Job& job) const {
   const std::uint64_t preset = job.algorithm->nonce.read(job.input);
-  const bool is_shared_out = pool_.nicehash || has_extension("nicehash") || preset != 0 ||
-                             lower_case(pool_.address.host).find("nicehash.com") != std::string::npos;
+  const bool is_shared_out = pool_.is_nicehash() || has_extension("nicehash") || preset != 0;
   if (is_shared_out) return {.free_bits = 24, .prefix = preset & 0xff000000};
   return {.free_bits = job.algorithm->nonce.bits()};
 }

@@ -12,5 +12,6 @@ std::unique_ptr<Pipeline> create_pipeline(const PipelineInputs& inputs) {
 Family lyra2_family();
 Family cryptonight_family();
 Family cryptonight_gpu_family();
+Family sha256d_family();
 
 }  // namespace sluice::opencl

@@ -1,0 +1,87 @@
+// SHA-256's rounds, on VECTORS hashes at once. The host generates SHA_CONSTANTS and SHA_START.
+
+#if VECTORS == 1
+typedef uint Word;
+#elif VECTORS == 2
+typedef uint2 Word;
+#else
+typedef uint4 Word;
+#endif
+
+typedef union {
+  Word word;
+  uint parts[VECTORS];
+} Parts;
+
+// Rotations and logic fill NVIDIA's integer unit, while its multiplier idles. So additions go there, as
+// x * one + y, with a `one` whose value the compiler does not know.
+INLINE Word add(Word x, Word y, uint one) {
+#ifdef NVIDIA_PTX
+  Parts sum = {x}, other = {y};
+#pragma unroll
+  for (uint i = 0; i < VECTORS; ++i) {
+    __asm__("mad.lo.u32 %0, %0, %1, %2;" : "+r"(sum.parts[i]) : "r"(one), "r"(other.parts[i]));
+  }
+  return sum.word;
+#else
+  return x + y;
+#endif
+}
+
+INLINE Word turn(Word x, uint bits) {
+#ifdef NVIDIA_PTX
+  return x >> bits | x << (32 - bits);
+#else
+  return rotate(x, (Word)(32 - bits));
+#endif
+}
+
+INLINE Word shr(Word x, uint bits, uint one, bool varying) {
+#ifdef XHI
+  if (varying && (XHI & bits & 9)) return mul_hi(x, (Word)(one << (32 - bits)));
+#endif
+  return x >> bits;
+}
+
+INLINE Word sigma0(Word x, uint one, bool varying) {
+  return turn(x, 7) ^ turn(x, 18) ^ shr(x, 3, one, varying);
+}
+
+INLINE Word sigma1(Word x, uint one, bool varying) {
+  return turn(x, 17) ^ turn(x, 19) ^ shr(x, 10, one, varying);
+}
+
+// Replaces word n - 16 of the schedule by word n. `varying` has a bit for each word that depends on the
+// nonce: the compiler can fold the others only if they are added plainly.
+INLINE void extend(Word* w, uint n, ulong varying, uint one) {
+  const uint sources[4] = {n - 16, n - 15, n - 7, n - 2};
+  const Word terms[4] = {w[n % 16], sigma0(w[(n + 1) % 16], one, varying >> (n - 15) & 1), w[(n + 9) % 16],
+                         sigma1(w[(n + 14) % 16], one, varying >> (n - 2) & 1)};
+  Word sum = 0;
+  bool has_terms = false;
+#pragma unroll
+  for (uint i = 0; i < 4; ++i) {
+    if (varying >> sources[i] & 1) continue;
+    sum += terms[i];
+    has_terms = true;
+  }
+#pragma unroll
+  for (uint i = 0; i < 4; ++i) {
+    if (!(varying >> sources[i] & 1)) continue;
+    sum = has_terms ? add(terms[i], sum, one) : terms[i];
+    has_terms = true;
+  }
+  w[n % 16] = sum;
+}
+
+// Round n. The eight variables stay where they are, and their roles move.
+INLINE void mix_round(Word* state, uint n, Word word_and_constant, uint one) {
+  const Word a = state[-n % 8], b = state[(1 - n) % 8], c = state[(2 - n) % 8], d = state[(3 - n) % 8];
+  const Word e = state[(4 - n) % 8], f = state[(5 - n) % 8], g = state[(6 - n) % 8], h = state[(7 - n) % 8];
+  Word t = add(h, word_and_constant, one);
+  t = add(g ^ (e & (f ^ g)), t, one);
+  t = add(turn(e, 6) ^ turn(e, 11) ^ turn(e, 25), t, one);
+  state[(3 - n) % 8] = add(d, t, one);
+  t = add(b ^ ((a ^ b) & (b ^ c)), t, one);
+  state[(7 - n) % 8] = add(turn(a, 2) ^ turn(a, 13) ^ turn(a, 22), t, one);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "net/demo/demo_dialect.h"
+
+namespace sluice {
+
+// The pool's side of what net/dialects/stratum.h speaks.
+class StratumDemo : public DemoDialect {
+ public:
+  std::string wallet() const override { return "demo"; }
+  DemoReaction receive(const Json& request, const Job& current) const override;
+  Json acceptance(const Claim& claim) const override;
+  Json rejection(const Claim& claim, std::string_view reason) const override;
+
+ protected:
+  static Json call(std::string_view method, const Json& params);
+  static Json set_difficulty(double difficulty);
+
+  // Hex of this many bytes, with or without 0x. Throws ProtocolError.
+  static std::uint64_t read_number(const Json& value, std::size_t bytes, ByteOrder order);
+
+ private:
+  virtual Json subscription() const = 0;
+
+  // What follows the user and the job's id.
+  virtual Claim read_claim(const Json& params) const = 0;
+};
+
+}  // namespace sluice
