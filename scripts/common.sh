@@ -8,8 +8,19 @@ say() { printf '%s\n' "$*" >&2; }
 
 has() { command -v "$1" >/dev/null; }
 
+in_termux() { [[ -n ${TERMUX_VERSION:-} || ${PREFIX:-} == */com.termux/* ]]; }
+
+# Termux has no PoCL, and needs no loader: sluice finds the phone's own driver.
+termux_packages_for() {
+  case $1 in
+    build) echo clang make cmake pkg-config opencl-headers libuv rapidjson cli11 libspdlog fmt openssl libcurl ;;
+    test) echo googletest python ;;
+  esac
+}
+
 # The Debian and Ubuntu packages for a purpose. NAME=COMMAND is not needed where COMMAND already exists.
 packages_for() {
+  if in_termux; then termux_packages_for "$1" && return; fi
   case $1 in
     build)
       echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
@@ -20,7 +31,12 @@ packages_for() {
       [[ $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libOpenCL.so.1* ]] || echo ocl-icd-libopencl1
       ;;
     cpu-device) echo pocl-opencl-icd ;;
-    test) echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" ;;
+    test)
+      echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" \
+        mesa-opencl-icd rocm-device-libs
+      ;;
+    libc++) echo clang-16 libc++-16-dev libc++abi-16-dev ;;
+    cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user python3=python3 ;;
     sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;
     lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 mypy=mypy ;;
   esac
@@ -55,6 +71,11 @@ install_for() {
   mapfile -t missing < <(missing_for "$@")
   ((${#missing[@]} > 0)) || return 0
 
+  if in_termux; then
+    say "Packages are needed $why. Installing: ${missing[*]}"
+    pkg install -y "${missing[@]}" >&2
+    return
+  fi
   if ((EUID != 0)); then
     if ! has sudo; then
       say "Packages are needed $why, and there is no sudo. As root, run: apt-get install ${missing[*]}"

@@ -14,7 +14,7 @@ build release
 status=0
 "$sluice" devices >/dev/null 2>&1 || status=$?
 needs_no_driver=' (--opencl-loader|--help|-h|--version|-V|--dry-run|--cpu)[ =]'
-if ((status == no_device)) && ! [[ " $* " =~ $needs_no_driver ]]; then
+if ((status == no_device)) && ! in_termux && ! [[ " $* " =~ $needs_no_driver ]]; then
   install_for "to run OpenCL on the CPU, since no GPU driver was found" cpu-device
 fi
 

@@ -8,4 +8,5 @@ source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
 install_for "to build and test sluice" build test
 build test
 cd "$root"
-exec ctest --preset test "$@"
+ctest --preset test "$@"
+grep -E '\.\.\. skipped|^\[  SKIPPED \] .*\)$' build-test/Testing/Temporary/LastTest.log || true

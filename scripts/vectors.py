@@ -30,13 +30,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--sluice", default=str(ROOT / "build/sluice"))
     parser.add_argument("--family", default="*", help="a file of tests/vectors, such as cryptonight")
+    parser.add_argument("--only", help="one algorithm")
     parser.add_argument("--jobs", type=int, default=1, help="how many programs run at once")
     options, flags = parser.parse_known_args()
 
     groups: dict[tuple[str, int], list[Vector]] = defaultdict(list)
     for path in sorted((ROOT / "tests/vectors").glob(f"{options.family}.json")):
         for vector in json.loads(path.read_text()):
-            groups[vector["algo"], vector.get("height", 0)].append(vector)
+            if options.only in (None, vector["algo"]):
+                groups[vector["algo"], vector.get("height", 0)].append(vector)
     command = [options.sluice, "hash", *flags]
     with ThreadPoolExecutor(options.jobs) as pool:
         failed = sum(pool.map(lambda vectors: count_failures(command, vectors), groups.values()))

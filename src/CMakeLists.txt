@@ -1,6 +1,6 @@
 # Each folder is a library, and links only the folders that it may use.
-sluice_module(base fmt::fmt OpenSSL::Crypto Threads::Threads)
-target_link_libraries(sluice_base PRIVATE spdlog::spdlog)
+sluice_module(base ${SLUICE_FMT} OpenSSL::Crypto Threads::Threads)
+target_link_libraries(sluice_base PRIVATE ${SLUICE_SPDLOG})
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         SLUICE_VERSION="${PROJECT_VERSION}")

@@ -7,7 +7,12 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC sluice_crypto GTest::gtest_main)
 
-set(on_pocl OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl)
+# A phone has no PoCL, and there the tests use its GPU.
+set(pocl /etc/OpenCL/vendors/pocl.icd)
+if(EXISTS ${pocl})
+  set(on_pocl OCL_ICD_VENDORS=${pocl} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl)
+endif()
+set(unit_environment XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache ${on_pocl})
 
 # One GoogleTest program for each folder of src/.
 foreach(module base crypto settings config net backend)
@@ -18,16 +23,18 @@ foreach(module base crypto settings config net backend)
     # Test code gains nothing from the optimizer, and compiles three times faster without it.
     target_compile_options(test_${module} PRIVATE -O0)
     add_test(NAME ${module} COMMAND test_${module})
-    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900 ENVIRONMENT "${on_pocl}")
+    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900 ENVIRONMENT "${unit_environment}")
   endif()
 endforeach()
 
 # It finds the calls that it does not override in the real loader, which it must therefore link.
-file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.cpp)
-add_library(shim MODULE ${shim_sources})
-target_include_directories(shim SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
-target_compile_definitions(shim PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(shim PRIVATE -Wl,--no-as-needed -l:libOpenCL.so.1 ${CMAKE_DL_LIBS})
+if(EXISTS ${pocl})
+  file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.cpp)
+  add_library(shim MODULE ${shim_sources})
+  target_include_directories(shim SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  target_compile_definitions(shim PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(shim PRIVATE -Wl,--no-as-needed -l:libOpenCL.so.1 ${CMAKE_DL_LIBS})
+endif()
 
 # One test for each file of e2e/, which drives the real program.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)

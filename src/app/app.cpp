@@ -16,7 +16,7 @@ std::vector<const Algorithm*> App::chosen_algorithms() const {
 }
 
 std::vector<opencl::Device> App::open_devices() const {
-  auto devices = opencl::select_devices(opencl::find_devices(config().devices), config().devices, log);
+  auto devices = opencl::select_devices(opencl::find_devices(config().devices, log), config().devices, log);
   for (const opencl::Device& device : devices) log.info("{}: {}", device.label(), device.summary());
   return devices;
 }

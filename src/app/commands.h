@@ -8,6 +8,7 @@ namespace sluice {
 ExitStatus mine(const App& app);
 ExitStatus demo(const App& app);
 ExitStatus list_devices(const App& app);
+ExitStatus doctor(const App& app);
 ExitStatus self_test(const App& app);
 ExitStatus bench(const App& app);
 ExitStatus hash(const App& app);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/report.h"
+#include "base/system.h"
 #include "base/version.h"
 
 namespace sluice {
@@ -31,13 +32,12 @@ Miner::Miner(const App& app, Loop& loop, const NetworkSettings& network, const A
       farm_(devices_, {.devices = app.config().devices, .expected = expected},
             {.on_share =
                  [this](const Share& share) { mailbox_.post([this, share] { client_.submit(share); }); },
-             .on_gpu_lost = [this](
-                                std::size_t,
-                                ExitStatus status) { mailbox_.post([this, status] { take_loss(status); }); }},
+             .on_gpu_lost = [this](GpuLoss loss) { mailbox_.post([this, loss] { take_loss(loss); }); }},
             app.log) {}
 
 ExitStatus Miner::run(std::optional<std::uint64_t> wanted_shares) {
   wanted_shares_ = wanted_shares;
+  if (is_android() && app_.config().wake_lock) wake_lock_.emplace(app_.log);
   const Seconds interval = app_.config().print_time;
   if (interval > Seconds{0}) {
     // The first report comes as soon as there is a rate to show.
@@ -69,11 +69,13 @@ void Miner::take_result(const ShareResult& result) {
   if (tally_.total().accepted == wanted_shares_) finish(ExitStatus::done);
 }
 
-void Miner::take_loss(ExitStatus status) {
-  if (status == ExitStatus::bad_usage) return finish(status);
-  if (!std::ranges::all_of(farm_.status(), &GpuStatus::retired)) return;
-  app_.log.error("no device is left to mine");
-  finish(status);
+void Miner::take_loss(GpuLoss loss) {
+  if (loss == GpuLoss::bad_settings) return finish(ExitStatus::bad_usage);
+  const bool none_left = std::ranges::all_of(farm_.status(), &GpuStatus::retired);
+  if (exit_status_ || (!none_left && !app_.config().exit_on_gpu_failure)) return;
+  app_.log.error(
+      "{}", none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit");
+  finish(ExitStatus::no_device);
 }
 
 void Miner::report() {

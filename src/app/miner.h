@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "app/tally.h"
+#include "app/wake_lock.h"
 #include "backend/farm.h"
 #include "net/client.h"
 
@@ -21,7 +22,7 @@ class Miner {
  private:
   void take_job(JobPtr job);
   void take_result(const ShareResult& result);
-  void take_loss(ExitStatus status);
+  void take_loss(GpuLoss loss);
   void report();
   void finish(ExitStatus status);
 
@@ -37,6 +38,7 @@ class Miner {
   std::vector<opencl::Device> devices_;
   Client client_;
   Farm farm_;
+  std::optional<WakeLock> wake_lock_;
 };
 
 }  // namespace sluice

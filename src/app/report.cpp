@@ -26,6 +26,18 @@ void report_share(const Log& log, const ShareResult& result, const Tally& tally)
   log.warning("share rejected {}: {}", details, result.reason);
 }
 
+void report_health(const Log& log, const GpuStatus& gpu) {
+  const auto text = [](std::optional<double> value, std::string_view unit) {
+    return value ? fmt::format("{:.0f}{}", *value, unit) : "unknown";
+  };
+  const Reading& it = gpu.reading;
+  const bool has_efficiency = it.watts > 0.0 && gpu.rates.front();
+  log.info("GPU {}: temperature {}, fan {}, power {}{}{}", gpu.index, text(it.celsius, " C"),
+           it.fan_percent ? text(it.fan_percent, "%") : text(it.fan_rpm, " rpm"), text(it.watts, " W"),
+           has_efficiency ? ", " + format_rate(*gpu.rates.front() / *it.watts) + " per watt" : "",
+           gpu.rest.pause_reason.empty() ? "" : "; paused: " + gpu.rest.pause_reason);
+}
+
 Rates total_rates(const std::vector<GpuStatus>& gpus) {
   Rates total;
   for (const GpuStatus& gpu : gpus) {
@@ -39,8 +51,10 @@ Rates total_rates(const std::vector<GpuStatus>& gpus) {
 void report_rates(const Log& log, const std::vector<GpuStatus>& gpus, const Tally& tally, const Job* job) {
   for (const GpuStatus& gpu : gpus) {
     const ShareCounts shares = tally.of(gpu.index);
-    log.info("GPU {}: {}; {} accepted, {} rejected, {} wrong", gpu.index,
-             gpu.retired ? "retired" : describe(gpu.rates), shares.accepted, shares.rejected, gpu.wrong);
+    log.info("GPU {}: {}; {} accepted, {} rejected, {} wrong, {} errors", gpu.index,
+             gpu.retired ? "retired" : describe(gpu.rates), shares.accepted, shares.rejected, gpu.wrong,
+             gpu.errors);
+    report_health(log, gpu);
   }
   const Rates total = total_rates(gpus);
   if (gpus.size() > 1) log.info("total: {}", describe(total));

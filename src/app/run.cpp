@@ -14,6 +14,8 @@ ExitStatus dispatch(const App& app) {
       return demo(app);
     case Command::devices:
       return list_devices(app);
+    case Command::doctor:
+      return doctor(app);
     case Command::self_test:
       return self_test(app);
     case Command::bench:

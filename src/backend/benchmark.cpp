@@ -62,7 +62,12 @@ class Benchmark {
         log_(log),
         stop_(stop),
         farm_(request.devices, {.devices = request.settings, .probe_interval = Seconds{3}},
-              {.on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); }}, log) {}
+              {.on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
+               .on_gpu_lost =
+                   [this](GpuLoss loss) {
+                     if (loss == GpuLoss::hung) request_.on_hang();
+                   }},
+              log) {}
 
   BenchResult run() {
     farm_.set_job(JobIssuer().issue(made_up_job(request_)));
@@ -78,8 +83,6 @@ class Benchmark {
     await_batches_after(end);
 
     for (const GpuStatus& gpu : farm_.status()) {
-      if (gpu.wrong > 0)
-        throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
       result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
       result.checked += gpu.checked;
     }
@@ -89,6 +92,10 @@ class Benchmark {
  private:
   bool has_batches_after(Clock::time_point time) const {
     const std::vector<GpuStatus> gpus = farm_.status();
+    for (const GpuStatus& gpu : gpus) {
+      if (gpu.wrong > 0)
+        throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
+    }
     if (std::ranges::all_of(gpus, &GpuStatus::retired)) {
       throw NoDeviceError(fmt::format("no device can run {}", request_.algorithm.name));
     }

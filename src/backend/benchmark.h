@@ -15,6 +15,7 @@ struct BenchRequest {
   DeviceSettings settings;
   Seconds time;
   std::optional<std::uint64_t> height;
+  std::function<void()> on_hang;  // The benchmark will never return.
 };
 
 struct BenchResult {

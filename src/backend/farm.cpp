@@ -1,21 +1,27 @@
 #include "backend/farm.h"
 
 #include <algorithm>
+#include "base/system.h"
 
 namespace sluice {
 
 Farm::Farm(const std::vector<opencl::Device>& devices, FarmSettings settings, FarmEvents events,
            const Log& log)
     : workshop_(std::move(settings), std::move(events), log) {
+  const DeviceSettings& wanted = workshop_.settings.devices;
+  if (is_android() || wanted.pause_on_battery > 0U) battery_.emplace(wanted.sensor_time, log);
   for (const opencl::Device& device : devices) {
     Gpu& gpu = gpus_.emplace_back(device, log);
+    caretakers_.emplace_back(workshop_, gpu, battery_ ? &*battery_ : nullptr);
     std::uint32_t threads = 1;
     for (const Algorithm& algorithm : algorithms()) {
-      threads = std::max(
-          threads, workshop_.settings.devices.for_device(device.identity, algorithm).threads.value_or(1));
+      threads = std::max(threads, wanted.for_device(device.identity, algorithm).threads.value_or(1));
     }
     for (std::uint32_t number = 0; number < threads; ++number) workers_.emplace_back(workshop_, gpu, number);
   }
+  watchdog_.emplace(Pulse::tick, [this](const Stop&) {
+    for (Worker& worker : workers_) worker.check_pulse();
+  });
 }
 
 Farm::~Farm() {

@@ -3,6 +3,7 @@
 #include <list>
 #include <vector>
 
+#include "backend/care/caretaker.h"
 #include "backend/worker.h"
 
 namespace sluice {
@@ -24,6 +25,10 @@ class Farm {
   std::list<Gpu> gpus_;
   Workshop workshop_;
   std::list<Worker> workers_;
+  // These end first, since a worker may never.
+  std::optional<Battery> battery_;
+  std::list<Caretaker> caretakers_;
+  std::optional<Ticker> watchdog_;
 };
 
 }  // namespace sluice

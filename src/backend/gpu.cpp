@@ -19,10 +19,46 @@ void Gpu::count_check(bool right) {
   const std::scoped_lock lock(mutex_);
   ++status_.checked;
   if (!right) ++status_.wrong;
+  (recent_wrong_ <<= 1)[0] = !right;
+  if (recent_wrong_.count() < wrong_limit) return;
+  recent_wrong_.reset();
+  ++alarms_;
 }
 
-bool Gpu::retire() {
+void Gpu::count_error() {
   const std::scoped_lock lock(mutex_);
+  ++status_.errors;
+}
+
+std::uint64_t Gpu::alarms() const {
+  const std::scoped_lock lock(mutex_);
+  return alarms_;
+}
+
+bool Gpu::is_suspect() const {
+  const std::scoped_lock lock(mutex_);
+  return recent_wrong_.any();
+}
+
+void Gpu::set_settings(GpuSettings settings) {
+  const std::scoped_lock lock(mutex_);
+  status_.settings = std::move(settings);
+}
+
+void Gpu::set_care(const Reading& reading, Rest rest) {
+  const std::scoped_lock lock(mutex_);
+  status_.reading = reading;
+  status_.rest = std::move(rest);
+}
+
+Rest Gpu::rest() const {
+  const std::scoped_lock lock(mutex_);
+  return status_.rest;
+}
+
+bool Gpu::retire(GpuLoss loss) {
+  const std::scoped_lock lock(mutex_);
+  status_.hung |= loss == GpuLoss::hung;
   return !std::exchange(status_.retired, true);
 }
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <mutex>
 
+#include <bitset>
+#include "backend/care/sensors.h"
 #include "backend/opencl/device.h"
 #include "backend/rate_meter.h"
 #include "base/log.h"
@@ -12,6 +14,14 @@ namespace sluice {
 constexpr std::array rate_windows{Seconds{10}, Seconds{60}, Seconds{900}};
 using Rates = std::array<std::optional<double>, rate_windows.size()>;
 
+enum class GpuLoss { failed, hung, bad_settings };
+
+// What the care for a device asks of its workers.
+struct Rest {
+  std::string pause_reason;        // Empty: it may mine.
+  std::uint32_t duty_cycle = 100;  // Unless the user has set one.
+};
+
 struct GpuStatus {
   std::size_t index = 0;
   Rates rates;
@@ -19,12 +29,20 @@ struct GpuStatus {
   std::uint32_t batch_size = 0;
   std::uint64_t checked = 0;  // Hashes that the CPU has computed again.
   std::uint64_t wrong = 0;    // Those of them that differed.
+  std::uint64_t errors = 0;   // Failures of its driver.
   bool retired = false;
+  bool hung = false;  // One of its threads will never end.
+  Reading reading;
+  Rest rest;
+  GpuSettings settings;  // In force.
 };
 
 // One mining device: what its workers, the verifier and the reports share. Any thread may use it.
 class Gpu {
  public:
+  static constexpr std::size_t wrong_limit = 4;
+  static constexpr std::size_t checks_remembered = 32;
+
   Gpu(opencl::Device device, const Log& log);
 
   const opencl::Device& device() const { return device_; }
@@ -33,9 +51,17 @@ class Gpu {
 
   void count_launch(Clock::time_point start, Clock::time_point end, double hashes, std::uint32_t batch_size);
   void count_check(bool right);
+  void count_error();
+  // How often the wrong hashes among the recent checks have reached the limit, and whether there are any.
+  std::uint64_t alarms() const;
+  bool is_suspect() const;
+
+  void set_settings(GpuSettings settings);
+  void set_care(const Reading& reading, Rest rest);
+  Rest rest() const;
 
   // True for the first call only.
-  bool retire();
+  bool retire(GpuLoss loss);
   bool is_retired() const;
 
   GpuStatus status() const;
@@ -46,6 +72,8 @@ class Gpu {
   mutable std::mutex mutex_;
   RateMeter meter_;
   GpuStatus status_;
+  std::bitset<checks_remembered> recent_wrong_;
+  std::uint64_t alarms_ = 0;
 };
 
 }  // namespace sluice

@@ -1,11 +1,15 @@
 #include "backend/worker.h"
 
+#include <fmt/format.h>
 #include "backend/opencl/proof.h"
+#include "base/text.h"
 
 namespace sluice {
 namespace {
 
 constexpr Seconds idle_sleep{0.1};
+constexpr Seconds first_back_off{1};
+constexpr Seconds time_to_prove_healthy{600};
 
 }  // namespace
 
@@ -14,129 +18,99 @@ Worker::Worker(Workshop& workshop, Gpu& gpu, std::uint32_t number)
       gpu_(gpu),
       number_(number),
       log_(number == 0 ? gpu.log() : gpu.log().named(fmt::format("thread {}", number + 1))),
+      pulse_(workshop.settings.devices.hang_timeout),
       thread_([this] { run(); }) {}
 
+void Worker::check_pulse() {
+  if (pulse_.has_stopped()) retire("it has stopped answering. Its driver may need a reboot", GpuLoss::hung);
+}
+
 void Worker::run() {
-  try {
-    mine();
-  } catch (const Interrupted&) {
-    // The program is ending.
-  } catch (const UsageError& error) {
-    give_up(error, ExitStatus::bad_usage);
-  } catch (const std::exception& error) {
-    give_up(error, ExitStatus::no_device);
-  }
-  searcher_.reset();
-}
-
-void Worker::mine() {
-  if (workshop_.settings.expected) open(*workshop_.settings.expected);
   while (!workshop_.stop.requested() && !gpu_.is_retired()) {
-    if (const JobPtr job = workshop_.board.current(); job != job_) {
-      follow(job);
-      continue;  // A build takes long enough for another job to come.
-    }
-    if (searcher_) {
-      for (const opencl::Finished& launch : searcher_->advance()) collect(launch);
-      while (has_nonces_ && searcher_->wants_batch()) begin_batch();
-    }
-    workshop_.board.wait(job_, searcher_ && !searcher_->is_idle() ? searcher_->patience() : idle_sleep);
-  }
-}
-
-void Worker::follow(const JobPtr& job) {
-  const bool voids_work = job_ && (!job || job->generation != job_->generation);
-  if (job && job_ && job->height != job_->height) next_probe_ = {};  // A height may bring a new program.
-  job_ = job;
-  has_nonces_ = job != nullptr;
-  if (voids_work && searcher_) {
-    searcher_->abandon();
-    const auto lost = losses_.count_new_job();
-    if (lost && loss_warning_.allows()) {
-      log_.warning(
-          "{:.0f}% of the work is lost, because new jobs come before a batch ends. A lower intensity helps",
-          100 * *lost);
+    try {
+      step();
+    } catch (const Interrupted&) {
+      // By a stop, or by a job that wants other work.
+    } catch (const opencl::ClError& error) {
+      recover(error);
+    } catch (const opencl::WrongAnswer& error) {
+      // If it was never right, every kernel has been tried already.
+      has_worked_ ? recover(error) : retire(error.what(), GpuLoss::failed);
+    } catch (const UsageError& error) {
+      retire(error.what(), GpuLoss::bad_settings);
+    } catch (const std::exception& error) {
+      retire(error.what(), GpuLoss::failed);
     }
   }
-  if (job && job->algorithm != algorithm_) open(*job->algorithm);
+  close();
 }
 
-void Worker::open(const Algorithm& algorithm) {
-  searcher_.reset();
-  algorithm_ = &algorithm;
-  losses_ = {};
-  next_probe_ = {};
+void Worker::step() {
+  if (failures_ > 0 && since(last_failure_) > time_to_prove_healthy) {
+    log_.info("no failure for {}, so it goes back to its full size", format_duration(time_to_prove_healthy));
+    failures_ = 0;
+    close();
+  }
+  const JobPtr job = workshop_.board.current();
+  const Algorithm* const wanted = job          ? job->algorithm
+                                  : algorithm_ ? algorithm_
+                                               : workshop_.settings.expected;
+  // A build takes long enough for another job to come, so the step ends with it.
+  if (wanted != algorithm_) return open(*wanted, job ? job->height : std::nullopt);
+  if (!feeder_) pulse_.beat();
+  workshop_.board.wait(job, feeder_ ? feeder_->advance(job) : idle_sleep);
+}
+
+void Worker::open(const Algorithm& algorithm, std::optional<std::uint64_t> height) {
+  close();
+  pulse_.beat_before_slow_work();
   const DeviceSettings& settings = workshop_.settings.devices;
   const GpuSettings wanted = settings.for_device(gpu_.device().identity, algorithm);
   if (!settings.is_enabled(gpu_.device().identity, algorithm)) {
     if (number_ == 0) log_.info("disabled for {}", algorithm.name);
   } else if (number_ < wanted.threads.value_or(1)) {
-    searcher_ = opencl::open_searcher({.device = gpu_.device(),
-                                       .algorithm = algorithm,
-                                       .wanted = wanted,
-                                       .cache = workshop_.cache,
-                                       .log = log_,
-                                       .stop = workshop_.stop});
+    auto searcher = opencl::open_searcher({.device = gpu_.device(),
+                                           .algorithm = algorithm,
+                                           .wanted = wanted,
+                                           .cache = workshop_.cache,
+                                           .log = log_,
+                                           .stop = workshop_.stop,
+                                           .height = height,
+                                           .failures = failures_});
+    gpu_.set_settings(searcher->plan().settings());
+    feeder_.emplace(Feeder::Post{workshop_, gpu_, number_, pulse_, log_}, std::move(searcher),
+                    wanted.duty_cycle);
+    has_worked_ = true;
   }
+  algorithm_ = &algorithm;
 }
 
-void Worker::begin_batch() {
-  const auto nonces = job_->nonces->take(searcher_->next_batch_size());
-  has_nonces_ = nonces.has_value();
-  if (!nonces) return log_.warning("every nonce of job {} has been tried; waiting for the next", job_->id);
-  const auto count = static_cast<std::uint32_t>(nonces->count);
-  // The last hash lies at the highest address, where a fault of layout or allocation shows first.
-  const bool is_first = next_probe_ == Clock::time_point{};
-  searcher_->begin({.input = job_->input_for(nonces->roll, nonces->first),
-                    .height = job_->height.value_or(0),
-                    .count = count,
-                    .target = job_->target.top_bits(),
-                    .probe = is_first ? count - 1 : static_cast<std::uint32_t>(random_integer() % count),
-                    .job = job_,
-                    .nonces = *nonces});
+void Worker::close() {
+  feeder_.reset();
+  algorithm_ = nullptr;
 }
 
-void Worker::collect(const opencl::Finished& launch) {
-  const opencl::Batch& batch = *launch.batch;
-  gpu_.count_launch(launch.start, launch.end, launch.hashes, batch.count);
-  losses_.count_work(launch.hashes);
-  if (!launch.result) return;
-  if (!launch.result->probe) throw opencl::WrongAnswer("a batch ended without a result");
-  if (!workshop_.board.is_live(*batch.job)) return;
-  losses_.count_kept(batch.count);
-  pass_on(batch, *launch.result);
-  workshop_.events.on_batch({.gpu = gpu_.index(),
-                             .thread = number_,
-                             .start = launch.batch_start,
-                             .end = launch.end,
-                             .hashes = batch.count});
-}
-
-void Worker::pass_on(const opencl::Batch& batch, const opencl::BatchResult& result) {
-  const auto verify = [&](const opencl::Found& found, bool is_probe) {
-    if (found.index >= batch.count) throw opencl::WrongAnswer("a result lies outside its batch");
-    const Share share{batch.job, batch.nonces.roll, batch.nonces.first + found.index, found.digest,
-                      gpu_.index()};
-    return workshop_.verifier.submit({.gpu = &gpu_, .share = share, .is_probe = is_probe});
-  };
-  if (Clock::now() >= next_probe_) {
-    verify(*result.probe, true);
-    next_probe_ = after(workshop_.settings.probe_interval);
+void Worker::recover(const std::exception& error) {
+  gpu_.count_error();
+  if (++failures_ > max_retries) {
+    return retire(fmt::format("{}, and {} new starts did not help", error.what(), max_retries),
+                  GpuLoss::failed);
   }
-  std::uint32_t unchecked = 0;
-  for (const opencl::Found& found : result.found) unchecked += verify(found, false) ? 0 : 1;
-  if (result.overflow + unchecked > 0 && overflow_warning_.allows()) {
-    log_.warning(
-        "{} results were lost: {}. The difficulty is far too low for this device",
-        result.overflow + unchecked,
-        result.overflow > 0 ? "a batch found more than its buffer holds" : "the CPU cannot check so many");
-  }
+  const Seconds pause = first_back_off * (1U << (failures_ - 1));
+  log_.error("{}. In {} it starts again, with a new context and half the batch (try {} of {})", error.what(),
+             format_duration(pause), failures_, max_retries);
+  pulse_.beat();
+  close();
+  pulse_.beat_before_slow_work();
+  workshop_.stop.wait_for(pause);
+  last_failure_ = Clock::now();
 }
 
-void Worker::give_up(const std::exception& error, ExitStatus status) {
-  if (!gpu_.retire()) return;
-  log_.write_lines(Level::error, error.what());
-  workshop_.events.on_gpu_lost(gpu_.index(), status);
+void Worker::retire(std::string_view reason, GpuLoss loss) {
+  if (!gpu_.retire(loss)) return;
+  log_.write_lines(Level::error, reason);
+  if (loss != GpuLoss::bad_settings) log_.error("retired");
+  workshop_.events.on_gpu_lost(loss);
 }
 
 }  // namespace sluice

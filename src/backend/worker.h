@@ -1,45 +1,45 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <thread>
-
-#include "backend/loss_watch.h"
-#include "backend/opencl/searcher.h"
-#include "backend/workshop.h"
+#include "backend/feeder.h"
 
 namespace sluice {
 
-// A thread that keeps one GPU busy with the newest job, until the workshop stops or the GPU is retired.
+// A thread that keeps one GPU mining, through changes of algorithm and failures of the driver, until the
+// workshop stops or the GPU is retired.
 class Worker {
  public:
+  static constexpr unsigned max_retries = 3;
+
   Worker(Workshop& workshop, Gpu& gpu, std::uint32_t number);
   ~Worker() { thread_.join(); }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
+  // For the watchdog's thread, once a tick.
+  void check_pulse();
+
  private:
   void run();
-  void mine();
-  void follow(const JobPtr& job);
-  void open(const Algorithm& algorithm);
-  void begin_batch();
-  void collect(const opencl::Finished& launch);
-  void pass_on(const opencl::Batch& batch, const opencl::BatchResult& result);
-  void give_up(const std::exception& error, ExitStatus status);
+  void step();
+  void open(const Algorithm& algorithm, std::optional<std::uint64_t> height);
+  void close();
+  void recover(const std::exception& error);
+  void retire(std::string_view reason, GpuLoss loss);
 
   Workshop& workshop_;
   Gpu& gpu_;
   std::uint32_t number_;  // Among the GPU's threads.
   Log log_;
-
+  Pulse pulse_;
   const Algorithm* algorithm_ = nullptr;
-  std::unique_ptr<opencl::Searcher> searcher_;  // Null if this thread is to sit the algorithm out.
-  JobPtr job_;
-  bool has_nonces_ = false;
-  LossWatch losses_;
-  Clock::time_point next_probe_;
-  Throttle loss_warning_{Seconds{600}};
-  Throttle overflow_warning_{Seconds{60}};
+  std::optional<Feeder> feeder_;  // None if this thread is to sit the algorithm out.
+  bool has_worked_ = false;
+  unsigned failures_ = 0;
+  Clock::time_point last_failure_;
   std::thread thread_;
 };
 

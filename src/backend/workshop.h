@@ -24,8 +24,8 @@ struct BatchRecord {
 struct FarmEvents {
   std::function<void(Share)> on_share = [](const Share&) {};
   std::function<void(const BatchRecord&)> on_batch = [](const BatchRecord&) {};
-  // The reason is in the log. The status is what the program should end with, if it ends for this.
-  std::function<void(std::size_t gpu, ExitStatus)> on_gpu_lost = [](std::size_t, ExitStatus) {};
+  // The reason is in the log.
+  std::function<void(GpuLoss)> on_gpu_lost = [](GpuLoss) {};
 };
 
 struct FarmSettings {

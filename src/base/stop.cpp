@@ -2,7 +2,7 @@
 
 namespace sluice {
 
-Stop::Watch::Watch(Stop& stop, std::function<void()> on_stop) : stop_(stop) {
+Stop::Watch::Watch(const Stop& stop, std::function<void()> on_stop) : stop_(stop) {
   const std::scoped_lock lock(stop_.mutex_);
   if (stop_.requested_) on_stop();
   entry_ = stop_.watchers_.insert(stop_.watchers_.end(), std::move(on_stop));

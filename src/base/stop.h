@@ -18,13 +18,13 @@ class Stop {
   // Calls a function when the stop is requested, or at once if it has been, while the watch lives.
   class Watch {
    public:
-    Watch(Stop& stop, std::function<void()> on_stop);
+    Watch(const Stop& stop, std::function<void()> on_stop);
     ~Watch();
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
 
    private:
-    Stop& stop_;
+    const Stop& stop_;
     std::list<std::function<void()>>::iterator entry_;
   };
 
@@ -41,7 +41,7 @@ class Stop {
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   bool requested_ = false;
-  std::list<std::function<void()>> watchers_;
+  mutable std::list<std::function<void()>> watchers_;
 };
 
 }  // namespace sluice

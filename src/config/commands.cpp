@@ -18,6 +18,7 @@ std::span<const CommandInfo> commands() {
        "Mine against a built-in pool, with no wallet or network"},
       {Command::devices, "devices", "devices [--json | --template]",
        "List the OpenCL devices, with their indexes and limits"},
+      {Command::doctor, "doctor", "doctor", "Say which OpenCL libraries were tried, and what to do next"},
       {Command::self_test, "self-test", "self-test [-a ALGO]", "Check each device against known answers"},
       {Command::bench, "bench", "bench [-a ALGO] [--seconds N] [--json]", "Measure the hash rate"},
       {Command::hash, "hash", "hash -a ALGO [--cpu] [--height N] HEX...", "Print the hash of each input"},

@@ -74,6 +74,12 @@ bool Switch::read(const Value& value) {
   return value.text == "1";
 }
 
+bool Either::read(const Value& value) const {
+  const std::string word = lower_case(trim(value.text));
+  if (word != off && word != on) value.expected(fmt::format("{} or {}", off, on));
+  return word == on;
+}
+
 std::string Text::read(const Value& value) {
   if (value.kind != Value::Kind::text && value.kind != Value::Kind::number)
     value.expected("text in double quotes");

@@ -55,6 +55,15 @@ struct Switch {
   static Value write(bool on) { return Value::boolean(on); }
 };
 
+// A switch that is written as one of two words.
+struct Either {
+  std::string_view off;
+  std::string_view on;
+
+  bool read(const Value& value) const;
+  Value write(bool is_on) const { return Value::string(is_on ? on : off); }
+};
+
 // Nothing, unless the value is true or false.
 std::optional<bool> truth_of(const Value& value);
 

@@ -67,6 +67,7 @@ Config merge(const std::vector<std::filesystem::path>& files, const CommandLine&
   GpuEntry every_gpu;
   read_flags(gpu_table(), line.flags, every_gpu);
   draft.config.devices.flags = every_gpu.settings;
+  if (command != Command::mine) draft.config.devices.pause_on_battery = 0;  // The others end by themselves.
   draft.config.network.pools = usable_pools(draft, command == Command::mine);
   return draft.config;
 }

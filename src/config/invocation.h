@@ -18,6 +18,8 @@ struct Config {
   const Algorithm* algorithm = nullptr;  // Each pool that names none has it too.
   NetworkSettings network;
   DeviceSettings devices;
+  bool exit_on_gpu_failure = false;
+  bool wake_lock = true;
   bool verbose = false;
   bool colours = true;
   Seconds print_time{60};  // Between reports of the rate. Zero: none.
@@ -25,7 +27,7 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
-enum class Command { mine, demo, devices, self_test, bench, hash, print_text };
+enum class Command { mine, demo, devices, doctor, self_test, bench, hash, print_text };
 
 // Everything that one command line asks for.
 struct Invocation {

@@ -10,7 +10,12 @@ GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
           .mem_chunk = pick(&GpuSettings::mem_chunk),
           .threads = pick(&GpuSettings::threads),
           .vectors = pick(&GpuSettings::vectors),
-          .kernel = pick(&GpuSettings::kernel)};
+          .kernel = pick(&GpuSettings::kernel),
+          .duty_cycle = pick(&GpuSettings::duty_cycle),
+          .launch_time = pick(&GpuSettings::launch_time),
+          .pause_temp = pick(&GpuSettings::pause_temp),
+          .resume_temp = pick(&GpuSettings::resume_temp),
+          .temp_file = pick(&GpuSettings::temp_file)};
 }
 
 std::string to_text(const DeviceRef& ref) {

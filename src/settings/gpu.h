@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/clock.h"
 #include "crypto/algorithm.h"
 
 namespace sluice {
@@ -19,6 +20,12 @@ struct GpuSettings {
   std::optional<std::uint32_t> threads;
   std::optional<std::uint32_t> vectors;
   std::optional<std::string> kernel;
+
+  std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
+  std::optional<Seconds> launch_time;
+  std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
+  std::optional<std::uint32_t> resume_temp;
+  std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
 
   // These settings, with the unset ones taken from `weaker`.
   GpuSettings over(const GpuSettings& weaker) const;
@@ -56,6 +63,11 @@ struct DeviceSettings {
   std::optional<std::string> platform;  // An index, or part of a platform's name or vendor.
   std::vector<DeviceRef> selected;      // Empty: every GPU.
   bool cache = true;                    // Whether compiled programs are kept on disk.
+  Seconds hang_timeout{30};
+  Seconds recheck_time{1800};  // Between known answers.
+  Seconds sensor_time{2};      // Between readings.
+  // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
+  std::optional<std::uint32_t> pause_on_battery;
   std::vector<GpuEntry> entries;
   GpuSettings flags;  // From the command line, for every device.
 

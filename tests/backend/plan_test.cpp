@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "backend/opencl/discovery.h"
 #include "base/errors.h"
 #include "support/recorded_log.h"
 
@@ -81,6 +82,18 @@ TEST_F(Planning, ThreadsShareTheMemory) {
 TEST_F(Planning, ADeviceTooSmallForOneHashIsNoDevice) {
   card.memory = card.max_buffer = 4 << 20;
   EXPECT_THROW(plan({}), NoDeviceError);
+}
+
+TEST_F(Planning, AGpuSeenThroughTwoPlatformsMinesOnce) {
+  const auto on = [&](std::size_t platform, const char* address) {
+    Device device = card;
+    device.platform_index = platform;
+    device.identity.pci_address = address;
+    return device;
+  };
+  EXPECT_EQ(
+      select_devices({on(0, "0000:03:00.0"), on(1, "0000:03:00.0"), on(1, "0000:04:00.0")}, {}, Log()).size(),
+      2U);
 }
 
 }  // namespace

@@ -11,9 +11,10 @@ namespace sluice::test {
 // For tests on the first OpenCL device.
 class OnDevice : public testing::Test {
  protected:
-  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, const GpuSettings& wanted = {},
+  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, GpuSettings wanted = {},
                                          Seconds launch_time = Seconds{0.1}) {
-    auto searcher = opencl::open_searcher({device, algorithm, wanted, cache, log.log(), stop, launch_time});
+    wanted.launch_time = launch_time;
+    auto searcher = opencl::open_searcher({device, algorithm, wanted, cache, log.log(), stop});
     EXPECT_FALSE(log.has("trying")) << log.text();
     return searcher;
   }

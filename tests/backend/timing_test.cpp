@@ -1,7 +1,7 @@
 // The classes that reason about time, fed with made-up times.
 #include <gtest/gtest.h>
 
-#include "backend/loss_watch.h"
+#include "backend/batch_sizer.h"
 #include "backend/opencl/pacer.h"
 #include "backend/rate_meter.h"
 
@@ -45,19 +45,38 @@ TEST(Pacer, LaunchesGrowToTheirLengthAndNeverFarPastIt) {
   }
 }
 
-TEST(LossWatch, SpeaksOnlyOfLargeLosses) {
-  const auto first_report = [](double kept) {
-    LossWatch watch;
+TEST(BatchSizer, SpeaksOnlyOfLargeLosses) {
+  const auto first_report = [](std::uint32_t kept) {
+    BatchSizer sizer(10, 10);
     for (int job = 0; job < 20; ++job) {
-      watch.count_work(100);
-      watch.count_kept(kept);
-      if (const auto lost = watch.count_new_job()) return *lost;
+      sizer.count_launch(100, Seconds{1});
+      sizer.count_finished_batch(kept);
+      if (const auto lost = sizer.count_new_job()) return *lost;
     }
     return 0.0;
   };
   EXPECT_EQ(first_report(90), 0);
   EXPECT_EQ(first_report(50), 0.5);
   EXPECT_EQ(first_report(0), 1);
+}
+
+TEST(BatchSizer, ShrinksUntilBatchesEndBetweenJobsAndGrowsBack) {
+  BatchSizer sizer(1024, 16);
+  for (int job = 0; job < 2; ++job) {
+    sizer.count_launch(200, Seconds{0.2});
+    sizer.count_new_job();
+  }
+  EXPECT_EQ(sizer.size(), 64U);
+  for (int batch = 0; batch < 25; ++batch) sizer.count_finished_batch(sizer.size());
+  EXPECT_EQ(sizer.size(), 1024U);
+}
+
+TEST(BatchSizer, CutsAFirstBatchThatWouldTakeLong) {
+  for (const auto& [rate, expected] : {std::pair{20.0, 80U}, {200.0, 1024U}}) {
+    BatchSizer sizer(1024, 16);
+    for (int launch = 0; launch < 30; ++launch) sizer.count_launch(rate / 10, Seconds{0.1});
+    EXPECT_EQ(sizer.size(), expected);
+  }
 }
 
 }  // namespace

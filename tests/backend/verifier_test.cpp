@@ -50,5 +50,13 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
   EXPECT_FALSE(log.has("dropped"));
 }
 
+TEST(Gpu, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
+  Gpu gpu({}, Log());
+  for (int check = 0; check < 1000; ++check) gpu.count_check(check % 11 != 0);
+  EXPECT_EQ(gpu.alarms(), 0U);
+  for (int check = 0; check < 32; ++check) gpu.count_check(check % 8 != 0);
+  EXPECT_EQ(gpu.alarms(), 1U);
+}
+
 }  // namespace
 }  // namespace sluice

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -15,10 +16,11 @@ BUILD = Path(os.environ.get("SLUICE_BUILD", ROOT / "build")).resolve()
 SLUICE = str(BUILD / "sluice")
 SHIM = str(BUILD / "tests/libshim.so")
 POCL = "/etc/OpenCL/vendors/pocl.icd"
+HAS_POCL = Path(POCL).exists()  # A phone has none, and the tests use its GPU.
 WALLET = "0x" + "12ab" * 10
 SANITIZED = bool(os.environ.get("SLUICE_SANITIZED"))
 # Only a bound on a test that has already failed: a cold kernel build on a busy machine is slow.
-PATIENCE = 180
+PATIENCE = int(os.environ.get("SLUICE_PATIENCE", 180))
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:")
 
 
@@ -53,7 +55,8 @@ class Miner:
         return "\n".join(self.lines)
 
     def resident_mib(self):
-        return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) >> 10
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) >> 10
 
     def matches(self, pattern):
         return [match for match in (re.search(pattern, line) for line in list(self.lines)) if match]
@@ -84,8 +87,11 @@ class Miner:
         return self.wait()
 
     def close(self):
-        self.process.kill()
-        self.wait()
+        self.process.terminate()  # A kill in mid-build would look like a crash to the tests that follow.
+        try:
+            self.wait()
+        finally:
+            self.process.kill()
         self.process.stdout.close()
 
 
@@ -100,6 +106,18 @@ class SluiceTest(unittest.TestCase):
         # The tests share their compiled kernels. One that is about the cache drops XDG_CACHE_HOME.
         self.env.update(HOME=folder.name, OCL_ICD_VENDORS=POCL, XDG_CACHE_HOME=str(BUILD / "test-cache"),
                         POCL_CACHE_DIR=str(BUILD / "test-cache/pocl"), POCL_MAX_PTHREAD_COUNT="2")
+        if not HAS_POCL:
+            self.use_own_devices()
+
+    def need(self, *programs):
+        for program in programs:
+            if not shutil.which(program):
+                self.skipTest(f"{program} is not installed")
+
+    def steer_pocl(self, **variables):
+        if not HAS_POCL:
+            self.skipTest("it needs PoCL")
+        self.env.update(variables)
 
     def write(self, name, content):
         """Writes text, bytes, or anything else as JSON, and returns the path."""
@@ -117,14 +135,14 @@ class SluiceTest(unittest.TestCase):
 
     def use_icds(self, *libraries):
         """Makes these drivers the only platforms."""
+        self.steer_pocl(OCL_ICD_VENDORS=str(self.folder / "icds"))
         (self.folder / "icds").mkdir()
         for number, library in enumerate(libraries):
             self.write(f"icds/{number}.icd", library)
-        self.env["OCL_ICD_VENDORS"] = str(self.folder / "icds")
 
     def shim(self, **faults):
         """Returns the flags that load the shim, which tests/shim describes. Nothing it builds is cached."""
-        self.env.update({f"SHIM_{name.upper()}": str(value) for name, value in faults.items()})
+        self.steer_pocl(**{f"SHIM_{name.upper()}": str(value) for name, value in faults.items()})
         return "--opencl-loader", SHIM, "--opencl-no-cache"
 
     def run_sluice(self, *arguments, status=0):

@@ -15,6 +15,7 @@ EVERY_PATH = [("lyra2v2-webchain", "plain"), ("lyra2v2-webchain", "lanes"), ("cn
 class ProgramTest(SluiceTest):
     def programs(self, *flags, **shim):
         """Yields the path and the options of each program that a self-test builds."""
+        self.need(CLANG)
         folder = self.folder / "programs"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()

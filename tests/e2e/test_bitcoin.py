@@ -19,7 +19,7 @@ class Bitcoin(PoolTest):
 
     def test_two_devices_run_the_kernels_that_they_are_given(self):
         del self.env["XDG_CACHE_HOME"]
-        self.env["POCL_DEVICES"] = "pthread pthread"
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.write("config.json", {"gpus": [{"index": 0, "kernel": "poclbm", "vectors": 2},
                                             {"index": 1, "kernel": "diablo", "vectors": 1}]})
         log = self.earn_on_both()
@@ -28,7 +28,7 @@ class Bitcoin(PoolTest):
         self.assertEqual(len(list(self.folder.glob(".cache/sluice/kernels/*.bin"))), 2)
 
     def test_unlike_devices_get_unlike_kernels(self):
-        self.env["POCL_DEVICES"] = "pthread pthread"
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
         log = self.earn_on_both(*self.shim(devices="rx-580,mali-g52"))
         self.assertIn("GPU 0: sha256d: kernel unrolled", log)
         self.assertIn("GPU 1: sha256d: kernel plain", log)

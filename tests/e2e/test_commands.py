@@ -15,7 +15,7 @@ class Commands(SluiceTest):
         self.assertNotIn("\x1b", log)
 
     def test_devices_lists_every_device(self):
-        self.env["POCL_DEVICES"] = "pthread pthread"
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
         devices = json.loads(self.run_sluice("devices", "--json").stdout)
         self.assertEqual([device["index"] for device in devices], [0, 1])
         self.assertIn(f"1: {devices[1]['name']}", self.run_sluice("devices").stdout)

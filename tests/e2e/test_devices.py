@@ -26,8 +26,10 @@ class Missing(PoolTest):
 
 class Several(PoolTest):
     def test_two_platforms_mine_with_their_own_settings_and_share_no_nonce(self):
+        self.steer_pocl()
         self.use_icds(*2 * [Path(POCL).read_text()])
-        self.write("config.json", {"gpus": [{"index": 0, "worksize": 2, "strided_index": 2}, {"index": 1, "threads": 2}]})
+        self.write("config.json", {"gpus": [{"index": 0, "worksize": 2, "strided_index": 2},
+                                            {"index": 1, "threads": 2}]})
         pool = self.start_pool(make_job(difficulty=16))
         miner = self.mine(pool)
         for gpu in 0, 1:
@@ -43,7 +45,7 @@ class Several(PoolTest):
 
 class Small(PoolTest):
     def test_a_batch_spans_buffers_and_too_large_a_one_is_refused_with_the_limit(self):
-        self.env["POCL_MEMORY_LIMIT"] = "1"
+        self.steer_pocl(POCL_MEMORY_LIMIT="1")
         refusal = self.run_sluice("demo", "--intensity", 2000, status=2).stderr
         largest = re.search(r"intensity: 2000 .* that fits is (\d+)", refusal)[1]
         self.assertGreater(int(largest) * 6, 3 * 256)
@@ -51,7 +53,7 @@ class Small(PoolTest):
         self.assertIn(f"passed, as the last of {largest} hashes", result.stdout)
 
     def test_a_worksize_above_the_limit_is_lowered_aloud(self):
-        self.env["POCL_MAX_WORK_GROUP_SIZE"] = "8"
+        self.steer_pocl(POCL_MAX_WORK_GROUP_SIZE="8")
         result = self.run_sluice("self-test", *LYRA2, "--kernel", "lanes", "--worksize", 4)
         self.assertIn("worksize 4 is lowered to 2", result.stderr)
 
@@ -75,20 +77,3 @@ class Slow(PoolTest):
         self.earn(pool, count=4)
         self.earn(pool, pool.push_job(), count=2)
         self.assertNotIn("spins", miner.log)
-
-
-class Wrong(PoolTest):
-    def test_a_device_that_fails_its_known_answer_never_mines(self):
-        pool = self.start_pool(make_job(difficulty=1))
-        miner = self.mine(pool, *self.shim(edit="s->c, 24)=>s->c, 25)"))
-        self.assertEqual(miner.wait(), 3, miner.log)
-        self.assertIn("failed its self-test", miner.log)
-        self.assertEqual(pool.submits, [])
-
-    def test_later_wrong_hashes_are_counted_and_never_submitted(self):
-        pool = self.start_pool(make_job(difficulty=2))
-        miner = self.mine(pool, *self.shim(corrupt_after=3))
-        miner.wait_for(r"wrong hash .*not submitted \(4 so far\)")
-        miner.stop()
-        self.assertRegex(miner.log, r"GPU 0: .* [1-9]\d* wrong")
-        self.assertEqual(pool.faulty(), [])

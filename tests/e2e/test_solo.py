@@ -26,6 +26,7 @@ class SoloTest(SluiceTest):
 class RealNode(SoloTest):
     def setUp(self):
         super().setUp()
+        self.need("monerod")
         self.node = Monerod(self.folder, difficulty=4)
         self.addCleanup(self.node.stop)
         self.wait_until(self.node.is_ready, "monerod")

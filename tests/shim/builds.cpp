@@ -1,9 +1,11 @@
 // SHIM_EDIT=OLD=>NEW   replaces text in the source of every program
+// SHIM_CRASH_ON=TEXT   a build whose options hold the text raises SIGSEGV
 // SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line, and runs an empty kernel
 
 #include <atomic>
 #include <fstream>
 
+#include <csignal>
 #include "shim.h"
 
 namespace {
@@ -30,6 +32,11 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, cons
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
+  if (const auto text = shim::setting("SHIM_CRASH_ON");
+      text && std::string(options).find(*text) != std::string::npos) {
+    std::signal(SIGSEGV, SIG_DFL);
+    std::raise(SIGSEGV);
+  }
   if (const auto folder = shim::setting("SHIM_DUMP")) {
     static std::atomic<int> dumped;
     std::ofstream(*folder + '/' + std::to_string(dumped++) + ".cl") << "// " << options << '\n'

@@ -1,5 +1,5 @@
 // SHIM_DEVICES=NAME,...  the devices play these parts in turn, with the limits that such devices report:
-//                        mali-g52, adreno-650, rx-580, rx-6800, or mali-on-vulkan
+//                        mali-g52, adreno-650, rx-580 or rx-6800
 #include <CL/cl_ext.h>
 #include <algorithm>
 #include <array>
@@ -29,8 +29,6 @@ const Part& part_named(std::string_view key) {
   static const std::vector<Part> parts{
       {"mali-g52", "Mali-G52 r1p0", "ARM", "OpenCL 2.1 v1.r26p0", "cl_khr_icd cl_arm_core_id", 2, 384,
        3700 * mebibyte, 925 * mebibyte, 32 << 10, CL_GLOBAL, CL_TRUE},
-      {"mali-on-vulkan", "Mali-G52", "ARM", "OpenCL 3.0 CLVK on Vulkan v1.1", "cl_khr_icd", 1, 384,
-       3700 * mebibyte, 925 * mebibyte, 32 << 10, CL_LOCAL, CL_TRUE},
       {"adreno-650", "QUALCOMM Adreno(TM)", "QUALCOMM", "OpenCL 2.0 Adreno(TM) 650", "cl_qcom_ext_host_ptr",
        3, 1024, 3807 * mebibyte, 951 * mebibyte, 32 << 10, CL_LOCAL, CL_TRUE},
       {"rx-580", "gfx803", "Advanced Micro Devices, Inc.", "OpenCL 1.2", amd, 36, 256, 8192 * mebibyte,

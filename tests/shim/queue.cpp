@@ -1,5 +1,10 @@
 // SHIM_SLOWDOWN=N       kernels seem to take N times as long; a call that waits for one is reported
 // SHIM_CORRUPT_AFTER=N  from the Nth read of results on, their hashes are wrong
+// SHIM_DROP_AFTER=N     from the Nth read of results on, there are none
+// SHIM_LOSE_AFTER=N     from a queue's Nth launch on, its commands end with error -14
+// SHIM_LOSSES=N         that befalls only the first N queues
+// SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
+// SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
 #include <atomic>
@@ -9,6 +14,8 @@
 #include <mutex>
 #include <thread>
 
+#include <cstring>
+#include <fstream>
 #include "shim.h"
 
 namespace {
@@ -43,6 +50,53 @@ Schedule& schedule() {
   return instance;
 }
 
+// Counts each queue's launches, and knows which queues are lost.
+class Queues {
+ public:
+  void add(cl_command_queue queue) {
+    const std::scoped_lock lock(mutex_);
+    states_[queue] = {.number = created_++};
+  }
+  double count_launch(cl_command_queue queue) {
+    const std::scoped_lock lock(mutex_);
+    return ++states_[queue].launches;
+  }
+  bool is_lost(cl_command_queue queue) {
+    const std::scoped_lock lock(mutex_);
+    const State state = states_[queue];
+    return state.launches >= shim::number("SHIM_LOSE_AFTER").value_or(1e18) &&
+           state.number < shim::number("SHIM_LOSSES").value_or(1e18);
+  }
+
+ private:
+  struct State {
+    double number = 0;
+    double launches = 0;
+  };
+  std::mutex mutex_;
+  std::map<cl_command_queue, State> states_;
+  double created_ = 0;
+};
+
+Queues& queues() {
+  static Queues instance;
+  return instance;
+}
+
+bool is_on_second_device(cl_command_queue queue) {
+  std::array<cl_device_id, 1> device{};
+  REAL(clGetCommandQueueInfo)(queue, CL_QUEUE_DEVICE, sizeof device, device.data(), nullptr);
+  return shim::number_of(device[0]) == 1;
+}
+
+void trace(Clock::time_point start, Clock::time_point end) {
+  const auto seconds = [](Clock::time_point time) {
+    return std::to_string(std::chrono::duration<double>(time.time_since_epoch()).count());
+  };
+  if (const auto path = shim::setting("SHIM_TRACE"))
+    std::ofstream(*path, std::ios::app) << seconds(start) << ' ' << seconds(end) << '\n';
+}
+
 void wait_for(cl_command_queue queue, const char* call) {
   if (schedule().end_of(queue) <= Clock::now()) return;
   std::fprintf(stderr, "shim: %s spins until a kernel ends\n", call);
@@ -56,9 +110,19 @@ void corrupt(void* results, std::size_t bytes) {
 
 }  // namespace
 
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int* status) {
+  cl_command_queue queue = REAL(clCreateCommandQueue)(context, device, properties, status);
+  queues().add(queue);
+  return queue;
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* items, const size_t* group, cl_uint waits,
                               const cl_event* wait_list, cl_event* event) {
+  if (queues().count_launch(queue) == shim::number("SHIM_HANG_AFTER") && is_on_second_device(queue)) {
+    std::this_thread::sleep_for(std::chrono::hours(24));
+  }
   const auto start = Clock::now();
   const cl_int status =
       REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, wait_list, event);
@@ -68,6 +132,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const std::chrono::duration<double> time = Clock::now() - start;
     const auto slowed = std::min(time * *factor, std::chrono::duration<double>(0.5));
     schedule().add(queue, *event, std::chrono::duration_cast<Clock::duration>(slowed));
+    trace(start, schedule().end_of(queue));
   }
   return status;
 }
@@ -76,6 +141,11 @@ cl_int clGetEventInfo(cl_event event, cl_event_info key, size_t size, void* valu
   const cl_int status = REAL(clGetEventInfo)(event, key, size, value, size_out);
   if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && schedule().end_of(event) > Clock::now()) {
     *static_cast<cl_int*>(value) = CL_RUNNING;
+  }
+  std::array<cl_command_queue, 1> queue{};
+  REAL(clGetEventInfo)(event, CL_EVENT_COMMAND_QUEUE, sizeof queue, queue.data(), nullptr);
+  if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && queues().is_lost(queue[0])) {
+    *static_cast<cl_int*>(value) = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
   return status;
 }
@@ -96,8 +166,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
   static std::atomic<int> reads;
   if (blocking) wait_for(queue, "clEnqueueReadBuffer");
   const bool wrong = !blocking && ++reads >= shim::number("SHIM_CORRUPT_AFTER").value_or(1e18);
-  const cl_int status = REAL(clEnqueueReadBuffer)(queue, buffer, blocking || wrong, offset, bytes, into,
-                                                  waits, wait_list, event);
+  const bool dropped = !blocking && reads >= shim::number("SHIM_DROP_AFTER").value_or(1e18);
+  const cl_int status = REAL(clEnqueueReadBuffer)(queue, buffer, blocking || wrong || dropped, offset, bytes,
+                                                  into, waits, wait_list, event);
   if (wrong) corrupt(into, bytes);
+  if (dropped) std::memset(into, 0, bytes);
   return status;
 }

@@ -16,7 +16,8 @@
 namespace shim {
 
 inline void* real_loader() {
-  return dlopen("libOpenCL.so.1", RTLD_NOW);
+  const char* copy = std::getenv("SHIM_LOADER");
+  return dlopen(copy ? copy : "libOpenCL.so.1", RTLD_NOW);
 }
 
 inline std::optional<std::string> setting(const char* name) {

@@ -39,7 +39,8 @@ ExitStatus bench(const App& app) {
                                .devices = app.devices_for(*algorithm, devices),
                                .settings = app.config().devices,
                                .time = app.invocation.seconds.value_or(default_time),
-                               .height = app.invocation.height};
+                               .height = app.invocation.height,
+                               .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); }};
     try {
       const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
       print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'

@@ -66,7 +66,7 @@ std::string template_for(const App& app, const std::vector<Device>& all) {
 }  // namespace
 
 ExitStatus list_devices(const App& app) {
-  const std::vector<Device> devices = opencl::find_devices(app.config().devices);
+  const std::vector<Device> devices = opencl::find_devices(app.config().devices, app.log);
   if (app.invocation.gpus_template) {
     print_result(template_for(app, devices));
   } else if (app.invocation.json) {

@@ -25,7 +25,8 @@ void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t he
                              .wanted = app.config().devices.for_device(device.identity, algorithm),
                              .cache = cache,
                              .log = app.log.named(device.label()),
-                             .stop = app.shutdown.stop()});
+                             .stop = app.shutdown.stop(),
+                             .height = height});
   for (const Bytes& input : app.invocation.inputs) {
     const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
     if (!probe) throw NoDeviceError(device.label() + " gave no result");

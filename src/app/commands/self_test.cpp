@@ -18,7 +18,7 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
                                .stop = app.shutdown.stop()});
     const Progress progress(log, "running a full batch");
     const std::uint32_t hashes = searcher->next_batch_size();
-    opencl::prove(*searcher, hashes, app.shutdown.stop());
+    opencl::prove(*searcher, hashes, std::nullopt, app.shutdown.stop());
     print_result(
         fmt::format("{}: {} passed, as the last of {} hashes\n", device.label(), algorithm.name, hashes));
     return true;

@@ -1,6 +1,7 @@
 #include "backend/opencl/compiler.h"
 
 #include "base/progress.h"
+#include "base/system.h"
 #include "base/text.h"
 
 namespace sluice::opencl {
@@ -20,19 +21,9 @@ class Compiler {
   }
 
   Program from_source() const {
-    const char* text = text_.c_str();
-    cl_int status = CL_SUCCESS;
-    Program program(api_.clCreateProgramWithSource(context_, 1, &text, nullptr, &status),
-                    api_.clReleaseProgram);
-    check(status, "creating a program");
-    status = build(program);
-    if (status == CL_SUCCESS) return program;
-    const std::string messages =
-        query_text(api_.clGetProgramBuildInfo, program.get(), device_.id, CL_PROGRAM_BUILD_LOG);
-    throw BuildError(
-        fmt::format("building {} failed with {}\noptions: {}\ndevice: {}, {}, driver {}\n{:.8000}",
-                    source_.file, describe_status(status), source_.options, device_.name, device_.c_version,
-                    device_.driver_version, trim(messages)));
+    Program program;
+    run_on_large_stack([&] { program = compile(); });
+    return program;
   }
 
   std::optional<Program> from_binary(const std::string& binary) const {
@@ -58,6 +49,22 @@ class Compiler {
   }
 
  private:
+  Program compile() const {
+    const char* text = text_.c_str();
+    cl_int status = CL_SUCCESS;
+    Program program(api_.clCreateProgramWithSource(context_, 1, &text, nullptr, &status),
+                    api_.clReleaseProgram);
+    check(status, "creating a program");
+    status = build(program);
+    if (status == CL_SUCCESS) return program;
+    const std::string messages =
+        query_text(api_.clGetProgramBuildInfo, program.get(), device_.id, CL_PROGRAM_BUILD_LOG);
+    throw BuildError(
+        fmt::format("building {} failed with {}\noptions: {}\ndevice: {}, {}, driver {}\n{:.8000}",
+                    source_.file, describe_status(status), source_.options, device_.name, device_.c_version,
+                    device_.driver_version, trim(messages)));
+  }
+
   cl_int build(const Program& program) const {
     return api_.clBuildProgram(program.get(), 1, &device_.id, source_.options.c_str(), nullptr, nullptr);
   }

@@ -106,6 +106,11 @@ void inspect(Device& device) {
 
 }  // namespace
 
+bool Device::is_layered() const {
+  const std::string words = lower_case(name + ' ' + version + ' ' + platform_name);
+  return words.find("clvk") != std::string::npos || words.find("zink") != std::string::npos;
+}
+
 std::string Device::label() const {
   return fmt::format("GPU {}", identity.index);
 }

@@ -42,6 +42,7 @@ struct Device {
   FastPath fast_path = FastPath::none;
   std::string unusable;  // Why it cannot mine; empty if it can.
 
+  bool is_layered() const;    // On top of Vulkan, where it is slower than on its vendor's driver.
   std::string label() const;  // "GPU 0"
   std::string summary() const;
 };

@@ -1,28 +1,34 @@
 #include "backend/opencl/discovery.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <tuple>
 
+#include "backend/opencl/advice.h"
 #include "base/errors.h"
 #include "base/text.h"
 
 namespace sluice::opencl {
 namespace {
 
-constexpr std::string_view install_advice =
-    "Install the ICD loader (ocl-icd-libopencl1) and your GPU's OpenCL driver: nvidia-opencl-icd, "
-    "rocm-opencl-icd, intel-opencl-icd or mesa-opencl-icd.\n"
-    "To try sluice without a GPU, install pocl-opencl-icd.";
+// A chip that is on no PCI bus and shares the host's memory has only one GPU.
+bool is_same_gpu(const Device& one, const Device& other) {
+  if (!one.is_gpu || !other.is_gpu || one.platform_index == other.platform_index) return false;
+  if (one.identity.pci_address != other.identity.pci_address) return false;
+  return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
+}
 
-std::vector<Device> load_devices(const std::string& library) {
-  // Never closed: drivers leave threads and exit handlers behind that need their code.
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!handle) throw std::runtime_error(dlerror());
-  auto devices = query_devices(resolve_api([handle](const char* name) { return dlsym(handle, name); }));
-  if (devices.empty()) throw std::runtime_error("its platforms have no device");
-  return devices;
+std::vector<Device> without_twins(const std::vector<Device>& devices, const Log& log) {
+  std::vector<Device> kept;
+  for (const Device& device : devices) {
+    const auto twin = std::ranges::find_if(kept, [&](const Device& it) { return is_same_gpu(it, device); });
+    if (twin == kept.end()) {
+      kept.push_back(device);
+    } else {
+      log.info("{} is {} again, seen through {}, and does not mine", device.label(), twin->label(),
+               device.platform_name);
+    }
+  }
+  return kept;
 }
 
 bool is_on_platform(const Device& device, const std::string& platform) {
@@ -42,17 +48,20 @@ void require_device(const std::vector<Device>& all, const DeviceRef& ref, std::s
 
 }  // namespace
 
-std::vector<Device> find_devices(const DeviceSettings& settings) {
-  const std::string library = settings.loader.value_or("libOpenCL.so.1");
-  std::vector<Device> devices;
-  try {
-    devices = load_devices(library);
-  } catch (const std::runtime_error& error) {
-    throw NoDeviceError(fmt::format("no OpenCL device from {}: {}\n{}", printable(library),
-                                    printable(error.what()), install_advice));
-  }
+std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log) {
+  const std::vector<LoadAttempt> attempts = try_libraries(settings.loader, false);
+  const LoadAttempt* const best = best_of(attempts, settings.loader);
+  if (!best)
+    throw NoDeviceError(
+        fmt::format("no OpenCL device was found. Tried:\n{}\nNext:\n{}", describe(attempts), next_steps()));
+  if (settings.loader && best != attempts.data())
+    log.warning("opencl-loader: {}: {}", *settings.loader, attempts.front().failure);
+  if (best != attempts.data()) log.info("OpenCL comes from {}", best->library);
+
+  std::vector<Device> devices = best->devices;
   std::ranges::stable_sort(devices, {}, [](const Device& device) {
-    return std::tuple(!device.is_gpu, !device.identity.pci_address, device.identity.pci_address);
+    return std::tuple(!device.is_gpu, !device.identity.pci_address, device.identity.pci_address,
+                      device.is_layered());
   });
   for (std::size_t index = 0; index < devices.size(); ++index) devices[index].identity.index = index;
   return devices;
@@ -87,6 +96,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
     return !device.unusable.empty();
   });
   if (settings.selected.empty() && !chosen.empty()) {
+    chosen = without_twins(chosen, log);
     if (chosen.front().is_gpu) {
       std::erase_if(chosen, [](const Device& device) { return !device.is_gpu; });
     } else {

@@ -18,9 +18,9 @@ MemoryBudget memory_budget(const Device& device) {
                       .description = format_size(device.memory)};
 
   const auto free = device.shares_host_memory ? available_memory() : std::nullopt;
-  if (free && *free / 2 < budget.comfortable) {
+  if (free && *free / 3 < budget.comfortable) {
     // Android kills the process, and with it Termux, well before the last of the RAM is gone.
-    budget.comfortable = *free / 2;
+    budget.comfortable = *free / 3;
     budget.most = std::min(budget.most, *free - *free / 8);
     budget.bound_by_host = true;
     budget.description = fmt::format("the host's memory, of which {} is free", format_size(*free));

@@ -40,6 +40,7 @@ struct PipelineInputs {
   const Algorithm& algorithm;
   const Plan& plan;
   const Buffer& results;
+  std::uint64_t height = 0;  // Of the first batch.
 };
 
 struct KernelChoice {

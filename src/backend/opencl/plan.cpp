@@ -6,6 +6,7 @@
 #include "backend/opencl/memory_budget.h"
 #include "backend/opencl/scratch.h"
 #include "base/errors.h"
+#include "base/system.h"
 #include "base/text.h"
 
 namespace sluice::opencl {
@@ -102,6 +103,12 @@ void fit_scratch(Plan& plan, const Device& device, const Algorithm& algorithm, c
 
 }  // namespace
 
+void Plan::shrink(unsigned times) {
+  if (times == 0) return;
+  intensity = std::max((intensity >> times) / worksize * worksize, std::min(worksize, intensity));
+  launch_time /= 1U << times;
+}
+
 std::uint32_t Plan::batch_size() const {
   return static_cast<std::uint32_t>(
       std::min(std::uint64_t{intensity} * vectors.value_or(1), std::uint64_t{1} << 31));
@@ -141,6 +148,10 @@ std::string Plan::summary() const {
 
 void check_settings(const Algorithm& algorithm, const GpuSettings& wanted) {
   if (wanted.kernel) find_kernel(algorithm, *wanted.kernel);
+  if (wanted.pause_temp && wanted.resume_temp >= wanted.pause_temp) {
+    throw UsageError(
+        fmt::format("resume_temp: {} must be below pause_temp, {}", *wanted.resume_temp, *wanted.pause_temp));
+  }
   const Family& family = family_of(algorithm);
   if (!family.scratch || !wanted.mem_chunk) return;
   const ScratchShape scratch = family.scratch(algorithm);
@@ -161,7 +172,9 @@ Plan make_plan(const Device& device, const Algorithm& algorithm, const GpuSettin
             .intensity = values.intensity.value(),
             .automatic_intensity = !wanted.intensity,
             .worksize = values.worksize.value(),
-            .threads = values.threads.value_or(1)};
+            .threads = values.threads.value_or(1),
+            // A phone's GPU also draws its screen.
+            .launch_time = values.launch_time.value_or(Seconds{is_android() ? 0.05 : 0.1})};
   if (!wanted.kernel && plan.kernel->lanes > device.max_work_group) plan.kernel = &family.kernels.front();
   if (family.has_vectors) plan.vectors = values.vectors.value();
   fit_worksize(plan, device, wanted, log);

@@ -18,7 +18,11 @@ struct Plan {
   std::optional<ScratchShape> scratch;
   std::uint32_t strided_index = 0;
   std::uint32_t mem_chunk = 0;
+  Seconds launch_time{0.1};
 
+  // After so many failures: each halves the batch and the launch.
+  void shrink(unsigned times);
+  std::uint32_t hashes_in_group() const { return worksize * vectors.value_or(1); }
   // The most hashes in a batch.
   std::uint32_t batch_size() const;
 

@@ -35,7 +35,9 @@ void ProgramCache::remove_oldest() const {
 
 ProgramCache::Entry::Entry(ProgramCache& cache, const Hash& key) : cache_(cache), key_(key) {
   std::unique_lock lock(cache_.mutex_);
-  cache_.released_.wait(lock, [this] { return cache_.held_.insert(key_).second; });
+  // Not for ever, since the holder's driver may hang.
+  cache_.released_.wait_for(lock, std::chrono::minutes(2),
+                            [this] { return cache_.held_.insert(key_).second; });
 }
 
 ProgramCache::Entry::~Entry() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/opencl/crash_marker.h"
 #include "base/progress.h"
 #include "base/text.h"
 
@@ -16,16 +17,15 @@ class Attempt {
 
   std::unique_ptr<Searcher> open() {
     const Log& log = request_.log;
-    const Plan plan = make_plan(device_, request_.algorithm, wanted_, log);
+    Plan plan = make_plan(device_, request_.algorithm, wanted_, log);
+    plan.shrink(request_.failures);
     plainest_ = plan.kernel == &family_of(request_.algorithm).kernels.front();
     cached_ = false;
     log.info("{}: {}", request_.algorithm.name, plan.summary());
-    auto searcher =
-        std::make_unique<Searcher>(std::make_unique<GpuContext>(device_, request_.cache, cache_use_, log),
-                                   request_.algorithm, plan, request_.launch_time);
+    auto searcher = build(plan);
     cached_ = searcher->gpu().used_cached_program();
     const Progress progress(log, "running the self-test");
-    prove(*searcher, std::min(plan.batch_size(), plan.worksize * plan.vectors.value_or(1)), request_.stop);
+    prove(*searcher, std::min(plan.batch_size(), plan.hashes_in_group()), request_.height, request_.stop);
     log.info("{} passed its self-test in {}", request_.algorithm.name, format_duration(progress.elapsed()));
     return searcher;
   }
@@ -53,6 +53,18 @@ class Attempt {
   }
 
  private:
+  std::unique_ptr<Searcher> build(const Plan& plan) const {
+    const Algorithm& algorithm = request_.algorithm;
+    const CrashMarker marker(
+        fmt::format("the {} kernel of {}{} for {}, driver {}", plan.kernel->name, algorithm.name,
+                    plan.fast_path == FastPath::none ? "" : " with its fast path", device_.name,
+                    device_.driver_version),
+        request_.stop);
+    return std::make_unique<Searcher>(
+        std::make_unique<GpuContext>(device_, request_.cache, cache_use_, request_.log), algorithm, plan,
+        request_.height.value_or(algorithm.known_answer.height));
+  }
+
   const SearcherRequest& request_;
   Device device_;
   GpuSettings wanted_;
@@ -63,24 +75,26 @@ class Attempt {
 
 }  // namespace
 
-void prove(Searcher& searcher, std::uint32_t hashes, const Stop& stop) {
+void prove(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height, const Stop& stop) {
   const Algorithm& algorithm = searcher.algorithm();
   const KnownAnswer& known = algorithm.known_answer;
-  const Hash expected = hash_from_hex(known.hash).value();
   Bytes input = from_hex(known.input).value();
+  if (!height || !algorithm.needs_height) height = known.height;
+  const Hash expected = height == known.height ? hash_from_hex(known.hash).value()
+                                               : algorithm.make_hasher(algorithm)->hash(input, *height).hash;
   // Kernels count nonces modulo the size of their field, so the batch may begin below zero.
   const std::uint32_t last = hashes - 1;
   algorithm.nonce.write(input, algorithm.nonce.read(input) - last);
 
   const std::uint64_t target = Target::from_number(expected, algorithm.hash_order).top_bits();
   const BatchResult result = searcher.run(
-      {.input = input, .height = known.height, .count = hashes, .target = target, .probe = last}, stop);
+      {.input = input, .height = *height, .count = hashes, .target = target, .probe = last}, stop);
   const auto fail = [&](std::string_view how) {
     throw WrongAnswer(fmt::format("{} failed its self-test: {}", algorithm.name, how));
   };
   if (!result.probe) fail("the kernel gave no result");
   if (result.probe->digest.hash != expected) {
-    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), known.hash));
+    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), to_hex(expected)));
   }
   if (result.overflow == 0 && std::ranges::count(result.found, last, &Found::index) != 1) {
     fail("the search missed a hash that meets its target");
@@ -96,6 +110,11 @@ std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request) {
       attempt.limit_work_groups(error.limit);
     } catch (const BuildError& error) {
       if (!attempt.step_down(error)) throw;
+    } catch (const ClError& error) {
+      // Some drivers refuse a cached binary, or a kernel that is too much for them, only when it is used.
+      const bool is_refusal = error.code() == CL_INVALID_PROGRAM_EXECUTABLE ||
+                              error.code() == CL_INVALID_KERNEL_NAME || request.failures > 1;
+      if (!is_refusal || !attempt.step_down(error)) throw;
     } catch (const WrongAnswer& error) {
       if (!attempt.step_down(error)) throw;
     }

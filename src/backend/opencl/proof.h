@@ -12,7 +12,8 @@ class WrongAnswer : public std::runtime_error {
 };
 
 // Searches a batch of up to `hashes` whose last nonce is the known answer's. Throws WrongAnswer.
-void prove(Searcher& searcher, std::uint32_t hashes, const Stop& stop);
+// Where the hash depends on the height, and another is given than the known answer's, the CPU supplies it.
+void prove(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height, const Stop& stop);
 
 struct SearcherRequest {
   const Device& device;
@@ -21,7 +22,8 @@ struct SearcherRequest {
   ProgramCache& cache;
   Log log;
   const Stop& stop;
-  Seconds launch_time{0.1};
+  std::optional<std::uint64_t> height;  // That will be mined first.
+  unsigned failures = 0;                // Of earlier searchers, each of which makes this one smaller.
 };
 
 // Builds and proves a searcher. If that fails, it tries in turn: the source in place of a cached binary,

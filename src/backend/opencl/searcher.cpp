@@ -13,22 +13,22 @@ constexpr Seconds longest_sleep{0.01};
 }  // namespace
 
 Searcher::Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-                   Seconds launch_time)
+                   std::uint64_t height)
     : gpu_(std::move(gpu)),
       algorithm_(algorithm),
       plan_(plan),
-      launch_time_(launch_time),
+
       results_(*gpu_, family_of(algorithm).has_mix) {
   pipeline_ = family_of(algorithm).create(
-      {.gpu = *gpu_, .algorithm = algorithm, .plan = plan_, .results = results_.buffer()});
+      {.gpu = *gpu_, .algorithm = algorithm, .plan = plan_, .results = results_.buffer(), .height = height});
   stages_ = pipeline_->stages();
-  pacers_.assign(stages_.size(), Pacer(launch_time));
+  pacers_.assign(stages_.size(), Pacer(plan.launch_time));
   for (const Stage& stage : stages_) total_weight_ += stage.weight;
 }
 
 std::uint32_t Searcher::next_batch_size() const {
   if (plan_.scratch || !plan_.automatic_intensity) return plan_.batch_size();
-  const std::uint32_t group = plan_.worksize * plan_.vectors.value_or(1);
+  const std::uint32_t group = plan_.hashes_in_group();
   const std::uint64_t hashes = pacers_.front().hashes_for(group) / group * group;
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(hashes, plan_.batch_size()));
 }
@@ -42,10 +42,11 @@ void Searcher::begin(Batch batch) {
 }
 
 bool Searcher::has_room() const {
+  if (duty_ < 1) return duty_ > 0 && in_flight_.empty() && Clock::now() >= rest_until_;
   if (in_flight_.empty()) return true;
   Seconds queued = std::max(in_flight_.front().expected - since(oldest_start_), Seconds{0});
   for (std::size_t i = 1; i < in_flight_.size(); ++i) queued += in_flight_[i].expected;
-  return queued < launch_time_ * lead && in_flight_.size() < Results::max_pending;
+  return queued < plan_.launch_time * lead && in_flight_.size() < Results::max_pending;
 }
 
 void Searcher::enqueue() {
@@ -86,6 +87,7 @@ std::vector<Finished> Searcher::advance() {
                         .end = now,
                         .hashes = launch.batch->count * (stage.weight / total_weight_) * steps / stage.steps,
                         .result = launch.fetch ? std::optional(results_.take()) : std::nullopt});
+    if (duty_ > 0) rest_until_ = after(time * (1 / duty_ - 1), now);
     oldest_start_ = now;
   }
   while (batch_ && has_room()) enqueue();
@@ -93,7 +95,9 @@ std::vector<Finished> Searcher::advance() {
 }
 
 Seconds Searcher::patience() const {
-  if (in_flight_.empty()) return Seconds{0};
+  if (in_flight_.empty())
+    return std::clamp<Seconds>(rest_until_ - Clock::now(), shortest_sleep,
+                               plan_.launch_time + shortest_sleep);
   const Seconds left = in_flight_.front().expected - since(oldest_start_);
   return std::clamp(left > Seconds{0} ? left / 2 : -left / 8, shortest_sleep, longest_sleep);
 }

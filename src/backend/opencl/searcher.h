@@ -26,7 +26,7 @@ struct Finished {
 class Searcher {
  public:
   Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-           Seconds launch_time);
+           std::uint64_t height);
 
   const Algorithm& algorithm() const { return algorithm_; }
   const Plan& plan() const { return plan_; }
@@ -47,6 +47,9 @@ class Searcher {
 
   bool is_idle() const { return !batch_ && in_flight_.empty(); }
 
+  bool is_waiting_for_device() const { return !in_flight_.empty(); }
+  // The part of the time that the device works. It rests after each launch, and at zero gets no further one.
+  void set_duty(double duty) { duty_ = duty; }
   // How long the caller may sleep before the next `advance`.
   Seconds patience() const;
 
@@ -68,7 +71,6 @@ class Searcher {
   std::unique_ptr<GpuContext> gpu_;
   const Algorithm& algorithm_;
   Plan plan_;
-  Seconds launch_time_;
   std::unique_ptr<Pipeline> pipeline_;
   Results results_;  // After the pipeline: its end waits for the queue, before any memory is released.
   std::vector<Stage> stages_;
@@ -77,6 +79,8 @@ class Searcher {
 
   std::shared_ptr<const Batch> batch_;
   Slice next_;
+  double duty_ = 1;
+  Clock::time_point rest_until_;
   std::deque<Launch> in_flight_;
   Clock::time_point oldest_start_;
   Clock::time_point batch_start_;  // Of the batch that the oldest launch belongs to.

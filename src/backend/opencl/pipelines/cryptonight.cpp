@@ -41,7 +41,7 @@ class CryptoNightPipeline final : public Pipeline {
         finish_(kernel_of(ends_, "cn_finish", finish)),
         loop_([this](std::uint64_t height) { return build_loop(height); }) {
     finish_.bind(inputs.results);
-    if (variant_.base != Base::r) loop_.move_to(0);
+    loop_.move_to(variant_.base == Base::r ? inputs.height : 0);
   }
 
   // The weights are a GPU's times, in visits to a cell.

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Builds with Clang and libc++ as Termux does, checks that nothing is called that Android 7 (API 24) lacks,
+# and runs the demo.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
+
+install_for "to build with libc++" build libc++ cpu-device
+build libcxx
+sluice=$root/build-libcxx/sluice
+
+too_new='aligned_alloc|getrandom|getentropy|posix_spawn\w*|glob|memfd_create|backtrace|pthread_setaffinity_np'
+too_new+='|pthread_cancel|pthread_mutexattr_setrobust|pthread_cond_clockwait|shm_open|close_range|nl_langinfo'
+if nm -Du "$sluice" | grep -E " ($too_new)(@|$)"; then
+  say "Android's C library lacks these functions."
+  exit 1
+fi
+OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd "$sluice" demo --shares 2

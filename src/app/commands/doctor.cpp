@@ -1,0 +1,27 @@
+#include <fmt/format.h>
+#include <optional>
+#include <string>
+#include <vector>
+#include "app/commands.h"
+#include "backend/opencl/advice.h"
+#include "base/text.h"
+
+namespace sluice {
+
+ExitStatus doctor(const App& app) {
+  const std::optional<std::string>& users_library = app.config().devices.loader;
+  const std::vector<opencl::LoadAttempt> attempts = opencl::try_libraries(users_library, true);
+  print_result("OpenCL libraries:\n" + opencl::describe(attempts) + '\n');
+
+  const opencl::LoadAttempt* const best = opencl::best_of(attempts, users_library);
+  const int merit = best ? best->merit() : 0;
+  if (merit > 0) print_result(fmt::format("sluice uses {}.\n", printable(best->library)));
+  if (merit > 1) {
+    print_result("Next, run `sluice self-test`, and then `sluice demo`.\n");
+  } else {
+    print_result("No GPU can mine. Next:\n" + opencl::next_steps() + '\n');
+  }
+  return merit > 0 ? ExitStatus::done : ExitStatus::no_device;
+}
+
+}  // namespace sluice

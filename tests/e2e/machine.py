@@ -1,0 +1,22 @@
+"""A made-up machine: its /proc, /sys and /vendor, and its programs."""
+import os
+
+from pool_test import PoolTest
+
+
+class MachineTest(PoolTest):
+    def setUp(self):
+        super().setUp()
+        self.steer_pocl(SLUICE_SYSROOT=str(self.folder), PATH=f"{self.folder}/bin:{self.env['PATH']}")
+        self.write("config.json", {"sensor-time": 0.05, "print-time": 0.2})
+
+    def be_android(self):
+        self.env["ANDROID_ROOT"] = "/system"
+
+    def replace(self, name, content):
+        """So that a reader never sees half of it."""
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        os.replace(self.write("draft", str(content)), self.folder / name)
+
+    def install(self, program, script):
+        self.write(f"bin/{program}", f"#!/bin/sh\n{script}\n").chmod(0o755)

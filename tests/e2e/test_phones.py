@@ -1,0 +1,85 @@
+"""Phones, as the shim and a made-up /vendor play them."""
+import re
+import shutil
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from harness import POCL, SANITIZED, SHIM
+from machine import MachineTest
+from pools.webchain import make_job
+
+
+class Drivers(MachineTest):
+    def hide_driver_at(self, name):
+        """The system's loader has no platform. The driver has its own copy of it."""
+        self.be_android()
+        self.use_icds()
+        loader = re.search(r"(/\S+/libOpenCL.so.1)", subprocess.check_output(["ldd", SHIM], text=True))[1]
+        self.shim(devices="mali-g52", vendors=POCL, loader=shutil.copy(loader, self.folder / "loader.so"))
+        return self.write("vendor/lib64/" + name, Path(SHIM).read_bytes())
+
+    def test_mining_goes_on_to_a_vendors_library(self):
+        self.hide_driver_at("egl/libGLES_mali.so")
+        log = self.run_sluice("demo", "--shares", 1, "--intensity", 2, "--opencl-no-cache").stdout
+        self.assertRegex(log, "OpenCL comes from .*/vendor/lib64/egl/libGLES_mali.so")
+
+    def test_the_pixel_route(self):
+        self.hide_driver_at("libOpenCL-pixel.so")
+        self.shim(hidden=1)
+        self.assertRegex(self.run_sluice("doctor").stdout, r"uses .*/libOpenCL-pixel.so\.\nNext, run")
+
+    def test_the_linkers_namespace(self):
+        (self.folder / "libdl.so").symlink_to(self.hide_driver_at("libOpenCL.so"))
+        self.shim(hidden=1)
+        self.env["LD_LIBRARY_PATH"] = str(self.folder)  # Where this test's Android keeps its linker.
+        self.assertRegex(self.run_sluice("doctor").stdout, r"uses .*/libOpenCL.so \(vendor namespace\)")
+
+    def test_doctor_gives_each_librarys_reason(self):
+        self.be_android()
+        self.use_icds("/absent/libdriver.so")
+        self.write("vendor/lib64/libPVROCL.so", "")
+        self.write("vendor/lib64/egl/libGLES_mali.so",
+                   Path(SHIM).read_bytes().replace(b"libOpenCL.so.1\0", b"libdeleted.so\0\0"))
+        for command in "doctor", "demo":
+            output = self.run_sluice(command, status=3).output
+            for part in ("libOpenCL.so.1: .*-1001", "libPVROCL.so: .*too short", "mali.so: libdeleted.so",
+                         "not there: .*libOpenCL_adreno.so", "0.icd, which does not load", "pkg install"):
+                self.assertRegex(output, part)
+        self.run_sluice("--help")
+
+    def test_one_gpu_on_two_platforms_mines_once(self):
+        self.use_icds(*2 * [Path(POCL).read_text()])
+        result = self.run_sluice("self-test", "-a", "sha256d", *self.shim(devices="mali-g52"))
+        self.assertIn("GPU 1 is GPU 0 again", result.stderr)
+        self.assertNotIn("GPU 1", result.stdout)
+
+
+class Mining(MachineTest):
+    def test_batches_stay_well_below_the_free_memory(self):
+        self.write("proc/meminfo", "MemTotal: 8000000 kB\nMemAvailable: 614400 kB\n")
+        log = self.run_sluice("self-test", "-a", "lyra2v2-webchain", *self.shim(devices="mali-g52")).stderr
+        self.assertRegex(log, "held to 32: .* 600 MiB is free(?s:.*) 192 MiB")
+
+    @unittest.skipIf(SANITIZED, "the kernels take the time, and other tests run the same host code")
+    def test_the_demo_passes(self):
+        for phone in "mali-g52", "adreno-650":
+            for algo in "lyra2v2-webchain", "cn/upx2", "cn/2", "sha256d":
+                with self.subTest(phone=phone, algo=algo):
+                    log = self.run_sluice("demo", "-a", algo, "--shares", 2, *self.shim(devices=phone)).stdout
+                    self.assertNotIn("trying", log)
+
+    def test_a_slow_phone_earns_with_a_new_job_every_5_seconds(self):
+        pool = self.start_pool(make_job(difficulty=4))
+        miner = self.mine(pool, *self.shim(devices="mali-g52", slowdown=12))
+        miner.wait_for("passed its self-test")
+        for _ in range(20):
+            pool.push_job(make_job(difficulty=4))
+            time.sleep(5)
+            if len({submit.job_id for submit in pool.accepted()}) >= 2:
+                break
+        else:
+            self.fail(miner.log)
+        self.assertIn("intensity drops to", miner.log)
+        self.assertEqual(pool.faulty(), [])

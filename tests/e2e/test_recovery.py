@@ -1,0 +1,105 @@
+"""Drivers that fail, lie, crash or hang, and caches that are of no use."""
+import signal
+
+from pool_test import NEVER, PoolTest
+from pools.webchain import make_job
+
+LYRA2 = "-a", "lyra2v2-webchain"
+
+
+class LostContext(PoolTest):
+    def test_it_is_named_and_rebuilt_smaller(self):
+        pool = self.start_pool(make_job(difficulty=4))
+        miner = self.mine(pool, "--intensity", 8, *self.shim(lose_after=60, losses=1))
+        miner.wait_for("try 1 of 3")
+        miner.wait_for("intensity 4,")
+        self.earn(pool, pool.push_job(), 3)
+        self.assertEqual(miner.stop(), 0)
+        self.assertRegex(miner.log, r"kernel lyra2_\w+ failed with \w+ \(-14\)(?s:.*)0 wrong, 1 errors")
+
+    def test_if_it_stays_the_device_is_retired(self):
+        miner = self.mine(self.start_pool(), *self.shim(lose_after=1))
+        self.assertEqual(miner.wait(), 3)
+        self.assertEqual(len(miner.matches(r"\(-14\)")), 4, miner.log)
+        self.assertIn("GPU 0: retired", miner.log)
+
+
+class Wrong(PoolTest):
+    def test_a_device_that_fails_its_known_answer_never_mines(self):
+        for fault in {"edit": "s->c, 24)=>s->c, 25)"}, {"edit": "=>", "drop_after": 1}:
+            pool = self.start_pool(make_job(difficulty=1))
+            miner = self.mine(pool, *self.shim(**fault))
+            self.assertEqual(miner.wait(), 3, miner.log)
+            self.assertIn("failed its self-test", miner.log)
+            self.assertEqual(pool.submits, [])
+
+    def test_later_wrong_hashes_are_never_submitted_and_retire_it(self):
+        pool = self.start_pool(make_job(difficulty=2))
+        miner = self.mine(pool, *self.shim(corrupt_after=3))
+        self.assertEqual(miner.wait(), 3, miner.log)
+        self.assertIn("4 of its last 32 checked hashes were wrong", miner.log)
+        self.assertRegex(miner.log, r"GPU 0: retired; .* [1-9]\d* wrong")
+        self.assertEqual(pool.faulty(), [])
+
+    def test_later_missing_results_are_reported(self):
+        miner = self.mine(self.start_pool(make_job(difficulty=NEVER)), *self.shim(drop_after=3))
+        miner.wait_for("a batch ended without a result.*try 1 of 3")
+
+    def test_known_answers_are_checked_again(self):
+        self.write("config.json", {"recheck-time": 0.2})
+        pool = self.start_pool()
+        self.mine(pool, "--verbose").wait_for("passed its self-test again", count=2)
+        self.earn(pool)
+
+
+class Hung(PoolTest):
+    def hang_one_of_two(self, *flags):
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        pool = self.start_pool(make_job(difficulty=8))
+        miner = self.mine(pool, "--hang-timeout", 8, *flags, *self.shim(hang_after=60))
+        miner.wait_for("GPU 1: it has stopped answering")
+        return pool, miner
+
+    def test_the_other_device_goes_on_and_a_signal_still_ends_it(self):
+        pool, miner = self.hang_one_of_two()
+        self.earn(pool, pool.push_job(), 2)
+        self.assertEqual(miner.stop(), 0)
+        self.assertIn("GPU 1: retired;", miner.log)
+
+    def test_on_gpu_failure_exit(self):
+        self.assertEqual(self.hang_one_of_two("--on-gpu-failure", "exit")[1].wait(), 3)
+
+
+class Builds(PoolTest):
+    def setUp(self):
+        super().setUp()
+        del self.env["XDG_CACHE_HOME"]
+
+    def test_a_build_that_crashed_is_not_repeated(self):
+        flags = "self-test", *LYRA2, "--intensity", 2, *self.shim(devices="adreno-650", crash_on="-DLANES=4")
+        self.run_sluice(*flags, status=-signal.SIGSEGV)
+        for _ in range(2):
+            log = self.run_sluice(*flags).stderr
+            self.assertRegex(log, "died while building the lanes kernel(?s:.*)trying the kernel plain")
+
+    def test_a_damaged_cache_is_built_again(self):
+        self.run_sluice("self-test", *LYRA2)
+        [program] = self.folder.glob(".cache/sluice/kernels/*")
+        for damaged in program.read_bytes()[:-9], b"":
+            program.write_bytes(damaged)
+            self.assertIn("is damaged", self.run_sluice("self-test", *LYRA2).stderr)
+
+    def test_another_device_or_driver_does_not_get_a_stale_program(self):
+        self.run_sluice("self-test", *LYRA2, "--intensity", 1)
+        shim = self.shim(devices="mali-g52")[:2]
+        log = self.run_sluice("self-test", *LYRA2, "--intensity", 1, "--strided-index", 0, *shim).stderr
+        self.assertNotIn("from the cache", log)
+
+    def test_an_unwritable_cache_is_only_a_warning(self):
+        self.write(".cache", "a file, where the folder should be")
+        self.assertIn("cannot be cached", self.run_sluice("self-test", *LYRA2).stderr)
+
+    def test_miners_can_share_a_cache(self):
+        for miner in [self.start("self-test", *LYRA2) for _ in range(3)]:
+            self.assertEqual(miner.wait(), 0, miner.log)
+            self.assertNotRegex(miner.log, "died|damaged")
