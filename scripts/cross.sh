@@ -27,7 +27,7 @@ cross_build() {
   PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig \
     cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux -DSLUICE_WERROR=ON \
     "-DCMAKE_CXX_COMPILER=$triplet-g++" "-DCMAKE_FIND_ROOT_PATH=$sysroot" "-DCMAKE_LIBRARY_ARCHITECTURE=$triplet" \
-    "-DCMAKE_CXX_FLAGS=--sysroot=$sysroot -Wno-psabi" \
+    -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER "-DCMAKE_CXX_FLAGS=--sysroot=$sysroot -Wno-psabi" \
     "-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,$sysroot/usr/lib/$triplet:$sysroot/lib/$triplet"
   cmake --build "$folder" --parallel "$(build_jobs)"
 }

@@ -31,7 +31,8 @@ auto find_twin(const std::vector<GpuEntry>& entries, const GpuEntry& entry) {
 void read_pools(Draft& draft, const Value& list) {
   draft.pools.clear();
   for (const Value& item : entries_of(list)) {
-    PoolEntry entry{.origin = item.origin};
+    PoolEntry entry;
+    entry.origin = item.origin;
     read_object(pool_table(), item, entry);
     if (entry.enabled) draft.pools.push_back(std::move(entry));
   }

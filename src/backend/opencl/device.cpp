@@ -100,6 +100,8 @@ void inspect(Device& device) {
   device.shares_host_memory = query.get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   device.divides_exactly =
       (query.get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  // It silently ends a kernel's loops after 65,535 turns in all.
+  if (device.name.starts_with("llvmpipe")) device.max_steps = 128;
   device.fast_path = query.fast_path();
   device.unusable = query.obstacle();
 }

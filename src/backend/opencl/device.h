@@ -33,6 +33,7 @@ struct Device {
   std::uint32_t compute_units = 1;
   std::uint32_t vector_width = 1;  // That it prefers for 32-bit integers.
   std::size_t max_work_group = 1;
+  std::uint32_t max_steps = UINT32_MAX;  // In one launch.
   std::uint64_t memory = 0;
   std::uint64_t max_buffer = 0;
   std::uint64_t local_memory = 0;

@@ -22,7 +22,11 @@ class Attempt {
     plainest_ = plan.kernel == &family_of(request_.algorithm).kernels.front();
     cached_ = false;
     log.info("{}: {}", request_.algorithm.name, plan.summary());
-    auto searcher = build(plan);
+    // It spans the self-test, since some drivers compile only at the first launch.
+    const CrashMarker marker(describe(plan), request_.stop);
+    auto searcher = std::make_unique<Searcher>(
+        std::make_unique<GpuContext>(device_, request_.cache, cache_use_, log), request_.algorithm, plan,
+        request_.height.value_or(request_.algorithm.known_answer.height));
     cached_ = searcher->gpu().used_cached_program();
     const Progress progress(log, "running the self-test");
     prove(*searcher, std::min(plan.batch_size(), plan.hashes_in_group()), request_.height, request_.stop);
@@ -53,16 +57,10 @@ class Attempt {
   }
 
  private:
-  std::unique_ptr<Searcher> build(const Plan& plan) const {
-    const Algorithm& algorithm = request_.algorithm;
-    const CrashMarker marker(
-        fmt::format("the {} kernel of {}{} for {}, driver {}", plan.kernel->name, algorithm.name,
-                    plan.fast_path == FastPath::none ? "" : " with its fast path", device_.name,
-                    device_.driver_version),
-        request_.stop);
-    return std::make_unique<Searcher>(
-        std::make_unique<GpuContext>(device_, request_.cache, cache_use_, request_.log), algorithm, plan,
-        request_.height.value_or(algorithm.known_answer.height));
+  std::string describe(const Plan& plan) const {
+    return fmt::format("the {} kernel of {}{} for {}, driver {}", plan.kernel->name, request_.algorithm.name,
+                       plan.fast_path == FastPath::none ? "" : " with its fast path", device_.name,
+                       device_.driver_version);
   }
 
   const SearcherRequest& request_;

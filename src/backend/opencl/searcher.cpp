@@ -52,7 +52,8 @@ bool Searcher::has_room() const {
 void Searcher::enqueue() {
   const Pacer& pacer = pacers_[next_.stage];
   const std::uint32_t stage_steps = stages_[next_.stage].steps;
-  const std::uint32_t steps = pacer.steps_for(batch_->count, stage_steps - next_.first);
+  const std::uint32_t steps =
+      std::min(pacer.steps_for(batch_->count, stage_steps - next_.first), gpu_->device().max_steps);
   const Slice slice{.stage = next_.stage, .first = next_.first, .end = next_.first + steps};
   if (in_flight_.empty()) oldest_start_ = Clock::now();
   in_flight_.push_back({.batch = batch_,

@@ -31,7 +31,11 @@ KERNEL(1) void cn_start(global Saved* saved, Message message) {
   ulong state[25] = {0};
   for (uint block = 0; block < message.blocks; ++block) {
 #pragma unroll
-    for (uint i = 0; i < 17; ++i) state[i] ^= message.words[17 * block + i];
+    for (uint i = 0; i < 17; ++i) {
+      // Mesa 22 crashes on a variable index into an argument.
+      const ulong first = message.words[i], second = message.words[17 + i], third = message.words[34 + i];
+      state[i] ^= block == 0 ? first : block == 1 ? second : third;
+    }
     if (block == 0) {
       state[4] = (state[4] & ~0ul >> 8) | (ulong)nonce << 56;
       state[5] = (state[5] & ~0ul << 24) | nonce >> 8;
