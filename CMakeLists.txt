@@ -19,7 +19,4 @@ if(SLUICE_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(GNUInstallDirs)
-install(TARGETS sluice)
-install(FILES README.md LICENSE config.json TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+include(cmake/Install.cmake)

@@ -20,3 +20,11 @@ function(sluice_embed_kernels target folder)
   target_sources(${target} PRIVATE ${table})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
+
+# sluice_embed_text(<target> <file> <name>): the file as a string literal, for #include "<name>".
+function(sluice_embed_text target file name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT generated/${name} CONTENT "R\"text(@text@)text\"" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

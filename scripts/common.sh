@@ -13,7 +13,7 @@ in_termux() { [[ -n ${TERMUX_VERSION:-} || ${PREFIX:-} == */com.termux/* ]]; }
 # Termux has no PoCL, and needs no loader: sluice finds the phone's own driver.
 termux_packages_for() {
   case $1 in
-    build) echo clang make cmake pkg-config opencl-headers libuv rapidjson cli11 libspdlog fmt openssl libcurl ;;
+    build) echo clang make cmake pkg-config opencl-headers libuv rapidjson cli11 libspdlog fmt openssl libcurl libmicrohttpd ;;
     test) echo googletest python ;;
   esac
 }
@@ -24,7 +24,7 @@ packages_for() {
   case $1 in
     build)
       echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
-        libcli11-dev libspdlog-dev libfmt-dev libssl-dev
+        libcli11-dev libspdlog-dev libfmt-dev libssl-dev libmicrohttpd-dev
       # Any flavour of libcurl will do, and to install another would remove it.
       pkg-config --exists libcurl 2>/dev/null || echo libcurl4-openssl-dev
       # A GPU's driver may have brought its own loader.
@@ -33,8 +33,11 @@ packages_for() {
     cpu-device) echo pocl-opencl-icd ;;
     test)
       echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" \
-        mesa-opencl-icd rocm-device-libs
+        mesa-opencl-icd rocm-device-libs stunnel4 microsocks openssl=openssl curl=curl jq=jq
       ;;
+    # Large, and Prometheus starts a service. Without them, two tests are skipped.
+    judges) echo prometheus=promtool chromium=chromium ;;
+    package) echo dpkg-dev file=file patchelf=patchelf ;;
     libc++) echo clang-16 libc++-16-dev libc++abi-16-dev ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user python3=python3 ;;
     sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;

@@ -10,7 +10,7 @@ if (($# > 0)); then
   cd "$root"
 else
   cd "$root"
-  files=$(find src tests scripts .ci -type f | sort)
+  files=$(find src tests scripts packaging .ci -type f | sort)
 fi
 
 status=0
@@ -22,7 +22,7 @@ check() {
 }
 
 check '\.(cpp|h|cl)$' clang-format-16 --dry-run --Werror
-check '\.sh$|^\.ci/run$' shellcheck -x
+check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' flake8
 check '^scripts/.*\.py$' mypy --strict
 # clang-tidy needs the compile commands and the embedded kernels.

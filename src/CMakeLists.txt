@@ -10,7 +10,7 @@ sluice_module(crypto sluice_base)
 target_compile_options(sluice_crypto PRIVATE -ffp-contract=off -O3)
 sluice_module(settings sluice_crypto)
 sluice_module(config sluice_settings CLI11::CLI11)
-sluice_module(net sluice_settings PkgConfig::libuv PkgConfig::libcurl)
+sluice_module(net sluice_settings PkgConfig::libuv PkgConfig::libcurl PkgConfig::libmicrohttpd OpenSSL::SSL)
 
 sluice_module(backend sluice_settings ${CMAKE_DL_LIBS})
 target_include_directories(sluice_backend SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
@@ -18,6 +18,7 @@ target_compile_definitions(sluice_backend PUBLIC CL_TARGET_OPENCL_VERSION=120)
 sluice_embed_kernels(sluice_backend backend/opencl/cl)
 
 sluice_module(app sluice_backend sluice_config sluice_net)
+sluice_embed_text(sluice_app app/api/status.html status_page.inc)
 
 add_executable(sluice main.cpp)
 target_link_libraries(sluice PRIVATE sluice_app)

@@ -19,8 +19,8 @@ void report_job(const Log& log, const Job& job) {
 
 void report_share(const Log& log, const ShareResult& result, const Tally& tally) {
   const std::string details =
-      fmt::format("({} accepted, {} rejected) from GPU {}, difficulty {}, in {}", tally.total().accepted,
-                  tally.total().rejected, result.share.gpu, format_difficulty(result.share.job->difficulty()),
+      fmt::format("({} accepted, {} rejected) from GPU {}, difficulty {}, in {}", tally.total.accepted,
+                  tally.total.rejected, result.share.gpu, format_difficulty(result.share.job->difficulty()),
                   format_duration(result.latency));
   if (result.accepted) return log.success("share accepted {}", details);
   log.warning("share rejected {}: {}", details, result.reason);
@@ -38,30 +38,40 @@ void report_health(const Log& log, const GpuStatus& gpu) {
            gpu.rest.pause_reason.empty() ? "" : "; paused: " + gpu.rest.pause_reason);
 }
 
-Rates total_rates(const std::vector<GpuStatus>& gpus) {
-  Rates total;
-  for (const GpuStatus& gpu : gpus) {
-    for (std::size_t window = 0; window < total.size(); ++window) {
-      if (gpu.rates[window] && !gpu.retired) total[window] = total[window].value_or(0) + *gpu.rates[window];
-    }
-  }
-  return total;
-}
-
-void report_rates(const Log& log, const std::vector<GpuStatus>& gpus, const Tally& tally, const Job* job) {
-  for (const GpuStatus& gpu : gpus) {
-    const ShareCounts shares = tally.of(gpu.index);
+void report_rates(const Log& log, const Snapshot& now) {
+  for (const GpuStatus& gpu : now.gpus) {
+    const ShareCounts shares = now.tally.of(gpu.index);
     log.info("GPU {}: {}; {} accepted, {} rejected, {} wrong, {} errors", gpu.index,
              gpu.retired ? "retired" : describe(gpu.rates), shares.accepted, shares.rejected, gpu.wrong,
              gpu.errors);
     report_health(log, gpu);
   }
-  const Rates total = total_rates(gpus);
-  if (gpus.size() > 1) log.info("total: {}", describe(total));
-  if (job && total.front() > 0.0) {
+  const Rates total = now.total_rates();
+  if (now.gpus.size() > 1) log.info("total: {}", describe(total));
+  if (now.job && total.front() > 0.0) {
     log.info("expect a share every {}",
-             format_duration(Seconds(job->target.expected_hashes() / *total.front())));
+             format_duration(Seconds(now.job->target.expected_hashes() / *total.front())));
   }
+}
+
+void report_settings(const Log& log, const Invocation& invocation) {
+  for (const auto& file : invocation.files) log.info("settings from {}", file.string());
+  for (const std::string& notice : invocation.notices) log.info("{}", notice);
+  for (const std::string& warning : invocation.warnings) log.warning("{}", warning);
+}
+
+void report_results(const Log& log, const Snapshot& now) {
+  const Tally& tally = now.tally;
+  log.info("results: {} accepted and {} rejected in {}, worth {} at the pool", tally.total.accepted,
+           tally.total.rejected, format_duration(now.uptime), format_rate(tally.hashes / now.uptime.count()));
+}
+
+void report_connection(const Log& log, const Snapshot& now) {
+  const ConnectionStatus& it = now.connection;
+  const std::string state = it.uptime ? fmt::format("working for {}, {}", format_duration(*it.uptime),
+                                                    it.peer.tls_version.value_or("without TLS"))
+                                      : "not connected";
+  log.info("connection: {}, {}, {} failures so far", it.pool, state, it.failures);
 }
 
 }  // namespace sluice

@@ -1,18 +1,18 @@
-// The lines of a miner's log.
 #pragma once
 
-#include "app/tally.h"
+#include "app/snapshot.h"
+#include "config/invocation.h"
 
 namespace sluice {
 
+// The lines of a miner's log.
+
+void report_settings(const Log& log, const Invocation& invocation);
 void report_job(const Log& log, const Job& job);
 void report_share(const Log& log, const ShareResult& result, const Tally& tally);
-
+void report_rates(const Log& log, const Snapshot& now);
 void report_health(const Log& log, const GpuStatus& gpu);
-// `job` is null while there is none.
-void report_rates(const Log& log, const std::vector<GpuStatus>& gpus, const Tally& tally, const Job* job);
-
-// For each window, the sum over the GPUs that have a rate for it.
-Rates total_rates(const std::vector<GpuStatus>& gpus);
+void report_results(const Log& log, const Snapshot& now);
+void report_connection(const Log& log, const Snapshot& now);
 
 }  // namespace sluice

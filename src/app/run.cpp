@@ -1,6 +1,10 @@
 #include "app/run.h"
 
+#include <unistd.h>
+#include <system_error>
 #include "app/commands.h"
+#include "app/report.h"
+#include "net/client.h"
 
 namespace sluice {
 namespace {
@@ -28,17 +32,37 @@ ExitStatus dispatch(const App& app) {
   return ExitStatus::done;
 }
 
-// A miner's log is its output. Every other command keeps stdout for its result.
 Log open_log(const Invocation& invocation) {
-  const bool mines =
-      !invocation.dry_run && (invocation.command == Command::mine || invocation.command == Command::demo);
-  return Log::console(mines ? stdout : stderr, invocation.config.colours, invocation.config.verbose);
+  const LogSettings& settings = invocation.config.log;
+  // A miner's log is its output. Every other command keeps stdout for its result.
+  if (invocation.dry_run || (invocation.command != Command::mine && invocation.command != Command::demo)) {
+    return Log::console(stderr, settings.colours, settings.verbose);
+  }
+  return Log::console(stdout, settings.colours, settings.verbose);
+}
+
+// `log` and `errors` both get the user's further outputs.
+void add_outputs(const Invocation& invocation, Log& log, Log& errors) {
+  const LogSettings& settings = invocation.config.log;
+  if (invocation.dry_run || invocation.command == Command::print_text) return;
+  for (Log* each : {&log, &errors}) {
+    if (settings.file) *each = each->with_file(*settings.file, std::size_t{settings.file_mebibytes} << 20);
+    if (settings.syslog) *each = each->with_syslog();
+  }
+}
+
+// Before any thread starts, since none would survive it.
+void leave_terminal(const Config& config, const Log& log) {
+  for (const PoolSettings& pool : config.network.pools) check_pool(pool);
+  log.info("going into the background{}",
+           config.log.file || config.log.syslog ? "" : ", where -l FILE or -S would keep the log");
+  if (daemon(1, 0) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot go into the background");
 }
 
 }  // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments) {
-  Shutdown shutdown;
   Log errors = Log::console(stderr, false, false);
   const auto fail = [&](const std::exception& error, ExitStatus status) {
     errors.write_lines(Level::error, error.what());
@@ -46,11 +70,14 @@ ExitStatus run(const std::vector<std::string>& arguments) {
   };
   try {
     const Invocation invocation = read_invocation(arguments);
-    errors = Log::console(stderr, invocation.config.colours, false);
-    const App app{invocation, open_log(invocation), shutdown};
-    for (const auto& file : invocation.files) app.log.info("settings from {}", file.string());
-    for (const std::string& warning : invocation.warnings) app.log.warning("{}", warning);
-    return dispatch(app);
+    errors = Log::console(stderr, invocation.config.log.colours, false);
+    Log log = open_log(invocation);
+    add_outputs(invocation, log, errors);
+    report_settings(log, invocation);
+    if (invocation.config.background && invocation.command == Command::mine && !invocation.dry_run)
+      leave_terminal(invocation.config, log);
+    Shutdown shutdown;
+    return dispatch({invocation, log, shutdown});
   } catch (const Interrupted&) {
     return ExitStatus::done;
   } catch (const UsageError& error) {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <map>
-#include <vector>
-
-#include "backend/gpu.h"
 #include "net/session.h"
 
 namespace sluice {
@@ -14,20 +14,24 @@ struct ShareCounts {
 };
 
 // The pool's answers, in all and for each GPU.
-class Tally {
- public:
+struct Tally {
+  ShareCounts total;
+  std::map<std::size_t, ShareCounts> by_gpu;
+  double hashes = 0;              // That the accepted shares stand for.
+  std::array<double, 10> best{};  // In hashes, the highest first.
+  Seconds latency{};              // Of the last answer.
+
   void count(const ShareResult& result) {
-    for (ShareCounts* counts : {&total_, &by_gpu_[result.share.gpu]}) {
+    for (ShareCounts* counts : {&total, &by_gpu[result.share.gpu]})
       ++(result.accepted ? counts->accepted : counts->rejected);
-    }
+    latency = result.latency;
+    if (!result.accepted) return;
+    hashes += result.share.job->target.expected_hashes();
+    best.back() = std::max(best.back(), result.share.difficulty() * result.share.job->hashes_per_difficulty);
+    std::ranges::sort(best, std::greater());
   }
 
-  ShareCounts total() const { return total_; }
-  ShareCounts of(std::size_t gpu) const { return by_gpu_.contains(gpu) ? by_gpu_.at(gpu) : ShareCounts{}; }
-
- private:
-  ShareCounts total_;
-  std::map<std::size_t, ShareCounts> by_gpu_;
+  ShareCounts of(std::size_t gpu) const { return by_gpu.contains(gpu) ? by_gpu.at(gpu) : ShareCounts{}; }
 };
 
 }  // namespace sluice

@@ -6,9 +6,26 @@
 #include <array>
 #include <memory>
 
+#include <spdlog/sinks/rotating_file_sink.h>
+#include <syslog.h>
+#include "base/errors.h"
 #include "base/text.h"
 
 namespace sluice {
+namespace {
+
+Log::Sink sink_for(spdlog::sink_ptr sink) {
+  auto logger = std::make_shared<spdlog::logger>("sluice", std::move(sink));
+  logger->set_level(spdlog::level::trace);
+  logger->flush_on(spdlog::level::trace);
+  logger->set_pattern("[%Y-%m-%d %H:%M:%S] %^%v%$");
+  return [logger](Level level, const std::string& line) {
+    const char* label = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
+    logger->log(static_cast<spdlog::level::level_enum>(level), spdlog::string_view_t(label + line));
+  };
+}
+
+}  // namespace
 
 Log Log::console(std::FILE* stream, bool colours, bool verbose) {
   const auto mode = colours ? spdlog::color_mode::automatic : spdlog::color_mode::never;
@@ -23,14 +40,31 @@ Log Log::console(std::FILE* stream, bool colours, bool verbose) {
   for (std::size_t level = 0; level < colour.size(); ++level) {
     sink->set_color(static_cast<spdlog::level::level_enum>(level), colour[level]);
   }
-  auto logger = std::make_shared<spdlog::logger>("sluice", sink);
-  logger->set_level(spdlog::level::trace);
-  logger->set_pattern("[%Y-%m-%d %H:%M:%S] %^%v%$");
-  return {[logger](Level level, const std::string& line) {
-            const char* label = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
-            logger->log(static_cast<spdlog::level::level_enum>(level), spdlog::string_view_t(label + line));
+  return {sink_for(sink), verbose};
+}
+
+Log Log::with_file(const std::string& path, std::size_t limit) const try {
+  return with(sink_for(std::make_shared<spdlog::sinks::rotating_file_sink_mt>(path, limit, 3)));
+} catch (const spdlog::spdlog_ex& error) {
+  throw UsageError(fmt::format("log-file: {}", error.what()));
+}
+
+Log Log::with_syslog() const {
+  openlog("sluice", LOG_PID, LOG_USER);
+  return with([](Level level, const std::string& line) {
+    syslog(level == Level::error     ? LOG_ERR
+           : level == Level::warning ? LOG_WARNING
+                                     : LOG_INFO,
+           "%s", line.c_str());
+  });
+}
+
+Log Log::with(Sink other) const {
+  return {[first = sink_, second = std::move(other)](Level level, const std::string& line) {
+            first(level, line);
+            second(level, line);
           },
-          verbose};
+          verbose_};
 }
 
 Log Log::named(std::string_view name) const {

@@ -24,6 +24,10 @@ class Log {
   // Writes lines with the time to stdout or stderr, in colour only if that is a terminal.
   static Log console(std::FILE* stream, bool colours, bool verbose);
 
+  // The same log, written to a file too. At the limit, that becomes NAME.1.EXT, and three such are kept.
+  // Throws UsageError.
+  Log with_file(const std::string& path, std::size_t limit) const;
+  Log with_syslog() const;
   // The same log, with "name: " before each line.
   Log named(std::string_view name) const;
 
@@ -54,6 +58,8 @@ class Log {
   }
 
  private:
+  Log with(Sink other) const;
+
   Sink sink_;
   bool verbose_ = false;
   std::string prefix_;

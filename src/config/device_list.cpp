@@ -34,7 +34,8 @@ std::optional<std::string> parse_pci_address(std::string_view text) {
 
 std::vector<DeviceRef> read_device_or_range(const Value& value) {
   const auto ends = split(value.text, '-');
-  if (ends.size() != 2 || trim(ends[0]).empty()) return {Device::read(value)};
+  if (ends.size() != 2 || trim(ends[0]).empty() || value.text.find('/') != std::string::npos)
+    return {Device::read(value)};
   const auto first = parse_whole(trim(ends[0]));
   const auto last = parse_whole(trim(ends[1]));
   if (!first || !last || *first > *last || *last > device_index.max) {
@@ -61,6 +62,12 @@ DeviceRef Device::read(const Value& value) {
   const std::string text = lower_case(trim(value.text));
   if (text == "all") return EveryDevice{};
   if (auto address = parse_pci_address(text)) return *address;
+  if (const auto parts = split(trim(value.text), '/'); parts.size() == 2 && !parts[0].empty()) {
+    if (parts[1] == "all") return PlatformPlace{std::string(parts[0])};
+    if (parse_whole(parts[1]).value_or(UINT64_MAX) <= device_index.max) {
+      return PlatformPlace{std::string(parts[0]), static_cast<std::size_t>(*parse_whole(parts[1]))};
+    }
+  }
   const auto index = whole_of(value);
   if (!index || *index > device_index.max) {
     value.expected(

@@ -36,7 +36,6 @@ std::string contents_of(const fs::path& path) {
 
 // "line 3, column 7", counted in characters as editors do.
 std::string position_after(std::string_view before) {
-  if (before.starts_with("\xef\xbb\xbf")) before.remove_prefix(3);
   const auto lines = split(before, '\n');
   const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
   return fmt::format("line {}, column {}", lines.size(),
@@ -52,6 +51,14 @@ std::string_view hint_for(std::string_view rest) {
   if (begins("\u00a0")) return "; this is a no-break space, so type a plain one";
   if (begins('#')) return "; a comment begins with //";
   return "";
+}
+
+std::string_view after_comments(std::string_view text) {
+  for (text = trim(text); text.starts_with("//") || text.starts_with("/*"); text = trim(text)) {
+    const std::string_view end = text[1] == '/' ? "\n" : "*/";
+    text.remove_prefix(std::min(text.find(end, 2), text.size() - end.size()) + end.size());
+  }
+  return text;
 }
 
 Value to_value(const Json& json, const std::string& file, const std::string& path) {
@@ -99,13 +106,19 @@ std::optional<fs::path> default_file() {
 }
 
 Value read_file(const fs::path& path) {
-  const std::string contents = contents_of(path);
-  const std::string_view text = contents;
+  return parse_file(contents_of(path), path);
+}
+
+Value parse_file(std::string_view text, const fs::path& path) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  const bool lacks_braces = after_comments(text).starts_with('"');
   try {
-    return to_value(Json::parse(text, Json::Syntax::relaxed), path.string(), "");
+    const std::string whole = lacks_braces ? '{' + std::string(text) + "\n}" : std::string(text);
+    return to_value(Json::parse(whole, Json::Syntax::relaxed), path.string(), "");
   } catch (const JsonError& error) {
-    refuse(path, fmt::format("{}: {}{}", position_after(text.substr(0, error.offset())), error.what(),
-                             hint_for(text.substr(error.offset()))));
+    const std::size_t offset = std::min(error.offset() - (lacks_braces ? 1 : 0), text.size());
+    refuse(path, fmt::format("{}: {}{}", position_after(text.substr(0, offset)), error.what(),
+                             hint_for(text.substr(offset))));
   }
 }
 

@@ -7,10 +7,17 @@
 #include <cmath>
 #include <cstdlib>
 
+#include <openssl/evp.h>
 #include "base/json.h"
 #include "base/text.h"
 
 namespace sluice::config {
+namespace {
+
+constexpr std::string_view randomx_refusal =
+    "that is RandomX, which is made for CPUs, and which sluice does not mine";
+
+}  // namespace
 
 std::optional<std::uint64_t> whole_of(const Value& value) {
   if (value.kind == Value::Kind::number) return Json::parse(value.text).unsigned_integer();
@@ -101,6 +108,7 @@ const Algorithm* AlgorithmName::read(const Value& value) {
   const auto name = Name::read(value);
   if (!name) return nullptr;
   if (const Algorithm* algorithm = find_algorithm(*name)) return algorithm;
+  if (is_randomx(*name)) value.refuse(randomx_refusal);
   std::vector<std::string> names;
   for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
   value.refuse(fmt::format("unknown algorithm {}; the choices are {}", in_quotes(*name), join(names)));
@@ -108,6 +116,30 @@ const Algorithm* AlgorithmName::read(const Value& value) {
 
 Value AlgorithmName::write(const Algorithm* algorithm) {
   return algorithm ? Value::string(algorithm->name) : Value();
+}
+
+const Algorithm* Coin::read(const Value& value) {
+  const auto name = Name::read(value);
+  if (!name) return nullptr;
+  if (is_randomx(*name)) value.refuse(randomx_refusal);
+  const Algorithm* const algorithm = algorithm_of_coin(*name);
+  if (!algorithm) value.refuse(fmt::format("unknown coin {}; name its algorithm with -a", in_quotes(*name)));
+  return algorithm;
+}
+
+std::optional<Hash> Pin::read(const Value& value) {
+  std::optional<std::string> text = Name::read(value);
+  if (!text) return std::nullopt;
+  std::array<std::uint8_t, 33> decoded{};
+  if (text->size() == 44 && text->find('=') == 43 &&
+      EVP_DecodeBlock(decoded.data(), bytes_of(*text).data(), 44) == 33) {
+    text = to_hex(ByteView(decoded).first(32));
+  }
+  text->erase(0, text->find('=') + 1);  // "sha256 Fingerprint=", as openssl prints it.
+  std::erase(*text, ':');
+  const auto pin = hash_from_hex(*text);
+  if (!pin) value.expected("a certificate's SHA-256: 64 hex digits, with or without colons, or 44 of base64");
+  return pin;
 }
 
 }  // namespace sluice::config

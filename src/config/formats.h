@@ -100,15 +100,32 @@ struct AlgorithmName {
   static Value write(const Algorithm* algorithm);
 };
 
+struct Coin {
+  static const Algorithm* read(const Value& value);
+};
+
+// A SHA-256 in hex, in hex with colons, or in base64.
+struct Pin {
+  static std::optional<Hash> read(const Value& value);
+  static Value write(const Hash& pin) { return Value::string(to_hex(pin)); }
+};
+
+// HOST:PORT, or a port on 127.0.0.1.
+struct Proxy {
+  static std::optional<Endpoint> read(const Value& value);
+  static Value write(const Endpoint& address) { return Value::string(address.text()); }
+};
+
 // A pool's URL. An empty one gives an empty host.
 struct Url {
   static Endpoint read(const Value& value);
   static bool has_daemon_scheme(const Value& value);
+  static bool has_tls_scheme(const Value& value);
   static bool asks_for_extranonces(const Value& value);
   static Value write(const Endpoint& address) { return Value::string(address.text()); }
 };
 
-// An index, a PCI address, or "all".
+// An index, a PCI address, "all", or a place such as "AMD/0".
 struct Device {
   static DeviceRef read(const Value& value);
   static Value write(const DeviceRef& device);

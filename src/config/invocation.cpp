@@ -10,26 +10,15 @@
 #include "config/command_line.h"
 #include "config/commands.h"
 #include "config/file.h"
+#include "config/foreign/flags.h"
 #include "config/help.h"
-#include "config/pools.h"
+#include "config/merge.h"
 #include "config/tables.h"
 
 namespace sluice {
 namespace {
 
 using namespace config;
-
-// "-k 30" is a likely slip, and "-k phatk" is cgminer's way to pick a kernel.
-void check_keepalive_has_no_value(const std::vector<std::string>& arguments, const CommandLine& line) {
-  const auto flag =
-      std::ranges::find_if(arguments, [](const auto& word) { return word == "-k" || word == "--keepalive"; });
-  if (arguments.end() - flag < 2 || std::ranges::count(line.words, flag[1]) == 0) return;
-  if (std::ranges::count(commands(), flag[1], &CommandInfo::name) > 0) return;
-  throw UsageError(fmt::format(
-      "{} turns on keepalive and takes no value, but got {}; for cgminer's -k use --kernel, and for another "
-      "interval set \"keepalive\" in config.json",
-      flag[0], in_quotes(flag[1])));
-}
 
 void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   for (const FlagInfo& info : all_flags()) {
@@ -55,21 +44,22 @@ std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
   return files;
 }
 
-Config merge(const std::vector<std::filesystem::path>& files, const CommandLine& line, Command command) {
-  Draft draft;
-  for (const auto& file : files) read_object(general_table(), read_file(file), draft);
-
-  std::vector<Value> unordered = line.flags;
-  std::erase_if(unordered, [](const Value& flag) { return flag.key == "--algo"; });
-  read_flags(general_table(), unordered, draft);
-  read_pool_flags(line, draft);
-
-  GpuEntry every_gpu;
-  read_flags(gpu_table(), line.flags, every_gpu);
-  draft.config.devices.flags = every_gpu.settings;
-  if (command != Command::mine) draft.config.devices.pause_on_battery = 0;  // The others end by themselves.
-  draft.config.network.pools = usable_pools(draft, command == Command::mine);
-  return draft.config;
+void tell(Remarks remarks, bool drops_tuning, Invocation& invocation) {
+  std::ranges::sort(remarks.idle);
+  remarks.idle.erase(std::unique(remarks.idle.begin(), remarks.idle.end()), remarks.idle.end());
+  if (!remarks.idle.empty())
+    remarks.notices.push_back("these settings do not apply to sluice: " + join(remarks.idle));
+  if (!remarks.hardware.empty()) {
+    remarks.warnings.push_back("sluice sets no clock, fan or voltage, so these do not protect your cards: " +
+                               join(remarks.hardware));
+  }
+  if (remarks.has_tuning && !drops_tuning) {
+    remarks.warnings.emplace_back(
+        "the imported intensities were tuned for another miner's kernels, and may be slow here. "
+        "--ignore-imported-tuning lets sluice choose");
+  }
+  invocation.notices = std::move(remarks.notices);
+  invocation.warnings = std::move(remarks.warnings);
 }
 
 Bytes read_input(std::string_view word, std::size_t number, const Algorithm& algorithm) {
@@ -106,8 +96,10 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
 }  // namespace
 
 Invocation read_invocation(const std::vector<std::string>& arguments) {
+  check_clashes(arguments);
   CommandLine line = split_command_line(arguments);
-  check_keepalive_has_no_value(arguments, line);
+  Remarks remarks;
+  const Value from_flags = translate_flags(line, remarks);
   const bool help_word = !line.words.empty() && line.words.front() == "help";
   if (help_word) line.words.erase(line.words.begin());
   const CommandInfo& command = line.words.empty() ? commands().front() : command_named(line.words.front());
@@ -121,9 +113,13 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     throw UsageError(
         fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));
   }
-  Invocation invocation{.command = command.command, .files = files_to_read(line)};
+  Invocation invocation{.arguments = arguments, .command = command.command, .files = files_to_read(line)};
   read_flags(one_run_table(), line.flags, invocation);
-  invocation.config = merge(invocation.files, line, command.command);
+  std::vector<Value> files;
+  files.reserve(invocation.files.size());
+  for (const auto& file : invocation.files) files.push_back(config::read_file(file));
+  invocation.config = merge(files, from_flags, line, command.command, remarks);
+  tell(remarks, line.has("--ignore-imported-tuning"), invocation);
   if (command.command == Command::hash) {
     invocation.inputs = read_inputs(std::span(line.words).subspan(1), invocation);
   }

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "settings/gpu.h"
 #include "settings/pool.h"
+#include "settings/watching.h"
 
 namespace sluice {
 
@@ -20,8 +21,10 @@ struct Config {
   DeviceSettings devices;
   bool exit_on_gpu_failure = false;
   bool wake_lock = true;
-  bool verbose = false;
-  bool colours = true;
+  LogSettings log;
+  HttpSettings http;
+  bool background = false;
+  bool watch = true;       // Whether a changed file is read again.
   Seconds print_time{60};  // Between reports of the rate. Zero: none.
 
   bool operator==(const Config&) const = default;
@@ -31,10 +34,12 @@ enum class Command { mine, demo, devices, doctor, self_test, bench, hash, print_
 
 // Everything that one command line asks for.
 struct Invocation {
+  std::vector<std::string> arguments;
   Command command = Command::mine;
   Config config;
   std::vector<std::filesystem::path> files;  // That were read.
-  std::vector<std::string> warnings;         // About the settings, for the log.
+  std::vector<std::string> notices;
+  std::vector<std::string> warnings;  // About the settings, for the log.
 
   std::string text;  // print_text: the help or the version.
   bool dry_run = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "config/formats.h"
 
 namespace sluice::config {
 namespace {
@@ -31,10 +32,12 @@ auto find_twin(const std::vector<GpuEntry>& entries, const GpuEntry& entry) {
 void read_pools(Draft& draft, const Value& list) {
   draft.pools.clear();
   for (const Value& item : entries_of(list)) {
+    // A pool that is switched off may ask for anything.
+    if (const Value* enabled = item.find("enabled"); enabled && !Switch::read(*enabled)) continue;
     PoolEntry entry;
     entry.origin = item.origin;
     read_object(pool_table(), item, entry);
-    if (entry.enabled) draft.pools.push_back(std::move(entry));
+    draft.pools.push_back(std::move(entry));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.h"
+#include "base/text.h"
 #include "config/formats.h"
 
 namespace sluice::config {
@@ -13,14 +14,37 @@ namespace {
 constexpr std::string_view other_ways =
     "or run \"sluice -o HOST:PORT -u WALLET\". To try the miner with no pool, run \"sluice demo\"";
 
+const Algorithm* algorithm_in(const Value& flag) {
+  return flag.key == "--coin" ? Coin::read(flag) : AlgorithmName::read(flag);
+}
+
+// xmrig-amd names a series, and then its member.
+void apply_variant(const Value& value, PoolSettings& pool) {
+  std::string variant = lower_case(Name::read(value).value_or("auto"));
+  if (variant.starts_with('!')) variant.erase(0, 1);
+  const bool is_automatic = variant == "auto" || variant == "-1";
+  const std::string_view name = pool.algorithm ? pool.algorithm->name : is_automatic ? "" : "cn";
+  const std::string series(name.substr(0, name.find('/')));
+  if (!series.starts_with("cn")) return;
+  if (is_automatic) {
+    pool.auto_variant = name == "cn/0" || name == "cn/1";
+    if (!pool.auto_variant && name != "cn-lite/0") return;
+    variant = "1";
+  }
+  pool.algorithm = AlgorithmName::read(value.with_text(series + '/' + variant));
+}
+
 void change_pools_of_file(const CommandLine& line, Draft& draft) {
   for (const Value& flag : line.flags) {
     if (flag.key == "--userpass" && draft.pools.empty()) {
       flag.refuse("-O takes USER:PASSWORD, not a pool as in xmr-stak; give the pool with -o");
     }
-    if (flag.key != "--algo") continue;
-    draft.config.algorithm = AlgorithmName::read(flag);
-    for (PoolEntry& pool : draft.pools) pool.settings.algorithm = nullptr;
+    if (!names_algorithm(flag)) continue;
+    draft.config.algorithm = algorithm_in(flag);
+    for (PoolEntry& pool : draft.pools) {
+      pool.settings.algorithm = nullptr;
+      pool.variant.reset();
+    }
   }
   for (PoolEntry& pool : draft.pools) read_flags(pool_table(), line.flags, pool);
 }
@@ -28,8 +52,8 @@ void change_pools_of_file(const CommandLine& line, Draft& draft) {
 void replace_pools(const CommandLine& line, Draft& draft) {
   std::vector<PoolEntry> pools;
   for (const Value& flag : line.flags) {
-    if (flag.key == "--algo") {
-      (pools.empty() ? draft.config.algorithm : pools.back().settings.algorithm) = AlgorithmName::read(flag);
+    if (names_algorithm(flag)) {
+      (pools.empty() ? draft.config.algorithm : pools.back().settings.algorithm) = algorithm_in(flag);
     } else if (const auto* setting = row_of(pool_table(), flag)) {
       const bool is_url = flag.key == "--url";
       if (pools.empty() || (is_url && !pools.back().settings.address.host.empty())) pools.emplace_back();
@@ -60,6 +84,10 @@ void replace_pools(const CommandLine& line, Draft& draft) {
 
 }  // namespace
 
+bool names_algorithm(const Value& flag) {
+  return flag.key == "--algo" || flag.key == "--coin";
+}
+
 void read_pool_flags(const CommandLine& line, Draft& draft) {
   if (line.has("--url")) {
     replace_pools(line, draft);
@@ -83,7 +111,14 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required) {
     }
     pools.push_back(pool.settings);
     pools.back().daemon = is_node;
+    pools.back().user_agent = draft.user_agent;
+    pools.back().tls.enabled = pool.has_tls_scheme || pool.settings.tls.is_on();
     if (!pools.back().algorithm) pools.back().algorithm = draft.config.algorithm;
+    if (pool.variant) apply_variant(*pool.variant, pools.back());
+    if (is_node && (pools.back().tls.enabled || pool.settings.socks5)) {
+      throw UsageError(fmt::format("{}: a node is reached only by plain HTTP, without TLS or a proxy",
+                                   pool.settings.address.text()));
+    }
   }
   return pools;
 }

@@ -33,7 +33,10 @@ Json json_of(const Value& value) {
 
 std::string to_json(const Config& config) {
   config::Draft draft{.config = config};
-  for (const PoolSettings& pool : config.network.pools) draft.pools.push_back({.settings = pool});
+  for (const PoolSettings& pool : config.network.pools) {
+    draft.pools.emplace_back().settings = pool;
+    draft.user_agent = pool.user_agent;
+  }
   return json_of(write_object(config::general_table(), draft)).pretty() + '\n';
 }
 

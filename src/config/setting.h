@@ -56,7 +56,11 @@ Value write_as(const Format& format, const std::optional<T>& content) {
 template <class Format, class Owner, class Member, class... Inner>
 Field<Owner> field(const Format& format, Member Owner::*member, Inner... inner) {
   const auto of = [=](auto& owner) -> auto& { return ((owner.*member).*....*inner); };
-  Field<Owner> made{.read = [=](Owner& owner, const Value& value) { of(owner) = format.read(value); },
+  Field<Owner> made{.read =
+                        [=](Owner& owner, const Value& value) {
+                          using Content = std::remove_reference_t<decltype(of(owner))>;
+                          of(owner) = static_cast<Content>(format.read(value));
+                        },
                     .write = [=](const Owner& owner) { return write_as(format, of(owner)); }};
   if constexpr (requires { format.range(); }) made.range = format.range();
   return made;

@@ -1,5 +1,6 @@
 #include "config/tables.h"
 
+#include "config/foreign/flags.h"
 #include "config/formats.h"
 #include "config/lists.h"
 
@@ -35,26 +36,19 @@ Field<GpuEntry> gpu(const Format& format, Member member) {
   return field(format, &GpuEntry::settings, member);
 }
 
-// A feature that this version lacks. To ignore it would be worse than to refuse: a pool that is meant to
-// be reached by TLS or through a proxy would be reached in the open.
-template <class Owner>
-Field<Owner> unsupported(const std::string& feature, const Value& off) {
-  return {.read =
-              [=](Owner& owner, const Value& value) {
-                const bool is_off = value.is_scalar() && (value.text.empty() || truth_of(value) == false);
-                if constexpr (requires { owner.enabled; }) {
-                  if (!owner.enabled) return;
-                }
-                if (!is_off) value.refuse(feature + " is not supported by this version");
-              },
-          .write = [=](const Owner&) { return off; }};
+template <class Format, class Member>
+Field<Draft> http(const Format& format, Member member) {
+  return general(format, &Config::http, member);
 }
 
-// A detail of a feature that is off: it is checked, and has no effect.
-template <class Format>
-Field<Draft> dormant(const Format& format, const Value& standard) {
-  return {.read = [=](Draft&, const Value& value) { format.read(value); },
-          .write = [=](const Draft&) { return standard; }};
+template <class Format, class Member>
+Field<Draft> log(const Format& format, Member member) {
+  return general(format, &Config::log, member);
+}
+
+template <class Format, class Member>
+Field<PoolEntry> tls(const Format& format, Member member) {
+  return field(format, &PoolEntry::settings, &PoolSettings::tls, member);
 }
 
 Field<Draft> section(const Table<Draft>& table) {
@@ -67,6 +61,7 @@ Field<PoolEntry> url() {
               [](PoolEntry& entry, const Value& value) {
                 entry.settings.address = Url::read(value);
                 entry.has_daemon_scheme = Url::has_daemon_scheme(value);
+                entry.has_tls_scheme = Url::has_tls_scheme(value);
                 if (Url::asks_for_extranonces(value)) entry.settings.extranonce_subscribe = true;
               },
           .write = [](const PoolEntry& entry) { return Url::write(entry.settings.address); }};
@@ -78,6 +73,40 @@ void read_user_and_password(PoolEntry& entry, const Value& value) {
   if (colon == std::string::npos) value.refuse("expected USER:PASSWORD");
   entry.settings.user = Wallet::read(Value::string(text.substr(0, colon)));
   entry.settings.password = text.substr(colon + 1);
+}
+
+void read_coin(PoolEntry& entry, const Value& value) {
+  if (!entry.settings.algorithm) entry.settings.algorithm = Coin::read(value);
+}
+
+Field<PoolEntry> variant() {
+  return {.read = [](PoolEntry& entry, const Value& value) { entry.variant = value; },
+          .write =
+              [](const PoolEntry& entry) {
+                return entry.settings.auto_variant ? Value::string("auto") : Value();
+              }};
+}
+
+// "index" and "platform" make one DeviceRef.
+Field<GpuEntry> index() {
+  return {
+      .read = field(Device{}, &GpuEntry::device).read, .write = [](const GpuEntry& entry) {
+        const auto* place = std::get_if<PlatformPlace>(&entry.device);
+        return Device::write(!place ? entry.device : place->index ? DeviceRef(*place->index) : EveryDevice{});
+      }};
+}
+
+Field<GpuEntry> platform() {
+  return {.read =
+              [](GpuEntry& entry, const Value& value) {
+                const auto name = Name::read(value);
+                if (name) entry.device = Device::read(value.with_text(*name + '/' + to_text(entry.device)));
+              },
+          .write =
+              [](const GpuEntry& entry) {
+                const auto* place = std::get_if<PlatformPlace>(&entry.device);
+                return place ? Value::string(place->platform) : Value();
+              }};
 }
 
 // For a flag that read_invocation acts on by itself.
@@ -92,7 +121,9 @@ const Table<Draft>& general_table() {
   static const Table<Draft> table{
       {"algo", general(AlgorithmName{}, &Config::algorithm),
        {"-a,--algo", "ALGO", "Algorithm"}},
+      {"", {}, {"--coin", "COIN", "The algorithm of this coin, such as RVN or ETC"}},
       {"pools", {read_pools, write_pools}},
+      {"user-agent", field(Name{}, &Draft::user_agent), {"--user-agent", "TEXT", "What pools are told", {mine}}},
       {"retries", network(Whole{1, 1000}, &NetworkSettings::retries),
        {"-r,--retries", "N", "Failures in a row before the next pool is tried", {mine, demo}}},
       {"retry-pause", network(Duration{0.01, 3600}, &NetworkSettings::retry_pause),
@@ -102,6 +133,7 @@ const Table<Draft>& general_table() {
       {"devices", opencl(DeviceList{}, &DeviceSettings::selected),
        {"--devices", "LIST", "Use only these devices, such as 0,2-4 or 03:00.0"}},
       {"gpus", {read_gpus, write_gpus}},
+      {"only-listed", opencl(Switch{}, &DeviceSettings::only_listed)},
       {"opencl-platform", opencl(Name{}, &DeviceSettings::platform),
        {"--opencl-platform", "NAME", "Use only this platform: an index, or part of its name"}},
       {"opencl-loader", opencl(Name{}, &DeviceSettings::loader),
@@ -122,22 +154,40 @@ const Table<Draft>& general_table() {
        {"--no-wake-lock", "", "Let Android sleep", {mine, demo}, true}},
       {"print-time", general(Duration{0, 86400}, &Config::print_time),
        {"--print-time", "S", "Seconds between rate reports, 0 for none", {mine, demo}}},
-      {"verbose", general(Switch{}, &Config::verbose),
+      {"verbose", log(Switch{}, &LogSettings::verbose),
        {"--verbose", "", "Log more, such as the lines to and from the pool"}},
-      {"colors", general(Switch{}, &Config::colours),
+      {"colors", log(Switch{}, &LogSettings::colours),
        {.names = "--no-color", .help = "Log without colours", .turns_off = true}},
-      {"http", section({{"enabled", unsupported<Draft>("the HTTP API", Value::boolean(false))},
-                        {"host", dormant(Name{}, Value::string("127.0.0.1"))},
-                        {"port", dormant(Whole{0, 65535}, Value::number(0))},
-                        {"access-token", dormant(Text{}, Value())}})},
+      {"log-file", log(Name{}, &LogSettings::file), {"-l,--log-file", "FILE", "Also log to this file"}},
+      {"log-file-size", log(Whole{1, 2047}, &LogSettings::file_mebibytes),
+       {"--log-file-size", "MIB", "The size at which it is rotated"}},
+      {"syslog", log(Switch{}, &LogSettings::syslog), {"-S,--syslog", "", "Also log to syslog"}},
+      {"background", general(Switch{}, &Config::background), {"-B,--background", "", "Leave the terminal", {mine}}},
+      {"watch", general(Switch{}, &Config::watch), {"--no-watch", "", "Do not reload a changed file", {mine}, true}},
+      {"http", section(http_table())},
+  };
+  return table;
+}
+
+const Table<Draft>& http_table() {
+  static const Table<Draft> table{
+      {"enabled", http(Switch{}, &HttpSettings::enabled),
+       {"--http-enabled", "", "Serve the API and the status page; any flag below implies it", {mine, demo}}},
+      {"host", http(Name{}, &HttpSettings::host), {"--http-host", "ADDRESS", "127.0.0.1 by default", {mine, demo}}},
+      {"port", http(Whole{0, 65535}, &HttpSettings::port), {"--http-port", "N", "0 lets the system pick", {mine, demo}}},
+      {"access-token", http(Name{}, &HttpSettings::access_token),
+       {"--http-access-token", "TEXT", "Demand this token", {mine, demo}}},
+      {"restricted", http(Switch{}, &HttpSettings::restricted),
+       {"--http-no-restricted", "", "With a token, allow pause, resume and stop", {mine, demo}, true}},
+      {"id", http(Name{}, &HttpSettings::id), {"--api-id", "NAME", "", {mine, demo}}},
+      {"worker-id", http(Name{}, &HttpSettings::worker_id), {"--api-worker-id", "NAME", "", {mine, demo}}},
   };
   return table;
 }
 
 const Table<PoolEntry>& pool_table() {
   static const Table<PoolEntry> table{
-      // First, since a pool that is switched off may ask for anything.
-      {"enabled", {.read = field(Switch{}, &PoolEntry::enabled).read}},
+      {"enabled", {[](PoolEntry&, const Value&) {}}},
       {"url", url(),
        {"-o,--url", "HOST:PORT", "A pool; each further one is a backup", {mine}}},
       {"user", pool(Wallet{}, &PoolSettings::user),
@@ -147,6 +197,8 @@ const Table<PoolEntry>& pool_table() {
       {"", {read_user_and_password},
        {"-O,--userpass", "USER:PASS", "Both in one", {mine}}},
       {"algo", pool(AlgorithmName{}, &PoolSettings::algorithm)},
+      {"coin", {read_coin}},
+      {"variant", variant(), {"--variant", "NAME", "", {mine}}},
       {"rig-id", pool(Name{}, &PoolSettings::rig_id),
        {"--rig-id", "NAME", "This machine's name at the pool", {mine}}},
       {"worker-id", pool(Name{}, &PoolSettings::worker_id),
@@ -163,19 +215,20 @@ const Table<PoolEntry>& pool_table() {
        {"--daemon-poll-interval", "MS", "Milliseconds between polls of the node", {mine}}},
       {"daemon-job-timeout", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_job_timeout),
        {"--daemon-job-timeout", "MS", "Milliseconds until a block template is renewed", {mine}}},
-      {"tls", unsupported<PoolEntry>("TLS", Value::boolean(false)),
-       {"--tls", "", "", {mine}}},
-      {"tls-fingerprint", unsupported<PoolEntry>("TLS", Value()),
-       {"--tls-fingerprint", "HEX", "", {mine}}},
-      {"socks5", unsupported<PoolEntry>("a SOCKS5 proxy", Value()),
-       {"-x,--proxy", "HOST:PORT", "", {mine}}},
+      {"tls", tls(Switch{}, &TlsSettings::enabled), {"--tls", "", "Connect by TLS", {mine}}},
+      {"tls-fingerprint", tls(Pin{}, &TlsSettings::pin),
+       {"--tls-fingerprint", "PIN", "Accept only the certificate with this SHA-256", {mine}}},
+      {"tls-verify", tls(Switch{}, &TlsSettings::verify),
+       {"--tls-verify", "", "Accept only a trusted certificate for the host's name", {mine}}},
+      {"socks5", pool(Proxy{}, &PoolSettings::socks5), {"-x,--proxy", "HOST:PORT", "A SOCKS5 proxy", {mine}}},
   };
   return table;
 }
 
 const Table<GpuEntry>& gpu_table() {
   static const Table<GpuEntry> table{
-      {"index", field(Device{}, &GpuEntry::device)},
+      {"index", index()},
+      {"platform", platform()},
       {"algo", field(AlgorithmName{}, &GpuEntry::algorithm)},
       {"enabled", field(Switch{}, &GpuEntry::enabled)},
       {"intensity", gpu(Whole{1, std::uint64_t{1} << 31}, &GpuSettings::intensity),
@@ -222,6 +275,7 @@ const Table<Invocation>& one_run_table() {
        {"--cpu", "", "Hash on the CPU, with no OpenCL", {hash}}},
       {"", no_field(),
        {"-c,--config", "FILE", "Read this file instead of config.json; may be repeated"}},
+      {"", no_field(), {"--ignore-imported-tuning", "", "Drop the intensities and the like of other miners"}},
       {"", field(Switch{}, &Invocation::dry_run),
        {"--dry-run", "", "Check the settings, print them as a config file, and exit"}},
       {"", no_field(), {"-h,--help", "", "Print this help"}},
@@ -240,8 +294,10 @@ std::vector<FlagInfo> all_flags() {
   };
   add(pool_table(), "Pools (these flags belong to the -o before them)");
   add(general_table(), "General");
+  add(http_table(), "HTTP API");
   add(gpu_table(), "For every GPU (automatic unless given)");
   add(one_run_table(), "This run");
+  for (const Flag& flag : foreign_flags()) flags.push_back({.flag = flag});
   return flags;
 }
 

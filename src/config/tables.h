@@ -8,18 +8,21 @@ namespace sluice::config {
 // A pool as a user describes it: perhaps switched off, or not yet filled in.
 struct PoolEntry {
   PoolSettings settings;
-  bool enabled = true;
   bool has_daemon_scheme = false;  // It wins over the "daemon": false that files tend to carry.
-  std::string origin;              // "config.json: pools[0]". Empty: the command line.
+  std::optional<Value> variant;    // Of the algorithm's series, as in xmrig-amd.
+  bool has_tls_scheme = false;
+  std::string origin;  // "config.json: pools[0]". Empty: the command line.
 };
 
 // What the files and flags read so far add up to.
 struct Draft {
   Config config;  // Without its pools.
   std::vector<PoolEntry> pools;
+  std::optional<std::string> user_agent;
 };
 
-const Table<Draft>& general_table();       // The top level of a file.
+const Table<Draft>& general_table();  // The top level of a file.
+const Table<Draft>& http_table();
 const Table<PoolEntry>& pool_table();      // An entry of "pools".
 const Table<GpuEntry>& gpu_table();        // An entry of "gpus".
 const Table<Invocation>& one_run_table();  // Flags that a file cannot hold.

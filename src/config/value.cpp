@@ -44,6 +44,17 @@ const Value* Value::find(std::string_view name) const {
   return member == items.end() || member->kind == Kind::null ? nullptr : &*member;
 }
 
+Value& Value::set(std::string_view name, Value value) {
+  value.key = name;
+  std::erase_if(items, [&](const Value& member) { return member.key == value.key; });
+  items.push_back(std::move(value));
+  return *this;
+}
+
+Value Value::with_text(std::string_view characters) const {
+  return {.kind = Kind::text, .text = std::string(characters), .key = key, .origin = origin};
+}
+
 void Value::refuse(std::string_view reason) const {
   throw UsageError(fmt::format("{}: {}", origin, reason));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <map>
 #include "base/text.h"
 #include "crypto/cryptonight/variant.h"
 #include "crypto/lyra2/lyra2.h"
@@ -42,6 +43,24 @@ const Algorithm* find_algorithm(std::string_view name) {
     if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
   }
   return nullptr;
+}
+
+const Algorithm* algorithm_of_coin(std::string_view coin) {
+  static const std::map<std::string, std::string_view> table{{"mintme", "lyra2v2-webchain"},
+                                                             {"webchain", "lyra2v2-webchain"},
+                                                             {"ryo", "cn/gpu"},
+                                                             {"sumo", "cn/r"},
+                                                             {"sumokoin", "cn/r"},
+                                                             {"btc", "sha256d"},
+                                                             {"bitcoin", "sha256d"}};
+  const auto row = table.find(lower_case(coin));
+  return row == table.end() ? nullptr : find_algorithm(row->second);
+}
+
+bool is_randomx(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return lower == "rx" || lower.starts_with("rx/") || lower.starts_with("random") || lower == "monero" ||
+         lower == "xmr";
 }
 
 const Algorithm& default_algorithm() {

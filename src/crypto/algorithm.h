@@ -64,6 +64,10 @@ const std::vector<Algorithm>& algorithms();
 // By name or alias, in any letter case. Null if there is none.
 const Algorithm* find_algorithm(std::string_view name);
 
+// By a coin's name or ticker, in any letter case. Null if it is unknown.
+const Algorithm* algorithm_of_coin(std::string_view coin);
+// Monero's algorithm and its kin, which people often ask for.
+bool is_randomx(std::string_view name);
 // For a command or a Webchain pool that names none.
 const Algorithm& default_algorithm();
 

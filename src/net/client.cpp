@@ -55,12 +55,20 @@ struct Client::Pool {
   bool is_in_use() const { return session || retry.is_set(); }
 };
 
-Client::Client(Loop& loop, NetworkSettings settings, const Log& log, ClientEvents events)
-    : loop_(loop), settings_(std::move(settings)), events_(std::move(events)) {
-  if (settings_.pools.empty()) throw UsageError("no pool is given");
+Client::Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events)
+    : loop_(loop), log_(std::move(log)), events_(std::move(events)) {
+  reconfigure(std::move(settings));
+}
+
+void Client::reconfigure(NetworkSettings settings) {
+  if (settings.pools.empty()) throw UsageError("no pool is given");
+  for (const PoolSettings& pool : settings.pools) check_pool(pool);
+  for (const auto& pool : pools_) hang_up(*pool);
+  pools_.clear();
+  active_ = 0;
+  settings_ = std::move(settings);
   for (const PoolSettings& pool : settings_.pools) {
-    check_pool(pool);
-    pools_.emplace_back(new Pool{pools_.size(), log.named(pool.address.text()), Timer(loop)});
+    pools_.emplace_back(new Pool{pools_.size(), log_.named(pool.address.text()), Timer(loop_)});
   }
   connect(*pools_.front());
 }
@@ -73,6 +81,12 @@ bool Client::submit(const Share& share) {
 
 std::string Client::pool_name() const {
   return settings_.pools[active_].address.text();
+}
+
+ConnectionStatus Client::status() const {
+  const Pool& pool = *pools_[active_];
+  if (!pool.working_since) return {.pool = pool_name(), .failures = failures_};
+  return {pool_name(), pool.session->peer(), since(*pool.working_since), failures_};
 }
 
 void Client::connect(Pool& pool) {
@@ -141,6 +155,7 @@ void Client::take_redirect(Pool& pool, const Redirect& redirect) {
 
 void Client::take_failure(Pool& pool, const std::string& reason) {
   pool.log.error("{}", reason);
+  ++failures_;
   pool.redirected_to.reset();
   reconnect(pool, std::nullopt);
 }

@@ -26,12 +26,19 @@ void check_pool(const PoolSettings& pool);
 // The pause after so many failures in a row: `first`, and then longer and longer, up to a cap.
 Seconds retry_delay(Seconds first, unsigned failures);
 
+struct ConnectionStatus {
+  std::string pool;
+  PeerInfo peer;
+  std::optional<Seconds> uptime;  // Unset while there is no job.
+  std::uint64_t failures = 0;     // Of all pools, since the start.
+};
+
 // Gets work from the best pool that answers, and never gives up. A pool that keeps failing brings in the next
 // one, and is still tried meanwhile, so that it takes over again as soon as it has a job.
 class Client {
  public:
   // Starts to connect. Throws as check_pool does.
-  Client(Loop& loop, NetworkSettings settings, const Log& log, ClientEvents events);
+  Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -41,6 +48,10 @@ class Client {
 
   // "host:port" of the pool that gave the last job, or of the preferred one before that.
   std::string pool_name() const;
+  ConnectionStatus status() const;
+
+  // Hangs up, and starts again with these pools. No job is live after it. Throws before any change.
+  void reconfigure(NetworkSettings settings);
 
  private:
   struct Pool;
@@ -56,7 +67,9 @@ class Client {
 
   Loop& loop_;
   NetworkSettings settings_;
+  Log log_;
   ClientEvents events_;
+  std::uint64_t failures_ = 0;
   std::vector<std::unique_ptr<Pool>> pools_;
   std::size_t active_ = 0;  // The pool that gave the last job.
   JobIssuer issuer_;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "crypto/job.h"
 #include "net/redirect.h"
+#include "net/transport/stream.h"
 
 namespace sluice {
 
@@ -34,6 +35,7 @@ class Session {
   virtual bool submit(const Share& share) = 0;
 
   virtual std::size_t unanswered_shares() const = 0;
+  virtual PeerInfo peer() const { return {}; }
 };
 
 }  // namespace sluice

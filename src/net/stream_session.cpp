@@ -7,8 +7,8 @@
 #include "net/dialects/dialect.h"
 #include "net/limits.h"
 #include "net/password_mask.h"
+#include "net/transport/dial.h"
 #include "net/transport/lines.h"
-#include "net/transport/tcp.h"
 
 namespace sluice {
 namespace {
@@ -57,10 +57,10 @@ class StreamSession final : public Session {
         share_deadline_(loop),
         silence_deadline_(loop),
         keepalive_timer_(loop),
-        stream_(connect_tcp(loop, pool.address, timeout,
-                            {.on_open = [this] { log_in(); },
-                             .on_data = [this](std::string_view bytes) { receive(bytes); },
-                             .on_closed = [this](const std::string& reason) { fail(reason); }})) {}
+        stream_(dial(loop, pool, timeout,
+                     {.on_open = [this] { log_in(); },
+                      .on_data = [this](std::string_view bytes) { receive(bytes); },
+                      .on_closed = [this](const std::string& reason) { fail(reason); }})) {}
 
   bool submit(const Share& share) override {
     if (unanswered_.size() >= limits::unanswered_shares) {
@@ -77,6 +77,7 @@ class StreamSession final : public Session {
   }
 
   std::size_t unanswered_shares() const override { return unanswered_.size(); }
+  PeerInfo peer() const override { return stream_->peer(); }
 
  private:
   enum class Stage { connecting, logging_in, logged_in };
@@ -88,6 +89,10 @@ class StreamSession final : public Session {
 
   void log_in() {
     stage_ = Stage::logging_in;
+    if (const PeerInfo it = peer(); it.tls_version) {
+      log_.info("{}, certificate {}{}", *it.tls_version, *it.fingerprint,
+                pool_.tls.pin || pool_.tls.verify ? "" : ", which is not checked; --tls-fingerprint pins it");
+    }
     expect(first_job_deadline_, "no answer", timeout_);
     send(dialect_->greeting());
   }

@@ -1,6 +1,22 @@
 #include "settings/gpu.h"
+#include <map>
+#include "base/text.h"
 
 namespace sluice {
+namespace {
+
+bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& device,
+               const Algorithm& algorithm) {
+  std::map<int, bool> listed;  // By how well the entries suit the algorithm.
+  for (const GpuEntry& entry : entries) {
+    const auto* place = std::get_if<PlatformPlace>(&entry.device);
+    if (!entry.enabled || (place && !device.is_on(place->platform))) continue;
+    listed[entry.algorithm == &algorithm ? 0 : entry.algorithm == nullptr ? 1 : 2] |= device.is(entry.device);
+  }
+  return !listed.empty() && listed.begin()->second;
+}
+
+}  // namespace
 
 GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
   const auto pick = [&](auto member) { return this->*member ? this->*member : weaker.*member; };
@@ -21,13 +37,22 @@ GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
 std::string to_text(const DeviceRef& ref) {
   if (const auto* index = std::get_if<std::size_t>(&ref)) return std::to_string(*index);
   if (const auto* address = std::get_if<std::string>(&ref)) return *address;
+  if (const auto* place = std::get_if<PlatformPlace>(&ref)) {
+    return place->platform + '/' + (place->index ? std::to_string(*place->index) : "all");
+  }
   return "all";
 }
 
 bool DeviceIdentity::is(const DeviceRef& ref) const {
   if (const auto* number = std::get_if<std::size_t>(&ref)) return *number == index;
   if (const auto* address = std::get_if<std::string>(&ref)) return *address == pci_address;
-  return true;
+  const auto* place = std::get_if<PlatformPlace>(&ref);
+  return !place || (is_on(place->platform) && place->index.value_or(index_in_platform) == index_in_platform);
+}
+
+bool DeviceIdentity::is_on(const std::string& platform) const {
+  if (const auto number = parse_whole(platform)) return number == platform_index;
+  return platform == "*" || lower_case(platform_names).find(lower_case(platform)) != std::string::npos;
 }
 
 GpuSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
@@ -35,7 +60,7 @@ GpuSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algor
   for (const bool for_every_device : {false, true}) {
     for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
       for (const GpuEntry& entry : entries) {
-        if (std::holds_alternative<EveryDevice>(entry.device) != for_every_device) continue;
+        if (to_text(entry.device).ends_with("all") != for_every_device) continue;
         if (entry.algorithm == scope && device.is(entry.device)) merged = merged.over(entry.settings);
       }
     }
@@ -48,7 +73,7 @@ bool DeviceSettings::is_enabled(const DeviceIdentity& device, const Algorithm& a
     const bool applies = device.is(entry.device) && (!entry.algorithm || entry.algorithm == &algorithm);
     if (applies && !entry.enabled) return false;
   }
-  return true;
+  return !only_listed || is_listed(entries, device, algorithm);
 }
 
 }  // namespace sluice

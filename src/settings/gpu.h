@@ -36,8 +36,16 @@ struct EveryDevice {
   bool operator==(const EveryDevice&) const = default;
 };
 
-// A device's index, its PCI address in the form "0000:03:00.0", or "all".
-using DeviceRef = std::variant<std::size_t, std::string, EveryDevice>;
+// As other miners count: within one platform, in its driver's order.
+struct PlatformPlace {
+  std::string platform;              // An index, part of a name or vendor, or "*" for any.
+  std::optional<std::size_t> index;  // Unset: all.
+
+  bool operator==(const PlatformPlace&) const = default;
+};
+
+// A device's index, its PCI address in the form "0000:03:00.0", "all", or its place in a platform.
+using DeviceRef = std::variant<std::size_t, std::string, EveryDevice, PlatformPlace>;
 
 std::string to_text(const DeviceRef& ref);
 
@@ -45,7 +53,12 @@ struct DeviceIdentity {
   std::size_t index = 0;
   std::optional<std::string> pci_address;
 
+  std::size_t platform_index = 0;
+  std::string platform_names;  // With the vendor's.
+  std::size_t index_in_platform = 0;
+
   bool is(const DeviceRef& ref) const;
+  bool is_on(const std::string& platform) const;
 };
 
 // An entry of "gpus" in a config file.
@@ -69,6 +82,9 @@ struct DeviceSettings {
   // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
   std::optional<std::uint32_t> pause_on_battery;
   std::vector<GpuEntry> entries;
+  // As in other miners, a GPU without an entry does not mine. Entries for the algorithm decide, or if its
+  // platform has none, those for every algorithm, or else any.
+  bool only_listed = false;
   GpuSettings flags;  // From the command line, for every device.
 
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry

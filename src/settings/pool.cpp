@@ -3,12 +3,20 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "base/version.h"
 
 namespace sluice {
 
+std::string Endpoint::bracketed_host() const {
+  return host.find(':') == std::string::npos ? host : '[' + host + ']';
+}
+
 std::string Endpoint::text() const {
-  const bool ipv6 = host.find(':') != std::string::npos;
-  return ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
+  return fmt::format("{}:{}", bracketed_host(), port);
+}
+
+std::string PoolSettings::agent() const {
+  return user_agent.value_or(std::string(sluice::user_agent()));
 }
 
 bool PoolSettings::is_nicehash() const {

@@ -14,8 +14,18 @@ struct Endpoint {
   std::string host;  // A name or an address; IPv6 without brackets.
   std::uint16_t port = 0;
 
+  std::string bracketed_host() const;
   std::string text() const;  // "host:port", or "[::1]:port".
   bool operator==(const Endpoint&) const = default;
+};
+
+struct TlsSettings {
+  bool enabled = false;
+  std::optional<Hash> pin;  // The SHA-256 of the server's certificate.
+  bool verify = false;      // Whether that must be trusted, and for the host's name.
+
+  bool is_on() const { return enabled || pin || verify; }
+  bool operator==(const TlsSettings&) const = default;
 };
 
 struct PoolSettings {
@@ -26,12 +36,17 @@ struct PoolSettings {
   std::optional<std::string> worker_id;
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
   Seconds keepalive{60};                 // Zero: none.
+  bool auto_variant = false;  // The block's version picks cn/1, cn/2 or cn/r for a job that names none.
+  std::optional<std::string> user_agent;
+  TlsSettings tls;
+  std::optional<Endpoint> socks5;
   bool nicehash = false;
   bool extranonce_subscribe = false;
   bool daemon = false;  // It is a coin's node, for solo mining.
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // After which a block template is renewed.
 
+  std::string agent() const;
   bool is_nicehash() const;  // By the setting, or by the host's name.
   bool operator==(const PoolSettings&) const = default;
 };

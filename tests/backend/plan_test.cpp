@@ -87,7 +87,7 @@ TEST_F(Planning, ADeviceTooSmallForOneHashIsNoDevice) {
 TEST_F(Planning, AGpuSeenThroughTwoPlatformsMinesOnce) {
   const auto on = [&](std::size_t platform, const char* address) {
     Device device = card;
-    device.platform_index = platform;
+    device.identity.platform_index = platform;
     device.identity.pci_address = address;
     return device;
   };

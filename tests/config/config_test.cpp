@@ -133,17 +133,13 @@ TEST_F(ConfigTest, ANodeIsNamedByFlagKeyOrScheme) {
 }
 
 TEST_F(ConfigTest, NeverFallsBackToPlainText) {
-  const std::string refusal = "not supported by this version";
-  for (const std::string flags : {"stratum+ssl://a.example", "daemon+https://a.example", "a.example --tls",
-                                  "a.example -x 127.0.0.1:9050"}) {
-    expect_refusal("-u A -o " + flags, refusal);
-  }
-  for (const std::string member :
-       {R"("tls": true)", R"("tls": {})", R"("tls-fingerprint": "ab")", R"("socks5": 9050)"}) {
-    write(R"({"pools": [{"url": "a.example", "user": "A", )" + member + "}]}");
-    expect_refusal("", refusal);
-  }
-  expect_file_refusal(R"({"http": {"enabled": true}})", "http.enabled: the HTTP API is " + refusal);
+  write(R"({"pools": [{"url": "stratum+ssl://a.example", "user": "A", "tls": false}]})");
+  EXPECT_TRUE(pools("").at(0).tls.enabled);
+  EXPECT_TRUE(pools("-o a.example -u A --tls-fingerprint " + std::string(64, 'a')).at(0).tls.enabled);
+  expect_refusal("-o a.example -u A --tls-fingerprint ab", "64 hex digits");
+  expect_refusal("-o a.example -u A -x http://b.example:80", "SOCKS5");
+  expect_refusal("-o daemon+https://a.example -u A", "is not supported");
+  expect_refusal("-o a.example -u A --daemon -x 9050", "only by plain HTTP");
 }
 
 TEST_F(ConfigTest, TakesFlagsOnEitherSideOfTheCommand) {
@@ -152,9 +148,9 @@ TEST_F(ConfigTest, TakesFlagsOnEitherSideOfTheCommand) {
   EXPECT_EQ(bench.command, Command::bench);
   EXPECT_TRUE(bench.json);
   EXPECT_EQ(bench.seconds, Seconds(0.5));
-  EXPECT_EQ(
-      bench.config,
-      (Config{.algorithm = v1, .devices = {.cache = false, .flags = {.intensity = 64}}, .colours = false}));
+  EXPECT_EQ(bench.config, (Config{.algorithm = v1,
+                                  .devices = {.cache = false, .flags = {.intensity = 64}},
+                                  .log = {.colours = false}}));
   EXPECT_EQ(pools("-o a.example -u demo -p [a,b]")[0].password, "[a,b]");
 }
 
@@ -334,6 +330,7 @@ TEST_F(ConfigTest, TheShippedFileChangesNoDefault) {
 TEST_F(ConfigTest, TheManualHasEveryFlagAndKey) {
   const std::string manual = source_file("docs/settings.md");
   for (const config::FlagInfo& info : config::all_flags()) {
+    if (info.heading.empty()) continue;  // Another miner's.
     EXPECT_NE(manual.find(info.flag.long_name()), std::string::npos) << info.flag.names;
   }
   for (const auto& keys :

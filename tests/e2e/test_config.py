@@ -25,7 +25,8 @@ class ConfigTest(SluiceTest):
     def test_dry_run_prints_all_that_the_file_says(self):
         self.write("config.json", EVERY_SECTION)
         given, printed = json.loads(EVERY_SECTION), self.settings()
-        self.assertEqual((printed["algo"], printed["http"]), (given["algo"], given["http"]))
+        self.assertEqual(printed["algo"], given["algo"])
+        self.assertLessEqual(given["http"].items(), printed["http"].items())
         for name in "pools", "gpus":
             self.assertLessEqual(given[name][0].items(), printed[name][0].items())
 

@@ -26,6 +26,11 @@ class CryptoNote(PoolTest):
         self.earn(pool)
         self.earn(pool, pool.push_job({**job, "job_id": "next", "height": 1806261}))
 
+    def test_xmrig_amds_automatic_variant_follows_the_blocks_version(self):
+        job = make_job(None, NEVER)
+        pool = self.start_pool({**job, "blob": "08" + job["blob"][2:]})
+        self.mine(pool, "-a", "cryptonight", "--variant", "auto").wait_for("job .*: cn/2,")
+
     def test_a_forgotten_session_is_renewed(self):
         pool = self.start_pool(make_job(algo=None))
         self.mine(pool, "-a", "cn/upx2")

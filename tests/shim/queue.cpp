@@ -3,6 +3,7 @@
 // SHIM_DROP_AFTER=N     from the Nth read of results on, there are none
 // SHIM_LOSE_AFTER=N     from a queue's Nth launch on, its commands end with error -14
 // SHIM_LOSSES=N         that befalls only the first N queues
+// SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
@@ -144,7 +145,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info key, size_t size, void* valu
   }
   std::array<cl_command_queue, 1> queue{};
   REAL(clGetEventInfo)(event, CL_EVENT_COMMAND_QUEUE, sizeof queue, queue.data(), nullptr);
-  if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && queues().is_lost(queue[0])) {
+  if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && queues().is_lost(queue[0]) &&
+      (!shim::setting("SHIM_LOSE_SECOND") || is_on_second_device(queue[0]))) {
     *static_cast<cl_int*>(value) = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
   return status;

@@ -33,11 +33,13 @@ std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
 
 ExitStatus bench(const App& app) {
   const std::vector<opencl::Device> devices = app.open_devices();
+  DeviceSettings settings = app.config().devices;
+  settings.pause_on_battery = 0;
   ExitStatus status = ExitStatus::done;
   for (const Algorithm* algorithm : app.chosen_algorithms()) {
     const BenchRequest request{.algorithm = *algorithm,
                                .devices = app.devices_for(*algorithm, devices),
-                               .settings = app.config().devices,
+                               .settings = settings,
                                .time = app.invocation.seconds.value_or(default_time),
                                .height = app.invocation.height,
                                .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); }};

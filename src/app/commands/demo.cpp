@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/attendants.h"
 #include "app/commands.h"
 #include "app/miner.h"
 #include "base/text.h"
@@ -49,18 +50,20 @@ ExitStatus demo(const App& app) {
   Loop loop;
   DemoPool pool(loop, algorithm, app.log);
   pool.set_hashes_per_share(no_shares);
-  NetworkSettings network = app.config().network;
-  network.pools = {pool.settings()};
-  Miner miner(app, loop, network, &algorithm);
+  Config config = app.config();
+  config.network.pools = {pool.settings()};
+  config.devices.pause_on_battery = 0;
+  Miner miner(app, loop, config, &algorithm);
+  Attendants attendants(app, loop, miner);
   Timer calibration(loop);
   calibration.every(Seconds{0.25}, [&] {
-    if (fit_pool_to(miner.status(), share_rate, pool, app.log)) calibration.cancel();
+    if (fit_pool_to(miner.snapshot().gpus, share_rate, pool, app.log)) calibration.cancel();
   });
 
   const ExitStatus status = miner.run(shares);
   const DemoPool::Tally tally = pool.tally();
   std::uint64_t wrong = 0;
-  for (const GpuStatus& gpu : miner.status()) wrong += gpu.wrong;
+  for (const GpuStatus& gpu : miner.snapshot().gpus) wrong += gpu.wrong;
   const bool flawless = tally.invalid + wrong == 0;
   app.log.write(flawless ? Level::info : Level::error,
                 fmt::format("the demo pool recomputed every share: {} accepted, {} stale, {} invalid{}",

@@ -16,7 +16,7 @@ Json json_of(const Device& device) {
                        {"type", device.is_gpu ? "gpu" : "cpu"},
                        {"pci", device.identity.pci_address},
                        {"platform", device.platform_name},
-                       {"platform_index", device.platform_index},
+                       {"platform_index", device.identity.platform_index},
                        {"version", device.version},
                        {"driver", device.driver_version},
                        {"opencl_c", device.c_version},
@@ -31,7 +31,7 @@ Json json_of(const Device& device) {
 std::string text_of(const Device& device) {
   std::vector<std::string> lines{
       fmt::format("{}: {} ({})", device.identity.index, device.name, device.is_gpu ? "GPU" : "no GPU"),
-      fmt::format("   platform {}: {}, driver {}, {}", device.platform_index, device.platform_name,
+      fmt::format("   platform {}: {}, driver {}, {}", device.identity.platform_index, device.platform_name,
                   device.driver_version, device.c_version),
       fmt::format("   {} compute units, work-groups of up to {}, {} of local memory", device.compute_units,
                   device.max_work_group, format_size(device.local_memory)),

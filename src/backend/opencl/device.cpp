@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include <map>
 #include "base/text.h"
 
 namespace sluice::opencl {
@@ -138,15 +139,19 @@ std::vector<Device> query_devices(const std::shared_ptr<const Api>& api) {
     std::vector<cl_device_id> ids(count);
     if (api->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr) != CL_SUCCESS) continue;
     const auto text = [&](cl_platform_info key) { return query_text(api->clGetPlatformInfo, platform, key); };
+    std::map<bool, std::size_t> seen;  // Other miners count only the GPUs.
     for (cl_device_id id : ids) {
-      devices.push_back({.api = api,
-                         .platform = platform,
-                         .id = id,
-                         .platform_index = index,
-                         .platform_name = text(CL_PLATFORM_NAME),
-                         .platform_vendor = text(CL_PLATFORM_VENDOR),
-                         .platform_version = text(CL_PLATFORM_VERSION)});
+      devices.push_back(
+          {.api = api,
+           .platform = platform,
+           .id = id,
+           .identity = {.platform_index = index,
+                        .platform_names = text(CL_PLATFORM_NAME) + '\n' + text(CL_PLATFORM_VENDOR)},
+           .platform_name = text(CL_PLATFORM_NAME),
+
+           .platform_version = text(CL_PLATFORM_VERSION)});
       inspect(devices.back());
+      devices.back().identity.index_in_platform = seen[devices.back().is_gpu]++;
     }
   }
   return devices;

@@ -19,9 +19,7 @@ struct Device {
   cl_device_id id = nullptr;
   DeviceIdentity identity;
 
-  std::size_t platform_index = 0;
   std::string platform_name;
-  std::string platform_vendor;
   std::string platform_version;
   std::string name;
   std::string vendor;

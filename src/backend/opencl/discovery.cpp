@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <set>
 #include "backend/opencl/advice.h"
 #include "base/errors.h"
 #include "base/text.h"
@@ -12,7 +13,8 @@ namespace {
 
 // A chip that is on no PCI bus and shares the host's memory has only one GPU.
 bool is_same_gpu(const Device& one, const Device& other) {
-  if (!one.is_gpu || !other.is_gpu || one.platform_index == other.platform_index) return false;
+  if (!one.is_gpu || !other.is_gpu || one.identity.platform_index == other.identity.platform_index)
+    return false;
   if (one.identity.pci_address != other.identity.pci_address) return false;
   return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
 }
@@ -31,16 +33,16 @@ std::vector<Device> without_twins(const std::vector<Device>& devices, const Log&
   return kept;
 }
 
-bool is_on_platform(const Device& device, const std::string& platform) {
-  if (platform.find_first_not_of("0123456789") == std::string::npos) {
-    return platform == std::to_string(device.platform_index);
-  }
-  const std::string names = lower_case(device.platform_name + '\n' + device.platform_vendor);
-  return names.find(lower_case(platform)) != std::string::npos;
+bool is_place(const DeviceRef& ref) {
+  return std::holds_alternative<PlatformPlace>(ref);
+}
+
+bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
+  return std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); });
 }
 
 void require_device(const std::vector<Device>& all, const DeviceRef& ref, std::string_view key) {
-  if (std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); })) return;
+  if (exists(all, ref)) return;
   throw UsageError(
       fmt::format("{}: there is no device {}. The highest index is {}; `sluice devices` lists them", key,
                   to_text(ref), all.size() - 1));
@@ -70,13 +72,19 @@ std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log)
 std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
                                    const Log& log) {
   for (const DeviceRef& ref : settings.selected) require_device(all, ref, "devices");
+  std::set<std::string> missing;
   for (const GpuEntry& entry : settings.entries) {
-    if (entry.enabled) require_device(all, entry.device, "\"index\" in \"gpus\"");
+    if (!entry.enabled) continue;
+    if (!is_place(entry.device)) require_device(all, entry.device, "\"index\" in \"gpus\"");
+    if (!exists(all, entry.device) && missing.insert(to_text(entry.device)).second) {
+      log.warning("the settings name the GPU {} (platform/index), which this machine lacks",
+                  to_text(entry.device));
+    }
   }
 
   std::vector<Device> chosen = all;
   if (settings.platform) {
-    std::erase_if(chosen, [&](const Device& device) { return !is_on_platform(device, *settings.platform); });
+    std::erase_if(chosen, [&](const Device& device) { return !device.identity.is_on(*settings.platform); });
     if (chosen.empty()) {
       throw UsageError(
           fmt::format("opencl-platform: no platform with a device matches \"{}\"; `sluice devices` "
@@ -95,8 +103,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
       log.warning("{}: {} cannot mine: {}", device.label(), device.name, device.unusable);
     return !device.unusable.empty();
   });
-  if (settings.selected.empty() && !chosen.empty()) {
-    chosen = without_twins(chosen, log);
+  if (std::ranges::all_of(settings.selected, is_place) && !chosen.empty()) {
     if (chosen.front().is_gpu) {
       std::erase_if(chosen, [](const Device& device) { return !device.is_gpu; });
     } else {
@@ -108,6 +115,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
       return settings.is_enabled(device.identity, algorithm);
     });
   });
+  if (std::ranges::all_of(settings.selected, is_place)) chosen = without_twins(chosen, log);
   if (chosen.empty()) {
     throw NoDeviceError(
         "no device is left to mine: each is disabled, not selected or not usable. "

@@ -41,6 +41,11 @@ std::optional<std::string> read_variant(const Json& value) {
   return variant;
 }
 
+// Monero's schedule, by the block's major version.
+std::string variant_of_block(const Bytes& blob) {
+  return blob[0] >= 10 ? "r" : blob[0] >= 8 ? "2" : "1";
+}
+
 class CryptoNote final : public LoginDialect {
  public:
   explicit CryptoNote(const PoolSettings& pool) : LoginDialect(pool) {}
@@ -81,7 +86,9 @@ class CryptoNote final : public LoginDialect {
     const Algorithm* const algorithm = named ? named : pool().algorithm;
     if (algorithm == nullptr) refuse_nameless(job);
 
-    const auto variant = read_variant(job["variant"]);
+    auto variant = read_variant(job["variant"]);
+    if (!variant && !named && pool().auto_variant)
+      variant = variant_of_block(read_blob(job["blob"], *algorithm));
     if (!variant || (named && !is_bare(*job["algo"].string(), *named))) return *algorithm;
     return *read_algorithm(series_of(*algorithm) + '/' + *variant, dialect_name);
   }

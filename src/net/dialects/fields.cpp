@@ -10,14 +10,6 @@
 #include "net/protocol_error.h"
 
 namespace sluice {
-namespace {
-
-bool is_randomx(std::string_view name) {
-  const std::string lower = lower_case(name);
-  return lower == "rx" || lower.starts_with("rx/") || lower.starts_with("random");
-}
-
-}  // namespace
 
 std::optional<std::string> error_of(const Json& reply) {
   const Json& error = reply["error"];

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/version.h"
 #include "net/dialects/fields.h"
 
 namespace sluice {
@@ -40,7 +39,7 @@ Json LoginDialect::request(std::string_view method) {
 }
 
 Json LoginDialect::login_params() const {
-  Json params = Json::object({{"login", pool_.user}, {"pass", pool_.password}, {"agent", user_agent()}});
+  Json params = Json::object({{"login", pool_.user}, {"pass", pool_.password}, {"agent", pool_.agent()}});
   if (pool_.rig_id) params.add("rigid", *pool_.rig_id);
   return params;
 }

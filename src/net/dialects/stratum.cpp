@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "base/version.h"
 #include "net/dialects/fields.h"
 #include "net/limits.h"
 
@@ -48,7 +47,7 @@ Json StratumDialect::greeting() {
 }
 
 Json StratumDialect::subscription_params() const {
-  return Json::array().push(user_agent());
+  return Json::array().push(pool_.agent());
 }
 
 Json StratumDialect::request(std::string_view method, Json params) {
@@ -97,7 +96,7 @@ Reaction StratumDialect::take_call(std::string_view method, const Json& message)
   if (method == "mining.notify") return take_job(params);
   if (method == "mining.set_difficulty") return take_difficulty(params[0]);
   if (method == "mining.ping") return {.to_send = {answer(message, "pong")}};
-  if (method == "client.get_version") return {.to_send = {answer(message, user_agent())}};
+  if (method == "client.get_version") return {.to_send = {answer(message, pool_.agent())}};
   if (method == "client.show_message") return {.notice = std::string(params[0].string().value_or(""))};
   if (method == "client.reconnect") return read_redirect(params);
   if (method == "mining.set_extranonce") set_extranonce(params[0], params[1]);

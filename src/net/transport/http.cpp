@@ -25,12 +25,6 @@ CurlList make_list(const std::vector<std::string>& items) {
   return list;
 }
 
-std::string numeric_host(const sockaddr_storage& address) {
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  uv_ip_name(reinterpret_cast<const sockaddr*>(&address), text.data(), text.size());
-  return address.ss_family == AF_INET6 ? fmt::format("[{}]", text.data()) : text.data();
-}
-
 template <class T>
 void set_option(CURL* transfer, CURLoption option, T value) {
   if (const CURLcode code = curl_easy_setopt(transfer, option, value); code != CURLE_OK) {
@@ -95,7 +89,8 @@ void HttpClient::take_addresses(const LookupResult& found) {
   }
   std::vector<std::string> hosts;
   hosts.reserve(found.addresses.size());
-  for (const sockaddr_storage& address : found.addresses) hosts.push_back(numeric_host(address));
+  for (const sockaddr_storage& address : found.addresses)
+    hosts.push_back(Endpoint{numeric_address(address)}.bracketed_host());
   addresses_ = server_.text() + ':' + join(hosts, ",");
   for (Exchange& exchange : exchanges_) start(exchange);
 }

@@ -2,6 +2,8 @@
 
 #include <netdb.h>
 
+#include <uv.h>
+#include <array>
 #include <cstring>
 #include <mutex>
 #include <system_error>
@@ -56,6 +58,19 @@ Lookup::Lookup(Loop& loop, const Endpoint& endpoint, std::function<void(const Lo
 Lookup::~Lookup() {
   const std::scoped_lock lock(return_address_->mutex);
   return_address_->mailbox = nullptr;
+}
+
+std::string numeric_address(const sockaddr_storage& address) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  uv_ip_name(reinterpret_cast<const sockaddr*>(&address), text.data(), text.size());
+  return text.data();
+}
+
+Bytes address_bytes(const std::string& host) {
+  Bytes bytes(16);
+  if (uv_inet_pton(AF_INET6, host.c_str(), bytes.data()) == 0) return bytes;
+  bytes.resize(uv_inet_pton(AF_INET, host.c_str(), bytes.data()) == 0 ? 4 : 0);
+  return bytes;
 }
 
 }  // namespace sluice

@@ -30,4 +30,8 @@ class Lookup {
   std::shared_ptr<ReturnAddress> return_address_;
 };
 
+std::string numeric_address(const sockaddr_storage& address);
+// The 4 or 16 bytes of a literal address. Empty for a name.
+Bytes address_bytes(const std::string& host);
+
 }  // namespace sluice

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +15,12 @@ struct StreamEvents {
   std::function<void(const std::string& reason)> on_closed;  // Also if it never opened. Nothing follows.
 };
 
+struct PeerInfo {
+  std::optional<std::string> address;
+  std::optional<std::string> tls_version;
+  std::optional<std::string> fingerprint;
+};
+
 // Bytes in both directions. A stream opens or fails within its own time limit; destroying it closes it.
 class Stream {
  public:
@@ -20,6 +28,10 @@ class Stream {
 
   // Only once it is open.
   virtual void write(std::string bytes) = 0;
+  virtual PeerInfo peer() const = 0;
 };
+
+// Opens the stream beneath another.
+using Dialer = std::function<std::unique_ptr<Stream>(StreamEvents)>;
 
 }  // namespace sluice

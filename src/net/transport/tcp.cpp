@@ -54,6 +54,14 @@ class TcpStream final : public Stream {
     }
   }
 
+  PeerInfo peer() const override {
+    sockaddr_storage address{};
+    int size = sizeof address;
+    if (!socket_ || uv_tcp_getpeername(socket_.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0)
+      return {};
+    return {.address = numeric_address(address)};
+  }
+
  private:
   struct Write {
     uv_write_t request{};

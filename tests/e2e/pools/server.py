@@ -85,7 +85,7 @@ class LinePool:
     def _serve(self, connection):
         with contextlib.suppress(OSError), connection.socket, connection.socket.makefile("rb") as lines:
             for line in lines:
-                if not line.endswith(b"\n"):
+                if not line.endswith(b"\n") or not line.startswith(b"{"):
                     break
                 request = json.loads(line)
                 with self.lock:

@@ -1,0 +1,26 @@
+include(GNUInstallDirs)
+install(TARGETS sluice)
+install(FILES README.md LICENSE config.json TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES packaging/sluice.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME sluice)
+
+# The prefix is final only at installation.
+if(NOT ANDROID)
+  install(CODE "set(sluice_program \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/sluice\")
+    configure_file(\"${PROJECT_SOURCE_DIR}/packaging/sluice.service\" \"${PROJECT_BINARY_DIR}/sluice.service\" @ONLY)")
+  install(FILES ${PROJECT_BINARY_DIR}/sluice.service DESTINATION lib/systemd/system)
+endif()
+configure_file(packaging/hiveos/h-manifest.conf h-manifest.conf @ONLY)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The sluice project <sluice@project.example>")
+set(CPACK_PACKAGE_DESCRIPTION "It mines on GPUs through OpenCL, with no fee and no telemetry.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION misc)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+include(CPack)

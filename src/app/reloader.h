@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <future>
+#include <utility>
+#include <vector>
+#include "app/api/api.h"
+#include "app/miner.h"
+
+namespace sluice {
+
+// Reads the config files again when they change. Settings that are wrong are reported, and the old ones stay.
+class Reloader {
+ public:
+  Reloader(const App& app, Loop& loop, Miner& miner, Api& api);
+
+ private:
+  using Stamps = std::vector<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+  struct Checked {
+    Invocation invocation;
+    std::vector<opencl::Device> devices;
+  };
+
+  Stamps stamps() const;
+  void poll();
+  Checked check(const Config& old, const Snapshot& now) const;
+  void apply(Checked checked);
+
+  const App& app_;
+  Miner& miner_;
+  Api& api_;
+  Config config_;
+  Stamps loaded_;
+  Stamps seen_;
+  std::future<Checked> checking_;  // Off the loop, since it asks the drivers.
+  Timer timer_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,93 @@
+// Each of xmr-stak's files gives its own keys, so their order does not matter.
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+#include "base/text.h"
+#include "config/foreign/translation.h"
+#include "config/formats.h"
+
+namespace sluice::config {
+namespace {
+
+Value translate_pools(std::vector<Value> items, Remarks& remarks) {
+  const auto lightness = [](const Value& item) {
+    const Value* const weight = item.find("pool_weight");
+    return weight ? -Duration{0, 1e18}.read(*weight).count() : 0;
+  };
+  std::ranges::stable_sort(items, {}, lightness);
+  Value pools = Value::list();
+  for (const Value& item : items) {
+    Source source(item, remarks, "pool_list.");
+    source.take("pool_weight");
+    Value pool{.kind = Value::Kind::object, .origin = item.origin};
+    source.copy({"pool_address>url", "wallet_address>user", "rig_id>rig-id", "pool_password>pass",
+                 "use_nicehash>nicehash", "use_tls>tls"},
+                pool);
+    if (const Value* password = item.find("pool_password")) pool.set("pass", *password);  // An empty one too.
+    if (source.is_on("use_tls")) source.copy({"tls_fingerprint>tls-fingerprint"}, pool);
+    pools.items.push_back(pool);
+  }
+  return pools;
+}
+
+void translate_gpus(Source& source, Translation& to) {
+  const Value* const platform = source.take("platform_index");
+  for (const Value& thread : source.take_list("gpu_threads_conf")) {
+    if (!thread.find("blocks")) {
+      translate_thread(thread, platform ? *platform : Value::number(0), to);
+    } else if (const Value* index = thread.find("index")) {
+      to.add_gpu(gpu_entry(*index, Value::string("NVIDIA")));
+    }
+  }
+  to.file.set("only-listed", Value::boolean(true));
+}
+
+void translate_http(Source& source, Translation& to) {
+  const Value* const port = source.take("httpd_port");
+  if (!port || whole_of(*port) == 0U) return;
+  Value http = Value::object().set("enabled", Value::boolean(true)).set("port", *port);
+  if (source.take("http_login")) source.copy({"http_pass>access-token"}, http);
+  to.file.set("http", http);
+}
+
+}  // namespace
+
+bool is_xmr_stak(const Value& file) {
+  return has_any(
+      file, {"pool_list", "currency", "gpu_threads_conf", "cpu_threads_conf", "platform_index",
+             "call_timeout", "retry_time", "h_print_time", "httpd_port", "output_file", "verbose_level"});
+}
+
+Value algorithm_of_currency(const Value& currency) {
+  // clang-format off
+  static const std::map<std::string, std::string_view> table{
+      {"cryptonight_v7", "cn/1"}, {"qrl", "cn/1"}, {"cryptonight_v8", "cn/2"}, {"cryptonight_r", "cn/r"},
+      {"lethean", "cn/r"}, {"cryptonight_v8_half", "cn/half"}, {"masari", "cn/half"}, {"torque", "cn/half"},
+      {"cryptonight_v8_double", "cn/double"}, {"cryptonight_v8_reversewaltz", "cn/rwz"}, {"graft", "cn/rwz"},
+      {"cryptonight_v8_zelerius", "cn/zls"}, {"zelerius", "cn/zls"}, {"cryptonight_masari", "cn/fast"},
+      {"cryptonight_conceal", "cn/ccx"}, {"cryptonight_lite", "cn-lite/0"}, {"cryptonight_lite_v7", "cn-lite/1"},
+      {"bbscoin", "cn-lite/1"}, {"cryptonight_heavy", "cn-heavy/0"}, {"cryptonight_haven", "cn-heavy/xhv"},
+      {"haven", "cn-heavy/xhv"}, {"cryptonight_bittube2", "cn-heavy/tube"}, {"bittube", "cn-heavy/tube"},
+      {"cryptonight_turtle", "cn-pico"}, {"plenteum", "cn-pico"}, {"cryptonight_gpu", "cn/gpu"}, {"ryo", "cn/gpu"}};
+  // clang-format on
+  const auto row = table.find(lower_case(trim(currency.text)));
+  return row == table.end() ? currency : currency.with_text(row->second);
+}
+
+void translate_xmr_stak(const Value& file, Translation& to) {
+  Source source(file, to.remarks);
+  source.copy(
+      {"call_timeout>timeout", "retry_time>retry-pause", "h_print_time>print-time", "output_file>log-file"},
+      to.file);
+  if (const Value* currency = source.take("currency")) to.file.set("algo", algorithm_of_currency(*currency));
+  if (file.find("pool_list"))
+    to.file.set("pools", translate_pools(source.take_list("pool_list"), to.remarks));
+  if (has_any(file, {"gpu_threads_conf"})) translate_gpus(source, to);
+  if (source.take("cpu_threads_conf"))
+    to.remarks.warnings.emplace_back("cpu_threads_conf is set, but sluice mines only on GPUs");
+  translate_http(source, to);
+}
+
+}  // namespace sluice::config

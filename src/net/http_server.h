@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include "settings/pool.h"
+
+struct MHD_Daemon;
+
+namespace sluice {
+
+struct HttpRequest {
+  std::string method;
+  std::string path;
+  std::optional<std::string> authorization;
+  std::string body;
+};
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string type;
+  std::string body;
+};
+
+// Serves on a thread of its own, so that no client can hold up the loop. The handler runs there too.
+class HttpServer {
+ public:
+  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+
+  // Throws UsageError if it cannot listen there.
+  HttpServer(const Endpoint& address, Handler handler);
+  ~HttpServer();
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+
+  std::uint16_t port() const;
+
+ private:
+  Handler handler_;
+  MHD_Daemon* daemon_ = nullptr;
+};
+
+}  // namespace sluice

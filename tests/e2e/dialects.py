@@ -1,0 +1,8 @@
+"""For each dialect: a pool, the flags that suit it, and a job with several shares a second."""
+from pools import bitcoin, cryptonote, webchain
+
+DIALECTS = {
+    "webchain": (webchain.WebchainPool, ("-a", "lyra2v2-webchain"), lambda: webchain.make_job(difficulty=4)),
+    "cryptonote": (cryptonote.CryptoNotePool, ("-a", "cn/upx2"), cryptonote.make_job),
+    "bitcoin": (bitcoin.BitcoinPool, ("-a", "sha256d"), bitcoin.make_job),
+}

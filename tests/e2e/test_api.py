@@ -1,0 +1,102 @@
+"""The HTTP API, the metrics and the status page."""
+import http.client
+import json
+import os
+import socket
+import subprocess
+
+from harness import ROOT
+from pool_test import PoolTest
+from pools.webchain import make_job
+
+
+class Api(PoolTest):
+    def serve(self, *flags, job=None):
+        self.pool = self.start_pool(job or make_job(difficulty=16))
+        self.miner = self.mine(self.pool, "--http-port", 0, *flags)
+        self.port = int(self.miner.wait_for(r"API are at http://127.0.0.1:(\d+)/")[1])
+
+    def ask(self, path, method="GET", body=None, token=None, status=200):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        self.addCleanup(connection.close)
+        connection.request(method, path, body, {"Authorization": f"Bearer {token}"} if token else {})
+        response = connection.getresponse()
+        text = response.read().decode()
+        self.assertEqual(response.status, status, text)
+        return json.loads(text) if response.headers["Content-Type"] == "application/json" else text
+
+    def test_it_is_off_by_default(self):
+        miner = self.mine(self.start_pool(), "--shares", 1)
+        miner.wait()
+        self.assertNotIn("API", miner.log)
+
+    def test_what_hiveos_and_prometheus_read_with_a_failed_gpu(self):
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        self.serve(*self.shim(lose_after=1, lose_second=1))
+        self.miner.wait_for("GPU 1: retired")
+        self.wait_until(lambda: self.ask("/api.json")["hashrate"]["total"][0], "a rate")
+        summary = self.ask("/api.json")
+        self.assertEqual(summary["hashrate"]["threads"], [summary["hashrate"]["total"], [0, 0, 0]])
+        self.assertIsNone(summary["hashrate"]["total"][2])
+        self.assertGreater(summary["results"]["shares_good"], 0)
+        self.assertEqual(summary["results"]["hashes_total"], 16 * summary["results"]["shares_good"])
+        self.assertGreater(summary["connection"]["uptime"], 0)
+        self.assertEqual((summary["algo"], summary["connection"]["ip"]), ("lyra2v2-webchain", "127.0.0.1"))
+        self.assertNotIn("threads", self.ask("/2/summary")["hashrate"])
+        self.assertEqual([gpu["state"] for gpu in self.ask("/2/backends")[0]["threads"]], ["ok", "retired"])
+        self.ask("/1/config", status=404)
+
+        self.need("curl", "jq")
+        script = f'SLUICE_API_PORT={self.port}; source h-stats.sh; echo "$khs" "$stats"'
+        khs, stats = subprocess.check_output(["bash", "-c", script], cwd=ROOT / "packaging/hiveos").split(None, 1)
+        self.assertAlmostEqual(float(khs) * 1000, sum(json.loads(stats)["hs"]), places=1)
+        self.assertEqual(json.loads(stats)["hs"][1:], [0])
+
+        metrics = self.ask("/metrics")
+        self.assertRegex(metrics, r'sluice_gpu_up\{gpu="1",.*\} 0\n')
+        self.need("promtool")
+        subprocess.run(["promtool", "check", "metrics"], input=metrics.encode(), check=True)
+
+    def test_control_needs_a_token_and_the_switch(self):
+        pause, resume, stop = (json.dumps({"id": 1, "method": name}) for name in ("pause", "resume", "stop"))
+        for flags in ("--http-no-restricted",), ("--http-access-token", "sesame"):
+            self.serve(*flags)
+            self.ask("/json_rpc", "POST", pause, "sesame", status=403)
+            self.miner.stop()
+        self.serve("--http-no-restricted", "--http-access-token", "sesame")
+        self.ask("/1/summary", status=401)
+        self.ask("/json_rpc", "POST", pause, "wrong", status=403)
+        self.ask("/1/summary", "OPTIONS", status=204)
+        self.ask("/json_rpc", "POST", "{", "sesame", status=400)
+        self.ask("/json_rpc", "POST", pause, "sesame")
+        self.wait_until(lambda: self.ask("/1/summary", token="sesame")["paused"])
+        self.ask("/json_rpc", "POST", resume, "sesame")
+        self.earn(self.pool)
+        self.ask("/json_rpc", "POST", stop, "sesame")
+        self.assertEqual(self.miner.wait(), 0)
+
+    def test_slow_and_oversized_requests_stall_nothing(self):
+        self.serve()
+        for _ in range(40):
+            slow = socket.create_connection(("127.0.0.1", self.port))
+            self.addCleanup(slow.close)
+            slow.sendall(b"GET /1/summary HTTP/1.1\r\nHost")
+        self.ask("/json_rpc", "POST", "x" * 5000, status=413)
+        self.ask("/" + "x" * 17000, status=414)
+        self.earn(self.pool, count=2)
+        self.assertEqual(self.ask("/1/summary")["kind"], "miner")
+        self.assertIn("cannot listen", self.run_sluice("demo", "--http-port", self.port, status=2).stderr)
+
+    def test_the_page_plots_the_rate_and_keeps_a_pools_text_as_text(self):
+        self.need("chromium")
+        self.serve(job={**make_job(difficulty=16), "job_id": "<img src=x onerror=alert(1)>"})
+        self.wait_until(lambda: len(self.ask("/history")) > 1)
+        flags = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+                 "--disable-component-update --disable-sync --no-proxy-server --window-size=360,740 "
+                 "--virtual-time-budget=2000 --dump-dom").split() + ["--no-sandbox"] * (os.geteuid() == 0)
+        page = subprocess.run(["chromium", *flags, f"--user-data-dir={self.folder}/browser",
+                               "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                               f"http://127.0.0.1:{self.port}/"], capture_output=True, text=True, timeout=120).stdout
+        self.assertIn("<dd>&lt;img src=x onerror=alert(1)&gt;</dd>", page)
+        self.assertRegex(page, r'<polyline points="0,[\d.]+ .*1000,[\d.]+"')
+        self.assertIn("<h2>GPU 0: ", page)

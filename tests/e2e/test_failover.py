@@ -1,0 +1,30 @@
+"""Backup pools, in every dialect."""
+from dialects import DIALECTS
+from harness import SANITIZED, WALLET
+from pool_test import PoolTest
+
+
+class Failover(PoolTest):
+    def test_it_never_hangs_or_mixes_up_shares_and_returns_to_the_first(self):
+        for name, (kind, flags, make_job) in DIALECTS.items():
+            with self.subTest(name):
+                first, backup = (self.start_pool(make_job(), kind) for _ in range(2))
+                miner = self.start(*flags, "-o", first.url, "-u", WALLET, "-o", backup.url, "-u", WALLET,
+                                   "--retries", 1, "--retry-pause", 0.01)
+                for _ in range(3 if SANITIZED else 20):
+                    self.one_round(first, backup)
+                self.earn(first)
+                self.wait_until(lambda: all(connection.closed for connection in backup.connections))
+                self.assertEqual(miner.stop(), 0)
+
+    def one_round(self, first, backup):
+        self.earn(first)
+        in_use = first.connections[-1]
+        in_use.muted = True
+        sent = len(in_use.requests)
+        self.wait_until(lambda: len(in_use.requests) > sent, "a share in flight")
+        first.stop()
+        self.earn(backup)
+        backup.stop()
+        first.start()
+        backup.start()
