@@ -3,21 +3,34 @@
 #include <cerrno>
 #include <system_error>
 
+#include <algorithm>
 #include "backend/opencl/discovery.h"
 #include "backend/opencl/plan.h"
+#include "backend/tuning/store.h"
 
 namespace sluice {
 
-std::vector<const Algorithm*> App::chosen_algorithms() const {
+std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::Device>& devices) const {
   if (config().algorithm) return {config().algorithm};
   std::vector<const Algorithm*> all;
-  for (const Algorithm& algorithm : algorithms()) all.push_back(&algorithm);
+  const bool has_card = std::ranges::any_of(
+      devices, [](const opencl::Device& it) { return it.is_gpu && !it.shares_host_memory; });
+  for (const Algorithm& algorithm : algorithms()) {
+    if (algorithm.has_dataset && !has_card) {
+      log.info("{0} is left out, since it needs a graphics card; -a {0} tries it anyway", algorithm.name);
+    } else if (std::ranges::any_of(devices, [&](const auto& it) {
+                 return config().devices.is_enabled(it.identity, algorithm);
+               })) {
+      all.push_back(&algorithm);
+    }
+  }
   return all;
 }
 
 std::vector<opencl::Device> App::open_devices() const {
   auto devices = opencl::select_devices(opencl::find_devices(config().devices, log), config().devices, log);
   for (const opencl::Device& device : devices) log.info("{}: {}", device.label(), device.summary());
+  if (config().devices.uses_tuning) TuningStore(log).apply_to(devices);
   return devices;
 }
 

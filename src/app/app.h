@@ -18,8 +18,8 @@ struct App {
 
   const Config& config() const { return invocation.config; }
 
-  // The one that was named, or else all.
-  std::vector<const Algorithm*> chosen_algorithms() const;
+  // The one that was named, or else all that suit these devices.
+  std::vector<const Algorithm*> chosen_algorithms(const std::vector<opencl::Device>& devices) const;
 
   // Finds and logs the devices that the settings select.
   std::vector<opencl::Device> open_devices() const;

@@ -11,6 +11,7 @@ ExitStatus list_devices(const App& app);
 ExitStatus doctor(const App& app);
 ExitStatus self_test(const App& app);
 ExitStatus bench(const App& app);
+ExitStatus tune(const App& app);
 ExitStatus hash(const App& app);
 ExitStatus dry_run(const App& app);
 

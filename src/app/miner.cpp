@@ -24,6 +24,7 @@ Miner::Miner(const App& app, Loop& loop, Config config, const Algorithm* expecte
       mailbox_(loop),
       stop_watch_(app.shutdown.stop(), [this] { mailbox_.post([this] { finish(ExitStatus::done); }); }),
       report_timer_(loop),
+      rate_timer_(loop),
       algorithm_(expected),
       devices_(open_checked_devices(app, expected)),
       client_(loop, config_.network, app.log,
@@ -36,6 +37,10 @@ Miner::Miner(const App& app, Loop& loop, Config config, const Algorithm* expecte
 ExitStatus Miner::run(std::optional<std::uint64_t> wanted_shares) {
   wanted_shares_ = wanted_shares;
   schedule_reports();
+  rate_timer_.every(Seconds{2}, [this] {
+    if (const auto rate = snapshot().total_rates().front(); rate && rate_reports_.allows())
+      client_.report_rate(*rate);
+  });
   loop_.run();
   return exit_status_.value_or(ExitStatus::done);
 }

@@ -43,6 +43,8 @@ class Miner {
   Mailbox mailbox_;
   Stop::Watch stop_watch_;
   Timer report_timer_;
+  Timer rate_timer_;
+  Throttle rate_reports_{Seconds{60}};
   Clock::time_point start_ = Clock::now();
   Tally tally_;
   const Algorithm* algorithm_;

@@ -24,6 +24,8 @@ ExitStatus dispatch(const App& app) {
       return self_test(app);
     case Command::bench:
       return bench(app);
+    case Command::tune:
+      return tune(app);
     case Command::hash:
       return hash(app);
     case Command::print_text:

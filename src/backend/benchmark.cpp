@@ -9,7 +9,7 @@
 namespace sluice {
 namespace {
 
-constexpr Seconds poll_time{0.05};
+constexpr Seconds poll_time{0.02};
 
 // The batches that have ended, for the benchmark's thread to read.
 class Ledger {
@@ -37,6 +37,11 @@ class Ledger {
     return hashes;
   }
 
+  std::optional<BatchRecord> first() const {
+    const std::scoped_lock lock(mutex_);
+    return batches_.empty() ? std::nullopt : std::optional(batches_.front());
+  }
+
  private:
   mutable std::mutex mutex_;
   std::vector<BatchRecord> batches_;
@@ -50,7 +55,7 @@ Job made_up_job(const BenchRequest& request) {
   return {.algorithm = &algorithm,
           .id = "bench",
           .input = input,
-          .height = request.height.value_or(algorithm.known_answer.height),
+          .height = request.height.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height)),
           .nonce_space = {.free_bits = algorithm.nonce.bits(), .rolls = UINT64_MAX},
           .rolled_input = [input](std::uint64_t) { return Bytes(input); }};
 }
@@ -61,7 +66,8 @@ class Benchmark {
       : request_(request),
         log_(log),
         stop_(stop),
-        farm_(request.devices, {.devices = request.settings, .probe_interval = Seconds{3}},
+        farm_(request.devices,
+              {.devices = request.settings, .expected = &request.algorithm, .probe_interval = Seconds{3}},
               {.on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
                .on_gpu_lost =
                    [this](GpuLoss loss) {
@@ -70,39 +76,80 @@ class Benchmark {
               log) {}
 
   BenchResult run() {
-    farm_.set_job(JobIssuer().issue(made_up_job(request_)));
+    post_job();
     await_batches_after(Clock::now());
+    BenchResult result = measure();
+    result.gpus = farm_.status();
+    for (const GpuStatus& gpu : result.gpus) result.checked += gpu.checked;
+    return result;
+  }
+
+ private:
+  BenchResult measure() {
+    const BatchRecord first = ledger_.first().value();
+    const Seconds first_time = first.end - first.start;
+    if (request_.rate_to_beat && first_time > 1.5 * request_.time && threads_of(0) == 1) {
+      return {.rates = {{first.gpu, first.hashes / first_time.count()}}};
+    }
+
     const Progress progress(log_, fmt::format("measuring {}", request_.algorithm.name));
-    stop_.sleep(std::min(request_.time / 4, Seconds{0.5}));  // Launches grow to their full length.
+    const Seconds settling =
+        std::min(request_.time / 4, Seconds{0.5});  // Launches grow to their full length.
+    stop_.sleep(settling);
+    const Clock::time_point first_job = Clock::now();
+    if (request_.job_time) {
+      post_job();
+      stop_.sleep(settling);
+    }
     const Clock::time_point start = Clock::now();
     const std::clock_t cpu_start = std::clock();
     stop_.sleep(request_.time);
     const Clock::time_point end = Clock::now();
     const double seconds = Seconds(end - start).count();
     BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds};
-    await_batches_after(end);
 
-    for (const GpuStatus& gpu : farm_.status()) {
+    await_batches_after(end);
+    for (const GpuStatus& gpu : farm_.status())
       result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
-      result.checked += gpu.checked;
-    }
+    if (request_.job_time) result.useful_rate = measure_useful_rate(first_job);
     return result;
   }
 
- private:
+  // Over a job's whole life: the one that has served so far if there is time left, and else a new one.
+  double measure_useful_rate(Clock::time_point start) {
+    if (since(start) > *request_.job_time) {
+      start = Clock::now();
+      post_job();
+    }
+    stop_.sleep(*request_.job_time - since(start));
+    farm_.set_job(nullptr);
+    const Clock::time_point end = Clock::now();
+    double hashes = 0;
+    for (const GpuStatus& gpu : farm_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
+    return hashes / Seconds(end - start).count();
+  }
+
+  void post_job() { farm_.set_job(issuer_.issue(made_up_job(request_))); }
+
+  std::uint32_t threads_of(std::size_t device) const {
+    return opencl::threads_for(request_.devices[device], request_.algorithm, request_.settings);
+  }
+
   bool has_batches_after(Clock::time_point time) const {
     const std::vector<GpuStatus> gpus = farm_.status();
     for (const GpuStatus& gpu : gpus) {
       if (gpu.wrong > 0)
         throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
+      if (gpu.errors > 0)
+        throw std::runtime_error(fmt::format("GPU {} has failed, so it has no rate", gpu.index));
+      if (gpu.recent_rate && *gpu.recent_rate < request_.rate_to_beat.value_or(0) / 3)
+        throw std::runtime_error("far too slow");
     }
     if (std::ranges::all_of(gpus, &GpuStatus::retired)) {
       throw NoDeviceError(fmt::format("no device can run {}", request_.algorithm.name));
     }
     for (std::size_t i = 0; i < gpus.size(); ++i) {
-      const GpuSettings wanted =
-          request_.settings.for_device(request_.devices[i].identity, request_.algorithm);
-      for (std::uint32_t thread = 0; thread < wanted.threads.value_or(1) && !gpus[i].retired; ++thread) {
+      for (std::uint32_t thread = 0; thread < threads_of(i) && !gpus[i].retired; ++thread) {
         if (gpus[i].checked == 0 || !ledger_.has_batch_after(gpus[i].index, thread, time)) return false;
       }
     }
@@ -117,6 +164,7 @@ class Benchmark {
   const Log& log_;
   const Stop& stop_;
   Ledger ledger_;
+  JobIssuer issuer_;
   Farm farm_;
 };
 

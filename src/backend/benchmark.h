@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "backend/gpu.h"
 #include "backend/opencl/device.h"
 #include "base/log.h"
 #include "base/stop.h"
@@ -15,13 +16,19 @@ struct BenchRequest {
   DeviceSettings settings;
   Seconds time;
   std::optional<std::uint64_t> height;
-  std::function<void()> on_hang;  // The benchmark will never return.
+  std::function<void()> on_hang;    // The benchmark will never return.
+  std::optional<Seconds> job_time;  // Also measures the useful rate, with a new job after each such time.
+  // For tuning: one long batch is enough, and it gives up on a device that is far below this rate.
+  std::optional<double> rate_to_beat;
 };
 
 struct BenchResult {
   std::map<std::size_t, double> rates;  // By GPU.
   std::uint64_t checked = 0;            // Hashes that the CPU found right.
   double host_cpu = 0;                  // Cores that the process kept busy.
+
+  std::optional<double> useful_rate;  // Of the batches that ended before their job did.
+  std::vector<GpuStatus> gpus;
 
   double total() const;
 };

@@ -11,11 +11,12 @@ Farm::Farm(const std::vector<opencl::Device>& devices, FarmSettings settings, Fa
   const DeviceSettings& wanted = workshop_.settings.devices;
   if (is_android() || wanted.pause_on_battery > 0U) battery_.emplace(wanted.sensor_time, log);
   for (const opencl::Device& device : devices) {
-    Gpu& gpu = gpus_.emplace_back(device, log);
+    Gpu& gpu = gpus_.emplace_back(device, log, static_cast<unsigned>(gpus_.size()));
     caretakers_.emplace_back(workshop_, gpu, battery_ ? &*battery_ : nullptr);
-    std::uint32_t threads = 1;
+    const Algorithm* const expected = workshop_.settings.expected;
+    std::uint32_t threads = expected ? opencl::threads_for(device, *expected, wanted) : 1;
     for (const Algorithm& algorithm : algorithms()) {
-      threads = std::max(threads, wanted.for_device(device.identity, algorithm).threads.value_or(1));
+      threads = std::max(threads, opencl::threads_for(device, algorithm, wanted));
     }
     for (std::uint32_t number = 0; number < threads; ++number) workers_.emplace_back(workshop_, gpu, number);
   }

@@ -5,8 +5,8 @@
 
 namespace sluice {
 
-Gpu::Gpu(opencl::Device device, const Log& log)
-    : device_(std::move(device)), log_(log.named(device_.label())), status_{.index = index()} {}
+Gpu::Gpu(opencl::Device device, const Log& log, unsigned rank)
+    : device_(std::move(device)), log_(log.named(device_.label())), rank_(rank), status_{.index = index()} {}
 
 void Gpu::count_launch(Clock::time_point start, Clock::time_point end, double hashes,
                        std::uint32_t batch_size) {

@@ -43,10 +43,11 @@ class Gpu {
   static constexpr std::size_t wrong_limit = 4;
   static constexpr std::size_t checks_remembered = 32;
 
-  Gpu(opencl::Device device, const Log& log);
+  Gpu(opencl::Device device, const Log& log, unsigned rank = 0);
 
   const opencl::Device& device() const { return device_; }
   std::size_t index() const { return device_.identity.index; }
+  unsigned rank() const { return rank_; }  // Among those that mine.
   const Log& log() const { return log_; }
 
   void count_launch(Clock::time_point start, Clock::time_point end, double hashes, std::uint32_t batch_size);
@@ -69,6 +70,7 @@ class Gpu {
  private:
   const opencl::Device device_;
   const Log log_;
+  const unsigned rank_;
   mutable std::mutex mutex_;
   RateMeter meter_;
   GpuStatus status_;

@@ -52,9 +52,9 @@ void Worker::step() {
     close();
   }
   const JobPtr job = workshop_.board.current();
-  const Algorithm* const wanted = job          ? job->algorithm
-                                  : algorithm_ ? algorithm_
-                                               : workshop_.settings.expected;
+  const Algorithm* wanted = job ? job->algorithm : algorithm_;
+  if (const Algorithm* expected = workshop_.settings.expected; !wanted && expected && !expected->needs_height)
+    wanted = expected;
   // A build takes long enough for another job to come, so the step ends with it.
   if (wanted != algorithm_) return open(*wanted, job ? job->height : std::nullopt);
   if (!feeder_) pulse_.beat();
@@ -68,15 +68,19 @@ void Worker::open(const Algorithm& algorithm, std::optional<std::uint64_t> heigh
   const GpuSettings wanted = settings.for_device(gpu_.device().identity, algorithm);
   if (!settings.is_enabled(gpu_.device().identity, algorithm)) {
     if (number_ == 0) log_.info("disabled for {}", algorithm.name);
-  } else if (number_ < wanted.threads.value_or(1)) {
-    auto searcher = opencl::open_searcher({.device = gpu_.device(),
-                                           .algorithm = algorithm,
-                                           .wanted = wanted,
-                                           .cache = workshop_.cache,
-                                           .log = log_,
-                                           .stop = workshop_.stop,
-                                           .height = height,
-                                           .failures = failures_});
+  } else if (number_ < opencl::threads_for(gpu_.device(), algorithm, settings)) {
+    auto searcher =
+        opencl::open_searcher({.device = gpu_.device(),
+                               .algorithm = algorithm,
+                               .wanted = wanted,
+                               .cache = workshop_.cache,
+                               .log = log_,
+                               .stop = workshop_.stop,
+                               .height = height,
+                               .failures = failures_,
+                               .supervision = {.newest_job = [this] { return workshop_.board.current(); },
+                                               .on_progress = [this] { pulse_.beat_before_slow_work(); },
+                                               .delay = gpu_.rank() * settings.dataset_stagger}});
     gpu_.set_settings(searcher->plan().settings());
     feeder_.emplace(Feeder::Post{workshop_, gpu_, number_, pulse_, log_}, std::move(searcher),
                     wanted.duty_cycle);

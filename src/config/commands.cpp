@@ -21,6 +21,8 @@ std::span<const CommandInfo> commands() {
       {Command::doctor, "doctor", "doctor", "Say which OpenCL libraries were tried, and what to do next"},
       {Command::self_test, "self-test", "self-test [-a ALGO]", "Check each device against known answers"},
       {Command::bench, "bench", "bench [-a ALGO] [--seconds N] [--json]", "Measure the hash rate"},
+      {Command::tune, "tune", "tune [-a ALGO] [--seconds N]",
+       "Search for the fastest settings, and save them"},
       {Command::hash, "hash", "hash -a ALGO [--cpu] [--height N] HEX...", "Print the hash of each input"},
   });
   return table;

@@ -11,6 +11,7 @@
 #include "config/commands.h"
 #include "config/file.h"
 #include "config/foreign/flags.h"
+#include "config/formats.h"
 #include "config/help.h"
 #include "config/merge.h"
 #include "config/tables.h"
@@ -120,6 +121,11 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   for (const auto& file : invocation.files) files.push_back(config::read_file(file));
   invocation.config = merge(files, from_flags, line, command.command, remarks);
   tell(remarks, line.has("--ignore-imported-tuning"), invocation);
+  for (const Value& flag : line.flags) {
+    if (flag.key == "--dialect") invocation.dialect = flag.text;
+    const Algorithm* const algorithm = invocation.config.algorithm;
+    if (flag.key == "--height" && algorithm) Whole{0, algorithm->max_height}.read(flag);
+  }
   if (command.command == Command::hash) {
     invocation.inputs = read_inputs(std::span(line.words).subspan(1), invocation);
   }

@@ -30,7 +30,7 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
-enum class Command { mine, demo, devices, doctor, self_test, bench, hash, print_text };
+enum class Command { mine, demo, devices, doctor, self_test, bench, tune, hash, print_text };
 
 // Everything that one command line asks for.
 struct Invocation {
@@ -47,8 +47,10 @@ struct Invocation {
   bool json = false;                    // devices, bench
   bool gpus_template = false;           // devices
   std::optional<Seconds> seconds;       // bench
+  std::optional<Seconds> job_time;      // bench, demo
+  std::optional<std::string> dialect;   // demo
   bool cpu = false;                     // hash
-  std::optional<std::uint64_t> height;  // hash, bench
+  std::optional<std::uint64_t> height;  // hash, bench, demo
   std::vector<Bytes> inputs;            // hash: each of a length that the algorithm takes.
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 #include "base/text.h"
 #include "crypto/cryptonight/variant.h"
+#include "crypto/ethash/algorithms.h"
 #include "crypto/lyra2/lyra2.h"
 #include "crypto/sha256d.h"
 
@@ -29,7 +30,8 @@ void NonceField::write(Bytes& input, std::uint64_t nonce) const {
 const std::vector<Algorithm>& algorithms() {
   static const std::vector<Algorithm> table = [] {
     std::vector<Algorithm> rows;
-    for (const auto family : {lyra2::algorithms, cryptonight::algorithms, sha256d::algorithms}) {
+    for (const auto family :
+         {lyra2::algorithms, cryptonight::algorithms, sha256d::algorithms, ethash::algorithms}) {
       for (Algorithm& row : family()) rows.push_back(std::move(row));
     }
     return rows;
@@ -39,8 +41,11 @@ const std::vector<Algorithm>& algorithms() {
 
 const Algorithm* find_algorithm(std::string_view name) {
   const std::string lower = lower_case(name);
-  for (const Algorithm& algorithm : algorithms()) {
-    if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
+  static const std::vector<Algorithm> miniatures = ethash::miniatures();
+  for (const auto* table : {&algorithms(), &miniatures}) {
+    for (const Algorithm& algorithm : *table) {
+      if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
+    }
   }
   return nullptr;
 }
@@ -51,6 +56,10 @@ const Algorithm* algorithm_of_coin(std::string_view coin) {
                                                              {"ryo", "cn/gpu"},
                                                              {"sumo", "cn/r"},
                                                              {"sumokoin", "cn/r"},
+                                                             {"rvn", "kawpow"},
+                                                             {"ravencoin", "kawpow"},
+                                                             {"raven", "kawpow"},
+                                                             {"etc", "etchash"},
                                                              {"btc", "sha256d"},
                                                              {"bitcoin", "sha256d"}};
   const auto row = table.find(lower_case(coin));

@@ -54,6 +54,9 @@ struct Algorithm {
   NonceField nonce;
   ByteOrder hash_order = ByteOrder::big;  // How a hash is read as a number.
   bool needs_height = false;
+  std::uint64_t max_height = UINT64_MAX;
+  std::uint64_t bench_height = 0;
+  bool has_dataset = false;  // Of gigabytes, which only a GPU builds in good time.
   KnownAnswer known_answer;
   std::any parameters;  // Of a type that the family defines.
   std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
@@ -61,7 +64,7 @@ struct Algorithm {
 
 const std::vector<Algorithm>& algorithms();
 
-// By name or alias, in any letter case. Null if there is none.
+// By name or alias, in any letter case. Null if there is none. It also finds the miniatures for tests.
 const Algorithm* find_algorithm(std::string_view name);
 
 // By a coin's name or ticker, in any letter case. Null if it is unknown.

@@ -4,19 +4,22 @@
 
 namespace sluice::keccak {
 
-void permute(State& state) {
+namespace {
+
+template <class Lane>
+void run_rounds(std::array<Lane, 25>& state, std::size_t rounds) {
   constexpr std::array turns{0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                              25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
-  State lanes = state;
-  for (const std::uint64_t constant : round_constants) {
-    std::array<std::uint64_t, 5> parity{};
-    State moved;
+  std::array<Lane, 25> lanes = state;
+  for (const std::uint64_t constant : std::span(round_constants).first(rounds)) {
+    std::array<Lane, 5> parity{};
+    std::array<Lane, 25> moved;
 #pragma GCC unroll 25
     for (unsigned i = 0; i < 25; ++i) parity[i % 5] ^= lanes[i];
 #pragma GCC unroll 25
     for (unsigned i = 0; i < 25; ++i) {
       const unsigned x = i % 5, y = i / 5;
-      const std::uint64_t lane = lanes[i] ^ parity[(x + 4) % 5] ^ std::rotl(parity[(x + 1) % 5], 1);
+      const Lane lane = lanes[i] ^ parity[(x + 4) % 5] ^ std::rotl(parity[(x + 1) % 5], 1);
       moved[y + (2 * x + 3 * y) % 5 * 5] = std::rotl(lane, turns[i]);
     }
 #pragma GCC unroll 25
@@ -24,9 +27,19 @@ void permute(State& state) {
       const unsigned row = i / 5 * 5;
       lanes[i] = moved[i] ^ (~moved[row + (i + 1) % 5] & moved[row + (i + 2) % 5]);
     }
-    lanes[0] ^= constant;
+    lanes[0] ^= static_cast<Lane>(constant);
   }
   state = lanes;
+}
+
+}  // namespace
+
+void permute(State& state) {
+  run_rounds(state, 24);
+}
+
+void permute(std::array<std::uint32_t, 25>& state) {
+  run_rounds(state, 22);
 }
 
 Bytes padded(ByteView message, std::size_t rate) {

@@ -25,6 +25,8 @@ constexpr std::array<std::uint64_t, 24> round_constants = [] {
 }();
 
 void permute(State& state);
+// Keccak-f[800].
+void permute(std::array<std::uint32_t, 25>& state);
 
 // With the original padding, not SHA-3's: a whole number of blocks.
 Bytes padded(ByteView message, std::size_t rate);

@@ -19,7 +19,8 @@ constexpr Seconds time_to_prove_healthy{30};
 
 bool is_repeat(const Job& job, const Job& last) {
   return job.id == last.id && job.algorithm == last.algorithm && job.input == last.input &&
-         job.target == last.target && job.height == last.height;
+         job.target == last.target && job.height == last.height &&
+         job.nonce_space.prefix == last.nonce_space.prefix;
 }
 
 }  // namespace
@@ -51,6 +52,8 @@ struct Client::Pool {
   std::optional<Clock::time_point> working_since;  // The session's first job.
   unsigned failures = 0;                           // In a row.
   std::optional<Endpoint> redirected_to;           // Until the next failure.
+  std::size_t dialect = 0;                         // Among those that it may speak.
+  std::size_t dialects_refused = 0;                // Since the last pause.
 
   bool is_in_use() const { return session || retry.is_set(); }
 };
@@ -83,6 +86,10 @@ std::string Client::pool_name() const {
   return settings_.pools[active_].address.text();
 }
 
+void Client::report_rate(double hashes_per_second) {
+  if (job_) pools_[active_]->session->report_rate(hashes_per_second);
+}
+
 ConnectionStatus Client::status() const {
   const Pool& pool = *pools_[active_];
   if (!pool.working_since) return {.pool = pool_name(), .failures = failures_};
@@ -92,6 +99,7 @@ ConnectionStatus Client::status() const {
 void Client::connect(Pool& pool) {
   PoolSettings settings = settings_.pools[pool.rank];
   settings.address = pool.redirected_to.value_or(settings.address);
+  if (!settings.daemon) settings.dialect = dialects_for(settings)[pool.dialect]->key;
   pool.log.info("connecting{}", pool.redirected_to ? " to " + settings.address.text() : "");
   const auto open_session = settings.daemon ? open_node_session : open_stream_session;
   pool.session =
@@ -124,6 +132,7 @@ void Client::switch_to(Pool& pool) {
   }
   active_ = pool.rank;
   pool.working_since = Clock::now();
+  pool.dialects_refused = 0;
 }
 
 // Pools behind the active one are disconnected, so a job is from that one or from a better one.
@@ -154,6 +163,16 @@ void Client::take_redirect(Pool& pool, const Redirect& redirect) {
 }
 
 void Client::take_failure(Pool& pool, const std::string& reason) {
+  // A pool cannot be asked for its dialect, so each gets a connection of its own.
+  const std::size_t dialects =
+      pool.session->is_logging_in() ? dialects_for(settings_.pools[pool.rank]).size() : 0;
+  if (dialects > 0) pool.dialect = (pool.dialect + 1) % dialects;
+  if (++pool.dialects_refused < dialects) {
+    pool.log.info("{}. Another dialect is next", reason);
+    hang_up(pool);
+    return pool.retry.once(Seconds{0}, [this, &pool] { connect(pool); });
+  }
+  pool.dialects_refused = 0;
   pool.log.error("{}", reason);
   ++failures_;
   pool.redirected_to.reset();

@@ -49,6 +49,8 @@ class Client {
   // "host:port" of the pool that gave the last job, or of the preferred one before that.
   std::string pool_name() const;
   ConnectionStatus status() const;
+  // To a pool whose dialect has a request for it.
+  void report_rate(double hashes_per_second);
 
   // Hangs up, and starts again with these pools. No job is live after it. Throws before any change.
   void reconfigure(NetworkSettings settings);

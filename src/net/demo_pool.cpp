@@ -1,21 +1,29 @@
 #include "net/demo_pool.h"
 
+#include <algorithm>
+#include "net/dialects/dialect.h"
 #include "net/protocol_error.h"
 
 namespace sluice {
 
-DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log)
+DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
+                   const std::optional<std::string>& dialect, std::uint64_t first_height)
     : algorithm_(algorithm),
       log_(log.named("demo pool")),
-      dialect_(make_demo_dialect(algorithm)),
+      dialect_key_(dialect_for({.algorithm = &algorithm, .dialect = dialect}).key),
+      dialect_(make_demo_dialect(algorithm, dialect_key_)),
       judge_(loop, algorithm),
+      next_height_(first_height),
       job_timer_(loop),
       listener_(loop, [this] { admit(); }) {
   push_job();
 }
 
 PoolSettings DemoPool::settings() const {
-  return {.address = listener_.address(), .user = dialect_->wallet(), .algorithm = &algorithm_};
+  return {.address = listener_.address(),
+          .user = dialect_->wallet(),
+          .algorithm = &algorithm_,
+          .dialect = dialect_key_};
 }
 
 void DemoPool::set_hashes_per_share(double hashes) {
@@ -29,7 +37,7 @@ void DemoPool::set_job_interval(Seconds interval) {
 }
 
 void DemoPool::push_job() {
-  judge_.start_job(dialect_->make_job(++jobs_made_, hashes_per_share_));
+  judge_.start_job(dialect_->make_job(std::min(next_height_++, algorithm_.max_height), hashes_per_share_));
   for (const auto& [id, miner] : miners_) {
     if (miner.logged_in) send(id, dialect_->announce(judge_.current_job()));
   }

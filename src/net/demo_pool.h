@@ -22,7 +22,9 @@ class DemoPool {
     std::uint64_t invalid = 0;
   };
 
-  DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log);
+  // The height rises with each job.
+  DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
+           const std::optional<std::string>& dialect = {}, std::uint64_t first_height = 1);
 
   // What a miner needs to log in.
   PoolSettings settings() const;
@@ -51,12 +53,13 @@ class DemoPool {
 
   const Algorithm& algorithm_;
   Log log_;
+  std::string dialect_key_;
   std::unique_ptr<DemoDialect> dialect_;
   Judge judge_;
   Tally tally_;
   double hashes_per_share_ = 256;
   Seconds job_interval_{10};
-  std::uint64_t jobs_made_ = 0;
+  std::uint64_t next_height_;
   Timer job_timer_;
   MinerId miners_seen_ = 0;
   std::map<MinerId, Miner> miners_;

@@ -36,6 +36,9 @@ class Session {
 
   virtual std::size_t unanswered_shares() const = 0;
   virtual PeerInfo peer() const { return {}; }
+  // Connected, but not logged in.
+  virtual bool is_logging_in() const { return false; }
+  virtual void report_rate(double /*hashes_per_second*/) {}
 };
 
 }  // namespace sluice

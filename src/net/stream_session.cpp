@@ -78,6 +78,12 @@ class StreamSession final : public Session {
 
   std::size_t unanswered_shares() const override { return unanswered_.size(); }
   PeerInfo peer() const override { return stream_->peer(); }
+  bool is_logging_in() const override { return stage_ == Stage::logging_in; }
+
+  void report_rate(double hashes_per_second) override {
+    if (const auto request = pool_.submit_hashrate ? dialect_->rate_report(hashes_per_second) : std::nullopt)
+      send(*request);
+  }
 
  private:
   enum class Stage { connecting, logging_in, logged_in };
@@ -131,7 +137,8 @@ class StreamSession final : public Session {
     log_.verbose("< {}", mask_password(message.text(), pool_.password));
 
     const auto id = message["method"].is_null() ? message["id"].unsigned_integer() : std::nullopt;
-    if (id && unanswered_.contains(*id)) return settle_share(*id, dialect_->verdict(message));
+    if (id && unanswered_.contains(*id) && dialect_->is_verdict(message))
+      return settle_share(*id, dialect_->verdict(message));
     budget_.spend();
     react(dialect_->receive(message));
   }

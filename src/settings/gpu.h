@@ -76,8 +76,10 @@ struct DeviceSettings {
   std::optional<std::string> platform;  // An index, or part of a platform's name or vendor.
   std::vector<DeviceRef> selected;      // Empty: every GPU.
   bool cache = true;                    // Whether compiled programs are kept on disk.
+  bool uses_tuning = true;
   Seconds hang_timeout{30};
   Seconds recheck_time{1800};  // Between known answers.
+  Seconds dataset_stagger{0};  // Between the cards' builds.
   Seconds sensor_time{2};      // Between readings.
   // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
   std::optional<std::uint32_t> pause_on_battery;

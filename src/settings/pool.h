@@ -37,6 +37,8 @@ struct PoolSettings {
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
   Seconds keepalive{60};                 // Zero: none.
   bool auto_variant = false;  // The block's version picks cn/1, cn/2 or cn/r for a job that names none.
+  std::optional<std::string> dialect;  // Where the algorithm has several. Unset: it is detected.
+  bool submit_hashrate = true;
   std::optional<std::string> user_agent;
   TlsSettings tls;
   std::optional<Endpoint> socks5;

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "backend/rig.h"
+#include "crypto/ethash/algorithms.h"
 
 namespace sluice::opencl {
 namespace {
@@ -26,9 +27,9 @@ class Oclgrind : public test::OnDevice {
     const Plan plan = make_plan(device, algorithm, wanted, Log());
     GpuContext gpu(device, cache, CacheUse::bypass, Log());
     Results results(gpu, false);
-    const auto pipeline = family_of(algorithm).create({gpu, algorithm, plan, results.buffer()});
+    const auto pipeline = family_of(algorithm).create({gpu, algorithm, plan, results.buffer(), height});
     for (const std::size_t size : sizes) {
-      const Batch batch{.input = Bytes(size, 0xa5), .count = 3, .target = UINT64_MAX};
+      const Batch batch{.input = Bytes(size, 0xa5), .height = height, .count = 3, .target = UINT64_MAX};
       pipeline->prepare(batch);
       results.clear();
       const std::vector<Stage> stages = pipeline->stages();
@@ -42,6 +43,8 @@ class Oclgrind : public test::OnDevice {
     }
     return testing::internal::GetCapturedStderr();
   }
+
+  std::uint64_t height = 0;
 };
 
 TEST_F(Oclgrind, NoticesAPlantedFault) {
@@ -81,6 +84,15 @@ TEST_F(Oclgrind, Sha256dIsClean) {
           sample(*find_algorithm("sha256d"), {.worksize = 2, .vectors = vectors, .kernel = kernel}, {80}),
           "");
     }
+  }
+}
+
+TEST_F(Oclgrind, KawPowAndEtchashAreClean) {
+  height = 75'000;
+  for (const char* name : {"kawpow", "etchash"}) {
+    Algorithm smallest = *find_algorithm(name);
+    smallest.parameters = ethash::Parameters{ethash::parameters_of(smallest).chain, 16};
+    EXPECT_EQ(sample(smallest, {.worksize = 1, .kernel = "lanes"}, {40}), "") << name;
   }
 }
 

@@ -9,7 +9,8 @@ CLANG = shutil.which("clang-16") or "clang"
 EVERY_PATH = [("lyra2v2-webchain", "plain"), ("lyra2v2-webchain", "lanes"), ("cn/ccx", "tables"),
               ("cn/rto", "plain"), ("cn/rwz", "tables"), ("cn/2", "lanes"), ("cn/r", "lanes"),
               ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("cn/gpu", "lanes"), ("sha256d", "plain"),
-              ("sha256d", "unrolled")]
+              ("sha256d", "unrolled"), ("kawpow-mini", "plain"), ("kawpow-mini", "lanes"),
+              ("etchash-mini", "plain"), ("etchash-mini", "lanes")]
 
 
 class ProgramTest(SluiceTest):

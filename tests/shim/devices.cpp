@@ -118,6 +118,5 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     *status = CL_INVALID_BUFFER_SIZE;
     return nullptr;
   }
-  return REAL(clCreateBuffer)(
-      context, flags, shim::setting("SHIM_DUMP") ? std::min<size_t>(bytes, mebibyte) : bytes, host, status);
+  return REAL(clCreateBuffer)(context, flags, bytes, host, status);
 }

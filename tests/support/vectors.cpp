@@ -26,7 +26,8 @@ std::vector<Vector> load_vectors(const std::string& family) {
                        .input = from_hex(text("input")).value(),
                        .height = height == item.MemberEnd() ? 0 : height->value.GetUint64(),
                        .hash = text("hash"),
-                       .source = text("source")});
+                       .source = text("source"),
+                       .mix = item.HasMember("mix") ? hash_from_hex(text("mix")) : std::nullopt});
   }
   return vectors;
 }

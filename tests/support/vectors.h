@@ -14,6 +14,7 @@ struct Vector {
   std::uint64_t height = 0;
   std::string hash;
   std::string source;
+  std::optional<Hash> mix;
 };
 
 std::filesystem::path source_folder();

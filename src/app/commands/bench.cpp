@@ -14,6 +14,7 @@ Json json_of(const Algorithm& algorithm, const BenchResult& result) {
     gpus.push(Json::object({{"index", index}, {"hashrate", rate}}));
   return Json::object({{"algo", algorithm.name},
                        {"hashrate", result.total()},
+                       {"useful_hashrate", result.useful_rate},
                        {"checked", result.checked},
                        {"host_cpu", result.host_cpu},
                        {"gpus", gpus}});
@@ -23,6 +24,9 @@ std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
   std::string text =
       fmt::format("{:<17} {:>12}   {} hashes checked, host at {:.1f}% of a core\n", algorithm.name,
                   format_rate(result.total()), result.checked, 100 * result.host_cpu);
+  if (result.useful_rate)
+    text += fmt::format("  {:<15} {:>12}   {:.1f}%\n", "useful", format_rate(*result.useful_rate),
+                        100 * *result.useful_rate / result.total());
   if (result.rates.size() == 1) return text;
   for (const auto& [index, rate] : result.rates)
     text += fmt::format("  GPU {:<11} {:>12}\n", index, format_rate(rate));
@@ -36,13 +40,14 @@ ExitStatus bench(const App& app) {
   DeviceSettings settings = app.config().devices;
   settings.pause_on_battery = 0;
   ExitStatus status = ExitStatus::done;
-  for (const Algorithm* algorithm : app.chosen_algorithms()) {
+  for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
     const BenchRequest request{.algorithm = *algorithm,
                                .devices = app.devices_for(*algorithm, devices),
                                .settings = settings,
                                .time = app.invocation.seconds.value_or(default_time),
                                .height = app.invocation.height,
-                               .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); }};
+                               .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); },
+                               .job_time = app.invocation.job_time};
     try {
       const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
       print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'

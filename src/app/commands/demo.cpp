@@ -24,7 +24,7 @@ double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
 }
 
 // False while no device has a rate yet.
-bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const Log& log) {
+bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
   double rate = 0;
   Seconds longest_batch{0};
   for (const GpuStatus& gpu : gpus) {
@@ -33,8 +33,8 @@ bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool
     longest_batch = std::max(longest_batch, Seconds(gpu.batch_size / *gpu.recent_rate));
   }
   if (rate == 0) return false;
-  log.info("measured about {}, and the demo pool sets its difficulty to suit", format_rate(rate));
-  pool.set_job_interval(std::max(Seconds{10}, 5 * longest_batch));
+  app.log.info("measured about {}, and the demo pool sets its difficulty to suit", format_rate(rate));
+  pool.set_job_interval(app.invocation.job_time.value_or(std::max(Seconds{10}, 5 * longest_batch)));
   pool.set_hashes_per_share(std::max(rate / share_rate, 1.0));
   return true;
 }
@@ -48,8 +48,9 @@ ExitStatus demo(const App& app) {
 
   app.log.info("the demo pool asks for no shares until the rate is known");
   Loop loop;
-  DemoPool pool(loop, algorithm, app.log);
+  DemoPool pool(loop, algorithm, app.log, app.invocation.dialect, app.invocation.height.value_or(1));
   pool.set_hashes_per_share(no_shares);
+  pool.set_job_interval(Seconds{3600});
   Config config = app.config();
   config.network.pools = {pool.settings()};
   config.devices.pause_on_battery = 0;
@@ -57,7 +58,7 @@ ExitStatus demo(const App& app) {
   Attendants attendants(app, loop, miner);
   Timer calibration(loop);
   calibration.every(Seconds{0.25}, [&] {
-    if (fit_pool_to(miner.snapshot().gpus, share_rate, pool, app.log)) calibration.cancel();
+    if (fit_pool_to(miner.snapshot().gpus, share_rate, pool, app)) calibration.cancel();
   });
 
   const ExitStatus status = miner.run(shares);

@@ -43,15 +43,16 @@ std::string text_of(const Device& device) {
   return join(lines, "\n") + '\n';
 }
 
-std::string template_for(const App& app, const std::vector<Device>& all) {
+std::string template_for(const App& app) {
   const Algorithm& algorithm = app.config().algorithm ? *app.config().algorithm : default_algorithm();
   std::vector<std::string> entries;
-  for (const Device& device : opencl::select_devices(all, app.config().devices, app.log)) {
+  for (const Device& device : app.open_devices()) {
     const GpuSettings values =
         opencl::make_plan(device, algorithm, app.config().devices.flags, app.log).settings();
     const Json entry = Json::object({{"index", device.identity.index},
                                      {"algo", algorithm.name},
-                                     {"intensity", values.intensity},
+                                     // Without scratch memory, the launch time sets the batch.
+                                     {"intensity", values.strided_index ? values.intensity : std::nullopt},
                                      {"worksize", values.worksize},
                                      {"strided_index", values.strided_index},
                                      {"mem_chunk", values.mem_chunk},
@@ -68,7 +69,7 @@ std::string template_for(const App& app, const std::vector<Device>& all) {
 ExitStatus list_devices(const App& app) {
   const std::vector<Device> devices = opencl::find_devices(app.config().devices, app.log);
   if (app.invocation.gpus_template) {
-    print_result(template_for(app, devices));
+    print_result(template_for(app));
   } else if (app.invocation.json) {
     Json list = Json::array();
     for (const Device& device : devices) list.push(json_of(device));

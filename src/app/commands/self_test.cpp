@@ -17,6 +17,9 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
                                .log = log,
                                .stop = app.shutdown.stop()});
     const Progress progress(log, "running a full batch");
+    // Where a batch is one launch, it grows to its full length in a few steps.
+    for (int step = 0; step < 6 && !searcher->plan().scratch; ++step)
+      opencl::prove(*searcher, searcher->next_batch_size(), std::nullopt, app.shutdown.stop());
     const std::uint32_t hashes = searcher->next_batch_size();
     opencl::prove(*searcher, hashes, std::nullopt, app.shutdown.stop());
     print_result(
@@ -36,7 +39,7 @@ ExitStatus self_test(const App& app) {
   opencl::ProgramCache cache(app.config().devices, app.log);
   bool any_passed = false;
   bool any_failed = false;
-  for (const Algorithm* algorithm : app.chosen_algorithms()) {
+  for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
     for (const opencl::Device& device : app.devices_for(*algorithm, devices)) {
       (passes(app, device, *algorithm, cache) ? any_passed : any_failed) = true;
     }

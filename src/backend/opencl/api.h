@@ -18,7 +18,7 @@
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)       \
   X(clGetProgramBuildInfo) X(clReleaseProgram)                                                          \
   X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel)                    \
-  X(clEnqueueNDRangeKernel) X(clGetEventInfo) X(clReleaseEvent)
+  X(clEnqueueNDRangeKernel) X(clGetEventInfo) X(clReleaseEvent) X(clEnqueueMarkerWithWaitList)
 // clang-format on
 
 namespace sluice::opencl {

@@ -114,6 +114,11 @@ bool Device::is_layered() const {
   return words.find("clvk") != std::string::npos || words.find("zink") != std::string::npos;
 }
 
+GpuSettings Device::with_tuning(const GpuSettings& wanted, const Algorithm& algorithm) const {
+  const auto found = tuned.find(algorithm.name);
+  return found == tuned.end() ? wanted : wanted.over(found->second);
+}
+
 std::string Device::label() const {
   return fmt::format("GPU {}", identity.index);
 }
@@ -141,17 +146,16 @@ std::vector<Device> query_devices(const std::shared_ptr<const Api>& api) {
     const auto text = [&](cl_platform_info key) { return query_text(api->clGetPlatformInfo, platform, key); };
     std::map<bool, std::size_t> seen;  // Other miners count only the GPUs.
     for (cl_device_id id : ids) {
-      devices.push_back(
-          {.api = api,
-           .platform = platform,
-           .id = id,
-           .identity = {.platform_index = index,
-                        .platform_names = text(CL_PLATFORM_NAME) + '\n' + text(CL_PLATFORM_VENDOR)},
-           .platform_name = text(CL_PLATFORM_NAME),
-
-           .platform_version = text(CL_PLATFORM_VERSION)});
-      inspect(devices.back());
-      devices.back().identity.index_in_platform = seen[devices.back().is_gpu]++;
+      Device& device = devices.emplace_back();
+      device.api = api;
+      device.platform = platform;
+      device.id = id;
+      device.platform_name = text(CL_PLATFORM_NAME);
+      device.platform_version = text(CL_PLATFORM_VERSION);
+      device.identity.platform_index = index;
+      device.identity.platform_names = device.platform_name + '\n' + text(CL_PLATFORM_VENDOR);
+      inspect(device);
+      device.identity.index_in_platform = seen[device.is_gpu]++;
     }
   }
   return devices;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <map>
+#include <mutex>
 #include "backend/opencl/api.h"
 #include "settings/gpu.h"
 
@@ -12,6 +14,14 @@ namespace sluice::opencl {
 
 // The instructions that a device's compiler offers beyond OpenCL C 1.2.
 enum class FastPath { none, nvidia_ptx, amd_gcn };
+
+struct SharedContext;
+
+// Where a device's threads find the context that they share, for as long as one holds it.
+struct ContextSlot {
+  std::mutex mutex;
+  std::weak_ptr<SharedContext> context;
+};
 
 struct Device {
   std::shared_ptr<const Api> api;
@@ -39,9 +49,14 @@ struct Device {
   bool shares_host_memory = false;
   bool divides_exactly = false;  // Whether float division can be correctly rounded.
   FastPath fast_path = FastPath::none;
+  std::shared_ptr<ContextSlot> slot = std::make_shared<ContextSlot>();
+  // By algorithm: what `sluice tune` found, in place of the automatic values.
+  std::map<std::string, GpuSettings, std::less<>> tuned;
   std::string unusable;  // Why it cannot mine; empty if it can.
 
-  bool is_layered() const;    // On top of Vulkan, where it is slower than on its vendor's driver.
+  bool is_layered() const;  // On top of Vulkan, where it is slower than on its vendor's driver.
+  // These settings, with the unset ones taken from its tuning.
+  GpuSettings with_tuning(const GpuSettings& wanted, const Algorithm& algorithm) const;
   std::string label() const;  // "GPU 0"
   std::string summary() const;
 };

@@ -5,6 +5,23 @@
 #include "base/text.h"
 
 namespace sluice::opencl {
+namespace {
+
+std::shared_ptr<SharedContext> context_of(const Device& device) {
+  const std::scoped_lock lock(device.slot->mutex);
+  if (auto shared = device.slot->context.lock()) return shared;
+  const std::array<cl_context_properties, 3> properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
+  cl_int status = CL_SUCCESS;
+  auto shared = std::make_shared<SharedContext>();
+  shared->handle = {device.api->clCreateContext(properties.data(), 1, &device.id, nullptr, nullptr, &status),
+                    device.api->clReleaseContext};
+  check(status, "creating a context");
+  device.slot->context = shared;
+  return shared;
+}
+
+}  // namespace
 
 Kernel::Kernel(const Device& device, const Program& program, std::string name, std::size_t group_size)
     : api_(device.api.get()), name_(std::move(name)), group_size_(group_size) {
@@ -19,31 +36,33 @@ Kernel::Kernel(const Device& device, const Program& program, std::string name, s
 }
 
 GpuContext::GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log)
-    : device_(device), api_(*device.api), cache_(cache), cache_use_(cache_use), log_(std::move(log)) {
-  const std::array<cl_context_properties, 3> properties{
-      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
+    : device_(device),
+      api_(*device.api),
+      cache_(cache),
+      cache_use_(cache_use),
+      log_(std::move(log)),
+      shared_(context_of(device)) {
   cl_int status = CL_SUCCESS;
-  context_ = {api_.clCreateContext(properties.data(), 1, &device_.id, nullptr, nullptr, &status),
-              api_.clReleaseContext};
-  check(status, "creating a context");
-  queue_ = {api_.clCreateCommandQueue(context_.get(), device_.id, 0, &status), api_.clReleaseCommandQueue};
+  queue_ = {api_.clCreateCommandQueue(shared_->handle.get(), device_.id, 0, &status),
+            api_.clReleaseCommandQueue};
   check(status, "creating a queue");
 }
 
 Program GpuContext::build(const ProgramSource& source) {
-  BuiltProgram built = build_program(device_, context_.get(), source, cache_, cache_use_, log_);
+  BuiltProgram built = build_program(device_, shared_->handle.get(), source, cache_, cache_use_, log_);
   used_cached_program_ |= built.from_cache;
   return std::move(built.program);
 }
 
 Program GpuContext::build_transient(const ProgramSource& source) const {
-  return build_program(device_, context_.get(), source, cache_, CacheUse::bypass, log_).program;
+  return build_program(device_, shared_->handle.get(), source, cache_, CacheUse::bypass, log_).program;
 }
 
 Buffer GpuContext::allocate(std::uint64_t bytes, cl_mem_flags flags) const {
   cl_int status = CL_SUCCESS;
-  Buffer buffer(api_.clCreateBuffer(context_.get(), flags, static_cast<std::size_t>(bytes), nullptr, &status),
-                api_.clReleaseMemObject);
+  Buffer buffer(
+      api_.clCreateBuffer(shared_->handle.get(), flags, static_cast<std::size_t>(bytes), nullptr, &status),
+      api_.clReleaseMemObject);
   check(status, "allocating " + format_size(bytes));
   return buffer;
 }
@@ -85,6 +104,12 @@ void GpuContext::write(const Buffer& buffer, std::uint64_t offset, std::span<con
   check(api_.clEnqueueWriteBuffer(queue_.get(), buffer.get(), CL_TRUE, static_cast<std::size_t>(offset),
                                   from.size(), from.data(), 0, nullptr, nullptr),
         "writing a buffer");
+}
+
+Pending GpuContext::mark() {
+  cl_event event = nullptr;
+  const cl_int status = api_.clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event);
+  return submit(status, event, "waiting for the queue");
 }
 
 bool GpuContext::is_done(const Pending& command) const {

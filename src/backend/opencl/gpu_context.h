@@ -5,6 +5,8 @@
 #include <string>
 #include <type_traits>
 
+#include <algorithm>
+#include <vector>
 #include "backend/opencl/compiler.h"
 
 namespace sluice::opencl {
@@ -17,6 +19,8 @@ struct WorkGroupTooLarge : std::runtime_error {
   std::size_t limit;
 };
 
+constexpr std::size_t max_buffers = 16;  // As in cl/buffers.cl.
+
 class Kernel {
  public:
   Kernel(const Device& device, const Program& program, std::string name, std::size_t group_size);
@@ -25,6 +29,16 @@ class Kernel {
   template <class... Args>
   Kernel& bind(const Args&... arguments) {
     (set(bound_++, arguments), ...);
+    return *this;
+  }
+
+  // As BUFFER_PARAMETERS. Some drivers mishandle a null buffer, so the spare ones repeat the last.
+  Kernel& bind_all(const std::vector<Buffer>& buffers) {
+    for (std::size_t i = 0; i < max_buffers; ++i) bind(buffers[std::min(i, buffers.size() - 1)]);
+    return *this;
+  }
+  Kernel& unbind() {
+    bound_ = 0;
     return *this;
   }
 
@@ -52,6 +66,15 @@ struct Pending {
   std::string what;
 };
 
+// What the threads of one device have in common.
+struct SharedContext {
+  Handle<cl_context> handle;
+  std::mutex mutex;
+  bool is_building = false;     // A thread is making `dataset`.
+  std::weak_ptr<void> dataset;  // Of the type and the epoch that its name tells.
+  std::string dataset_name;
+};
+
 // One thread's hold on a device: it builds programs, owns the queue, and launches kernels.
 class GpuContext {
  public:
@@ -59,6 +82,7 @@ class GpuContext {
 
   const Device& device() const { return device_; }
   const Log& log() const { return log_; }
+  SharedContext& shared() const { return *shared_; }
 
   Program build(const ProgramSource& source);
   bool used_cached_program() const { return used_cached_program_; }
@@ -89,6 +113,8 @@ class GpuContext {
   void read(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> into);
   void write(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> from);
 
+  // Done once all before it is.
+  Pending mark();
   // Never waits. Throws ClError if the command failed.
   bool is_done(const Pending& command) const;
 
@@ -102,7 +128,7 @@ class GpuContext {
   CacheUse cache_use_;
   Log log_;
   bool used_cached_program_ = false;
-  Handle<cl_context> context_;
+  std::shared_ptr<SharedContext> shared_;
   Handle<cl_command_queue> queue_;
 };
 

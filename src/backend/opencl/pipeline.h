@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "backend/opencl/results.h"
+#include "base/stop.h"
 
 namespace sluice::opencl {
 
@@ -29,10 +31,18 @@ class Pipeline {
   virtual ~Pipeline() = default;
   virtual std::vector<Stage> stages() const = 0;
 
-  // Before each batch, for whatever depends on the height.
+  // Before each batch, for whatever depends on the height. Throws Interrupted if that is no longer wanted.
   virtual void prepare(const Batch& /*batch*/) {}
 
   virtual Pending launch(const Batch& batch, const Slice& slice) = 0;
+};
+
+// For a preparation that takes long.
+struct Supervision {
+  const Stop* stop = nullptr;
+  std::function<JobPtr()> newest_job = [] { return JobPtr(); };  // So that work for an old one can end.
+  std::function<void()> on_progress = [] {};
+  Seconds delay{};  // Before the device draws full power for it.
 };
 
 struct PipelineInputs {
@@ -41,12 +51,16 @@ struct PipelineInputs {
   const Plan& plan;
   const Buffer& results;
   std::uint64_t height = 0;  // Of the first batch.
+  Supervision supervision;
 };
 
 struct KernelChoice {
   std::string_view name;
   std::uint32_t lanes = 1;  // The most work-items that share a hash.
   std::vector<std::string_view> aliases;
+  std::uint32_t team = 1;  // Hashes whose work-items help each other. A worksize is whole teams.
+
+  std::uint32_t width() const { return lanes * team; }
 };
 
 // The memory that each hash in flight needs to itself. Layouts move it in whole units.

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "backend/opencl/memory_budget.h"
-#include "backend/opencl/scratch.h"
 #include "base/errors.h"
 #include "base/system.h"
 #include "base/text.h"
@@ -43,11 +42,18 @@ void tell_idle_settings(const Plan& plan, const Algorithm& algorithm, const GpuS
 }
 
 void fit_worksize(Plan& plan, const Device& device, const GpuSettings& wanted, const Log& log) {
-  const auto most = static_cast<std::uint32_t>(device.max_work_group / plan.kernel->lanes);
+  const auto most =
+      static_cast<std::uint32_t>(device.max_work_group / plan.kernel->width() * plan.kernel->team);
   if (most == 0) {
     throw UsageError(fmt::format("kernel: \"{}\" needs work-groups of {}, and {} allows {}",
-                                 plan.kernel->name, plan.kernel->lanes, device.label(),
+                                 plan.kernel->name, plan.kernel->width(), device.label(),
                                  device.max_work_group));
+  }
+  const std::uint32_t team = plan.kernel->team;
+  if (plan.worksize % team != 0) {
+    plan.worksize += team - plan.worksize % team;
+    if (wanted.worksize)
+      log.warning("worksize {} is raised to {}, a multiple of {}", *wanted.worksize, plan.worksize, team);
   }
   if (plan.worksize <= most) return;
   plan.worksize = wanted.worksize ? most : std::bit_floor(most);
@@ -59,8 +65,8 @@ void fit_worksize(Plan& plan, const Device& device, const GpuSettings& wanted, c
 // How many hashes each thread can have in so much memory, in whole work-groups if there is room for one.
 std::uint32_t hashes_in(std::uint64_t memory, const Plan& plan, const Device& device) {
   const std::uint64_t per_buffer = device.max_buffer / plan.scratch->bytes() / plan.worksize * plan.worksize;
-  const std::uint64_t hashes = std::min({memory / plan.threads / plan.scratch->bytes(),
-                                         per_buffer * Scratch::max_buffers, std::uint64_t{INT32_MAX}});
+  const std::uint64_t hashes = std::min(
+      {memory / plan.threads / plan.scratch->bytes(), per_buffer * max_buffers, std::uint64_t{INT32_MAX}});
   return static_cast<std::uint32_t>(hashes < plan.worksize ? hashes : hashes - hashes % plan.worksize);
 }
 
@@ -146,6 +152,10 @@ std::string Plan::summary() const {
   return text;
 }
 
+std::uint32_t threads_for(const Device& device, const Algorithm& algorithm, const DeviceSettings& settings) {
+  return device.with_tuning(settings.for_device(device.identity, algorithm), algorithm).threads.value_or(1);
+}
+
 void check_settings(const Algorithm& algorithm, const GpuSettings& wanted) {
   if (wanted.kernel) find_kernel(algorithm, *wanted.kernel);
   if (wanted.pause_temp && wanted.resume_temp >= wanted.pause_temp) {
@@ -166,7 +176,7 @@ void check_settings(const Algorithm& algorithm, const GpuSettings& wanted) {
 Plan make_plan(const Device& device, const Algorithm& algorithm, const GpuSettings& wanted, const Log& log) {
   check_settings(algorithm, wanted);
   const Family& family = family_of(algorithm);
-  const GpuSettings values = wanted.over(family.suggest(device, algorithm));
+  const GpuSettings values = device.with_tuning(wanted, algorithm).over(family.suggest(device, algorithm));
   Plan plan{.kernel = &find_kernel(algorithm, values.kernel.value()),
             .fast_path = device.fast_path,
             .intensity = values.intensity.value(),
@@ -175,7 +185,7 @@ Plan make_plan(const Device& device, const Algorithm& algorithm, const GpuSettin
             .threads = values.threads.value_or(1),
             // A phone's GPU also draws its screen.
             .launch_time = values.launch_time.value_or(Seconds{is_android() ? 0.05 : 0.1})};
-  if (!wanted.kernel && plan.kernel->lanes > device.max_work_group) plan.kernel = &family.kernels.front();
+  if (!wanted.kernel && plan.kernel->width() > device.max_work_group) plan.kernel = &family.kernels.front();
   if (family.has_vectors) plan.vectors = values.vectors.value();
   fit_worksize(plan, device, wanted, log);
   if (family.scratch) {

@@ -34,6 +34,8 @@ struct Plan {
   std::string summary() const;
 };
 
+std::uint32_t threads_for(const Device& device, const Algorithm& algorithm, const DeviceSettings& settings);
+
 // The checks that need no device. Throws UsageError.
 void check_settings(const Algorithm& algorithm, const GpuSettings& wanted);
 

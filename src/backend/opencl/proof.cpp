@@ -21,12 +21,15 @@ class Attempt {
     plan.shrink(request_.failures);
     plainest_ = plan.kernel == &family_of(request_.algorithm).kernels.front();
     cached_ = false;
-    log.info("{}: {}", request_.algorithm.name, plan.summary());
+    log.info("{}: {}{}", request_.algorithm.name, plan.summary(),
+             device_.tuned.contains(request_.algorithm.name) ? " (tuned)" : "");
+    Supervision supervision = request_.supervision;
+    supervision.stop = &request_.stop;
     // It spans the self-test, since some drivers compile only at the first launch.
     const CrashMarker marker(describe(plan), request_.stop);
     auto searcher = std::make_unique<Searcher>(
         std::make_unique<GpuContext>(device_, request_.cache, cache_use_, log), request_.algorithm, plan,
-        request_.height.value_or(request_.algorithm.known_answer.height));
+        request_.height.value_or(request_.algorithm.known_answer.height), supervision);
     cached_ = searcher->gpu().used_cached_program();
     const Progress progress(log, "running the self-test");
     prove(*searcher, std::min(plan.batch_size(), plan.hashes_in_group()), request_.height, request_.stop);
@@ -78,8 +81,9 @@ void prove(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t
   const KnownAnswer& known = algorithm.known_answer;
   Bytes input = from_hex(known.input).value();
   if (!height || !algorithm.needs_height) height = known.height;
-  const Hash expected = height == known.height ? hash_from_hex(known.hash).value()
-                                               : algorithm.make_hasher(algorithm)->hash(input, *height).hash;
+  const Hash expected = height == known.height && !known.hash.empty()
+                            ? hash_from_hex(known.hash).value()
+                            : algorithm.make_hasher(algorithm)->hash(input, *height).hash;
   // Kernels count nonces modulo the size of their field, so the batch may begin below zero.
   const std::uint32_t last = hashes - 1;
   algorithm.nonce.write(input, algorithm.nonce.read(input) - last);

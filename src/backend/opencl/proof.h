@@ -24,6 +24,7 @@ struct SearcherRequest {
   const Stop& stop;
   std::optional<std::uint64_t> height;  // That will be mined first.
   unsigned failures = 0;                // Of earlier searchers, each of which makes this one smaller.
+  Supervision supervision;
 };
 
 // Builds and proves a searcher. If that fails, it tries in turn: the source in place of a cached binary,

@@ -15,10 +15,7 @@ Scratch::Scratch(const GpuContext& gpu, const Plan& plan) {
 }
 
 Kernel& Scratch::bind_to(Kernel& kernel) const {
-  kernel.bind(capacity_, per_buffer_);
-  // Some drivers mishandle a null buffer, so the spare parameters repeat the last one.
-  for (std::size_t i = 0; i < max_buffers; ++i) kernel.bind(buffers_[std::min(i, buffers_.size() - 1)]);
-  return kernel;
+  return kernel.bind(capacity_, per_buffer_).bind_all(buffers_);
 }
 
 }  // namespace sluice::opencl

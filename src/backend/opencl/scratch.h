@@ -9,8 +9,6 @@ namespace sluice::opencl {
 // The scratchpads of a batch, over as many buffers as the device's limit on one buffer demands.
 class Scratch {
  public:
-  static constexpr std::size_t max_buffers = 16;  // As in cl/scratch.cl.
-
   Scratch(const GpuContext& gpu, const Plan& plan);
 
   // The intensity, rounded up to whole work-groups: the spare hashes run too, and are not reported.

@@ -13,14 +13,18 @@ constexpr Seconds longest_sleep{0.01};
 }  // namespace
 
 Searcher::Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-                   std::uint64_t height)
+                   std::uint64_t height, const Supervision& supervision)
     : gpu_(std::move(gpu)),
       algorithm_(algorithm),
       plan_(plan),
 
       results_(*gpu_, family_of(algorithm).has_mix) {
-  pipeline_ = family_of(algorithm).create(
-      {.gpu = *gpu_, .algorithm = algorithm, .plan = plan_, .results = results_.buffer(), .height = height});
+  pipeline_ = family_of(algorithm).create({.gpu = *gpu_,
+                                           .algorithm = algorithm,
+                                           .plan = plan_,
+                                           .results = results_.buffer(),
+                                           .height = height,
+                                           .supervision = supervision});
   stages_ = pipeline_->stages();
   pacers_.assign(stages_.size(), Pacer(plan.launch_time));
   for (const Stage& stage : stages_) total_weight_ += stage.weight;

@@ -26,7 +26,7 @@ struct Finished {
 class Searcher {
  public:
   Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-           std::uint64_t height);
+           std::uint64_t height, const Supervision& supervision);
 
   const Algorithm& algorithm() const { return algorithm_; }
   const Plan& plan() const { return plan_; }

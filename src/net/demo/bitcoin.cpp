@@ -29,10 +29,6 @@ class BitcoinDemo final : public StratumDemo {
     return job;
   }
 
-  std::vector<Json> announce(const Job& job) const override {
-    return std::any_cast<std::vector<Json>>(job.pool_data);
-  }
-
  private:
   Json subscription() const override {
     return Json::array({Json::array(), to_hex(extranonce1_), extranonce2_size});

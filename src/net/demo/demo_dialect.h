@@ -17,7 +17,8 @@ struct Claim {
   std::string job_id;
   std::uint64_t roll = 0;
   std::uint64_t nonce = 0;
-  std::optional<Digest> digest;  // If the dialect sends it.
+  std::optional<Hash> hash;  // These two, if the dialect sends them.
+  std::optional<Hash> mix;
 };
 
 struct DemoReaction {
@@ -43,7 +44,7 @@ class DemoDialect {
   virtual Json rejection(const Claim& claim, std::string_view reason) const = 0;
 };
 
-// From the table of demo dialects, by Algorithm::dialect.
-std::unique_ptr<DemoDialect> make_demo_dialect(const Algorithm& algorithm);
+// From the table of demo dialects, by DialectKind::key.
+std::unique_ptr<DemoDialect> make_demo_dialect(const Algorithm& algorithm, std::string_view key);
 
 }  // namespace sluice

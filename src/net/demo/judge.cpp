@@ -15,7 +15,8 @@ Ruling invalid(std::string_view reason) {
 
 Ruling examine(Hasher& hasher, const Job& job, const Claim& claim, bool replaced) {
   const Digest digest = hasher.hash(job.input_for(claim.roll, claim.nonce), job.height.value_or(0));
-  if (claim.digest && *claim.digest != digest) return invalid("Wrong hash");
+  if ((claim.hash && claim.hash != digest.hash) || (claim.mix && claim.mix != digest.mix))
+    return invalid("Wrong hash");
   if (!job.target.met_by(digest.hash, job.algorithm->hash_order)) return invalid("Low difficulty share");
   return replaced ? Ruling{Ruling::Kind::stale, "Stale share"} : Ruling{};
 }

@@ -71,7 +71,7 @@ class LoginDemo final : public DemoDialect {
     return {.request_id = request["id"],
             .job_id = std::string(text("job_id")),
             .nonce = load_integer(nonce, algorithm_.nonce.order),
-            .digest = Digest{.hash = *hash}};
+            .hash = hash};
   }
 
   const Algorithm& algorithm_;

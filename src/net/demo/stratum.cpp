@@ -3,13 +3,10 @@
 #include "net/dialects/fields.h"
 
 namespace sluice {
-namespace {
 
-Json reply(const Json& id, const Json& result, const Json& error = {}) {
+Json StratumDemo::reply(const Json& id, const Json& result, const Json& error) {
   return Json::object({{"id", id}, {"result", result}, {"error", error}});
 }
-
-}  // namespace
 
 DemoReaction StratumDemo::receive(const Json& request, const Job& current) const {
   const auto method = request["method"].string();

@@ -9,10 +9,15 @@ class StratumDemo : public DemoDialect {
  public:
   std::string wallet() const override { return "demo"; }
   DemoReaction receive(const Json& request, const Job& current) const override;
+  // A job holds its own messages.
+  std::vector<Json> announce(const Job& job) const override {
+    return std::any_cast<std::vector<Json>>(job.pool_data);
+  }
   Json acceptance(const Claim& claim) const override;
   Json rejection(const Claim& claim, std::string_view reason) const override;
 
  protected:
+  static Json reply(const Json& id, const Json& result, const Json& error = {});
   static Json call(std::string_view method, const Json& params);
   static Json set_difficulty(double difficulty);
 

@@ -42,15 +42,19 @@ class Dialect {
 
   // Its "id" is an integer that no other request of the connection has.
   virtual Json submission(const Share& share) = 0;
+  // Whether a message with a submission's id is really the answer to it.
+  virtual bool is_verdict(const Json& /*reply*/) const { return true; }
   virtual Verdict verdict(const Json& reply) const = 0;
 
   // Nothing, if the pool knows no such request.
   virtual std::optional<Json> keepalive() = 0;
+  virtual std::optional<Json> rate_report(double /*hashes_per_second*/) { return std::nullopt; }
 };
 
 // A row in the table of dialects.
 struct DialectKind {
   std::string_view name;                       // As in Algorithm::dialect.
+  std::string_view key = name;                 // For settings. Dialects of one algorithm differ in it.
   std::string_view title;                      // For people.
   bool answers_keepalive = false;              // So that silence after one means a dead connection.
   Seconds longest_silence{};                   // Of a pool that is well.
@@ -63,7 +67,10 @@ struct DialectKind {
   std::unique_ptr<Dialect> (*make)(const PoolSettings&) = nullptr;
 };
 
-// By the pool's algorithm, or else by its wallet.
+// Those that a pool may speak, by its algorithm or else by its wallet, in the order to try them. Throws
+// UsageError if there is none.
+std::vector<const DialectKind*> dialects_for(const PoolSettings& pool);
+// The first of them.
 const DialectKind& dialect_for(const PoolSettings& pool);
 
 // Of a job that names none, and so most likely of the first. Null if the settings do not tell.

@@ -81,6 +81,10 @@ std::optional<std::uint64_t> read_height(const Json& value, const Algorithm& alg
     throw ProtocolError(
         fmt::format("a job's height is missing, or is not a whole number, and {} needs it", algorithm.name));
   }
+  if (height > algorithm.max_height) {
+    throw ProtocolError(fmt::format("a job's height is {}, and {} takes at most {}", *height, algorithm.name,
+                                    algorithm.max_height));
+  }
   return height;
 }
 

@@ -76,6 +76,7 @@ Reaction StratumDialect::take_reply(const Json& reply) {
   const auto id = whole_number(reply["id"]);
 
   if (stage_ == Stage::subscribing && id == subscribe_id) {
+    if (!result.is_array()) throw ProtocolError("the pool refuses the subscription");
     set_extranonce(result[1], result[2]);
     stage_ = Stage::authorizing;
     if (!early_notice_.is_null()) take_job(std::exchange(early_notice_, {}));

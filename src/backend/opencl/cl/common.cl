@@ -18,6 +18,21 @@ INLINE ulong swap_bytes64(ulong x) {
   return upsample(swap_bytes((uint)x), swap_bytes((uint)(x >> 32)));
 }
 
+// By a constant index, modulo 4.
+INLINE uint word_of(uint4 words, uint index) {
+  return index & 2 ? (index & 1 ? words.w : words.z) : (index & 1 ? words.y : words.x);
+}
+
+// To the left, modulo 32.
+INLINE uint rotate32(uint x, uint bits) {
+#ifdef NVIDIA_PTX
+  __asm__("shf.l.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(bits));
+  return x;
+#else
+  return rotate(x, bits % 32);
+#endif
+}
+
 // To the left, by a constant.
 INLINE ulong rotate64(ulong x, uint bits) {
 #ifdef NVIDIA_PTX

@@ -38,3 +38,8 @@ INLINE void report(global Results* results, Search search, uint index, ulong top
     if (slot < MAX_FOUND) write_entry(&results->found[slot], index, hash, mixed);
   }
 }
+
+// Unlike vload8, it lets the array stay in registers.
+INLINE uint8 eight_words(const uint* x) {
+  return (uint8)(x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]);
+}

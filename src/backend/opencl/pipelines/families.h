@@ -13,5 +13,7 @@ Family lyra2_family();
 Family cryptonight_family();
 Family cryptonight_gpu_family();
 Family sha256d_family();
+Family kawpow_family();
+Family etchash_family();
 
 }  // namespace sluice::opencl

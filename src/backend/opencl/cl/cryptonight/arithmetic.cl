@@ -50,7 +50,13 @@ INLINE float4 normalized(float4 x) {
 
 // Correctly rounded. EXACT_DIVISION says that the device's own division is.
 INLINE float4 quotient(float4 n, float4 d) {
-#ifdef EXACT_DIVISION
+#if defined(NVIDIA_PTX) && !defined(XDIV)
+  // The card's own division, less its detour for the extreme exponents that cn/gpu never has.
+  float4 inverse = native_recip(d);
+  inverse = fma(fma(-d, inverse, 1), inverse, inverse);
+  const float4 guess = n * inverse;
+  return fma(fma(-d, guess, n), inverse, guess);
+#elif defined(EXACT_DIVISION)
   return n / d;
 #else
   int4 n_exponent, d_exponent;

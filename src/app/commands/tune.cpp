@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+#include "app/commands.h"
+#include "backend/benchmark.h"
+#include "backend/opencl/plan.h"
+#include "backend/tuning/search.h"
+#include "backend/tuning/store.h"
+#include "base/text.h"
+
+namespace sluice {
+namespace {
+
+constexpr Seconds default_time{60};
+
+// Candidates run as the device's tuning, through the miner's own workers, so the user's settings still win.
+class Tuner {
+ public:
+  Tuner(const App& app, opencl::Device device, const Algorithm& algorithm)
+      : app_(app),
+        device_(std::move(device)),
+        algorithm_(algorithm),
+        settings_(app.config().devices),
+        wanted_(settings_.for_device(device_.identity, algorithm)),
+        log_(app.log.named(device_.label()).named(algorithm.name)) {
+    settings_.pause_on_battery = 0;
+  }
+
+  bool run(const TuningStore& store) {
+    const TuningSearch search{
+        .family = opencl::family_of(algorithm_),
+        .fixed = wanted_,
+        .fit = [this](const GpuSettings& it) { return fit(it); },
+        .measure = [this](const GpuSettings& it, double best) { return measure(it, best); },
+        .has_time = [this] { return since(start_) < time_; },
+        .on_leader = [&](const Trial& it) { store.save(device_, algorithm_, it.settings, it.rate); }};
+    const std::optional<Trial> best = search.run();
+    const std::string gain =
+        best && automatic_rate_ > 0
+            ? fmt::format(" ({:+.1f}% over the automatic settings)", 100 * (best->rate / automatic_rate_ - 1))
+            : "";
+    print_result(fmt::format(
+        "{}: {}: {}\n", device_.label(), algorithm_.name,
+        best ? fmt::format("{}{} with {}", format_rate(best->rate), gain, plan_for(best->settings).summary())
+             : "no settings work"));
+    return best.has_value();
+  }
+
+ private:
+  opencl::Plan plan_for(const GpuSettings& candidate) {
+    device_.tuned[std::string(algorithm_.name)] = candidate;
+    return opencl::make_plan(device_, algorithm_, wanted_, Log());
+  }
+
+  std::optional<GpuSettings> fit(const GpuSettings& candidate) try {
+    opencl::check_settings(algorithm_, candidate);
+    const opencl::Plan plan = plan_for(candidate);
+    GpuSettings fitted = plan.settings();
+    // Without scratch memory, the launch time sets the batch.
+    fitted.intensity = plan.scratch ? std::optional(plan.intensity * plan.threads) : std::nullopt;
+    return fitted;
+  } catch (const std::runtime_error& error) {
+    if (candidate == GpuSettings{}) log_.error("{}", error.what());
+    return std::nullopt;
+  }
+
+  std::optional<Trial> measure(const GpuSettings& candidate, double best_rate) {
+    const opencl::Plan plan = plan_for(candidate);
+    const auto tell = [&](const std::string& outcome) {
+      log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
+    };
+    const bool is_automatic = measured_++ == 0;
+    try {
+      const BenchResult result =
+          run_benchmark({.algorithm = algorithm_,
+                         .devices = {device_},
+                         .settings = settings_,
+                         .time = std::min(Seconds{1}, time_ / 20),
+                         .height = app_.invocation.height,
+                         .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
+                         .rate_to_beat = best_rate},
+                        app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
+      const GpuStatus& gpu = result.gpus.front();
+      if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
+      Trial trial{candidate, result.total()};
+      // On a slow device, the worker has found a smaller batch.
+      if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
+      if (is_automatic) automatic_rate_ = trial.rate;
+      tell(format_rate(trial.rate));
+      return trial;
+    } catch (const std::runtime_error& error) {
+      tell(fmt::format("skipped: {}", error.what()));
+      return std::nullopt;
+    }
+  }
+
+  const App& app_;
+  opencl::Device device_;
+  const Algorithm& algorithm_;
+  DeviceSettings settings_;
+  GpuSettings wanted_;
+  Log log_;
+  Clock::time_point start_ = Clock::now();
+  Seconds time_ = app_.invocation.seconds.value_or(default_time);
+  unsigned measured_ = 0;
+  double automatic_rate_ = 0;
+};
+
+}  // namespace
+
+ExitStatus tune(const App& app) {
+  const std::vector<opencl::Device> devices = app.open_devices();
+  const TuningStore store(app.log);
+  app.log.info("the best settings so far are saved in {}, so Ctrl+C loses nothing", store.path().string());
+  ExitStatus status = ExitStatus::done;
+  for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
+    std::set<std::string> kinds;
+    for (const opencl::Device& device : app.devices_for(*algorithm, devices)) {
+      if (kinds.insert(tuning_key(device)).second && !Tuner(app, device, *algorithm).run(store))
+        status = ExitStatus::no_device;
+    }
+  }
+  return status;
+}
+
+}  // namespace sluice

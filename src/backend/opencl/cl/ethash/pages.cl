@@ -1,0 +1,44 @@
+// The dataset as pages of PAGE_UNITS units. Each work-item has a nonce of its own, and a team mixes its
+// members' nonces in turn, so that no Keccak is repeated. Options, beside those of common.cl:
+//   TEAM         work-items that read a page together, a unit each; or 1
+//   PAGES        in the dataset
+//   PARTS        buffers that hold it, rounded up to a power of two
+//   PART_PAGES   pages in each, a power of two, if there are several
+
+#include "lanes.cl"
+#include "results.cl"
+
+typedef uint4 Unit;
+
+#include "buffers.cl"
+
+typedef struct {
+  ulong header[4];
+  ulong first_nonce;
+} Work;
+
+#if XL2 == 128
+#define XLD ".L2::128B"
+#elif XL2 == 256
+#define XLD ".L2::256B"
+#else
+#define XLD ""
+#endif
+INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
+#if PARTS == 1
+  const global Unit* place = b0 + (page * PAGE_UNITS + unit);
+#else
+  const global Unit* place =
+      buffer_at(page / PART_PAGES % PARTS, BUFFER_ARGUMENTS) + (page % PART_PAGES * PAGE_UNITS + unit);
+#endif
+#if defined(NVIDIA_PTX) && !defined(XPLAIN)
+  // It will not be needed again, and so passes the first cache by.
+  uint x, y, z, w;
+  __asm__ volatile("ld.global.nc.L1::no_allocate" XLD ".v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                   : "l"(place));
+  return (Unit)(x, y, z, w);
+#else
+  return *place;
+#endif
+}

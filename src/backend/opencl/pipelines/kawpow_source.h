@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace sluice::opencl {
+
+// The macros COMPUTE and MERGE_UNIT of cl/ethash/kawpow.cl.
+std::string kawpow_macros(std::uint64_t period);
+
+}  // namespace sluice::opencl

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include "backend/opencl/pipeline.h"
+
+namespace sluice {
+
+// Here an intensity counts the hashes of all threads together.
+struct Trial {
+  GpuSettings settings;
+  double rate = 0;
+};
+
+struct TuningSearch {
+  const opencl::Family& family;
+  GpuSettings fixed;  // By the user, and so not searched.
+  // What a candidate comes to on the device. Nothing if it does not fit.
+  std::function<std::optional<GpuSettings>(const GpuSettings&)> fit;
+  // Nothing if it fails, or falls far short of the best rate so far.
+  std::function<std::optional<Trial>(const GpuSettings&, double best_rate)> measure;
+  std::function<bool()> has_time;
+  std::function<void(const Trial&)> on_leader;
+
+  // From the automatic values, it changes one setting at a time, and goes round again while that gains.
+  // Of the trials within 1% of the best, the first with the smallest batch leads.
+  std::optional<Trial> run() const;
+};
+
+}  // namespace sluice

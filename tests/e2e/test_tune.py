@@ -1,0 +1,50 @@
+"""sluice tune, and the file that it saves."""
+import json
+import signal
+
+from harness import SluiceTest
+
+SHA = "-a", "sha256d"
+
+
+class Tune(SluiceTest):
+    def setUp(self):
+        super().setUp()
+        del self.env["XDG_CACHE_HOME"]
+        self.file = self.folder / ".cache/sluice/tuning.json"
+
+    def test_ctrl_c_keeps_the_best_and_a_users_settings_win(self):
+        miner = self.start("tune", *SHA)
+        miner.wait_for(r"of 60 s\] kernel .*H/s", count=2)
+        self.assertEqual(miner.stop(signal.SIGINT), 0)
+        saved = json.loads(self.file.read_text())
+        saved["results"][0].update(kernel="plain", vectors=2, worksize=32)
+        self.file.write_text(json.dumps(saved))
+        self.assertIn("worksize 32, vectors 2 (tuned)", self.run_sluice("self-test", *SHA).stderr)
+        self.assertIn("worksize 32, vectors 1", self.run_sluice("self-test", *SHA, "--vectors", 1).stderr)
+        self.assertNotIn("tuned", self.run_sluice("self-test", *SHA, "--no-tuning").stderr)
+        saved["results"][0]["driver"] = "another"
+        self.file.write_text(json.dumps(saved))
+        self.assertNotIn("tuned", self.run_sluice("self-test", *SHA).stderr)
+
+    def test_a_kernel_with_wrong_hashes_does_not_count(self):
+        result = self.run_sluice("tune", *SHA, "--seconds", 3, *self.shim(edit="w[3] += nonce;=>"))
+        self.assertRegex(result.stdout, "with kernel plain")
+
+    def test_a_damaged_file_is_ignored_and_kept_and_a_later_format_is_left_alone(self):
+        for text in '{"version": 1, "results": [{"worksize": 0}]}', '{"version": 1, "res':
+            self.write(self.file, text)
+            self.assertIn("is ignored", self.run_sluice("self-test", *SHA).stderr)
+        self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 1)
+        self.assertEqual(self.file.with_suffix(".json.damaged").read_text(), text)
+        self.assertEqual([result["algo"] for result in json.loads(self.file.read_text())["results"]], ["cn/upx2"])
+        self.write(self.file, {"version": 2})
+        self.assertIn("later version", self.run_sluice("tune", *SHA, "--seconds", 1, status=1).stderr)
+        self.assertEqual(json.loads(self.file.read_text()), {"version": 2})
+
+    def test_bench_counts_only_batches_that_end_before_their_job(self):
+        flags = "bench", "-a", "lyra2v2-webchain", "--intensity", 64, "--seconds", 0.1, "--json"
+        self.assertEqual(json.loads(self.run_sluice(*flags, "--job-time", 0.1, *self.shim(slowdown=3)).stdout)
+                         ["useful_hashrate"], 0)
+        result = json.loads(self.run_sluice("bench", *SHA, "--seconds", 0.1, "--job-time", 3, "--json").stdout)
+        self.assertGreater(result["useful_hashrate"], 0)
