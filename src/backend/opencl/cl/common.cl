@@ -18,6 +18,16 @@ INLINE ulong swap_bytes64(ulong x) {
   return upsample(swap_bytes((uint)x), swap_bytes((uint)(x >> 32)));
 }
 
+// (x & keep) | set. With two constants, NVIDIA's compiler would make two instructions of it.
+INLINE uint keep_and_set(uint x, uint keep, uint set) {
+#ifdef NVIDIA_PTX
+  __asm__("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(x) : "r"(keep), "r"(set));
+  return x;
+#else
+  return (x & keep) | set;
+#endif
+}
+
 // By a constant index, modulo 4.
 INLINE uint word_of(uint4 words, uint index) {
   return index & 2 ? (index & 1 ? words.w : words.z) : (index & 1 ? words.y : words.x);

@@ -52,11 +52,12 @@ class Builder {
     const auto start = Clock::now();
     gpu_.log().info("building the dataset of {}, in {} buffer{}", format_size(epoch_.dataset_bytes()),
                     shape_.parts, shape_.parts == 1 ? "" : "s");
+    Kernel kernel = compile();
     const auto cache = ethash::parameters_of(algorithm_).caches->get(epoch_, [this] { check_in(); });
     const Seconds cache_time = since(start);
     for (const auto turn = after(supervision_.delay); Clock::now() < turn; supervision_.on_progress())
       pause();
-    auto dataset = build(*cache);
+    auto dataset = build(kernel, *cache);
     check_sample(*dataset, *cache);
     gpu_.log().info("the dataset is ready after {}, of which {} went to the light cache",
                     format_duration(since(start)), format_duration(cache_time));
@@ -80,14 +81,18 @@ class Builder {
     }
   }
 
-  std::shared_ptr<Dataset> build(const LightCache& cache) {
-    const std::uint32_t group = std::min(plan_.worksize, 128U);
+  std::uint32_t group() const { return std::min(plan_.worksize, 128U); }
+
+  Kernel compile() {
     Plan plan = plan_;
-    plan.worksize = group;
+    plan.worksize = group();
     ProgramSource source = plan.source("ethash/dataset.cl");
     source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
-    Kernel kernel(gpu_.device(), gpu_.build(source), "build_dataset", group);
-    const Buffer light = gpu_.allocate(cache.nodes().size() * sizeof(Node), CL_MEM_READ_ONLY);
+    return {gpu_.device(), gpu_.build(source), "build_dataset", group()};
+  }
+
+  std::shared_ptr<Dataset> build(Kernel& kernel, const LightCache& cache) {
+const Buffer light = gpu_.allocate(cache.nodes().size() * sizeof(Node), CL_MEM_READ_ONLY);
     gpu_.write(light, 0, std::as_bytes(std::span(cache.nodes())));
     kernel.bind(light, epoch_.cache_nodes, epoch_.parents);
 
@@ -98,7 +103,7 @@ class Builder {
                           part_end = std::min(base + shape_.part_nodes, epoch_.dataset_nodes);
       if (first == base)
         dataset->parts.push_back(gpu_.allocate(std::uint64_t{part_end - base} * sizeof(Node)));
-      end = static_cast<std::uint32_t>(std::min<std::uint64_t>(first + pacer.hashes_for(group), part_end));
+      end = static_cast<std::uint32_t>(std::min<std::uint64_t>(first + pacer.hashes_for(group()), part_end));
       const auto start = Clock::now();
       wait_for(gpu_.launch(kernel, end - first, dataset->parts.back(), base, first, end));
       pacer.record(end - first, 1, since(start));

@@ -45,12 +45,13 @@ class DatasetPipeline final : public Pipeline {
     if (batch.height != height_) move_to(batch.height);
     if (!batch.job || batch.height + ethash::blocks_in_period > algorithm_.max_height) return;
     if (is_kawpow_) search_.build_next_in_background();
-    if (!std::exchange(has_looked_ahead_, true) && dataset_->epoch.next_height <= algorithm_.max_height) {
-      parameters_.caches->start(parameters_.epoch_at(dataset_->epoch.next_height));
-    }
+    // A pool that gives only the seed leaves the height at the epoch's first, so its end may be near.
+    const std::uint64_t next = dataset_->epoch.next_height;
+    const bool may_end_soon = next - batch.height <= 100 || (!is_kawpow_ && batch.height % 30'000 == 0);
+    if (may_end_soon && next <= algorithm_.max_height && !std::exchange(has_looked_ahead_, true)) parameters_.caches->start(parameters_.epoch_at(next));
   }
 
-  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     Work work{.first_nonce = algorithm_.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
     return gpu_.launch(search_.current(), batch.count, work, Search(batch));
@@ -108,10 +109,9 @@ class DatasetPipeline final : public Pipeline {
 
 GpuSettings suggest(const Device& device, const Algorithm& algorithm) {
   const bool has_teams = device.is_gpu && device.has_fast_local_memory;
-  return {.intensity = 1U << 28,
-          .worksize = !has_teams                     ? 16U
-                      : algorithm.family == "kawpow" ? 256U
-                                                     : 128U,
+  // KawPow's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
+  const bool is_wide = algorithm.family == "kawpow" && device.local_memory >= 40 << 10;
+  return {.intensity = 1U << 28, .worksize = !has_teams ? 16U : is_wide ? 256U : 128U,
           .kernel = has_teams ? "lanes" : "plain"};
 }
 

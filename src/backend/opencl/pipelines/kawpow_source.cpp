@@ -38,7 +38,7 @@ std::string statement_of(const Instruction& it) {
 }  // namespace
 
 std::string kawpow_macros(std::uint64_t period) {
-  std::string compute = "#define COMPUTE", merge = "\n#define MERGE_UNIT";
+  std::string compute = "#define COMPUTE(r, table)", merge = "\n#define MERGE(r, unit)";
   for (const Instruction& it : ethash::kawpow_program(period))
     (it.kind == Instruction::Kind::load ? merge : compute) += statement_of(it);
   return compute + merge + '\n';

@@ -5,7 +5,7 @@
 
 namespace sluice::opencl {
 
-// The macros COMPUTE and MERGE_UNIT of cl/ethash/kawpow.cl.
+// The macros COMPUTE and MERGE of cl/ethash/kawpow.cl.
 std::string kawpow_macros(std::uint64_t period);
 
 }  // namespace sluice::opencl

@@ -40,7 +40,8 @@ INLINE uint integer_root(ulong n) {
 #define WORD_SCALE 536870880.0f
 
 INLINE float4 with_bits(float4 x, uint keep, uint set) {
-  return as_float4((as_uint4(x) & keep) | set);
+  const uint4 bits = as_uint4(x);
+ return as_float4((uint4)(keep_and_set(bits.x, keep, set), keep_and_set(bits.y, keep, set), keep_and_set(bits.z, keep, set), keep_and_set(bits.w, keep, set)));
 }
 
 // The same sign and mantissa, with a magnitude from 2 to 4.

@@ -30,9 +30,7 @@ INLINE void mix_dataset(Exchange exchange, const uint4* seed, uint* mixed, BUFFE
 #else
 
 // So many hashes at once, to keep enough loads under way.
-#ifndef ABREAST
 #define ABREAST 4
-#endif
 
 // The quarter of `owner`'s seed that this work-item starts from.
 INLINE uint4 share_of_seed(Exchange exchange, const uint4* seed, uint owner) {

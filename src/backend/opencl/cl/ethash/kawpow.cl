@@ -1,5 +1,5 @@
 // KawPow. Its options are those of pages.cl, with a TEAM of 1 or 16. The host generates the period's
-// program as two macros over the registers `r`: COMPUTE, and MERGE_UNIT for the lane's `unit` of the page.
+// program as two macros over the registers `r`: COMPUTE, and MERGE for the lane's `unit` of the page.
 
 #define PAGE_UNITS 16
 #define KECCAK_800
@@ -11,11 +11,6 @@
 #include "keccak.cl"
 #include "ethash/pages.cl"
 
-#ifdef XSTASH
-#define MIXED local
-#else
-#define MIXED
-#endif
 constant char FILLER[16] = "rAVENCOINKAWPOW";
 
 INLINE uint fnv1a(uint a, uint b) {
@@ -67,8 +62,8 @@ INLINE void mix_dataset(uint2 seed, uint* mixed, BUFFER_PARAMETERS) {
     for (uint lane = 0; lane < 16; ++lane) {
       uint* r = lanes[lane];
       const Unit unit = load_unit(page, (lane ^ round) % 16, BUFFER_ARGUMENTS);
-      COMPUTE
-      MERGE_UNIT
+      COMPUTE(r, table);
+      MERGE(r, unit);
     }
   }
 #pragma unroll 1
@@ -82,63 +77,37 @@ INLINE Unit unit_of_round(Exchange exchange, uint round, uint first_register, BU
   return load_unit(page, (get_local_id(0) ^ round) % TEAM, BUFFER_ARGUMENTS);
 }
 
-INLINE void mix_dataset(Exchange exchange, const local uint* table, uint2 seed, MIXED uint* mixed,
-                        BUFFER_PARAMETERS) {
+// `parked` has a column of 16 words for each work-item: its first Keccak's eight, and then its mix. Out of the
+// registers, they leave room for more hashes in flight.
+INLINE void mix_dataset(Exchange exchange, const local uint* table, local uint* parked, BUFFER_PARAMETERS) {
   const uint lane = get_local_id(0) % TEAM;
 #pragma unroll 1
   for (uint owner = 0; owner < TEAM; ++owner) {
+    local uint* column = parked + (get_local_id(0) - lane + owner);
     uint r[32];
-#ifdef XSTASH
-    local uint* theirs = mixed + (get_local_id(0) - lane + owner);
-    fill_registers(r, (uint2)(theirs[0], theirs[WORKSIZE]), lane);
-#else
-    fill_registers(r, as_uint2(lane_read64(exchange, as_ulong(seed), owner, TEAM)), lane);
-#endif
-#ifdef XTOP
-#pragma unroll 1
-    for (uint round = 0; round < 64; ++round) {
-      const Unit unit = unit_of_round(exchange, round, r[0], BUFFER_ARGUMENTS);
-      COMPUTE
-      MERGE_UNIT
-    }
-#else
+    fill_registers(r, (uint2)(column[0], column[WORKSIZE]), lane);
     // Each round's page is on its way while the round computes.
     Unit unit = unit_of_round(exchange, 0, r[0], BUFFER_ARGUMENTS);
 #pragma unroll 1
     for (uint round = 1; round < 64; ++round) {
-      COMPUTE
-      MERGE_UNIT
+      COMPUTE(r, table);
+      MERGE(r, unit);
       unit = unit_of_round(exchange, round, r[0], BUFFER_ARGUMENTS);
       keep_loads_here();
     }
-    COMPUTE
-    MERGE_UNIT
-#endif
+    COMPUTE(r, table);
+    MERGE(r, unit);
 
     const uint folded = fold(r);
     const uint pair = fnv1a(fnv1a(FNV_BASIS, folded), lane_read(exchange, folded, lane ^ 8, TEAM));
-#ifdef XSTASH
-    if (lane < 8) theirs[(8 + lane) * WORKSIZE] = pair;
-#else
-#pragma unroll
-    for (uint i = 0; i < 8; ++i) {
-      const uint word = lane_read(exchange, pair, i, TEAM);
-      if (lane == owner) mixed[i] = word;
-    }
-#endif
+    if (lane < 8) column[(8 + lane) * WORKSIZE] = pair;
   }
 }
 
 #endif
 
-#ifdef XFREE
-kernel
-#else
-KERNEL(1)
-#endif
-    void
-    search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
-  uint state[25], mixed[8] = {0};
+KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
+  uint state[25];
 #pragma unroll
   for (uint i = 0; i < 5; ++i) {
     const ulong words = i < 4 ? work.header[i % 4] : work.first_nonce + get_global_id(0);
@@ -148,32 +117,21 @@ KERNEL(1)
   absorb(state, 10);
 
 #if TEAM == 1
-  mix_dataset((uint2)(state[0], state[1]), mixed, BUFFER_ARGUMENTS);
+  mix_dataset((uint2)(state[0], state[1]), state + 8, BUFFER_ARGUMENTS);
 #else
   DECLARE_EXCHANGE(exchange, WORKSIZE);
-  local uint table[TABLE_WORDS];
+  local uint table[TABLE_WORDS], parked[16 * WORKSIZE];
   for (uint i = get_local_id(0); i < TABLE_WORDS; i += WORKSIZE) table[i] = ((const global uint*)b0)[i];
-#ifdef XSTASH
-  local uint stash[16 * WORKSIZE];
 #pragma unroll
-  for (uint i = 0; i < 8; ++i) stash[i * WORKSIZE + get_local_id(0)] = state[i];
+  for (uint i = 0; i < 8; ++i) parked[i * WORKSIZE + get_local_id(0)] = state[i];
   barrier(CLK_LOCAL_MEM_FENCE);
-  mix_dataset(exchange, table, 0, stash, BUFFER_ARGUMENTS);
-  lanes_sync();
+  mix_dataset(exchange, table, parked, BUFFER_ARGUMENTS);
+  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (uint i = 0; i < 8; ++i) {
-    state[i] = stash[i * WORKSIZE + get_local_id(0)];
-    mixed[i] = stash[(8 + i) * WORKSIZE + get_local_id(0)];
-  }
-#else
-  barrier(CLK_LOCAL_MEM_FENCE);
-  mix_dataset(exchange, table, (uint2)(state[0], state[1]), mixed, BUFFER_ARGUMENTS);
-#endif
+  for (uint i = 0; i < 16; ++i) state[i] = parked[i * WORKSIZE + get_local_id(0)];
 #endif
 
-#pragma unroll
-  for (uint i = 0; i < 8; ++i) state[8 + i] = mixed[i];
+  const uint8 mixed = eight_words(state + 8);
   absorb(state, 16);
-  report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])),
-         eight_words(state), eight_words(mixed));
+  report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])), eight_words(state), mixed);
 }

@@ -17,28 +17,10 @@ typedef struct {
   ulong first_nonce;
 } Work;
 
-#if XL2 == 128
-#define XLD ".L2::128B"
-#elif XL2 == 256
-#define XLD ".L2::256B"
-#else
-#define XLD ""
-#endif
 INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
 #if PARTS == 1
-  const global Unit* place = b0 + (page * PAGE_UNITS + unit);
+  return b0[page * PAGE_UNITS + unit];
 #else
-  const global Unit* place =
-      buffer_at(page / PART_PAGES % PARTS, BUFFER_ARGUMENTS) + (page % PART_PAGES * PAGE_UNITS + unit);
-#endif
-#if defined(NVIDIA_PTX) && !defined(XPLAIN)
-  // It will not be needed again, and so passes the first cache by.
-  uint x, y, z, w;
-  __asm__ volatile("ld.global.nc.L1::no_allocate" XLD ".v4.u32 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                   : "l"(place));
-  return (Unit)(x, y, z, w);
-#else
-  return *place;
+  return buffer_at(page / PART_PAGES % PARTS, BUFFER_ARGUMENTS)[page % PART_PAGES * PAGE_UNITS + unit];
 #endif
 }

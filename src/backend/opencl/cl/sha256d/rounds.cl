@@ -36,27 +36,20 @@ INLINE Word turn(Word x, uint bits) {
 #endif
 }
 
-INLINE Word shr(Word x, uint bits, uint one, bool varying) {
-#ifdef XHI
-  if (varying && (XHI & bits & 9)) return mul_hi(x, (Word)(one << (32 - bits)));
-#endif
-  return x >> bits;
+INLINE Word sigma0(Word x) {
+  return turn(x, 7) ^ turn(x, 18) ^ x >> 3;
 }
 
-INLINE Word sigma0(Word x, uint one, bool varying) {
-  return turn(x, 7) ^ turn(x, 18) ^ shr(x, 3, one, varying);
-}
-
-INLINE Word sigma1(Word x, uint one, bool varying) {
-  return turn(x, 17) ^ turn(x, 19) ^ shr(x, 10, one, varying);
+INLINE Word sigma1(Word x) {
+  return turn(x, 17) ^ turn(x, 19) ^ x >> 10;
 }
 
 // Replaces word n - 16 of the schedule by word n. `varying` has a bit for each word that depends on the
 // nonce: the compiler can fold the others only if they are added plainly.
 INLINE void extend(Word* w, uint n, ulong varying, uint one) {
   const uint sources[4] = {n - 16, n - 15, n - 7, n - 2};
-  const Word terms[4] = {w[n % 16], sigma0(w[(n + 1) % 16], one, varying >> (n - 15) & 1), w[(n + 9) % 16],
-                         sigma1(w[(n + 14) % 16], one, varying >> (n - 2) & 1)};
+  const Word terms[4] = {w[n % 16], sigma0(w[(n + 1) % 16]), w[(n + 9) % 16],
+                         sigma1(w[(n + 14) % 16])};
   Word sum = 0;
   bool has_terms = false;
 #pragma unroll
@@ -79,9 +72,25 @@ INLINE void mix_round(Word* state, uint n, Word word_and_constant, uint one) {
   const Word a = state[-n % 8], b = state[(1 - n) % 8], c = state[(2 - n) % 8], d = state[(3 - n) % 8];
   const Word e = state[(4 - n) % 8], f = state[(5 - n) % 8], g = state[(6 - n) % 8], h = state[(7 - n) % 8];
   Word t = add(h, word_and_constant, one);
-  t = add(g ^ (e & (f ^ g)), t, one);
+#ifdef XLOP
+  Word ch, maj;
+  __asm__("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(ch) : "r"(e), "r"(f), "r"(g));
+  __asm__("lop3.b32 %0, %1, %2, %3, 0xe8;" : "=r"(maj) : "r"(a), "r"(b), "r"(c));
+#else
+  const Word ch = g ^ (e & (f ^ g)), maj = b ^ ((a ^ b) & (b ^ c));
+#endif
+#if XADD >= 1
+  t += ch + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25));
+#else
+  t = add(ch, t, one);
   t = add(turn(e, 6) ^ turn(e, 11) ^ turn(e, 25), t, one);
+#endif
   state[(3 - n) % 8] = add(d, t, one);
-  t = add(b ^ ((a ^ b) & (b ^ c)), t, one);
+#if XADD >= 2
+  state[(7 - n) % 8] = t + maj + (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22));
+#else
+  t = add(maj, t, one);
   state[(7 - n) % 8] = add(turn(a, 2) ^ turn(a, 13) ^ turn(a, 22), t, one);
+#endif
+
 }

@@ -66,10 +66,47 @@ INLINE Word last_word(const Header* header, Word nonce) {
   for (uint i = 0; i < 8; ++i) state[(i + 4) % 8] = header->after_rounds[i];
   state[0] += nonce;
   state[4] += nonce;
-  w[2] += sigma0(nonce, one, true);
+  w[2] += sigma0(nonce);
   w[3] += nonce;
+#ifdef XSPLIT
+#pragma unroll
+  for (uint n = 4; n < XSPLIT; ++n) {
+    if (n >= 20) extend(w, n, first_varying, one);
+    mix_round(state, n, with_constant(w, n, first_varying, one), one);
+  }
+#pragma unroll 1
+  for (uint pass = one; pass < 3; pass += one) {
+    if (pass == 2) {
+#pragma unroll
+    for (uint n = 61; n < 64; ++n) {
+      extend(w, n, ~0ul, one);
+      mix_round(state, n, with_constant(w, n, ~0ul, one), one);
+    }
+#pragma unroll
+    for (uint i = 0; i < 8; ++i) {
+      w[i] = add(state[i], header->after_block[i], one);
+      state[i] = SHA_START[i];
+    }
+    pad_hash(w);
+#pragma unroll
+    for (uint n = 0; n < XSPLIT; ++n) {
+      if (n >= 16) extend(w, n, second_varying, one);
+      mix_round(state, n, with_constant(w, n, second_varying, one), one);
+    }
+    }
+#pragma unroll
+    for (uint n = XSPLIT; n < 61; ++n) {
+      extend(w, n, ~0ul, one);
+      mix_round(state, n, with_constant(w, n, ~0ul, one), one);
+    }
+  }
+  return state[7] + SHA_START[7];
+#endif
 #pragma unroll
   for (uint n = 4; n < 64; ++n) {
+#ifdef XBAR
+    if (n % XBAR == 0) barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     if (n >= 20) extend(w, n, first_varying, one);
     mix_round(state, n, with_constant(w, n, first_varying, one), one);
   }
@@ -82,6 +119,9 @@ INLINE Word last_word(const Header* header, Word nonce) {
   pad_hash(w);
 #pragma unroll
   for (uint n = 0; n < 61; ++n) {
+#ifdef XBAR
+    if (n % XBAR == 0) barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     if (n >= 16) extend(w, n, second_varying, one);
     mix_round(state, n, with_constant(w, n, second_varying, one), one);
   }
