@@ -36,6 +36,16 @@ if(EXISTS ${pocl})
   target_link_libraries(shim PRIVATE -Wl,--no-as-needed -l:libOpenCL.so.1 ${CMAKE_DL_LIBS})
 endif()
 
+# Every build compiles the fuzz targets, so that they keep up. Only the preset "fuzz" links them.
+foreach(target dialect config)
+  add_library(fuzz_${target}_code OBJECT fuzz/${target}.cpp)
+  target_link_libraries(fuzz_${target}_code PUBLIC sluice_config sluice_net)
+  if(SLUICE_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${target})
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_${target}_code -fsanitize=fuzzer)
+  endif()
+endforeach()
+
 # One test for each file of e2e/, which drives the real program.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(script IN LISTS scripts)

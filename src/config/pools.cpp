@@ -29,7 +29,7 @@ void apply_variant(const Value& value, PoolSettings& pool) {
   if (is_automatic) {
     pool.auto_variant = name == "cn/0" || name == "cn/1";
     if (!pool.auto_variant && name != "cn-lite/0") return;
-    variant = "1";
+    variant = '1';
   }
   pool.algorithm = AlgorithmName::read(value.with_text(series + '/' + variant));
 }

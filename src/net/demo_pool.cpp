@@ -6,11 +6,22 @@
 
 namespace sluice {
 
+namespace {
+
+std::string_view key_of(const Algorithm& algorithm, const std::optional<std::string>& dialect) {
+  PoolSettings pool;
+  pool.algorithm = &algorithm;
+  pool.dialect = dialect;
+  return dialect_for(pool).key;
+}
+
+}  // namespace
+
 DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
                    const std::optional<std::string>& dialect, std::uint64_t first_height)
     : algorithm_(algorithm),
       log_(log.named("demo pool")),
-      dialect_key_(dialect_for({.algorithm = &algorithm, .dialect = dialect}).key),
+      dialect_key_(key_of(algorithm, dialect)),
       dialect_(make_demo_dialect(algorithm, dialect_key_)),
       judge_(loop, algorithm),
       next_height_(first_height),

@@ -56,7 +56,7 @@ class Metrics {
 }  // namespace
 
 std::string metrics_of(const Snapshot& now) {
-  using Gpu = const GpuStatus&;
+  using Status = const GpuStatus&;
   Metrics metrics(now);
   metrics.one("info", "The version, the algorithm and the pool.", 1,
               join({label("version", version()), label("algo", now.algorithm ? now.algorithm->name : ""),
@@ -68,20 +68,22 @@ std::string metrics_of(const Snapshot& now) {
   metrics.one("pool_failures_total", "Connections lost or refused.",
               static_cast<double>(now.connection.failures));
   metrics.one("accepted_hashes_total", "The work that accepted shares stand for.", now.tally.hashes);
-  metrics.each_gpu("gpu_up", "0 once retired.", [](Gpu it) { return !it.retired; });
+  metrics.each_gpu("gpu_up", "0 once retired.", [](Status it) { return !it.retired; });
   metrics.each_gpu("gpu_paused", "1 while paused for heat or the battery.",
-                   [](Gpu it) { return !it.rest.pause_reason.empty(); });
-  metrics.each_gpu("gpu_hashes_per_second", "Over 10 seconds.", [](Gpu it) { return it.rates.front(); });
+                   [](Status it) { return !it.rest.pause_reason.empty(); });
+  metrics.each_gpu("gpu_hashes_per_second", "Over 10 seconds.", [](Status it) { return it.rates.front(); });
   metrics.each_gpu("gpu_accepted_shares_total", "Shares accepted.",
-                   [&](Gpu it) { return now.tally.of(it.index).accepted; });
+                   [&](Status it) { return now.tally.of(it.index).accepted; });
   metrics.each_gpu("gpu_rejected_shares_total", "Shares rejected.",
-                   [&](Gpu it) { return now.tally.of(it.index).rejected; });
+                   [&](Status it) { return now.tally.of(it.index).rejected; });
   metrics.each_gpu("gpu_wrong_hashes_total", "Hashes that the CPU found wrong.",
-                   [](Gpu it) { return it.wrong; });
-  metrics.each_gpu("gpu_errors_total", "Failures that led to a new start.", [](Gpu it) { return it.errors; });
-  metrics.each_gpu("gpu_temperature_celsius", "The temperature.", [](Gpu it) { return it.reading.celsius; });
-  metrics.each_gpu("gpu_power_watts", "The power drawn.", [](Gpu it) { return it.reading.watts; });
-  metrics.each_gpu("gpu_fan_percent", "The fan's setting.", [](Gpu it) { return it.reading.fan_percent; });
+                   [](Status it) { return it.wrong; });
+  metrics.each_gpu("gpu_errors_total", "Failures that led to a new start.",
+                   [](Status it) { return it.errors; });
+  metrics.each_gpu("gpu_temperature_celsius", "The temperature.",
+                   [](Status it) { return it.reading.celsius; });
+  metrics.each_gpu("gpu_power_watts", "The power drawn.", [](Status it) { return it.reading.watts; });
+  metrics.each_gpu("gpu_fan_percent", "The fan's setting.", [](Status it) { return it.reading.fan_percent; });
   return metrics.text();
 }
 
