@@ -35,7 +35,7 @@ YARDSTICKS = {
     "cn-pico": Yardstick(88.6e3, 113e3, 85741, "xmrig-cuda"),
     "cn/upx2": Yardstick(354e3, 452e3, 287380, "xmrig-cuda"),
     "cn/gpu": Yardstick(19.6e3, 19.6e3),
-    "sha256d": Yardstick(8.9e9, 8.9e9, 7353e6, "cgminer"),
+    "sha256d": Yardstick(9.24e9, 9.24e9, 7353e6, "cgminer"),
     "kawpow": Yardstick(185e6, 262e6, 122e6, "XMRig OpenCL"),
     "etchash": Yardstick(370e6, 523e6),
 }

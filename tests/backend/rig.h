@@ -42,7 +42,8 @@ class OnDevice : public testing::Test {
   RecordedLog log;
   Stop stop;
   opencl::ProgramCache cache{std::nullopt, log.log()};
-  opencl::Device device = opencl::find_devices({}).front();
+  // Once a test has loaded Oclgrind, that answers to the name libOpenCL.so, and claims to be a GPU.
+  opencl::Device device = opencl::find_devices({.loader = "libOpenCL.so.1"}).front();
 };
 
 }  // namespace sluice::test

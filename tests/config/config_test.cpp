@@ -171,7 +171,7 @@ TEST_F(ConfigTest, NamesTheFlagThatIsWrong) {
   expect_refusal("demo --intensty=5", "did you mean --intensity?");
   expect_refusal("bnech", "did you mean \"bench\"?");
   expect_refusal("demo extra", "unexpected argument \"extra\"");
-  expect_refusal("demo --seconds 5", "--seconds is a flag of bench, not of demo");
+  expect_refusal("demo --seconds 5", "--seconds is a flag of bench and tune, not of demo");
   expect_refusal("-o a.example -u A -k phatk", "use --kernel");
   expect_refusal("-O a.example:443 -u A", "xmr-stak");
 }

@@ -111,7 +111,7 @@ GpuSettings suggest(const Device& device, const Algorithm& algorithm) {
   if (!device.is_gpu)
     return {.intensity = (is_float ? 1 : 4) * units, .worksize = 1, .strided_index = 0, .kernel = kernel};
   // More hashes in flight than fill the memory system only lengthen a batch, which a new job throws away.
-  return {.intensity = (is_float ? 48 : 192) * units,
+  return {.intensity = (is_float ? 64 : 192) * units,
           .worksize = is_float ? 16U : 32U,
           .strided_index = device.fast_path == FastPath::nvidia_ptx ? 0U : 2U,
           .kernel = kernel};

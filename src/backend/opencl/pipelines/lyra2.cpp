@@ -80,7 +80,7 @@ GpuSettings suggest(const Device& device, const Algorithm& /*algorithm*/) {
   if (!device.is_gpu) return {.intensity = 4 * units, .worksize = 1, .strided_index = 0, .kernel = "plain"};
   // Lanes trade words through local memory, which must be real for that to pay. Row-sized chunks keep a
   // group within few pages, and put the rows that its hashes visit in step side by side.
-  return {.intensity = 96 * units,
+  return {.intensity = 64 * units,
           .worksize = 16,
           .strided_index = 2,
           .mem_chunk = 0,

@@ -13,7 +13,7 @@ namespace {
 struct Header {
   sha256d::Midstate midstate;
   cl_uint first_nonce;
-  cl_uint one = 1;
+  cl_uint one = 1, other_one = 1;
 };
 
 ProgramSource source_of(const Plan& plan) {

@@ -41,7 +41,8 @@ INLINE uint integer_root(ulong n) {
 
 INLINE float4 with_bits(float4 x, uint keep, uint set) {
   const uint4 bits = as_uint4(x);
- return as_float4((uint4)(keep_and_set(bits.x, keep, set), keep_and_set(bits.y, keep, set), keep_and_set(bits.z, keep, set), keep_and_set(bits.w, keep, set)));
+  return as_float4((uint4)(keep_and_set(bits.x, keep, set), keep_and_set(bits.y, keep, set),
+                           keep_and_set(bits.z, keep, set), keep_and_set(bits.w, keep, set)));
 }
 
 // The same sign and mantissa, with a magnitude from 2 to 4.
@@ -51,13 +52,7 @@ INLINE float4 normalized(float4 x) {
 
 // Correctly rounded. EXACT_DIVISION says that the device's own division is.
 INLINE float4 quotient(float4 n, float4 d) {
-#if defined(NVIDIA_PTX) && !defined(XDIV)
-  // The card's own division, less its detour for the extreme exponents that cn/gpu never has.
-  float4 inverse = native_recip(d);
-  inverse = fma(fma(-d, inverse, 1), inverse, inverse);
-  const float4 guess = n * inverse;
-  return fma(fma(-d, guess, n), inverse, guess);
-#elif defined(EXACT_DIVISION)
+#ifdef EXACT_DIVISION
   return n / d;
 #else
   int4 n_exponent, d_exponent;

@@ -28,11 +28,36 @@ INLINE Word add(Word x, Word y, uint one) {
 #endif
 }
 
+#define XP 0
+#define XK 0
+INLINE Word xadd(uint m, Word x, Word y, uint one) {
+#if XP && defined(NVIDIA_PTX) && VECTORS == 1
+  if (XP & m) {
+    __asm__("add.u32 %0, %0, %1;" : "+r"(x) : "r"(y));
+    return x;
+  }
+#endif
+  return add(x, y, one);
+}
 INLINE Word turn(Word x, uint bits) {
 #ifdef NVIDIA_PTX
   return x >> bits | x << (32 - bits);
 #else
   return rotate(x, (Word)(32 - bits));
+#endif
+}
+
+// One instruction on NVIDIA, and so each round's sums leave one rotation for last.
+INLINE Word turn_and_add(Word x, uint bits, Word y) {
+  return turn(x, bits) + y;
+}
+
+INLINE Word majority(Word a, Word b, Word c) {
+#if defined(NVIDIA_PTX) && VECTORS == 1
+  __asm__("lop3.b32 %0, %0, %1, %2, 0xe8;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+#else
+  return b ^ ((a ^ b) & (b ^ c));
 #endif
 }
 
@@ -48,8 +73,7 @@ INLINE Word sigma1(Word x) {
 // nonce: the compiler can fold the others only if they are added plainly.
 INLINE void extend(Word* w, uint n, ulong varying, uint one) {
   const uint sources[4] = {n - 16, n - 15, n - 7, n - 2};
-  const Word terms[4] = {w[n % 16], sigma0(w[(n + 1) % 16]), w[(n + 9) % 16],
-                         sigma1(w[(n + 14) % 16])};
+  const Word terms[4] = {w[n % 16], sigma0(w[(n + 1) % 16]), w[(n + 9) % 16], sigma1(w[(n + 14) % 16])};
   Word sum = 0;
   bool has_terms = false;
 #pragma unroll
@@ -61,7 +85,7 @@ INLINE void extend(Word* w, uint n, ulong varying, uint one) {
 #pragma unroll
   for (uint i = 0; i < 4; ++i) {
     if (!(varying >> sources[i] & 1)) continue;
-    sum = has_terms ? add(terms[i], sum, one) : terms[i];
+    sum = has_terms ? xadd(16 << i, terms[i], sum, one) : terms[i];
     has_terms = true;
   }
   w[n % 16] = sum;
@@ -71,26 +95,18 @@ INLINE void extend(Word* w, uint n, ulong varying, uint one) {
 INLINE void mix_round(Word* state, uint n, Word word_and_constant, uint one) {
   const Word a = state[-n % 8], b = state[(1 - n) % 8], c = state[(2 - n) % 8], d = state[(3 - n) % 8];
   const Word e = state[(4 - n) % 8], f = state[(5 - n) % 8], g = state[(6 - n) % 8], h = state[(7 - n) % 8];
-  Word t = add(h, word_and_constant, one);
-#ifdef XLOP
-  Word ch, maj;
-  __asm__("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(ch) : "r"(e), "r"(f), "r"(g));
-  __asm__("lop3.b32 %0, %1, %2, %3, 0xe8;" : "=r"(maj) : "r"(a), "r"(b), "r"(c));
-#else
-  const Word ch = g ^ (e & (f ^ g)), maj = b ^ ((a ^ b) & (b ^ c));
-#endif
-#if XADD >= 1
-  t += ch + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25));
-#else
-  t = add(ch, t, one);
+  Word t = xadd(8, h, word_and_constant, one);
+  t = xadd(1, g ^ (e & (f ^ g)), t, one);
+#ifdef XOLD
   t = add(turn(e, 6) ^ turn(e, 11) ^ turn(e, 25), t, one);
-#endif
-  state[(3 - n) % 8] = add(d, t, one);
-#if XADD >= 2
-  state[(7 - n) % 8] = t + maj + (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22));
 #else
-  t = add(maj, t, one);
-  state[(7 - n) % 8] = add(turn(a, 2) ^ turn(a, 13) ^ turn(a, 22), t, one);
+  t = turn_and_add(e ^ turn(e, 5) ^ turn(e, 19), 6, t);
 #endif
-
+  state[(3 - n) % 8] = xadd(2, d, t, one);
+  t = xadd(4, majority(a, b, c), t, one);
+#ifdef XOLD
+  state[(7 - n) % 8] = add(turn(a, 2) ^ turn(a, 13) ^ turn(a, 22), t, one);
+#else
+  state[(7 - n) % 8] = turn_and_add(a ^ turn(a, 11) ^ turn(a, 20), 2, t);
+#endif
 }

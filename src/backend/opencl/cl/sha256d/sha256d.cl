@@ -12,7 +12,7 @@ typedef struct {
   uint after_rounds[8];
   uint words[20];
   uint first_nonce;
-  uint one;
+  uint one, other_one;
 } Header;
 
 // The block that holds a first hash, whose words are in place.
@@ -51,6 +51,9 @@ INLINE void hash_in_full(const Header* header, Word nonce, Word* hash) {
 #ifdef UNROLLED
 
 INLINE Word with_constant(const Word* w, uint n, ulong varying, uint one) {
+#if XK
+  return w[n % 16] + SHA_CONSTANTS[n];
+#endif
   return varying >> n & 1 ? add(w[n % 16], SHA_CONSTANTS[n], one) : w[n % 16] + SHA_CONSTANTS[n];
 }
 
@@ -68,47 +71,10 @@ INLINE Word last_word(const Header* header, Word nonce) {
   state[4] += nonce;
   w[2] += sigma0(nonce);
   w[3] += nonce;
-#ifdef XSPLIT
-#pragma unroll
-  for (uint n = 4; n < XSPLIT; ++n) {
-    if (n >= 20) extend(w, n, first_varying, one);
-    mix_round(state, n, with_constant(w, n, first_varying, one), one);
-  }
-#pragma unroll 1
-  for (uint pass = one; pass < 3; pass += one) {
-    if (pass == 2) {
-#pragma unroll
-    for (uint n = 61; n < 64; ++n) {
-      extend(w, n, ~0ul, one);
-      mix_round(state, n, with_constant(w, n, ~0ul, one), one);
-    }
-#pragma unroll
-    for (uint i = 0; i < 8; ++i) {
-      w[i] = add(state[i], header->after_block[i], one);
-      state[i] = SHA_START[i];
-    }
-    pad_hash(w);
-#pragma unroll
-    for (uint n = 0; n < XSPLIT; ++n) {
-      if (n >= 16) extend(w, n, second_varying, one);
-      mix_round(state, n, with_constant(w, n, second_varying, one), one);
-    }
-    }
-#pragma unroll
-    for (uint n = XSPLIT; n < 61; ++n) {
-      extend(w, n, ~0ul, one);
-      mix_round(state, n, with_constant(w, n, ~0ul, one), one);
-    }
-  }
-  return state[7] + SHA_START[7];
-#endif
 #pragma unroll
   for (uint n = 4; n < 64; ++n) {
-#ifdef XBAR
-    if (n % XBAR == 0) barrier(CLK_LOCAL_MEM_FENCE);
-#endif
     if (n >= 20) extend(w, n, first_varying, one);
-    mix_round(state, n, with_constant(w, n, first_varying, one), one);
+    mix_round(state, n, with_constant(w, n, first_varying, header->other_one), one);
   }
 
 #pragma unroll
@@ -119,11 +85,8 @@ INLINE Word last_word(const Header* header, Word nonce) {
   pad_hash(w);
 #pragma unroll
   for (uint n = 0; n < 61; ++n) {
-#ifdef XBAR
-    if (n % XBAR == 0) barrier(CLK_LOCAL_MEM_FENCE);
-#endif
     if (n >= 16) extend(w, n, second_varying, one);
-    mix_round(state, n, with_constant(w, n, second_varying, one), one);
+    mix_round(state, n, with_constant(w, n, second_varying, header->other_one), one);
   }
   return state[7] + SHA_START[7];
 }
