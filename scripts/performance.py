@@ -41,20 +41,20 @@ YARDSTICKS = {
 }
 
 
-def measure(sluice: str, seconds: float) -> list[Record]:
+def measure(sluice: str, seconds: float, useful: str) -> list[Record]:
     """The device, and then a result for each algorithm. No config or tuning file is in sight."""
     with tempfile.TemporaryDirectory() as home:
         def ask(*arguments: str) -> Any:
-            answer = subprocess.run([sluice, *arguments, "--json"], cwd=home, stdout=subprocess.PIPE, text=True,
-                                    env={**os.environ, "XDG_CONFIG_HOME": home}, check=True).stdout
-            return json.loads(answer)
+            return json.loads(subprocess.check_output([sluice, *arguments, "--json"], cwd=home,
+                                                      env={**os.environ, "XDG_CONFIG_HOME": home}))
 
         device = next(it for it in ask("devices") if it["type"] == "gpu")
         records = [{key: device[key] for key in ("name", "driver")} | {"seconds": seconds}]
         print(json.dumps(records[0]), flush=True)
         for algorithm in YARDSTICKS:
+            jobs = ["--job-time", "15"] if re.search(useful, algorithm) else []
             records.append(ask("bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
-                               "--seconds", str(seconds), "--job-time", "15"))
+                               "--seconds", str(seconds), *jobs))
             print(json.dumps(records[-1]), flush=True)
         return records
 
@@ -76,9 +76,11 @@ def table(device: Record, results: list[Record]) -> str:
     for result in results:
         ours, known = result["hashrate"], YARDSTICKS[result["algo"]]
         ceiling, peer = ceiling_of(device["name"], result["algo"]), known.h200_peer
-        cells = [result["algo"], rate(ours), f"{result['useful_hashrate'] / ours:.1%}",
+        useful = result["useful_hashrate"]
+        cells = [result["algo"], rate(ours), f"{useful / ours:.1%}" if useful else "",
                  f"{result['host_cpu']:.0%}", rate(ceiling) if ceiling else "",
-                 f"{ours / ceiling:.0%}" if ceiling else "", f"{rate(peer)}, {known.peer_name}" if peer else "",
+                 f"{ours / ceiling:.0%}" if ceiling else "",
+                 f"{rate(peer)}, {known.peer_name}" if peer else "",
                  f"{ours / peer:.2f}" if peer and "H200" in device["name"] else ""]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
@@ -111,12 +113,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sluice", type=Path, default=ROOT / "build/sluice")
     parser.add_argument("--seconds", type=float, default=10, help="the window for each algorithm")
-    parser.add_argument("--from", dest="saved", type=Path, help="what this script printed on another machine")
+    parser.add_argument("--useful", metavar="REGEX", default="", help="take the useful rate only of these")
+    parser.add_argument("--from", dest="saved", type=Path, help="what this script printed elsewhere")
     options = parser.parse_args()
     if options.saved:
         device, *results = map(json.loads, options.saved.read_text().splitlines())
     else:
-        device, *results = measure(str(options.sluice.resolve()), options.seconds)
+        device, *results = measure(str(options.sluice.resolve()), options.seconds, options.useful)
 
     page = ROOT / "docs/performance.md"
     text = re.sub(r"(?<=<!-- table -->\n).*?(?=<!-- end -->)", lambda _: table(device, results) + "\n",

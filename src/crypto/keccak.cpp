@@ -8,7 +8,8 @@ namespace {
 
 // One row of the output at a time, so that few values are live at once.
 template <class Lane>
-[[gnu::always_inline]] inline void run_round(const std::array<Lane, 25>& in, std::array<Lane, 25>& out, std::array<Lane, 5>& parity, std::uint64_t constant) {
+[[gnu::always_inline]] inline void run_round(const std::array<Lane, 25>& in, std::array<Lane, 25>& out,
+                                             std::array<Lane, 5>& parity, std::uint64_t constant) {
   constexpr std::array turns{0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                              25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   std::array<Lane, 5> effect;
@@ -25,7 +26,8 @@ template <class Lane>
     }
 #pragma GCC unroll 5
     for (unsigned x = 0; x < 5; ++x) {
-      const Lane lane = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]) ^ static_cast<Lane>(x + y == 0 ? constant : 0);
+      const Lane lane =
+          row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]) ^ static_cast<Lane>(x + y == 0 ? constant : 0);
       parity[x] ^= out[x + 5 * y] = lane;
     }
     // The rows go to memory here. Left alone, compilers keep all in flight, and spill more.
@@ -47,7 +49,9 @@ template <class Lane>
 
 #ifdef __x86_64__
 // A light cache is six million of these in a row, and mining waits for it.
-[[gnu::target("bmi,bmi2")]] void permute_with_bmi(State& state) { run_rounds(state, 24); }
+[[gnu::target("bmi,bmi2")]] void permute_with_bmi(State& state) {
+  run_rounds(state, 24);
+}
 #endif
 
 }  // namespace
@@ -59,7 +63,9 @@ void permute(State& state) {
   run_rounds(state, 24);
 }
 
-void permute(std::array<std::uint32_t, 25>& state) { run_rounds(state, 22); }
+void permute(std::array<std::uint32_t, 25>& state) {
+  run_rounds(state, 22);
+}
 
 Bytes padded(ByteView message, std::size_t rate) {
   Bytes blocks(message.begin(), message.end());

@@ -92,7 +92,7 @@ class Builder {
   }
 
   std::shared_ptr<Dataset> build(Kernel& kernel, const LightCache& cache) {
-const Buffer light = gpu_.allocate(cache.nodes().size() * sizeof(Node), CL_MEM_READ_ONLY);
+    const Buffer light = gpu_.allocate(cache.nodes().size() * sizeof(Node), CL_MEM_READ_ONLY);
     gpu_.write(light, 0, std::as_bytes(std::span(cache.nodes())));
     kernel.bind(light, epoch_.cache_nodes, epoch_.parents);
 

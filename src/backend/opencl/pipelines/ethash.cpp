@@ -48,10 +48,11 @@ class DatasetPipeline final : public Pipeline {
     // A pool that gives only the seed leaves the height at the epoch's first, so its end may be near.
     const std::uint64_t next = dataset_->epoch.next_height;
     const bool may_end_soon = next - batch.height <= 100 || (!is_kawpow_ && batch.height % 30'000 == 0);
-    if (may_end_soon && next <= algorithm_.max_height && !std::exchange(has_looked_ahead_, true)) parameters_.caches->start(parameters_.epoch_at(next));
+    if (may_end_soon && next <= algorithm_.max_height && !std::exchange(has_looked_ahead_, true))
+      parameters_.caches->start(parameters_.epoch_at(next));
   }
 
-Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     Work work{.first_nonce = algorithm_.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
     return gpu_.launch(search_.current(), batch.count, work, Search(batch));
@@ -111,7 +112,10 @@ GpuSettings suggest(const Device& device, const Algorithm& algorithm) {
   const bool has_teams = device.is_gpu && device.has_fast_local_memory;
   // KawPow's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
   const bool is_wide = algorithm.family == "kawpow" && device.local_memory >= 40 << 10;
-  return {.intensity = 1U << 28, .worksize = !has_teams ? 16U : is_wide ? 256U : 128U,
+  return {.intensity = 1U << 28,
+          .worksize = !has_teams ? 16U
+                      : is_wide  ? 256U
+                                 : 128U,
           .kernel = has_teams ? "lanes" : "plain"};
 }
 

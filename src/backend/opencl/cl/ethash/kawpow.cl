@@ -77,8 +77,8 @@ INLINE Unit unit_of_round(Exchange exchange, uint round, uint first_register, BU
   return load_unit(page, (get_local_id(0) ^ round) % TEAM, BUFFER_ARGUMENTS);
 }
 
-// `parked` has a column of 16 words for each work-item: its first Keccak's eight, and then its mix. Out of the
-// registers, they leave room for more hashes in flight.
+// `parked` has a column of 16 words for each work-item: its first Keccak's eight, and then its mix. Out of
+// the registers, they leave room for more hashes in flight.
 INLINE void mix_dataset(Exchange exchange, const local uint* table, local uint* parked, BUFFER_PARAMETERS) {
   const uint lane = get_local_id(0) % TEAM;
 #pragma unroll 1
@@ -133,5 +133,6 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
 
   const uint8 mixed = eight_words(state + 8);
   absorb(state, 16);
-  report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])), eight_words(state), mixed);
+  report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])),
+         eight_words(state), mixed);
 }

@@ -28,17 +28,17 @@ INLINE Word add(Word x, Word y, uint one) {
 #endif
 }
 
-#define XP 0
-#define XK 0
-INLINE Word xadd(uint m, Word x, Word y, uint one) {
-#if XP && defined(NVIDIA_PTX) && VECTORS == 1
-  if (XP & m) {
-    __asm__("add.u32 %0, %0, %1;" : "+r"(x) : "r"(y));
-    return x;
-  }
-#endif
+// A sum of two that the compiler may not merge into one of three, which only the integer unit can do. It
+// reads a register less than `add`. Which sums take which form was found by measuring.
+INLINE Word add_apart(Word x, Word y, uint one) {
+#if defined(NVIDIA_PTX) && VECTORS == 1
+  __asm__("add.u32 %0, %0, %1;" : "+r"(x) : "r"(y));
+  return x;
+#else
   return add(x, y, one);
+#endif
 }
+
 INLINE Word turn(Word x, uint bits) {
 #ifdef NVIDIA_PTX
   return x >> bits | x << (32 - bits);
@@ -85,7 +85,7 @@ INLINE void extend(Word* w, uint n, ulong varying, uint one) {
 #pragma unroll
   for (uint i = 0; i < 4; ++i) {
     if (!(varying >> sources[i] & 1)) continue;
-    sum = has_terms ? xadd(16 << i, terms[i], sum, one) : terms[i];
+    sum = !has_terms ? terms[i] : i % 2 ? add_apart(terms[i], sum, one) : add(terms[i], sum, one);
     has_terms = true;
   }
   w[n % 16] = sum;
@@ -95,18 +95,10 @@ INLINE void extend(Word* w, uint n, ulong varying, uint one) {
 INLINE void mix_round(Word* state, uint n, Word word_and_constant, uint one) {
   const Word a = state[-n % 8], b = state[(1 - n) % 8], c = state[(2 - n) % 8], d = state[(3 - n) % 8];
   const Word e = state[(4 - n) % 8], f = state[(5 - n) % 8], g = state[(6 - n) % 8], h = state[(7 - n) % 8];
-  Word t = xadd(8, h, word_and_constant, one);
-  t = xadd(1, g ^ (e & (f ^ g)), t, one);
-#ifdef XOLD
-  t = add(turn(e, 6) ^ turn(e, 11) ^ turn(e, 25), t, one);
-#else
+  Word t = add(h, word_and_constant, one);
+  t = add_apart(g ^ (e & (f ^ g)), t, one);
   t = turn_and_add(e ^ turn(e, 5) ^ turn(e, 19), 6, t);
-#endif
-  state[(3 - n) % 8] = xadd(2, d, t, one);
-  t = xadd(4, majority(a, b, c), t, one);
-#ifdef XOLD
-  state[(7 - n) % 8] = add(turn(a, 2) ^ turn(a, 13) ^ turn(a, 22), t, one);
-#else
+  state[(3 - n) % 8] = add_apart(d, t, one);
+  t = add_apart(majority(a, b, c), t, one);
   state[(7 - n) % 8] = turn_and_add(a ^ turn(a, 11) ^ turn(a, 20), 2, t);
-#endif
 }

@@ -12,7 +12,8 @@ typedef struct {
   uint after_rounds[8];
   uint words[20];
   uint first_nonce;
-  uint one, other_one;
+  uint one;
+  uint other_one;  // For sums with a literal, which need it in a register.
 } Header;
 
 // The block that holds a first hash, whose words are in place.
@@ -51,9 +52,6 @@ INLINE void hash_in_full(const Header* header, Word nonce, Word* hash) {
 #ifdef UNROLLED
 
 INLINE Word with_constant(const Word* w, uint n, ulong varying, uint one) {
-#if XK
-  return w[n % 16] + SHA_CONSTANTS[n];
-#endif
   return varying >> n & 1 ? add(w[n % 16], SHA_CONSTANTS[n], one) : w[n % 16] + SHA_CONSTANTS[n];
 }
 
