@@ -70,9 +70,7 @@ def ceiling_of(card: str, algorithm: str) -> float:
 
 
 def table(device: Record, results: list[Record]) -> str:
-    lines = [f"{device['name']}, driver {device['driver']}, in windows of {device['seconds']:g} s.", "",
-             "| Algorithm | Rate | Useful | Host | Ceiling | Share of it | Best peer on an H200 | Times that |",
-             "|---|--:|--:|--:|--:|--:|---|--:|"]
+    rows = []
     for result in results:
         ours, known = result["hashrate"], YARDSTICKS[result["algo"]]
         ceiling, peer = ceiling_of(device["name"], result["algo"]), known.h200_peer
@@ -82,8 +80,13 @@ def table(device: Record, results: list[Record]) -> str:
                  f"{ours / ceiling:.0%}" if ceiling else "",
                  f"{rate(peer)}, {known.peer_name}" if peer else "",
                  f"{ours / peer:.2f}" if peer and "H200" in device["name"] else ""]
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines)
+        rows.append(cells)
+    headings = ["Algorithm", "Rate", "Useful", "Host", "Ceiling", "Share of it", "Best peer on an H200",
+                "Times that"]
+    columns = [(heading, "--:" if i else "---", *cells)
+               for i, (heading, cells) in enumerate(zip(headings, zip(*rows))) if any(cells)]
+    return "\n".join([f"{device['name']}, driver {device['driver']}, in windows of {device['seconds']:g} s.",
+                      "", *(f"| {' | '.join(row)} |" for row in zip(*columns))])
 
 
 def chart(card: str, results: list[Record]) -> str:

@@ -209,7 +209,7 @@ const Table<PoolEntry>& pool_table() {
       {"rig-id", pool(Name{}, &PoolSettings::rig_id),
        {"--rig-id", "NAME", "This machine's name at the pool", {mine}}},
       {"worker-id", pool(Name{}, &PoolSettings::worker_id),
-       {"--worker-id", "NAME", "This machine's name at a Webchain pool", {mine}}},
+       {"--worker-id", "NAME", "This machine's name at a Webchain or eth-proxy pool", {mine}}},
       {"keepalive", pool(OrSwitch<Duration>{{0, 86400}, 60}, &PoolSettings::keepalive),
        {"-k,--keepalive", "", "Ping an idle connection every 60 s (the default)", {mine}}},
       {"nicehash", pool(Switch{}, &PoolSettings::nicehash),

@@ -8,8 +8,9 @@ CLANG = shutil.which("clang-16") or "clang"
 # Between them these have every line of kernel code.
 EVERY_PATH = [("lyra2v2-webchain", "plain"), ("lyra2v2-webchain", "lanes"), ("cn/ccx", "tables"),
               ("cn/rto", "plain"), ("cn/rwz", "tables"), ("cn/2", "lanes"), ("cn/r", "lanes"),
-              ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("cn/gpu", "lanes"), ("sha256d", "plain"),
-              ("sha256d", "unrolled"), ("kawpow-mini", "plain"), ("kawpow-mini", "lanes"),
+              ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("cn/gpu", "lanes"),
+              ("sha256d", "plain"), ("sha256d", "unrolled"), ("kawpow-mini", "plain"),
+              ("kawpow-mini", "lanes"),
               ("etchash-mini", "plain"), ("etchash-mini", "lanes")]
 
 

@@ -48,7 +48,8 @@ class Api(PoolTest):
 
         self.need("curl", "jq")
         script = f'SLUICE_API_PORT={self.port}; source h-stats.sh; echo "$khs" "$stats"'
-        khs, stats = subprocess.check_output(["bash", "-c", script], cwd=ROOT / "packaging/hiveos").split(None, 1)
+        khs, stats = subprocess.check_output(["bash", "-c", script],
+                                             cwd=ROOT / "packaging/hiveos").split(None, 1)
         self.assertAlmostEqual(float(khs) * 1000, sum(json.loads(stats)["hs"]), places=1)
         self.assertEqual(json.loads(stats)["hs"][1:], [0])
 
@@ -96,7 +97,8 @@ class Api(PoolTest):
                  "--virtual-time-budget=2000 --dump-dom").split() + ["--no-sandbox"] * (os.geteuid() == 0)
         page = subprocess.run(["chromium", *flags, f"--user-data-dir={self.folder}/browser",
                                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                               f"http://127.0.0.1:{self.port}/"], capture_output=True, text=True, timeout=120).stdout
+                               f"http://127.0.0.1:{self.port}/"], capture_output=True, text=True,
+                              timeout=120).stdout
         self.assertIn("<dd>&lt;img src=x onerror=alert(1)&gt;</dd>", page)
         self.assertRegex(page, r'<polyline points="0,[\d.]+ .*1000,[\d.]+"')
         self.assertIn("<h2>GPU 0: ", page)

@@ -15,8 +15,8 @@ class Care(MachineTest):
             self.replace(HWMON + name, value)
         pool = self.start_pool(make_job(difficulty=4))
         trace = self.folder / "trace"
-        miner = self.mine(pool, "--pause-temp", 85, "--resume-temp", 70, "--intensity", 4, "--kernel", "plain",
-                          *self.shim(devices="rx-580", slowdown=0, trace=trace))
+        miner = self.mine(pool, "--pause-temp", 85, "--resume-temp", 70, "--intensity", 4, "--kernel",
+                          "plain", *self.shim(devices="rx-580", slowdown=0, trace=trace))
         self.earn(pool)
         miner.wait_for("temperature 60 C, fan 40%, power 110 W")
         self.replace(HWMON + "temp1_input", 90000)
@@ -46,7 +46,8 @@ class Care(MachineTest):
         miner.stop()
         launches = [tuple(map(float, line.split())) for line in trace.read_text().splitlines()[-100:]]
         # A busy machine can only lengthen the rests, and shorten the launches that follow.
-        self.assertLess(sum(end - start for start, end in launches) / (launches[-1][1] - launches[0][0]), 0.55)
+        self.assertLess(sum(end - start for start, end in launches) / (launches[-1][1] - launches[0][0]),
+                        0.55)
         self.assertLess(statistics.median(end - start for start, end in launches), 0.045)
 
     def use_termux_battery(self, **status):
@@ -66,7 +67,8 @@ class Care(MachineTest):
         self.use_termux_battery(plugged="PLUGGED_AC")
         self.earn(pool)
         self.assertEqual(miner.stop(), 0)
-        self.assertEqual((self.folder / "calls").read_text().split(), ["termux-wake-lock", "termux-wake-unlock"])
+        self.assertEqual((self.folder / "calls").read_text().split(),
+                         ["termux-wake-lock", "termux-wake-unlock"])
 
     def test_the_demo_does_not_pause_on_battery(self):
         self.use_termux_battery(plugged="UNPLUGGED")

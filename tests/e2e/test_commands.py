@@ -37,7 +37,8 @@ class Commands(SluiceTest):
             self.assertEqual(result.stdout.splitlines(), [vector["hash"] for vector in known])
 
     def test_bench_prints_one_object_a_line(self):
-        [line] = self.run_sluice("bench", *LYRA2, "--seconds", 0.5, "--json", "--threads", 2).stdout.splitlines()
+        [line] = self.run_sluice("bench", *LYRA2, "--seconds", 0.5, "--json", "--threads",
+                                 2).stdout.splitlines()
         result = json.loads(line)
         self.assertEqual(result["algo"], LYRA2[1])
         self.assertGreater(result["hashrate"], 0)

@@ -48,7 +48,8 @@ class Ethash(PoolTest):
 
     def test_a_wrong_dataset_is_noticed(self):
         flags = self.shim(edit="node[0] ^= index;=>node[0] ^= index + 1;")
-        self.assertIn("of the dataset is wrong", self.run_sluice("self-test", "-a", "etchash-mini", *flags, status=3).stderr)
+        self.assertIn("of the dataset is wrong",
+                      self.run_sluice("self-test", "-a", "etchash-mini", *flags, status=3).stderr)
 
     def test_the_commands(self):
         for flags in ("kawpow-mini",), ("etchash-mini",), ("etchash-mini", "--dialect", "eth-proxy"):
@@ -58,4 +59,5 @@ class Ethash(PoolTest):
         line = self.run_sluice("hash", "--cpu", "--coin", "RVN", "--height", 0, known["input"]).stdout
         self.assertEqual(line.split(), [known["hash"], known["mix"]])
         self.run_sluice("hash", "--cpu", "-a", "kawpow", "--height", 10**12, known["input"], status=2)
-        self.assertEqual(json.loads(self.run_sluice("bench", "--coin", "etc", "--dry-run").stdout)["algo"], "etchash")
+        self.assertEqual(json.loads(self.run_sluice("bench", "--coin", "etc", "--dry-run").stdout)["algo"],
+                         "etchash")

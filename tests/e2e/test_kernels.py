@@ -14,8 +14,8 @@ KERNEL_FIGURES = r"\.symbol: +(\w+)\.kd.*?\.vgpr_count: +(\d+).*?\.vgpr_spill_co
 @unittest.skipIf(SANITIZED, "no host code is under test")
 class Strict(ProgramTest):
     def test_every_program_is_opencl_c_1_2_without_doubles(self):
-        for layout in range(3):
-            for algo, kernel in EVERY_PATH:
+        for algo, kernel in EVERY_PATH:
+            for layout in range(3 if algo.startswith(("lyra2", "cn")) else 1):
                 flags = "-a", algo, "--kernel", kernel, "--strided-index", layout
                 for path, options in self.programs(*flags):
                     self.clang(path, *STRICT, *options)
@@ -34,8 +34,8 @@ class Amd(ProgramTest):
                 fast = [(path, options) for path, options in programs if "-DAMD_GCN=1" in options]
                 self.assertTrue(fast)
                 for path, options in fast:
-                    code = self.clang(path, "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", "-S", "-o-",
-                                      f"--rocm-device-lib-path={libraries}", "-Werror", *options)
+                    code = self.clang(path, "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", "-S",
+                                      "-o-", f"--rocm-device-lib-path={libraries}", "-Werror", *options)
                     for name, registers, spilled in re.findall(KERNEL_FIGURES, code, re.S):
                         print(f"{chip} {algo} {kernel} {name}: {registers} registers, {spilled} spilled")
 

@@ -14,7 +14,8 @@ class OtherMinerTest(SluiceTest):
         """Also checks that the converted file means the same."""
         result = self.run_sluice("--dry-run", *flags)
         self.log = result.stderr
-        self.assertEqual(self.run_sluice("--dry-run", "-c", self.write("converted.json", result.stdout)).stdout,
+        self.assertEqual(self.run_sluice("--dry-run", "-c",
+                                         self.write("converted.json", result.stdout)).stdout,
                          result.stdout)
         return json.loads(result.stdout)
 
@@ -23,7 +24,8 @@ class OtherMinerTest(SluiceTest):
 
     @staticmethod
     def gpus(config, *keys):
-        return [tuple(gpu[key] for key in keys) for gpu in config["gpus"] if gpu["algo"] in (None, config["algo"])]
+        return [tuple(gpu[key] for key in keys) for gpu in config["gpus"]
+                if gpu["algo"] in (None, config["algo"])]
 
 
 class Files(OtherMinerTest):
@@ -65,16 +67,19 @@ class Files(OtherMinerTest):
             self.assertEqual(self.gpus(config, "intensity"), [(intensity,)])
         config = self.convert_file({"opencl": {"enabled": True, "cn-heavy": False, "cn-pico": "mine",
                                                "mine": [{"index": 1}]},
-                                    "cuda": {"enabled": True, "*": [{"index": 2, "threads": 32, "blocks": 60}]}},
+                                    "cuda": {"enabled": True,
+                                             "*": [{"index": 2, "threads": 32, "blocks": 60}]}},
                                    *POOL, "-a", "cn-pico")
-        self.assertEqual(self.gpus(config, "platform", "index", "threads"), [("AMD", 1, None), ("NVIDIA", 2, None)])
+        self.assertEqual(self.gpus(config, "platform", "index", "threads"),
+                         [("AMD", 1, None), ("NVIDIA", 2, None)])
         self.assertIn("cn-heavy/xhv", [gpu["algo"] for gpu in config["gpus"] if not gpu["enabled"]])
 
     def test_xmrig_amds_variants(self):
         for family, variant, algo, automatic in (
                 ("cryptonight", -1, "cn/1", "auto"), ("cryptonight", 0, "cn/0", None),
                 ("cryptonight", "!msr", "cn/fast", None), ("cryptonight-lite", None, "cn-lite/1", None),
-                ("cryptonight-heavy", "xhv", "cn-heavy/xhv", None), ("cryptonight-pico", "trtl", "cn-pico", None)):
+                ("cryptonight-heavy", "xhv", "cn-heavy/xhv", None),
+                ("cryptonight-pico", "trtl", "cn-pico", None)):
             pool = {"url": "pool.example", "user": "a", "variant": variant}
             [pool] = self.convert_file({"algo": family, "threads": None, "pools": [pool]})["pools"]
             self.assertEqual((pool["algo"], pool["variant"]), (algo, automatic))
@@ -93,8 +98,8 @@ class Files(OtherMinerTest):
 
     def test_what_cannot_be_honoured_is_refused_by_its_own_name(self):
         for content, words in (
-                ({"socks-proxy": "127.0.0.1:1080"}, "socks-proxy: that is SOCKS4"), ({"scrypt": True}, "scrypt"),
-                ({"intensity": "20"}, "intensity: expected cgminer's exponent"),
+                ({"socks-proxy": "127.0.0.1:1080"}, "socks-proxy: that is SOCKS4"),
+                ({"scrypt": True}, "scrypt"), ({"intensity": "20"}, "intensity: expected cgminer's exponent"),
                 ({"include": "theirs.json"}, "8 deep"),
                 ({"cpu": False, "pools": [{"url": "a.example", "user": "a", "coin": "monero"}]}, "RandomX"),
                 ('"pool_list": [{"pool_address": "a b"}],', r"pool_list\[0\].pool_address"),
@@ -124,10 +129,12 @@ class Flags(OtherMinerTest):
     def test_cgminers(self):
         config = self.convert(*POOL, "-I", "9,-1", "-w", 128, "-g", 1, "-d", "0,1")
         self.assertEqual(config["algo"], "sha256d")
-        self.assertEqual(self.gpus(config, "index", "intensity", "worksize")[:2], [(0, 2**24, 128), (1, 2**14, 128)])
+        self.assertEqual(self.gpus(config, "index", "intensity", "worksize")[:2],
+                         [(0, 2**24, 128), (1, 2**14, 128)])
 
     def test_clashes_are_explained(self):
-        for flags, advice in ((("-k", "phatk"), "--kernel"), (("-r", "shed"), "--rig-id"), (("-v",), "--verbose"),
-                              (("-l", 5), "--print-time"), (("-O", "pool.example:3333"), "xmr-stak"),
+        for flags, advice in ((("-k", "phatk"), "--kernel"), (("-r", "shed"), "--rig-id"),
+                              (("-v",), "--verbose"), (("-l", 5), "--print-time"),
+                              (("-O", "pool.example:3333"), "xmr-stak"),
                               (("-I", 1024), "--intensity")):
             self.assertIn(advice, self.run_sluice("--dry-run", *POOL, *flags, status=2).stderr)

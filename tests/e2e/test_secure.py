@@ -31,7 +31,8 @@ class Secure(PoolTest):
         return port
 
     def certify(self, name):
-        subprocess.run(f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} "
+        subprocess.run(f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                       f"-subj /CN={name} "
                        f"-keyout {name}.key -out {name}.pem".split(), cwd=self.folder, check=True,
                        stderr=subprocess.DEVNULL)
         return hashlib.sha256(ssl.PEM_cert_to_DER_cert((self.folder / f"{name}.pem").read_text())).digest()
@@ -73,7 +74,8 @@ class Secure(PoolTest):
         port = self.start_stunnel()
         for pin in self.pin.hex(), self.pin.hex(":").upper(), base64.b64encode(self.pin).decode():
             self.earn_at(f"stratum+ssl://localhost:{port}", "--tls-fingerprint", pin)
-        self.assertIn(f"{self.other_pin.hex()}, which is not checked", self.earn_at(f"127.0.0.1:{port}", "--tls"))
+        self.assertIn(f"{self.other_pin.hex()}, which is not checked",
+                      self.earn_at(f"127.0.0.1:{port}", "--tls"))
 
     def test_no_login_is_sent_on_a_mismatch_or_in_plain_text(self):
         port = self.start_stunnel()

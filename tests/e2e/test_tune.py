@@ -37,7 +37,8 @@ class Tune(SluiceTest):
             self.assertIn("is ignored", self.run_sluice("self-test", *SHA).stderr)
         self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 1)
         self.assertEqual(self.file.with_suffix(".json.damaged").read_text(), text)
-        self.assertEqual([result["algo"] for result in json.loads(self.file.read_text())["results"]], ["cn/upx2"])
+        self.assertEqual([result["algo"] for result in json.loads(self.file.read_text())["results"]],
+                         ["cn/upx2"])
         self.write(self.file, {"version": 2})
         self.assertIn("later version", self.run_sluice("tune", *SHA, "--seconds", 1, status=1).stderr)
         self.assertEqual(json.loads(self.file.read_text()), {"version": 2})
@@ -46,5 +47,6 @@ class Tune(SluiceTest):
         flags = "bench", "-a", "lyra2v2-webchain", "--intensity", 64, "--seconds", 0.1, "--json"
         self.assertEqual(json.loads(self.run_sluice(*flags, "--job-time", 0.1, *self.shim(slowdown=3)).stdout)
                          ["useful_hashrate"], 0)
-        result = json.loads(self.run_sluice("bench", *SHA, "--seconds", 0.1, "--job-time", 3, "--json").stdout)
+        result = json.loads(self.run_sluice("bench", *SHA, "--seconds", 0.1, "--job-time", 3,
+                                            "--json").stdout)
         self.assertGreater(result["useful_hashrate"], 0)

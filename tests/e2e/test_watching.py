@@ -29,8 +29,9 @@ class Terminal(PoolTest):
                 screen.extend(os.read(ours, 65536))
             return words.encode() in screen
 
-        for key, words in (("", "keys: h"), ("", "\033[32mshare accepted"), ("H", "(15 min)"), ("s", "results: "),
-                           ("p", "paused on request"), ("c", f"connection: {pool.url}, working"),
+        for key, words in (("", "keys: h"), ("", "\033[32mshare accepted"), ("H", "(15 min)"),
+                           ("s", "results: "), ("p", "paused on request"),
+                           ("c", f"connection: {pool.url}, working"),
                            ("e", "temperature"), ("r", "resumed"), ("", "share accepted"), ("q", "stopping")):
             if key:
                 screen.clear()
@@ -45,7 +46,8 @@ class Terminal(PoolTest):
 class Logs(PoolTest):
     def test_the_file_is_rotated(self):
         self.write("miner.log", "old\n" * (2**18 - 10))
-        self.assertEqual(self.mine(self.start_pool(), "-l", "miner.log", "--log-file-size", 1, "--shares", 1).wait(), 0)
+        self.assertEqual(self.mine(self.start_pool(), "-l", "miner.log", "--log-file-size", 1, "--shares",
+                                   1).wait(), 0)
         self.assertIn("share accepted", (self.folder / "miner.log").read_text())
         self.assertTrue((self.folder / "miner.1.log").read_text().startswith("old\n"))
         self.assertIn("log-file", self.run_sluice("demo", "-l", "miner.log/below", status=2).stderr)
@@ -54,7 +56,8 @@ class Logs(PoolTest):
         pool = self.start_pool()
         self.assertEqual(self.mine(pool, "-B", "-l", self.folder / "miner.log").wait(), 0)
         log = str(self.folder / "miner.log")
-        [pid] = [int(path.parts[2]) for path in Path("/proc").glob("[0-9]*/cmdline") if self.mentions(path, log)]
+        [pid] = [int(path.parts[2]) for path in Path("/proc").glob("[0-9]*/cmdline")
+                 if self.mentions(path, log)]
         try:
             self.earn(pool)
         finally:

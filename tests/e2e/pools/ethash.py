@@ -9,15 +9,16 @@ SEEDS = ["00" * 32, "290decd9548b62a8d60345a988386fc84ba6bc95484008f6362f93160ef
 
 
 def make_job(difficulty=200, height=1, epoch=0):
-    return {"job_id": os.urandom(4).hex(), "header": os.urandom(32).hex(), "seed": SEEDS[epoch], "height": height,
-            "target": (2**256 - 1) // difficulty}
+    return {"job_id": os.urandom(4).hex(), "header": os.urandom(32).hex(), "seed": SEEDS[epoch],
+            "height": height, "target": (2**256 - 1) // difficulty}
 
 
 def judge(pool, algo, job, nonce, mix=None):
     if not job or len(nonce) != 16:
         return "invalid"
     digest, right_mix = cpu_hash(algo, job["header"] + nonce, job["height"]).split()
-    return pool.verdict(job, (job["header"], nonce), int(digest, 16) <= job["target"] and mix in (None, right_mix))
+    return pool.verdict(job, (job["header"], nonce), int(digest, 16) <= job["target"]
+                        and mix in (None, right_mix))
 
 
 class KawPowPool(StratumPool):
@@ -27,8 +28,8 @@ class KawPowPool(StratumPool):
         return [None, "5e1a"]
 
     def announcement(self, job):
-        return [self.call("mining.notify", job["job_id"], job["header"], job["seed"], f"{job['target']:064x}", True,
-                          job["height"])]
+        return [self.call("mining.notify", job["job_id"], job["header"], job["seed"], f"{job['target']:064x}",
+                          True, job["height"])]
 
     def judge(self, connection, params):
         _, job_id, nonce, _, mix = params
@@ -66,7 +67,8 @@ class EthProxyPool(Books):
         elif method == "eth_submitWork":
             job = next((job for job in self.jobs.values() if "0x" + job["header"] == params[1]), None)
             verdict = judge(self, "etchash-mini", job, params[0][2:], params[2][2:])
-            self.submits.append(Submit(connection, job and job["job_id"], params[0], request.get("worker"), verdict))
+            self.submits.append(Submit(connection, job and job["job_id"], params[0], request.get("worker"),
+                                       verdict))
             result = verdict == "accepted"
         elif method != "eth_submitHashrate":
             return connection.hang_up()
