@@ -17,7 +17,9 @@ constexpr double batches_in_a_job = 3;
 bool BatchSizer::count_launch(double hashes, Seconds time) {
   worked_ += hashes;
   // The first launches are too short to tell, and may include a driver's compiler.
-  if (!trial_ || (worked_ - hashes) * 1000 < size_ || (*trial_ += time) < trial_time) return false;
+  if (!trial_ || (worked_ - hashes) * 1000 < size_) return false;
+  *trial_ += time;
+  if (*trial_ < trial_time) return false;
   const double rate = worked_ / std::exchange(trial_, std::nullopt)->count();
   const std::uint32_t before = size_;
   if (size_ > rate * longest_first_batch.count()) resize(rate * longest_first_batch.count() / 2);

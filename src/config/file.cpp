@@ -74,7 +74,8 @@ Value to_value(const Json& json, const std::string& file, const std::string& pat
   } else if (json.is_object()) {
     value.kind = Value::Kind::object;
     for (const auto& [key, member] : json.members()) {
-      value.items.push_back(to_value(member, file, printable((path.empty() ? "" : path + ".") + key, 80)));
+      const std::string inner = path.empty() ? key : fmt::format("{}.{}", path, key);
+      value.items.push_back(to_value(member, file, printable(inner, 80)));
       value.items.back().key = key;
     }
   } else if (!json.is_null()) {

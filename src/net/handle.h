@@ -21,6 +21,7 @@ Handle<UvHandle> open_handle(Loop& loop, void* owner, int (*init)(uv_loop_t*, Uv
 
 // The body of a libuv callback: calls `action` with the handle's owner, unless that has let the handle go.
 template <class Owner, class UvHandle, class Action>
+// NOLINTNEXTLINE(bugprone-exception-escape): guard catches what the action throws.
 void with_owner(UvHandle* handle, const Action& action) noexcept {
   if (handle->data == nullptr) return;
   const auto call = [&] { action(*static_cast<Owner*>(handle->data)); };

@@ -60,7 +60,7 @@ Reading Caretaker::read_sensors(const GpuSettings& wanted, const std::optional<B
 Rest Caretaker::rest_for_heat(const GpuSettings& wanted, std::optional<double> celsius) {
   if (!wanted.pause_temp && !is_android()) return {};
   if (!celsius) {
-    const Rest rest{.duty_cycle = wanted.duty_cycle.value_or(is_android() ? phone_duty_when_blind : 100)};
+    Rest rest{.duty_cycle = wanted.duty_cycle.value_or(is_android() ? phone_duty_when_blind : 100)};
     if (!is_blind_) {
       gpu_.log().warning(
           "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of {}%",
