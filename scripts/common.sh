@@ -40,7 +40,10 @@ packages_for() {
     package) echo dpkg-dev file=file patchelf=patchelf ;;
     libc++) echo clang-16 libc++-16-dev libc++abi-16-dev ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user python3=python3 ;;
-    sanitize) if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi ;;
+    sanitize)
+      clang_tool llvm # Its symbolizer names the lines in a report.
+      if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi
+      ;;
     lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 mypy=mypy ;;
   esac
 }
