@@ -60,7 +60,7 @@ void* open_in_vendor_namespace(const std::string& path) {
   } info;
   void* const linker = dlopen("libdl.so", RTLD_NOW);
   const auto find_space = symbol<void*(const char*)>(linker, "__loader_android_get_exported_namespace");
-  const auto open = symbol<void*(const char*, int, const ExtendedInfo*)>(linker, "android_dlopen_ext");
+  const auto open = symbol<void*(const char*, int, const void*)>(linker, "android_dlopen_ext");
   if (find_space && open) info.space = find_space("sphal");
   if (!info.space) throw std::runtime_error("the linker offers no vendor namespace");
   return open(path.c_str(), RTLD_NOW | RTLD_LOCAL, &info);
