@@ -15,6 +15,7 @@ class Oclgrind : public test::OnDevice {
     if (!std::filesystem::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
     setenv("OCLGRIND_DATA_RACES", "1", 1);
     setenv("OCLGRIND_CHECK_API", "1", 1);
+    setenv("OCLGRIND_NUM_THREADS", "1", 1);  // TSan cannot see how its threads wait for each other.
     // It lacks some of the intrinsics that its own optimizer and inliner make.
     setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline", 1);
     device = find_devices({.loader = library}).front();
