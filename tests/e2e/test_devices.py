@@ -61,7 +61,7 @@ class Small(PoolTest):
 class Slow(PoolTest):
     def test_jobs_that_outrun_the_batches_bring_a_warning_and_no_retirement(self):
         pool = self.start_pool(make_job(difficulty=NEVER))
-        miner = self.mine(pool, "--intensity", 128, "--print-time", 0.5, *self.shim(slowdown=100))
+        miner = self.mine(pool, "--intensity", 128, "--print-time", 0.5, *self.shim(slowdown=20))
         miner.wait_for("passed its self-test")
         while not miner.matches("work is lost"):
             miner.wait_for("GPU 0: .*10 s", count=len(miner.matches("GPU 0: .*10 s")) + 2)

@@ -11,12 +11,13 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <cstring>
+#include <ctime>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <thread>
 
-#include <cstring>
-#include <fstream>
 #include "shim.h"
 
 namespace {
@@ -125,13 +126,17 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     std::this_thread::sleep_for(std::chrono::hours(24));
   }
   const auto start = Clock::now();
+  const std::clock_t cpu_start = std::clock();
   const cl_int status =
       REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, wait_list, event);
   if (const auto factor = shim::number("SHIM_SLOWDOWN"); factor && status == CL_SUCCESS) {
     REAL(clFinish)(queue);
+    using Seconds = std::chrono::duration<double>;
+    // On a busy machine, the wait for a core is no part of the kernel's time.
+    const Seconds time = std::min<Seconds>(
+        Clock::now() - start, Seconds(static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC));
     // PoCL compiles within a kernel's first launch, which a real device would not count.
-    const std::chrono::duration<double> time = Clock::now() - start;
-    const auto slowed = std::min(time * *factor, std::chrono::duration<double>(0.5));
+    const Seconds slowed = std::min(time * *factor, Seconds(0.5));
     schedule().add(queue, *event, std::chrono::duration_cast<Clock::duration>(slowed));
     trace(start, schedule().end_of(queue));
   }
