@@ -15,8 +15,9 @@ class EtchashHasher final : public Hasher {
 
   Digest hash(ByteView input, std::uint64_t height) override {
     const auto cache = parameters_.caches->get(parameters_.epoch_at(height));
-    Bytes message(input.begin(), input.end());
-    std::reverse(message.begin() + 32, message.end());
+    std::array<std::uint8_t, 40> message{};
+    std::ranges::copy(input.first<32>(), message.begin());
+    std::ranges::reverse_copy(input.subspan<32, 8>(), message.begin() + 32);
     const Node seed = keccak512(message);
 
     std::array<std::uint32_t, 32> x{};
