@@ -42,8 +42,14 @@ class OnDevice : public testing::Test {
   RecordedLog log;
   Stop stop;
   opencl::ProgramCache cache{std::nullopt, log.log()};
-  // Once a test has loaded Oclgrind, that answers to the name libOpenCL.so, and claims to be a GPU.
-  opencl::Device device = opencl::find_devices({.loader = "libOpenCL.so.1"}).front();
+  opencl::Device device = first_device();
+
+ private:
+  // Found once: after a test has loaded Oclgrind, that answers to the name libOpenCL.so, as a GPU.
+  static const opencl::Device& first_device() {
+    static const opencl::Device found = opencl::find_devices({}).front();
+    return found;
+  }
 };
 
 }  // namespace sluice::test
