@@ -120,7 +120,7 @@ class Lyra2Hasher final : public Hasher {
 };
 
 Algorithm describe(std::string_view name, std::vector<std::string_view> aliases, Version version,
-                   KnownAnswer known_answer) {
+                   std::string_view known_hash) {
   return {.name = name,
           .aliases = std::move(aliases),
           .family = "lyra2",
@@ -129,7 +129,10 @@ Algorithm describe(std::string_view name, std::vector<std::string_view> aliases,
           .max_input = 1024,
           .nonce = {.offset = -8, .size = 8},
           .hash_order = ByteOrder::big,
-          .known_answer = known_answer,
+          .known_answer = {.input =
+                               "0305a0dbd6bf05cf16e503f3a66f78007cbf34144332ecbfc22ed95c8700383b309ace1923a0"
+                               "964b00000008ba939a62724c0d7581fce5761e9d8a0e6a1c3f924fdd8493d1115649c05eb601",
+                           .hash = known_hash},
           .parameters = version,
           .make_hasher = [](const Algorithm& algorithm) -> std::unique_ptr<Hasher> {
             return std::make_unique<Lyra2Hasher>(std::any_cast<Version>(algorithm.parameters));
@@ -141,13 +144,9 @@ Algorithm describe(std::string_view name, std::vector<std::string_view> aliases,
 std::vector<Algorithm> algorithms() {
   return {
       describe("lyra2v2-webchain", {"lyra2v2-web", "lyra2v2-webchain/1", "lyra2v2-web/1"}, {.time_cost = 1},
-               {.input = "0305a0dbd6bf05cf16e503f3a66f78007cbf34144332ecbfc22ed95c8700383b309ace1923a0"
-                         "964b00000008ba939a62724c0d7581fce5761e9d8a0e6a1c3f924fdd8493d1115649c05eb601",
-                .hash = "7466248fbd1a450b84078e0e1fa2e0cd4e4f6976a88dcda7bc68d07e8bb0cb89"}),
+               "7466248fbd1a450b84078e0e1fa2e0cd4e4f6976a88dcda7bc68d07e8bb0cb89"),
       describe("lyra2-webchain", {"lyra2-web", "lyra2-webchain/1", "lyra2-web/1"}, {.time_cost = 4},
-               {.input = "0305a0dbd6bf05cf16e503f3a66f78007cbf34144332ecbfc22ed95c8700383b309ace1923a0"
-                         "964b00000008ba939a62724c0d7581fce5761e9d8a0e6a1c3f924fdd8493d1115649c05eb601",
-                .hash = "7698a3e11c4291516a7fd73c4b838b4dc542f8b1e55767907b9f0ea258349dfa"}),
+               "7698a3e11c4291516a7fd73c4b838b4dc542f8b1e55767907b9f0ea258349dfa"),
   };
 }
 
