@@ -8,6 +8,7 @@ namespace sluice {
 
 namespace {
 
+// With a temporary PoolSettings, GCC 12 wrongly warns that its address is uninitialized.
 std::string_view key_of(const Algorithm& algorithm, const std::optional<std::string>& dialect) {
   PoolSettings pool;
   pool.algorithm = &algorithm;
