@@ -9,10 +9,10 @@ install_for "to build with libc++" build libc++ cpu-device
 build libcxx
 sluice=$root/build-libcxx/sluice
 
-# libc++ itself calls pthread_cond_clockwait, but not when it is compiled for Android 7.
 too_new='aligned_alloc|getrandom|getentropy|posix_spawn\w*|glob|memfd_create|backtrace|pthread_setaffinity_np'
 too_new+='|pthread_cancel|pthread_mutexattr_setrobust|shm_open|close_range|nl_langinfo'
-if nm -Du "$sluice" | grep -E " ($too_new)(@|$)"; then
+# libc++ calls pthread_cond_clockwait itself, though not on Android 7, so that one is sought in the source.
+if nm -Du "$sluice" | grep -E " ($too_new)(@|$)" || grep -rw pthread_cond_clockwait "$root/src"; then
   say "Android's C library lacks these functions."
   exit 1
 fi
