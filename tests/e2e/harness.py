@@ -87,7 +87,7 @@ class Miner:
         return self.wait()
 
     def close(self):
-        self.process.terminate()  # A kill in mid-build would look like a crash to the tests that follow.
+        self.process.terminate()  # A sanitizer reports leaks only at an orderly exit.
         try:
             self.wait()
         finally:
@@ -99,15 +99,27 @@ class SluiceTest(unittest.TestCase):
     """`self.folder` is the working folder and the home; `self.env` may be changed before a run."""
 
     def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="sluice-test-")
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        self.folder = self._temporary_folder()
         self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
-        # The tests share their compiled kernels. One that is about the cache drops XDG_CACHE_HOME.
-        self.env.update(HOME=folder.name, OCL_ICD_VENDORS=POCL, XDG_CACHE_HOME=str(BUILD / "test-cache"),
+        # A test that is about the cache drops XDG_CACHE_HOME.
+        self.env.update(HOME=str(self.folder), OCL_ICD_VENDORS=POCL, XDG_CACHE_HOME=str(self._cache_home()),
                         POCL_CACHE_DIR=str(BUILD / "test-cache/pocl"), POCL_MAX_PTHREAD_COUNT="2")
         if not HAS_POCL:
             self.use_own_devices()
+
+    def _temporary_folder(self):
+        folder = tempfile.TemporaryDirectory(prefix="sluice-test-")
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name)
+
+    def _cache_home(self):
+        """Tests share only the compiled kernels: a shared crash marker would fail all that follow."""
+        kernels = BUILD / "test-cache/sluice/kernels"
+        kernels.mkdir(parents=True, exist_ok=True)
+        home = self._temporary_folder()
+        (home / "sluice").mkdir()
+        (home / "sluice/kernels").symlink_to(kernels)
+        return home
 
     def need(self, *programs):
         for program in programs:

@@ -30,6 +30,12 @@ class Api(PoolTest):
         miner.wait()
         self.assertNotIn("API", miner.log)
 
+    def test_it_answers_while_the_driver_compiles(self):
+        self.steer_pocl(POCL_CACHE_DIR=str(self.folder / "pocl"))
+        self.serve()
+        self.wait_until(lambda: self.ask("/1/summary")["results"]["shares_good"], "a share")
+        self.assertEqual(self.miner.stop(), 0)
+
     def test_what_hiveos_and_prometheus_read_with_a_failed_gpu(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.serve(*self.shim(lose_after=1, lose_second=1))
