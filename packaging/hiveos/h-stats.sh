@@ -4,7 +4,7 @@
 # shellcheck source=/dev/null
 [[ -n ${SLUICE_API_PORT:-} ]] || source "$(dirname "${BASH_SOURCE[0]}")/h-manifest.conf"
 
-stats=$(curl -sf --noproxy '*' -m 5 "http://127.0.0.1:$SLUICE_API_PORT/2/{summary,backends}" | jq -cs '
+stats=$(curl -sf --fail-early --noproxy '*' -m 5 "http://127.0.0.1:$SLUICE_API_PORT/2/{summary,backends}" | jq -cs '
   def hex: explode | reduce .[] as $digit (0; . * 16 + $digit - (if $digit > 57 then 87 else 48 end));
   .[0] as $summary | (.[1][0].threads // []) as $gpus | {
     hs: [$gpus[] | .hashrate[0] // 0], hs_units: "hs",
