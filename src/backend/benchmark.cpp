@@ -17,7 +17,8 @@ class Ledger {
   void add(const BatchRecord& batch) {
     const std::scoped_lock lock(mutex_);
     batches_.push_back(batch);
-    last_end_[{batch.gpu, batch.thread}] = batch.end;
+    // A driver may compile again for a larger launch, so only a grown batch ends the warm-up.
+    if (!batch.is_growing) last_end_[{batch.gpu, batch.thread}] = batch.end;
   }
 
   bool has_batch_after(std::size_t gpu, std::uint32_t thread, Clock::time_point time) const {
@@ -78,6 +79,7 @@ class Benchmark {
   BenchResult run() {
     post_job();
     await_batches_after(Clock::now());
+    log_.verbose("the warm-up is over");
     BenchResult result = measure();
     result.gpus = farm_.status();
     for (const GpuStatus& gpu : result.gpus) result.checked += gpu.checked;

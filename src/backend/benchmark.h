@@ -33,8 +33,8 @@ struct BenchResult {
   double total() const;
 };
 
-// Runs the miner's own workers on a made-up job. Once each has ended a batch, one window opens for all; a
-// batch counts by the part of it that falls inside, and only if it ends. Throws NoDeviceError if no device
+// Runs the miner's own workers on a made-up job. Once each has ended a full batch, one window opens for all;
+// a batch counts by the part of it that falls inside, and only if it ends. Throws NoDeviceError if no device
 // can run, runtime_error for a wrong hash, and Interrupted.
 BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop);
 

@@ -104,11 +104,13 @@ void Feeder::collect(const opencl::Finished& launch) {
   if (!post_.workshop.board.is_live(*batch.job)) return;
   sizer_.count_finished_batch(batch.count);
   pass_on(batch, *launch.result);
+  const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
   post_.workshop.events.on_batch({.gpu = post_.gpu.index(),
                                   .thread = post_.thread,
                                   .start = launch.batch_start,
                                   .end = launch.end,
-                                  .hashes = batch.count});
+                                  .hashes = batch.count,
+                                  .is_growing = is_growing});
 }
 
 void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& result) {

@@ -18,6 +18,7 @@ struct BatchRecord {
   Clock::time_point start;
   Clock::time_point end;
   std::uint32_t hashes = 0;
+  bool is_growing = false;  // Far short of the size that batches are about to reach.
 };
 
 // They come from the workers' and the verifier's threads, and must not wait.

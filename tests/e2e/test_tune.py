@@ -14,8 +14,8 @@ class Tune(SluiceTest):
         self.file = self.folder / ".cache/sluice/tuning.json"
 
     def test_ctrl_c_keeps_the_best_and_a_users_settings_win(self):
-        miner = self.start("tune", *SHA)
-        miner.wait_for(r"of 60 s\] kernel .*H/s", count=2)
+        miner = self.start("tune", *SHA, "--seconds", 600)
+        miner.wait_for(r"of 600 s\] kernel .*H/s", count=2)
         self.assertEqual(miner.stop(signal.SIGINT), 0)
         saved = json.loads(self.file.read_text())
         saved["results"][0].update(kernel="plain", vectors=2, worksize=32)
@@ -26,6 +26,14 @@ class Tune(SluiceTest):
         saved["results"][0]["driver"] = "another"
         self.file.write_text(json.dumps(saved))
         self.assertNotIn("tuned", self.run_sluice("self-test", *SHA).stderr)
+
+    def test_a_driver_that_compiles_at_a_larger_launch_costs_no_candidate_its_rate(self):
+        miner = self.start("tune", *SHA, "--seconds", 600, "--kernel", "plain", "--vectors", 1, "--verbose",
+                           *self.shim(compile_from=1024))
+        miner.wait_for(r"of 600 s\] kernel", count=2)
+        self.assertEqual(miner.stop(signal.SIGINT), 0)
+        events = [match[0] for match in miner.matches("compiled for large|warm-up is over|H/s$|skipped")]
+        self.assertEqual(events[:6], 2 * ["compiled for large", "warm-up is over", "H/s"], miner.log)
 
     def test_a_kernel_with_wrong_hashes_does_not_count(self):
         result = self.run_sluice("tune", *SHA, "--seconds", 3, *self.shim(edit="w[3] += nonce;=>"))

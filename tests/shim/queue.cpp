@@ -5,6 +5,7 @@
 // SHIM_LOSSES=N         that befalls only the first N queues
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
+// SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
@@ -17,6 +18,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "shim.h"
 
@@ -63,6 +65,11 @@ class Queues {
     const std::scoped_lock lock(mutex_);
     return ++states_[queue].launches;
   }
+  bool is_first_large_launch(cl_command_queue queue, std::size_t items) {
+    const std::scoped_lock lock(mutex_);
+    return static_cast<double>(items) >= shim::number("SHIM_COMPILE_FROM").value_or(1e18) &&
+           !std::exchange(states_[queue].had_large_launch, true);
+  }
   bool is_lost(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
     const State state = states_[queue];
@@ -74,6 +81,7 @@ class Queues {
   struct State {
     double number = 0;
     double launches = 0;
+    bool had_large_launch = false;
   };
   std::mutex mutex_;
   std::map<cl_command_queue, State> states_;
@@ -124,6 +132,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const cl_event* wait_list, cl_event* event) {
   if (queues().count_launch(queue) == shim::number("SHIM_HANG_AFTER") && is_on_second_device(queue)) {
     std::this_thread::sleep_for(std::chrono::hours(24));
+  }
+  if (queues().is_first_large_launch(queue, *items)) {
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    std::fputs("shim: compiled for large launches\n", stderr);
   }
   const auto start = Clock::now();
   const std::clock_t cpu_start = std::clock();

@@ -74,6 +74,8 @@ class Tuner {
       log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
     };
     const bool is_automatic = measured_++ == 0;
+    // Only batches with scratch memory are long enough to be worth cutting short.
+    const std::optional<double> rate_to_beat = plan.scratch ? std::optional(best_rate) : std::nullopt;
     try {
       const BenchResult result =
           run_benchmark({.algorithm = algorithm_,
@@ -82,7 +84,7 @@ class Tuner {
                          .time = std::min(Seconds{1}, time_ / 20),
                          .height = app_.invocation.height,
                          .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
-                         .rate_to_beat = best_rate},
+                         .rate_to_beat = rate_to_beat},
                         app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
       const GpuStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
