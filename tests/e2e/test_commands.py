@@ -36,6 +36,12 @@ class Commands(SluiceTest):
             result = self.run_sluice("hash", *LYRA2, *flags, *[vector["input"] for vector in known])
             self.assertEqual(result.stdout.splitlines(), [vector["hash"] for vector in known])
 
+    def test_hash_takes_memory_for_one_work_group(self):
+        known = next(vector for vector in vectors("cryptonight") if vector["algo"] == "cn/upx2")
+        result = self.run_sluice("hash", "-a", "cn/upx2", "--worksize", 2, known["input"])
+        self.assertEqual(result.stdout.strip(), known["hash"])
+        self.assertIn("intensity 2, worksize 2", result.stderr)
+
     def test_bench_prints_one_object_a_line(self):
         [line] = self.run_sluice("bench", *LYRA2, "--seconds", 0.5, "--json", "--threads",
                                  2).stdout.splitlines()
