@@ -17,8 +17,7 @@ class Ledger {
   void add(const BatchRecord& batch) {
     const std::scoped_lock lock(mutex_);
     batches_.push_back(batch);
-    // A driver may compile again for a larger launch, so only a grown batch ends the warm-up.
-    if (!batch.is_growing) last_end_[{batch.gpu, batch.thread}] = batch.end;
+    if (!batch.is_warming_up) last_end_[{batch.gpu, batch.thread}] = batch.end;
   }
 
   bool has_batch_after(std::size_t gpu, std::uint32_t thread, Clock::time_point time) const {
@@ -90,8 +89,11 @@ class Benchmark {
   BenchResult measure() {
     const BatchRecord first = ledger_.first().value();
     const Seconds first_time = first.end - first.start;
-    if (request_.rate_to_beat && first_time > 1.5 * request_.time && threads_of(0) == 1) {
-      return {.rates = {{first.gpu, first.hashes / first_time.count()}}};
+    const double first_rate = first.hashes / first_time.count();
+    // The first batch is a few percent slow, since its launches start tiny. It only tells a clear loser.
+    if (first_time > 1.5 * request_.time && threads_of(0) == 1 &&
+        first_rate < 0.85 * request_.rate_to_beat.value_or(0)) {
+      return {.rates = {{first.gpu, first_rate}}};
     }
 
     const Progress progress(log_, fmt::format("measuring {}", request_.algorithm.name));

@@ -18,7 +18,7 @@ struct BenchRequest {
   std::optional<std::uint64_t> height;
   std::function<void()> on_hang;    // The benchmark will never return.
   std::optional<Seconds> job_time;  // Also measures the useful rate, with a new job after each such time.
-  // For tuning: one long batch is enough, and it gives up on a device that is far below this rate.
+  // For tuning: it spends less time on a device that is well below this rate.
   std::optional<double> rate_to_beat;
 };
 

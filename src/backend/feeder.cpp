@@ -110,7 +110,7 @@ void Feeder::collect(const opencl::Finished& launch) {
                                   .start = launch.batch_start,
                                   .end = launch.end,
                                   .hashes = batch.count,
-                                  .is_growing = is_growing});
+                                  .is_warming_up = is_growing || searcher_->is_building()});
 }
 
 void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& result) {

@@ -18,7 +18,8 @@ struct BatchRecord {
   Clock::time_point start;
   Clock::time_point end;
   std::uint32_t hashes = 0;
-  bool is_growing = false;  // Far short of the size that batches are about to reach.
+  // Batches are still growing, for which a driver may compile again, or a program is being built.
+  bool is_warming_up = false;
 };
 
 // They come from the workers' and the verifier's threads, and must not wait.

@@ -35,6 +35,16 @@ class Tune(SluiceTest):
         events = [match[0] for match in miner.matches("compiled for large|warm-up is over|H/s$|skipped")]
         self.assertEqual(events[:6], 2 * ["compiled for large", "warm-up is over", "H/s"], miner.log)
 
+    def test_the_next_program_is_built_before_the_window_opens(self):
+        log = self.run_sluice("bench", "-a", "kawpow-mini", "--seconds", 0.1, "--height", 0, "--intensity", 16,
+                              "--verbose", *self.shim(build_delay=2)).stderr
+        self.assertLess(log.index("built the program for period 1,"), log.index("warm-up is over"), log)
+
+    def test_the_worksize_that_ran_is_the_one_that_is_saved(self):
+        result = self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 0.1, *self.shim(devices="mali-g52"))
+        self.assertIn("at the driver's worksize of 16", result.stderr)
+        self.assertEqual(json.loads(self.file.read_text())["results"][0]["worksize"], 16)
+
     def test_a_kernel_with_wrong_hashes_does_not_count(self):
         result = self.run_sluice("tune", *SHA, "--seconds", 3, *self.shim(edit="w[3] += nonce;=>"))
         self.assertRegex(result.stdout, "with kernel plain")

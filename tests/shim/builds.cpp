@@ -1,11 +1,14 @@
 // SHIM_EDIT=OLD=>NEW   replaces text in the source of every program
 // SHIM_CRASH_ON=TEXT   a build whose options hold the text raises SIGSEGV
+// SHIM_BUILD_DELAY=S   every build takes so many seconds more
 // SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line, and runs an empty kernel
 
 #include <atomic>
-#include <fstream>
-
+#include <chrono>
 #include <csignal>
+#include <fstream>
+#include <thread>
+
 #include "shim.h"
 
 namespace {
@@ -37,6 +40,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
+  std::this_thread::sleep_for(std::chrono::duration<double>(shim::number("SHIM_BUILD_DELAY").value_or(0)));
   if (const auto folder = shim::setting("SHIM_DUMP")) {
     static std::atomic<int> dumped;
     std::ofstream(*folder + '/' + std::to_string(dumped++) + ".cl") << "// " << options << '\n'

@@ -89,10 +89,14 @@ class Tuner {
       const GpuStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
       Trial trial{candidate, result.total()};
+      // The driver may allow a kernel smaller work-groups than it allows the device.
+      trial.settings.worksize = gpu.settings.worksize;
       // On a slow device, the worker has found a smaller batch.
       if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
       if (is_automatic) automatic_rate_ = trial.rate;
-      tell(format_rate(trial.rate));
+      const bool is_lowered = trial.settings.worksize != candidate.worksize;
+      tell(format_rate(trial.rate) +
+           (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
       return trial;
     } catch (const std::runtime_error& error) {
       tell(fmt::format("skipped: {}", error.what()));

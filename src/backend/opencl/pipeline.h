@@ -34,6 +34,9 @@ class Pipeline {
   // Before each batch, for whatever depends on the height. Throws Interrupted if that is no longer wanted.
   virtual void prepare(const Batch& /*batch*/) {}
 
+  // Whether a later height's program is being built, which may hold up launches.
+  virtual bool is_building() const { return false; }
+
   virtual Pending launch(const Batch& batch, const Slice& slice) = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <future>
@@ -25,6 +26,10 @@ class RollingKernel {
 
   void build_next_in_background() {
     if (!next_.valid()) next_ = std::async(std::launch::async, build_, number_ + 1);
+  }
+
+  bool is_building() const {
+    return next_.valid() && next_.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
   }
 
   Built& current() { return current_.value(); }

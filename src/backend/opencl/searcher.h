@@ -47,6 +47,7 @@ class Searcher {
 
   bool is_idle() const { return !batch_ && in_flight_.empty(); }
 
+  bool is_building() const { return pipeline_->is_building(); }
   bool is_waiting_for_device() const { return !in_flight_.empty(); }
   // The part of the time that the device works. It rests after each launch, and at zero gets no further one.
   void set_duty(double duty) { duty_ = duty; }

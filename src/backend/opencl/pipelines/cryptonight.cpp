@@ -62,6 +62,8 @@ class CryptoNightPipeline final : public Pipeline {
     if (batch.job) loop_.build_next_in_background();
   }
 
+  bool is_building() const override { return loop_.is_building(); }
+
   Pending launch(const Batch& batch, const Slice& slice) override {
     const std::size_t items = std::size_t{batch.count} * lanes_[slice.stage];
     if (slice.stage == start) return gpu_.launch(start_, items, Message(batch.input));

@@ -52,6 +52,8 @@ class DatasetPipeline final : public Pipeline {
       parameters_.caches->start(parameters_.epoch_at(next));
   }
 
+  bool is_building() const override { return search_.is_building(); }
+
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     Work work{.first_nonce = algorithm_.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
