@@ -106,14 +106,21 @@ ScratchShape scratch(const Algorithm& algorithm) {
   return {.units = variant_of(algorithm).cells(), .unit_bytes = 16};
 }
 
+// More hashes in flight fill the memory system better, but lengthen a batch, which a new job throws away.
+std::uint32_t hashes_for_each_unit(const Device& device, const Variant& variant) {
+  if (variant.base == Base::gpu) return 48;
+  if (variant.iterations > 1U << 18 || variant.has(cryptonight::heavy)) return 224;
+  // A data-centre card ends a batch of cn/upx2 so soon that the ends of its launches count.
+  return variant.iterations <= 1U << 14 && device.memory > 64ULL << 30 ? 1024 : 256;
+}
+
 GpuSettings suggest(const Device& device, const Algorithm& algorithm) {
   const std::uint32_t units = device.compute_units;
   const bool is_float = variant_of(algorithm).base == Base::gpu;
   const char* kernel = is_float || (device.is_gpu && device.has_fast_local_memory) ? "lanes" : "plain";
   if (!device.is_gpu)
     return {.intensity = (is_float ? 1 : 4) * units, .worksize = 1, .strided_index = 0, .kernel = kernel};
-  // More hashes in flight than fill the memory system only lengthen a batch, which a new job throws away.
-  return {.intensity = (is_float ? 64 : 192) * units,
+  return {.intensity = hashes_for_each_unit(device, variant_of(algorithm)) * units,
           .worksize = is_float ? 16U : 32U,
           .strided_index = device.fast_path == FastPath::nvidia_ptx ? 0U : 2U,
           .kernel = kernel};

@@ -88,6 +88,10 @@ ProgramSource cryptonight_loop_source(const Variant& variant, const Plan& plan, 
     if (variant.has(tweak)) source.define(name, 1);
   }
   if (variant.base == Base::r) source.generated += random_math_code(height);
+  // With more registers, which some heights would take, a batch no longer runs all at once.
+  if (variant.base == Base::r && plan.fast_path == FastPath::nvidia_ptx &&
+      cryptonight_team(variant, plan) > 1)
+    source.define("FEW_REGISTERS", 1).options += " -cl-nv-maxrregcount=64";
   if (variant.base == Base::gpu && device.divides_exactly) {
     source.define("EXACT_DIVISION", 1).options += " -cl-fp32-correctly-rounded-divide-sqrt";
   }

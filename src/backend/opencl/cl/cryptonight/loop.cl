@@ -2,6 +2,7 @@
 //   BASE         0, 1, 2, 3 for cn/r, or 4 for cn/gpu
 //   TEAM         work-items that share a hash here
 //   REACH        the bytes of a scratchpad that the loop visits
+//   FEW_REGISTERS  the host has limited them
 //   FOLD, REVERSE, CCX, HEAVY, TUBE, XHV   the tweaks
 
 #include "cryptonight/state.cl"
@@ -19,7 +20,14 @@ INLINE uint cell_index(ulong address) {
 #include "cryptonight/float_loop.cl"
 #endif
 
-KERNEL(TEAM) void cn_loop(SCRATCH_PARAMETERS, global Saved* saved, uint first, uint end) {
+// NVIDIA's assembler ignores a limit on registers where a kernel requires a size of work-group.
+#ifdef FEW_REGISTERS
+#define LOOP_KERNEL kernel
+#else
+#define LOOP_KERNEL KERNEL(TEAM)
+#endif
+
+LOOP_KERNEL void cn_loop(SCRATCH_PARAMETERS, global Saved* saved, uint first, uint end) {
   DECLARE_EXCHANGE(exchange, TEAM > 1 ? WORKSIZE * TEAM : 1);
   DECLARE_TABLE(table);
   const uint hash = get_global_id(0) / TEAM;
