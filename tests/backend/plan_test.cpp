@@ -45,6 +45,14 @@ TEST_F(Planning, AutomaticValuesFitTheDeviceForEveryAlgorithm) {
   EXPECT_EQ(log.text(), "");
 }
 
+TEST_F(Planning, ABatchThatTheMemoryBoundsIsSpreadEvenlyIfThatCostsLittle) {
+  EXPECT_EQ(plan({}, "cn-heavy/0").intensity, 1920U);  // An even spread would have only 1152.
+  card.compute_units = 132;
+  card.memory = card.max_buffer = 81'090ULL << 20;  // Room for 19,456.
+  card.fast_path = FastPath::nvidia_ptx;
+  EXPECT_EQ(plan({}, "cn-heavy/0").intensity, 132U * 9 * 16);
+}
+
 TEST_F(Planning, SettingsReachTheKernelAsOptions) {
   EXPECT_EQ(plan({.worksize = 8, .strided_index = 2, .mem_chunk = 3}).source("x.cl").options,
             "-cl-std=CL1.2 -DWORKSIZE=8 -DLANES=4 -DSTRIDED_INDEX=2 -DMEM_CHUNK=8");

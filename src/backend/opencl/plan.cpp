@@ -94,7 +94,9 @@ void fit_scratch(Plan& plan, const Device& device, const Algorithm& algorithm, c
   if (!wanted.intensity) {
     const std::uint32_t wish = std::max(plan.intensity / plan.threads, plan.worksize);
     if (fitting < wish && budget.bound_by_host) log.info("the intensity is held to {}: {}", fitting, needs);
-    plan.intensity = std::min(wish, fitting);
+    // Work-groups that spread evenly over the compute units end together, which is worth a few hashes.
+    const std::uint32_t uneven = fitting % (std::max(device.compute_units, 1U) * plan.worksize);
+    plan.intensity = std::min(wish, uneven <= fitting / 32 ? fitting - uneven : fitting);
     lower_worksize(plan.intensity, "the memory holds no more hashes");
   }
 

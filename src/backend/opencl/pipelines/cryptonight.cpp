@@ -116,13 +116,16 @@ std::uint32_t hashes_for_each_unit(const Device& device, const Variant& variant)
 
 GpuSettings suggest(const Device& device, const Algorithm& algorithm) {
   const std::uint32_t units = device.compute_units;
-  const bool is_float = variant_of(algorithm).base == Base::gpu;
+  const Variant variant = variant_of(algorithm);
+  const bool is_float = variant.base == Base::gpu;
   const char* kernel = is_float || (device.is_gpu && device.has_fast_local_memory) ? "lanes" : "plain";
   if (!device.is_gpu)
     return {.intensity = (is_float ? 1 : 4) * units, .worksize = 1, .strided_index = 0, .kernel = kernel};
-  return {.intensity = hashes_for_each_unit(device, variant_of(algorithm)) * units,
-          .worksize = is_float ? 16U : 32U,
-          .strided_index = device.fast_path == FastPath::nvidia_ptx ? 0U : 2U,
+  const bool is_nvidia = device.fast_path == FastPath::nvidia_ptx;
+  // The memory bounds a heavy batch, and small groups spread it more evenly.
+  return {.intensity = hashes_for_each_unit(device, variant) * units,
+          .worksize = is_float || (is_nvidia && variant.has(cryptonight::heavy)) ? 16U : 32U,
+          .strided_index = is_nvidia ? 0U : 2U,
           .kernel = kernel};
 }
 
