@@ -48,7 +48,7 @@ Seconds Feeder::advance(const JobPtr& job) {
 
 void Feeder::follow(const JobPtr& job) {
   const bool voids_work = job_ && (!job || job->generation != job_->generation);
-  if (job && job_ && job->height != job_->height) next_probe_ = {};  // A height may bring a new program.
+  if (job && job_ && job->height != job_->height) last_probe_.reset();  // A height may bring a new program.
   job_ = job;
   has_nonces_ = job != nullptr;
   if (!voids_work) return;
@@ -73,7 +73,7 @@ void Feeder::begin_batch() {
     return post_.log.warning("every nonce of job {} has been tried; waiting for the next", job_->id);
   const auto count = static_cast<std::uint32_t>(nonces->count);
   // The last hash lies at the highest address, where a fault of layout or allocation shows first.
-  const bool is_first = next_probe_ == Clock::time_point{};
+  const bool is_first = !last_probe_;
   if (is_first) post_.pulse.beat_before_slow_work();
   searcher_->begin({.input = job_->input_for(nonces->roll, nonces->first),
                     .height = job_->height.value_or(0),
@@ -120,9 +120,10 @@ void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& resu
                       post_.gpu.index()};
     return post_.workshop.verifier.submit({.gpu = &post_.gpu, .share = share, .is_probe = is_probe});
   };
-  if (Clock::now() >= next_probe_ || post_.gpu.is_suspect()) {
+  const Seconds probe_interval = post_.gpu.probe_interval(post_.workshop.settings.probe_interval);
+  if (!last_probe_ || since(*last_probe_) >= probe_interval || post_.gpu.is_suspect()) {
     verify(*result.probe, true);
-    next_probe_ = after(post_.workshop.settings.probe_interval);
+    last_probe_ = Clock::now();
   }
   std::uint32_t unchecked = 0;
   for (const opencl::Found& found : result.found) unchecked += verify(found, false) ? 0 : 1;

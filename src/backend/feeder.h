@@ -42,7 +42,7 @@ class Feeder {
   JobPtr job_;
   bool has_nonces_ = false;
   std::uint64_t alarms_seen_;
-  Clock::time_point next_probe_;
+  std::optional<Clock::time_point> last_probe_;
   Clock::time_point next_recheck_;
   Throttle loss_warning_{Seconds{600}};
   Throttle overflow_warning_{Seconds{60}};

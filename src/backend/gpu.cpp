@@ -15,14 +15,20 @@ void Gpu::count_launch(Clock::time_point start, Clock::time_point end, double ha
   status_.batch_size = batch_size;
 }
 
-void Gpu::count_check(bool right) {
+void Gpu::count_check(bool right, Seconds cpu_time) {
   const std::scoped_lock lock(mutex_);
+  last_check_time_ = cpu_time;
   ++status_.checked;
   if (!right) ++status_.wrong;
   (recent_wrong_ <<= 1)[0] = !right;
   if (recent_wrong_.count() < wrong_limit) return;
   recent_wrong_.reset();
   ++alarms_;
+}
+
+Seconds Gpu::probe_interval(Seconds wanted) const {
+  const std::scoped_lock lock(mutex_);
+  return std::max(wanted, 25 * last_check_time_);
 }
 
 void Gpu::count_error() {

@@ -51,7 +51,9 @@ class Gpu {
   const Log& log() const { return log_; }
 
   void count_launch(Clock::time_point start, Clock::time_point end, double hashes, std::uint32_t batch_size);
-  void count_check(bool right);
+  void count_check(bool right, Seconds cpu_time = {});
+  // The wanted interval, or a longer one if probes would take more than 4% of a core.
+  Seconds probe_interval(Seconds wanted) const;
   void count_error();
   // How often the wrong hashes among the recent checks have reached the limit, and whether there are any.
   std::uint64_t alarms() const;
@@ -76,6 +78,7 @@ class Gpu {
   GpuStatus status_;
   std::bitset<checks_remembered> recent_wrong_;
   std::uint64_t alarms_ = 0;
+  Seconds last_check_time_{};
 };
 
 }  // namespace sluice

@@ -56,8 +56,9 @@ void Verifier::run() {
 void Verifier::check(const Candidate& candidate, Hasher& hasher) const {
   const Share& share = candidate.share;
   const Job& job = *share.job;
+  const Clock::time_point start = Clock::now();
   const Digest digest = hasher.hash(share.input(), job.height.value_or(0));
-  candidate.gpu->count_check(digest == share.digest);
+  candidate.gpu->count_check(digest == share.digest, since(start));
   if (digest != share.digest) {
     const std::uint64_t wrong = candidate.gpu->status().wrong;
     // Only the 1st, 2nd, 4th and so on, or a broken card would flood the log.

@@ -58,5 +58,13 @@ TEST(Gpu, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
   EXPECT_EQ(gpu.alarms(), 1U);
 }
 
+TEST(Gpu, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
+  Gpu gpu({}, Log());
+  gpu.count_check(true, Seconds{0.01});
+  EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{3});
+  gpu.count_check(true, Seconds{0.5});
+  EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{12.5});
+}
+
 }  // namespace
 }  // namespace sluice
