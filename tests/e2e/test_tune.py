@@ -36,8 +36,8 @@ class Tune(SluiceTest):
         self.assertEqual(events[:6], 2 * ["compiled for large", "warm-up is over", "H/s"], miner.log)
 
     def test_the_next_program_is_built_before_the_window_opens(self):
-        log = self.run_sluice("bench", "-a", "kawpow-mini", "--seconds", 0.1, "--height", 0, "--intensity", 16,
-                              "--verbose", *self.shim(build_delay=2)).stderr
+        log = self.run_sluice("bench", "-a", "kawpow-mini", "--seconds", 0.1, "--height", 0,
+                              "--intensity", 16, "--verbose", *self.shim(build_delay=2)).stderr
         self.assertLess(log.index("built the program for period 1,"), log.index("warm-up is over"), log)
 
     def test_the_worksize_that_ran_is_the_one_that_is_saved(self):

@@ -22,14 +22,13 @@ void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t he
   GpuSettings wanted = app.config().devices.for_device(device.identity, algorithm);
   // The miner's own kernels, with memory for one work-group: the card may be mining meanwhile.
   if (!wanted.intensity) wanted.intensity = opencl::make_plan(device, algorithm, wanted, Log()).worksize;
-  const auto searcher =
-      opencl::open_searcher({.device = device,
-                             .algorithm = algorithm,
-                             .wanted = wanted,
-                             .cache = cache,
-                             .log = app.log.named(device.label()),
-                             .stop = app.shutdown.stop(),
-                             .height = height});
+  const auto searcher = opencl::open_searcher({.device = device,
+                                               .algorithm = algorithm,
+                                               .wanted = wanted,
+                                               .cache = cache,
+                                               .log = app.log.named(device.label()),
+                                               .stop = app.shutdown.stop(),
+                                               .height = height});
   for (const Bytes& input : app.invocation.inputs) {
     const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
     if (!probe) throw NoDeviceError(device.label() + " gave no result");
