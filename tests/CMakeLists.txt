@@ -27,6 +27,11 @@ foreach(module base crypto settings config net backend)
   endif()
 endforeach()
 
+add_library(visible_close OBJECT sanitizer/visible_close.cpp)
+if(SLUICE_SANITIZE STREQUAL thread)
+  target_link_libraries(sluice PRIVATE visible_close)
+endif()
+
 # It finds the calls that it does not override in the real loader, which it must therefore link.
 if(EXISTS ${pocl})
   file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.cpp)
