@@ -27,7 +27,7 @@ foreach(module base crypto settings config net backend)
   endif()
 endforeach()
 
-add_library(visible_close OBJECT sanitizer/visible_close.cpp)
+add_library(visible_close OBJECT EXCLUDE_FROM_ALL sanitizer/visible_close.cpp)
 if(SLUICE_SANITIZE STREQUAL thread)
   target_link_libraries(sluice PRIVATE visible_close)
 endif()
