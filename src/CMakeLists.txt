@@ -8,11 +8,12 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
 sluice_module(crypto sluice_base)
 # Two hashes depend on the rounding of every float operation. All are slow without the optimizer.
 target_compile_options(sluice_crypto PRIVATE -ffp-contract=off -O3)
+sluice_module(work sluice_crypto)
 sluice_module(settings sluice_crypto)
 sluice_module(config sluice_settings CLI11::CLI11)
-sluice_module(net sluice_settings PkgConfig::libuv PkgConfig::libcurl PkgConfig::libmicrohttpd OpenSSL::SSL)
+sluice_module(net sluice_work sluice_settings PkgConfig::libuv PkgConfig::libcurl PkgConfig::libmicrohttpd OpenSSL::SSL)
 
-sluice_module(backend sluice_settings ${CMAKE_DL_LIBS})
+sluice_module(backend sluice_work sluice_settings ${CMAKE_DL_LIBS})
 target_include_directories(sluice_backend SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_compile_definitions(sluice_backend PUBLIC CL_TARGET_OPENCL_VERSION=120)
 sluice_embed_kernels(sluice_backend backend/opencl/cl)

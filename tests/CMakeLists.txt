@@ -5,7 +5,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC sluice_crypto GTest::gtest_main)
+target_link_libraries(test_support PUBLIC sluice_work GTest::gtest_main)
 
 # A phone has no PoCL, and there the tests use its GPU.
 set(pocl /etc/OpenCL/vendors/pocl.icd)
@@ -15,7 +15,7 @@ endif()
 set(unit_environment XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache ${on_pocl})
 
 # One GoogleTest program for each folder of src/.
-foreach(module base crypto settings config net backend)
+foreach(module base crypto work settings config net backend)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})

@@ -4,8 +4,8 @@
 #include <system_error>
 
 #include <algorithm>
-#include "backend/opencl/discovery.h"
-#include "backend/opencl/plan.h"
+#include "backend/opencl/driver/discovery.h"
+#include "backend/opencl/search/plan.h"
 #include "backend/tuning/store.h"
 
 namespace sluice {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/shutdown.h"
-#include "backend/opencl/device.h"
+#include "backend/opencl/driver/device.h"
 #include "base/log.h"
 #include "config/invocation.h"
 

@@ -47,7 +47,7 @@ void Keyboard::press(char key) {
     case 'c':
       return report_connection(log_, miner_.snapshot());
     case 'e':
-      for (const GpuStatus& gpu : miner_.snapshot().gpus) report_health(log_, gpu);
+      for (const CardStatus& gpu : miner_.snapshot().gpus) report_health(log_, gpu);
       return;
     case 'q':
       return miner_.finish(ExitStatus::done);

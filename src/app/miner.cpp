@@ -95,7 +95,7 @@ void Miner::start_farm() {
   if (exit_status_) return;
   FarmEvents events{
       .on_share = [this](const Share& share) { mailbox_.post([this, share] { client_.submit(share); }); },
-      .on_gpu_lost = [this](GpuLoss loss) { mailbox_.post([this, loss] { take_loss(loss); }); }};
+      .on_gpu_lost = [this](CardLoss loss) { mailbox_.post([this, loss] { take_loss(loss); }); }};
   farm_ = std::make_unique<Farm>(devices_, FarmSettings{.devices = config_.devices, .expected = algorithm_},
                                  std::move(events), app_.log);
   set_paused(paused_);
@@ -132,9 +132,9 @@ void Miner::take_result(const ShareResult& result) {
   if (tally_.total.accepted == wanted_shares_) finish(ExitStatus::done);
 }
 
-void Miner::take_loss(GpuLoss loss) {
-  if (loss == GpuLoss::bad_settings) return finish(ExitStatus::bad_usage);
-  const bool none_left = std::ranges::all_of(snapshot().gpus, &GpuStatus::retired);
+void Miner::take_loss(CardLoss loss) {
+  if (loss == CardLoss::bad_settings) return finish(ExitStatus::bad_usage);
+  const bool none_left = std::ranges::all_of(snapshot().gpus, &CardStatus::retired);
   if (exit_status_ || (!none_left && !config_.exit_on_gpu_failure)) return;
   app_.log.error(
       "{}", none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit");

@@ -7,9 +7,9 @@
 #include <vector>
 #include "app/app.h"
 #include "app/snapshot.h"
-#include "backend/farm.h"
-#include "net/client.h"
-#include "net/loop.h"
+#include "backend/rig/farm.h"
+#include "net/pool/client.h"
+#include "net/io/loop.h"
 
 namespace sluice {
 
@@ -35,7 +35,7 @@ class Miner {
   void schedule_reports();
   void take_job(JobPtr job);
   void take_result(const ShareResult& result);
-  void take_loss(GpuLoss loss);
+  void take_loss(CardLoss loss);
 
   const App& app_;
   Config config_;

@@ -7,7 +7,7 @@
 #include <system_error>
 #include "app/report.h"
 #include "base/errors.h"
-#include "net/dialects/dialect.h"
+#include "net/protocols/common/dialect.h"
 
 namespace sluice {
 
@@ -54,7 +54,7 @@ Reloader::Checked Reloader::check(const Config& old, const Snapshot& now) const 
   const App next{checked.invocation, app_.log, app_.shutdown};
   for (const PoolSettings& pool : next.config().network.pools) check_pool(pool);
   if (next.config().devices == old.devices) return checked;
-  if (std::ranges::any_of(now.gpus, &GpuStatus::hung))
+  if (std::ranges::any_of(now.gpus, &CardStatus::hung))
     throw UsageError("a GPU hangs, so its settings change only with a restart");
   checked.devices = next.open_devices();
   const Algorithm* const named = likely_algorithm(next.config().network.pools.front());

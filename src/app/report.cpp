@@ -26,7 +26,7 @@ void report_share(const Log& log, const ShareResult& result, const Tally& tally)
   log.warning("share rejected {}: {}", details, result.reason);
 }
 
-void report_health(const Log& log, const GpuStatus& gpu) {
+void report_health(const Log& log, const CardStatus& gpu) {
   const auto text = [](std::optional<double> value, std::string_view unit) {
     return value ? fmt::format("{:.0f}{}", *value, unit) : "unknown";
   };
@@ -39,7 +39,7 @@ void report_health(const Log& log, const GpuStatus& gpu) {
 }
 
 void report_rates(const Log& log, const Snapshot& now) {
-  for (const GpuStatus& gpu : now.gpus) {
+  for (const CardStatus& gpu : now.gpus) {
     const ShareCounts shares = now.tally.of(gpu.index);
     log.info("GPU {}: {}; {} accepted, {} rejected, {} wrong, {} errors", gpu.index,
              gpu.retired ? "retired" : describe(gpu.rates), shares.accepted, shares.rejected, gpu.wrong,

@@ -11,7 +11,7 @@ void report_settings(const Log& log, const Invocation& invocation);
 void report_job(const Log& log, const Job& job);
 void report_share(const Log& log, const ShareResult& result, const Tally& tally);
 void report_rates(const Log& log, const Snapshot& now);
-void report_health(const Log& log, const GpuStatus& gpu);
+void report_health(const Log& log, const CardStatus& gpu);
 void report_results(const Log& log, const Snapshot& now);
 void report_connection(const Log& log, const Snapshot& now);
 

@@ -4,7 +4,7 @@
 #include <system_error>
 #include "app/commands.h"
 #include "app/report.h"
-#include "net/client.h"
+#include "net/pool/client.h"
 
 namespace sluice {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 #include "app/tally.h"
-#include "backend/gpu.h"
-#include "net/client.h"
+#include "backend/rig/card.h"
+#include "net/pool/client.h"
 
 namespace sluice {
 
@@ -14,14 +14,14 @@ struct Snapshot {
   const Algorithm* algorithm = nullptr;
   JobPtr job;
   std::vector<opencl::Device> devices;
-  std::vector<GpuStatus> gpus;  // In the same order.
+  std::vector<CardStatus> gpus;  // In the same order.
   Tally tally;
   ConnectionStatus connection;
 
   // For each window, the sum over the GPUs that have a rate for it.
   Rates total_rates() const {
     Rates total;
-    for (const GpuStatus& gpu : gpus) {
+    for (const CardStatus& gpu : gpus) {
       for (std::size_t window = 0; window < total.size(); ++window) {
         if (gpu.rates[window] && !gpu.retired) total[window] = total[window].value_or(0) + *gpu.rates[window];
       }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include "net/session.h"
+#include "net/pool/session.h"
 
 namespace sluice {
 

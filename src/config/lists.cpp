@@ -64,7 +64,7 @@ void read_gpus(Draft& draft, const Value& list) {
 Value write_gpus(const Draft& draft) {
   const DeviceSettings& devices = draft.config.devices;
   std::vector<GpuEntry> entries = devices.entries;
-  if (devices.flags != GpuSettings{}) {
+  if (devices.flags != KernelSettings{}) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
       const GpuEntry entry{.device = device};

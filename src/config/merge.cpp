@@ -26,12 +26,12 @@ void read_adding_gpus(const Value& file, Draft& draft) {
 }
 
 // The entry that foreign flags give for all GPUs wins over every file, as sluice's own flags do.
-GpuSettings settings_for_all(const Value& from_flags) {
+KernelSettings settings_for_all(const Value& from_flags) {
   Draft draft;
   read_object(general_table(), from_flags, draft);
   const std::vector<GpuEntry>& entries = draft.config.devices.entries;
   return !entries.empty() && to_text(entries.back().device).ends_with("all") ? entries.back().settings
-                                                                             : GpuSettings{};
+                                                                             : KernelSettings{};
 }
 
 void read_http_flags(const CommandLine& line, Draft& draft, Remarks& remarks) {

@@ -7,7 +7,7 @@
 #include "crypto/cryptonight/variant.h"
 #include "crypto/ethash/algorithms.h"
 #include "crypto/lyra2/lyra2.h"
-#include "crypto/sha256d.h"
+#include "crypto/sha256d/sha256d.h"
 
 namespace sluice {
 

@@ -18,20 +18,20 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
 
 }  // namespace
 
-GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
+KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
   const auto pick = [&](auto member) { return this->*member ? this->*member : weaker.*member; };
-  return {.intensity = pick(&GpuSettings::intensity),
-          .worksize = pick(&GpuSettings::worksize),
-          .strided_index = pick(&GpuSettings::strided_index),
-          .mem_chunk = pick(&GpuSettings::mem_chunk),
-          .threads = pick(&GpuSettings::threads),
-          .vectors = pick(&GpuSettings::vectors),
-          .kernel = pick(&GpuSettings::kernel),
-          .duty_cycle = pick(&GpuSettings::duty_cycle),
-          .launch_time = pick(&GpuSettings::launch_time),
-          .pause_temp = pick(&GpuSettings::pause_temp),
-          .resume_temp = pick(&GpuSettings::resume_temp),
-          .temp_file = pick(&GpuSettings::temp_file)};
+  return {.intensity = pick(&KernelSettings::intensity),
+          .worksize = pick(&KernelSettings::worksize),
+          .strided_index = pick(&KernelSettings::strided_index),
+          .mem_chunk = pick(&KernelSettings::mem_chunk),
+          .threads = pick(&KernelSettings::threads),
+          .vectors = pick(&KernelSettings::vectors),
+          .kernel = pick(&KernelSettings::kernel),
+          .duty_cycle = pick(&KernelSettings::duty_cycle),
+          .launch_time = pick(&KernelSettings::launch_time),
+          .pause_temp = pick(&KernelSettings::pause_temp),
+          .resume_temp = pick(&KernelSettings::resume_temp),
+          .temp_file = pick(&KernelSettings::temp_file)};
 }
 
 std::string to_text(const DeviceRef& ref) {
@@ -55,8 +55,8 @@ bool DeviceIdentity::is_on(const std::string& platform) const {
   return platform == "*" || lower_case(platform_names).find(lower_case(platform)) != std::string::npos;
 }
 
-GpuSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
-  GpuSettings merged = flags;
+KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
+  KernelSettings merged = flags;
   for (const bool for_every_device : {false, true}) {
     for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
       for (const GpuEntry& entry : entries) {

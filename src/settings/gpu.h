@@ -12,7 +12,7 @@
 namespace sluice {
 
 // How one GPU runs one algorithm. What is unset is automatic.
-struct GpuSettings {
+struct KernelSettings {
   std::optional<std::uint32_t> intensity;      // Hashes in flight, for each thread.
   std::optional<std::uint32_t> worksize;       // Hashes in a work-group.
   std::optional<std::uint32_t> strided_index;  // The layout of scratch memory: 0, 1 or 2.
@@ -28,8 +28,8 @@ struct GpuSettings {
   std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
 
   // These settings, with the unset ones taken from `weaker`.
-  GpuSettings over(const GpuSettings& weaker) const;
-  bool operator==(const GpuSettings&) const = default;
+  KernelSettings over(const KernelSettings& weaker) const;
+  bool operator==(const KernelSettings&) const = default;
 };
 
 struct EveryDevice {
@@ -66,7 +66,7 @@ struct GpuEntry {
   DeviceRef device;
   const Algorithm* algorithm = nullptr;  // Null: for every algorithm.
   bool enabled = true;
-  GpuSettings settings;
+  KernelSettings settings;
 
   bool operator==(const GpuEntry&) const = default;
 };
@@ -87,11 +87,11 @@ struct DeviceSettings {
   // As in other miners, a GPU without an entry does not mine. Entries for the algorithm decide, or if its
   // platform has none, those for every algorithm, or else any.
   bool only_listed = false;
-  GpuSettings flags;  // From the command line, for every device.
+  KernelSettings flags;  // From the command line, for every device.
 
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
   // for the algorithm over one for all algorithms.
-  GpuSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  KernelSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 
   bool operator==(const DeviceSettings&) const = default;

@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "backend/opencl/rolling_kernel.h"
+#include "backend/opencl/programs/rolling_kernel.h"
 #include "backend/rig.h"
 #include "support/root_edges.h"
 #include "support/vectors.h"
@@ -15,7 +15,7 @@ class CryptoNightOnDevice : public test::OnDevice {
  protected:
   // Opening a searcher passes the variant's first vector through it. This adds the vectors of the longest
   // inputs.
-  void check_vectors(std::string_view name, const GpuSettings& settings, std::size_t most) {
+  void check_vectors(std::string_view name, const KernelSettings& settings, std::size_t most) {
     const auto searcher = open(*find_algorithm(name), settings);
     std::vector<test::Vector> vectors = test::load_vectors("cryptonight");
     std::erase_if(vectors, [&](const test::Vector& it) { return it.algorithm->name != name; });
@@ -66,7 +66,7 @@ TEST_F(CryptoNightOnDevice, EveryKernelAndLayoutIsRightForEveryHashOfABatch) {
   Bytes input(algorithm.max_input, 0x5a);
   constexpr std::uint64_t first = 0x00fffffc;
   for (const auto& [layout, kernel] : {std::pair{0U, "plain"}, {1U, "tables"}, {2U, "lanes"}}) {
-    const GpuSettings settings{.intensity = 10, .worksize = 2, .strided_index = layout, .kernel = kernel};
+    const KernelSettings settings{.intensity = 10, .worksize = 2, .strided_index = layout, .kernel = kernel};
     check_vectors(algorithm.name, settings, 9);
     algorithm.nonce.write(input, first);
     const auto result = open(algorithm, settings, Seconds{0.002})

@@ -75,7 +75,7 @@ TEST_F(DatasetOnDevice, AStopOrAJobOfAnotherEpochInterruptsABuild) {
          .cache = cache,
          .log = log.log(),
          .stop = stop,
-         .supervision = {.newest_job = [&] { return newest; }, .on_progress = on_progress}});
+         .build_control = {.newest_job = [&] { return newest; }, .on_progress = on_progress}});
   };
   EXPECT_THROW(
       open_while([&] { newest = std::make_shared<Job>(Job{.algorithm = &etchash, .height = 30'000}); }),

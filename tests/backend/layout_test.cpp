@@ -1,5 +1,5 @@
 // A wrong layout seldom changes a hash, so these tests look at the addresses.
-#include "backend/opencl/scratch.h"
+#include "backend/opencl/search/scratch.h"
 #include "backend/rig.h"
 
 namespace sluice::opencl {

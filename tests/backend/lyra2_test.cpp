@@ -8,7 +8,7 @@ namespace {
 
 class Lyra2OnDevice : public test::OnDevice {
  protected:
-  void check_every_vector(const GpuSettings& settings) {
+  void check_every_vector(const KernelSettings& settings) {
     std::map<const Algorithm*, std::unique_ptr<opencl::Searcher>> searchers;
     const auto vectors = test::load_vectors("lyra2");
     ASSERT_FALSE(vectors.empty());

@@ -22,7 +22,7 @@ class Oclgrind : public test::OnDevice {
   }
 
   // What Oclgrind has to say.
-  std::string sample(const Algorithm& algorithm, const GpuSettings& wanted,
+  std::string sample(const Algorithm& algorithm, const KernelSettings& wanted,
                      const std::vector<std::size_t>& sizes) {
     testing::internal::CaptureStderr();
     const Plan plan = make_plan(device, algorithm, wanted, Log());
@@ -58,7 +58,7 @@ TEST_F(Oclgrind, NoticesAPlantedFault) {
 TEST_F(Oclgrind, Lyra2IsClean) {
   for (const char* kernel : {"plain", "lanes"}) {
     for (const std::uint32_t layout : {0, 1, 2}) {
-      const GpuSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout, .kernel = kernel};
+      const KernelSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout, .kernel = kernel};
       EXPECT_EQ(sample(default_algorithm(), wanted, {76, 77, 83}), "") << kernel << ", layout " << layout;
     }
   }
@@ -72,7 +72,7 @@ TEST_F(Oclgrind, CryptoNightIsClean) {
                                      {"cn/ccx", "tables"},
                                      {"cn-heavy/tube", "tables"},
                                      {"cn/gpu", "lanes"}}) {
-    const GpuSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
+    const KernelSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
     EXPECT_EQ(sample(*find_algorithm(name), wanted, {layout % 2 == 0 ? 77U : 407U}), "")
         << name << ' ' << kernel;
   }

@@ -1,8 +1,8 @@
-#include "backend/opencl/plan.h"
+#include "backend/opencl/search/plan.h"
 
 #include <gtest/gtest.h>
 
-#include "backend/opencl/discovery.h"
+#include "backend/opencl/driver/discovery.h"
 #include "base/errors.h"
 #include "support/recorded_log.h"
 
@@ -11,11 +11,11 @@ namespace {
 
 class Planning : public testing::Test {
  protected:
-  Plan plan(const GpuSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
+  Plan plan(const KernelSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
     return make_plan(card, *find_algorithm(algorithm), wanted, log.log());
   }
 
-  std::string refusal(const GpuSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
+  std::string refusal(const KernelSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
     try {
       plan(wanted, algorithm);
     } catch (const UsageError& error) {

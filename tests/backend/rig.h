@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "backend/opencl/discovery.h"
-#include "backend/opencl/proof.h"
+#include "backend/opencl/driver/discovery.h"
+#include "backend/opencl/search/self_test.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {
@@ -11,7 +11,7 @@ namespace sluice::test {
 // For tests on the first OpenCL device.
 class OnDevice : public testing::Test {
  protected:
-  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, GpuSettings wanted = {},
+  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, KernelSettings wanted = {},
                                          Seconds launch_time = Seconds{0.1}) {
     wanted.launch_time = launch_time;
     auto searcher = opencl::open_searcher({device, algorithm, wanted, cache, log.log(), stop});

@@ -1,9 +1,9 @@
 // The classes that reason about time, fed with made-up times.
 #include <gtest/gtest.h>
 
-#include "backend/batch_sizer.h"
-#include "backend/opencl/pacer.h"
-#include "backend/rate_meter.h"
+#include "backend/opencl/search/batch_sizer.h"
+#include "backend/opencl/search/pacer.h"
+#include "backend/rig/rate_meter.h"
 
 namespace sluice {
 namespace {

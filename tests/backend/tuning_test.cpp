@@ -8,19 +8,19 @@ namespace {
 
 class Tuning : public testing::Test {
  protected:
-  GpuSettings winner(const std::function<double(const GpuSettings&)>& rate_of,
-                     const GpuSettings& fixed = {}) {
-    const GpuSettings automatic{
+  KernelSettings winner(const std::function<double(const KernelSettings&)>& rate_of,
+                     const KernelSettings& fixed = {}) {
+    const KernelSettings automatic{
         .intensity = 1024, .worksize = 8, .strided_index = 0, .threads = 1, .kernel = "plain"};
     const TuningSearch search{
         .family = opencl::family_of(default_algorithm()),
         .fixed = fixed,
         .fit =
-            [&](const GpuSettings& it) {
+            [&](const KernelSettings& it) {
               return it.intensity > 4000U ? std::nullopt : std::optional(fixed.over(it).over(automatic));
             },
         .measure =
-            [&](const GpuSettings& it, double) {
+            [&](const KernelSettings& it, double) {
               return rate_of(it) > 0 ? std::optional(Trial{it, rate_of(it)}) : std::nullopt;
             },
         .has_time = [] { return true; },
@@ -30,29 +30,29 @@ class Tuning : public testing::Test {
 };
 
 TEST_F(Tuning, ClimbsAlongEverySettingAndPassesFailuresBy) {
-  const auto rate = [](const GpuSettings& it) {
+  const auto rate = [](const KernelSettings& it) {
     if (it.strided_index == 1U || it.worksize > 64U) return 0.0;
     return (it.kernel == "lanes" ? 2.0 : 1.0) * *it.worksize * (1 + *it.strided_index) * *it.threads *
            *it.intensity;
   };
-  const GpuSettings best = winner(rate);
+  const KernelSettings best = winner(rate);
   EXPECT_EQ(
       best,
-      (GpuSettings{
+      (KernelSettings{
           .intensity = best.intensity, .worksize = 64, .strided_index = 2, .threads = 2, .kernel = "lanes"}));
   EXPECT_GT(best.intensity, 3000U);
   EXPECT_EQ(winner(rate, {.worksize = 4}).worksize, 4U);
 }
 
 TEST_F(Tuning, WithinOnePercentTheSmallestBatchWins) {
-  const auto rate = [](const GpuSettings& it) {
+  const auto rate = [](const KernelSettings& it) {
     return it.intensity < 500U ? 50 : 100 + *it.intensity / 4000.0;
   };
   EXPECT_EQ(winner(rate).intensity, 576U);
 }
 
 TEST_F(Tuning, AnotherKernelIsFoundWhereTheAutomaticOneFails) {
-  EXPECT_EQ(winner([](const GpuSettings& it) { return it.kernel == "lanes" ? 1.0 : 0.0; }).kernel, "lanes");
+  EXPECT_EQ(winner([](const KernelSettings& it) { return it.kernel == "lanes" ? 1.0 : 0.0; }).kernel, "lanes");
 }
 
 }  // namespace

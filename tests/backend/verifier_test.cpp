@@ -1,4 +1,4 @@
-#include "backend/verifier.h"
+#include "backend/rig/verifier.h"
 
 #include <gtest/gtest.h>
 
@@ -28,7 +28,7 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
   JobBoard board;
   board.post(good);
   const test::RecordedLog log;
-  Gpu gpu({}, log.log());
+  Card gpu({}, log.log());
   std::promise<Share> only_share;  // A second would throw, and be logged.
   auto share = only_share.get_future();
   {
@@ -50,16 +50,16 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
   EXPECT_FALSE(log.has("dropped"));
 }
 
-TEST(Gpu, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
-  Gpu gpu({}, Log());
+TEST(Card, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
+  Card gpu({}, Log());
   for (int check = 0; check < 1000; ++check) gpu.count_check(check % 11 != 0);
   EXPECT_EQ(gpu.alarms(), 0U);
   for (int check = 0; check < 32; ++check) gpu.count_check(check % 8 != 0);
   EXPECT_EQ(gpu.alarms(), 1U);
 }
 
-TEST(Gpu, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
-  Gpu gpu({}, Log());
+TEST(Card, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
+  Card gpu({}, Log());
   gpu.count_check(true, Seconds{0.01});
   EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{3});
   gpu.count_check(true, Seconds{0.5});

@@ -233,12 +233,12 @@ TEST_F(ConfigTest, ForgivesHowPeopleSaveAndType) {
       config.network.pools[0],
       (PoolSettings{.address = {"a.example", 1}, .user = "A", .password = "1.10", .keepalive = Seconds(0)}));
   EXPECT_EQ(config.devices.for_device({1}, *v1),
-            (GpuSettings{.intensity = 64, .worksize = 8, .strided_index = 1}));
+            (KernelSettings{.intensity = 64, .worksize = 8, .strided_index = 1}));
 }
 
 TEST_F(ConfigTest, AnEntryWithOnlyAnIndexLeavesAllAutomatic) {
   write(R"({"gpus": [{"index": 0}]})");
-  EXPECT_EQ(run("bench").config.devices.for_device({0}, *v1), GpuSettings{});
+  EXPECT_EQ(run("bench").config.devices.for_device({0}, *v1), KernelSettings{});
 }
 
 TEST_F(ConfigTest, NamesTheKeyThatIsWrong) {

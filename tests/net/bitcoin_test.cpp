@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 #include "base/version.h"
-#include "crypto/sha256d.h"
-#include "net/dialects/dialect.h"
+#include "crypto/sha256d/sha256d.h"
+#include "net/protocols/common/dialect.h"
 #include "net/fails_with.h"
-#include "net/protocol_error.h"
+#include "net/protocols/common/protocol_error.h"
 
 namespace sluice::test {
 namespace {

@@ -1,15 +1,15 @@
 // The loop, the client and the demo pool, over real sockets on 127.0.0.1.
-#include "net/client.h"
+#include "net/pool/client.h"
 
 #include <gtest/gtest.h>
 
 #include <csignal>
 #include <thread>
 
-#include "net/demo_pool.h"
+#include "net/pool/demo_pool.h"
 #include "net/example.h"
-#include "net/limits.h"
-#include "net/transport/http.h"
+#include "net/io/limits.h"
+#include "net/io/http.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {

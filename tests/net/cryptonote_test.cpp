@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/version.h"
-#include "net/dialects/dialect.h"
+#include "net/protocols/common/dialect.h"
 #include "net/example.h"
 #include "net/fails_with.h"
 

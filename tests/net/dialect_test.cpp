@@ -5,13 +5,13 @@
 
 #include "base/errors.h"
 #include "base/version.h"
-#include "net/client.h"
-#include "net/dialects/dialect.h"
+#include "net/pool/client.h"
+#include "net/protocols/common/dialect.h"
 #include "net/example.h"
 #include "net/fails_with.h"
-#include "net/limits.h"
-#include "net/password_mask.h"
-#include "net/transport/lines.h"
+#include "net/io/limits.h"
+#include "net/pool/password_mask.h"
+#include "net/io/lines.h"
 
 namespace sluice::test {
 namespace {

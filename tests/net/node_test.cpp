@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "base/errors.h"
-#include "net/client.h"
+#include "net/pool/client.h"
 #include "net/example.h"
 #include "net/fails_with.h"
-#include "net/nodes/node_dialect.h"
+#include "net/protocols/common/node_dialect.h"
 
 namespace sluice::test {
 namespace {

@@ -35,9 +35,9 @@ TEST(DeviceSettings, TheMoreSpecificSettingWins) {
            {first, &algorithm, true, {.intensity = 2, .worksize = 2}}},
       .flags = {.intensity = 1}};
   EXPECT_EQ(settings.for_device({0}, algorithm),
-            (GpuSettings{.intensity = 1, .worksize = 2, .mem_chunk = 3, .threads = 4, .vectors = 5}));
+            (KernelSettings{.intensity = 1, .worksize = 2, .mem_chunk = 3, .threads = 4, .vectors = 5}));
   EXPECT_EQ(settings.for_device({1}, algorithms()[1]),
-            (GpuSettings{.intensity = 1, .worksize = 5, .mem_chunk = 5, .threads = 5, .vectors = 5}));
+            (KernelSettings{.intensity = 1, .worksize = 5, .mem_chunk = 5, .threads = 5, .vectors = 5}));
 }
 
 TEST(DeviceSettings, AnEntrySwitchesOffOnlyItsDeviceAndAlgorithm) {

@@ -76,7 +76,7 @@ void Api::reconfigure(const HttpSettings& settings) {
 void Api::refresh() {
   Snapshot now = miner_.snapshot();
   double rate = 0;
-  for (const GpuStatus& gpu : now.gpus) rate += gpu.rates.front().value_or(gpu.recent_rate.value_or(0));
+  for (const CardStatus& gpu : now.gpus) rate += gpu.rates.front().value_or(gpu.recent_rate.value_or(0));
   const double time = now.uptime.count();
 
   const std::scoped_lock lock(mutex_);

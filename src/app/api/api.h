@@ -5,7 +5,7 @@
 #include <string>
 #include "app/api/views.h"
 #include "app/miner.h"
-#include "net/http_server.h"
+#include "net/io/http_server.h"
 
 namespace sluice {
 

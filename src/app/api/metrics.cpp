@@ -56,7 +56,7 @@ class Metrics {
 }  // namespace
 
 std::string metrics_of(const Snapshot& now) {
-  using Status = const GpuStatus&;
+  using Status = const CardStatus&;
   Metrics metrics(now);
   metrics.one("info", "The version, the algorithm and the pool.", 1,
               join({label("version", version()), label("algo", now.algorithm ? now.algorithm->name : ""),

@@ -91,8 +91,8 @@ Json connection(const Snapshot& now) {
                        {"rejected", now.tally.total.rejected}});
 }
 
-Json thread_of(const opencl::Device& device, const GpuStatus& gpu, ShareCounts shares) {
-  const GpuSettings& settings = gpu.settings;
+Json thread_of(const opencl::Device& device, const CardStatus& gpu, ShareCounts shares) {
+  const KernelSettings& settings = gpu.settings;
   const auto& address = device.identity.pci_address;
   Json thread = Json::object({{"index", gpu.index},
                               {"intensity", settings.intensity},
@@ -130,7 +130,7 @@ Json summary_of(const ApiState& state, int version) {
   Json rates = Json::object({{"total", triple(now.total_rates())},
                              {"highest", state.highest_rate > 0 ? rounded(state.highest_rate) : Json()}});
   Json rows = Json::array();
-  for (const GpuStatus& gpu : now.gpus) rows.push(triple(gpu.rates));
+  for (const CardStatus& gpu : now.gpus) rows.push(triple(gpu.rates));
   if (version == 1) rates.add("threads", rows);
   Json names = Json::array();
   for (const Algorithm& algorithm : algorithms()) names.push(algorithm.name);

@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "backend/benchmark.h"
+#include "backend/tuning/benchmark.h"
 #include "base/json.h"
 #include "base/text.h"
 

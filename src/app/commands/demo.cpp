@@ -4,7 +4,7 @@
 #include "app/commands.h"
 #include "app/miner.h"
 #include "base/text.h"
-#include "net/demo_pool.h"
+#include "net/pool/demo_pool.h"
 
 namespace sluice {
 namespace {
@@ -24,10 +24,10 @@ double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
 }
 
 // False while no device has a rate yet.
-bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
+bool fit_pool_to(const std::vector<CardStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
   double rate = 0;
   Seconds longest_batch{0};
-  for (const GpuStatus& gpu : gpus) {
+  for (const CardStatus& gpu : gpus) {
     if (gpu.retired || !(gpu.recent_rate > 0.0)) continue;
     rate += *gpu.recent_rate;
     longest_batch = std::max(longest_batch, Seconds(gpu.batch_size / *gpu.recent_rate));
@@ -64,7 +64,7 @@ ExitStatus demo(const App& app) {
   const ExitStatus status = miner.run(shares);
   const DemoPool::Tally tally = pool.tally();
   std::uint64_t wrong = 0;
-  for (const GpuStatus& gpu : miner.snapshot().gpus) wrong += gpu.wrong;
+  for (const CardStatus& gpu : miner.snapshot().gpus) wrong += gpu.wrong;
   const bool flawless = tally.invalid + wrong == 0;
   app.log.write(flawless ? Level::info : Level::error,
                 fmt::format("the demo pool recomputed every share: {} accepted, {} stale, {} invalid{}",

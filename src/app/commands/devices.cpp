@@ -1,6 +1,6 @@
 #include "app/commands.h"
-#include "backend/opencl/discovery.h"
-#include "backend/opencl/plan.h"
+#include "backend/opencl/driver/discovery.h"
+#include "backend/opencl/search/plan.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -47,7 +47,7 @@ std::string template_for(const App& app) {
   const Algorithm& algorithm = app.config().algorithm ? *app.config().algorithm : default_algorithm();
   std::vector<std::string> entries;
   for (const Device& device : app.open_devices()) {
-    const GpuSettings values =
+    const KernelSettings values =
         opencl::make_plan(device, algorithm, app.config().devices.flags, app.log).settings();
     const Json entry = Json::object({{"index", device.identity.index},
                                      {"algo", algorithm.name},

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 #include "app/commands.h"
-#include "backend/opencl/advice.h"
+#include "backend/opencl/driver/advice.h"
 #include "base/text.h"
 
 namespace sluice {

@@ -1,7 +1,7 @@
 #include "app/commands.h"
-#include "backend/opencl/plan.h"
+#include "backend/opencl/search/plan.h"
 #include "config/print.h"
-#include "net/client.h"
+#include "net/pool/client.h"
 
 namespace sluice {
 

@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "backend/opencl/proof.h"
+#include "backend/opencl/search/self_test.h"
 
 namespace sluice {
 namespace {
@@ -19,7 +19,7 @@ void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t heigh
 void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const opencl::Device device = app.devices_for(algorithm, app.open_devices()).front();
   opencl::ProgramCache cache(app.config().devices, app.log);
-  GpuSettings wanted = app.config().devices.for_device(device.identity, algorithm);
+  KernelSettings wanted = app.config().devices.for_device(device.identity, algorithm);
   // The miner's own kernels, with memory for one work-group: the card may be mining meanwhile.
   if (!wanted.intensity) wanted.intensity = opencl::make_plan(device, algorithm, wanted, Log()).worksize;
   const auto searcher = opencl::open_searcher({.device = device,

@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/miner.h"
 #include "app/reloader.h"
-#include "net/dialects/dialect.h"
+#include "net/protocols/common/dialect.h"
 
 namespace sluice {
 

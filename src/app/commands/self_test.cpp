@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "backend/opencl/proof.h"
+#include "backend/opencl/search/self_test.h"
 #include "base/progress.h"
 
 namespace sluice {
@@ -19,9 +19,9 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
     const Progress progress(log, "running a full batch");
     // Where a batch is one launch, it grows to its full length in a few steps.
     for (int step = 0; step < 6 && !searcher->plan().scratch; ++step)
-      opencl::prove(*searcher, searcher->next_batch_size(), std::nullopt, app.shutdown.stop());
+      opencl::self_test(*searcher, searcher->next_batch_size(), std::nullopt, app.shutdown.stop());
     const std::uint32_t hashes = searcher->next_batch_size();
-    opencl::prove(*searcher, hashes, std::nullopt, app.shutdown.stop());
+    opencl::self_test(*searcher, hashes, std::nullopt, app.shutdown.stop());
     print_result(
         fmt::format("{}: {} passed, as the last of {} hashes\n", device.label(), algorithm.name, hashes));
     return true;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 #include "app/commands.h"
-#include "backend/benchmark.h"
-#include "backend/opencl/plan.h"
+#include "backend/tuning/benchmark.h"
+#include "backend/opencl/search/plan.h"
 #include "backend/tuning/search.h"
 #include "backend/tuning/store.h"
 #include "base/text.h"
@@ -34,8 +34,8 @@ class Tuner {
     const TuningSearch search{
         .family = opencl::family_of(algorithm_),
         .fixed = wanted_,
-        .fit = [this](const GpuSettings& it) { return fit(it); },
-        .measure = [this](const GpuSettings& it, double best) { return measure(it, best); },
+        .fit = [this](const KernelSettings& it) { return fit(it); },
+        .measure = [this](const KernelSettings& it, double best) { return measure(it, best); },
         .has_time = [this] { return since(start_) < time_; },
         .on_leader = [&](const Trial& it) { store.save(device_, algorithm_, it.settings, it.rate); }};
     const std::optional<Trial> best = search.run();
@@ -51,24 +51,24 @@ class Tuner {
   }
 
  private:
-  opencl::Plan plan_for(const GpuSettings& candidate) {
+  opencl::Plan plan_for(const KernelSettings& candidate) {
     device_.tuned[std::string(algorithm_.name)] = candidate;
     return opencl::make_plan(device_, algorithm_, wanted_, Log());
   }
 
-  std::optional<GpuSettings> fit(const GpuSettings& candidate) try {
+  std::optional<KernelSettings> fit(const KernelSettings& candidate) try {
     opencl::check_settings(algorithm_, candidate);
     const opencl::Plan plan = plan_for(candidate);
-    GpuSettings fitted = plan.settings();
+    KernelSettings fitted = plan.settings();
     // Without scratch memory, the launch time sets the batch.
     fitted.intensity = plan.scratch ? std::optional(plan.intensity * plan.threads) : std::nullopt;
     return fitted;
   } catch (const std::runtime_error& error) {
-    if (candidate == GpuSettings{}) log_.error("{}", error.what());
+    if (candidate == KernelSettings{}) log_.error("{}", error.what());
     return std::nullopt;
   }
 
-  std::optional<Trial> measure(const GpuSettings& candidate, double best_rate) {
+  std::optional<Trial> measure(const KernelSettings& candidate, double best_rate) {
     const opencl::Plan plan = plan_for(candidate);
     const auto tell = [&](const std::string& outcome) {
       log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
@@ -86,7 +86,7 @@ class Tuner {
                          .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
                          .rate_to_beat = rate_to_beat},
                         app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
-      const GpuStatus& gpu = result.gpus.front();
+      const CardStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
       Trial trial{candidate, result.total()};
       // The driver may allow a kernel smaller work-groups than it allows the device.
@@ -108,7 +108,7 @@ class Tuner {
   opencl::Device device_;
   const Algorithm& algorithm_;
   DeviceSettings settings_;
-  GpuSettings wanted_;
+  KernelSettings wanted_;
   Log log_;
   Clock::time_point start_ = Clock::now();
   Seconds time_ = app_.invocation.seconds.value_or(default_time);

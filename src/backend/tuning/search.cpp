@@ -8,10 +8,10 @@
 namespace sluice {
 namespace {
 
-using Candidates = std::vector<GpuSettings>;
+using Candidates = std::vector<KernelSettings>;
 
-Candidates vary(const GpuSettings& from, std::optional<std::uint32_t> GpuSettings::*member,
-                const GpuSettings& fixed, std::initializer_list<std::uint32_t> values) {
+Candidates vary(const KernelSettings& from, std::optional<std::uint32_t> KernelSettings::*member,
+                const KernelSettings& fixed, std::initializer_list<std::uint32_t> values) {
   Candidates candidates;
   for (const std::uint32_t value : values) {
     if (from.*member && !(fixed.*member)) candidates.emplace_back(from).*member = value;
@@ -22,8 +22,8 @@ Candidates vary(const GpuSettings& from, std::optional<std::uint32_t> GpuSetting
 constexpr std::size_t axes = 7;
 
 // The settings that matter most come first, in case the time runs out.
-Candidates neighbours(const GpuSettings& from, std::size_t axis, const TuningSearch& search) {
-  const GpuSettings& fixed = search.fixed;
+Candidates neighbours(const KernelSettings& from, std::size_t axis, const TuningSearch& search) {
+  const KernelSettings& fixed = search.fixed;
   const std::uint32_t intensity = from.intensity.value_or(1), worksize = from.worksize.value(),
                       chunk = from.mem_chunk.value_or(0);
   switch (axis) {
@@ -35,19 +35,19 @@ Candidates neighbours(const GpuSettings& from, std::size_t axis, const TuningSea
       return candidates;
     }
     case 1:
-      return vary(from, &GpuSettings::intensity, fixed,
+      return vary(from, &KernelSettings::intensity, fixed,
                   {intensity - intensity / 4, intensity + (intensity + 2) / 3});
     case 2:
-      return vary(from, &GpuSettings::worksize, fixed,
+      return vary(from, &KernelSettings::worksize, fixed,
                   {std::max(worksize / 2, 1U), std::min(2 * worksize, 1024U)});
     case 3:
-      return vary(from, &GpuSettings::strided_index, fixed, {0, 2, 1});
+      return vary(from, &KernelSettings::strided_index, fixed, {0, 2, 1});
     case 4:
-      return vary(from, &GpuSettings::vectors, fixed, {1, 2, 4});
+      return vary(from, &KernelSettings::vectors, fixed, {1, 2, 4});
     case 5:
-      return vary(from, &GpuSettings::threads, fixed, {1, 2});
+      return vary(from, &KernelSettings::threads, fixed, {1, 2});
     default:
-      return vary(from, &GpuSettings::mem_chunk, fixed, {chunk - std::min(chunk, 1U), chunk + 2});
+      return vary(from, &KernelSettings::mem_chunk, fixed, {chunk - std::min(chunk, 1U), chunk + 2});
   }
 }
 
@@ -63,8 +63,8 @@ std::optional<Trial> TuningSearch::run() const {
   std::vector<Trial> trials;
   Candidates tried;
   Trial fastest;
-  const auto attempt = [&](const GpuSettings& candidate) {
-    const std::optional<GpuSettings> fitted = fit(candidate);
+  const auto attempt = [&](const KernelSettings& candidate) {
+    const std::optional<KernelSettings> fitted = fit(candidate);
     if (!fitted || std::ranges::count(tried, *fitted) > 0 || (!trials.empty() && !has_time())) return;
     tried.push_back(*fitted);
     const std::optional<Trial> trial = measure(*fitted, fastest.rate);
@@ -78,8 +78,8 @@ std::optional<Trial> TuningSearch::run() const {
   if (tried.empty()) return std::nullopt;
   for (std::size_t before = 0; std::exchange(before, tried.size()) < tried.size();) {
     for (std::size_t axis = 0; axis < axes; ++axis) {
-      const GpuSettings from = trials.empty() ? tried.front() : leader_of(trials, fastest.rate).settings;
-      for (const GpuSettings& candidate : neighbours(from, axis, *this)) attempt(candidate);
+      const KernelSettings from = trials.empty() ? tried.front() : leader_of(trials, fastest.rate).settings;
+      for (const KernelSettings& candidate : neighbours(from, axis, *this)) attempt(candidate);
     }
     if (trials.empty()) return std::nullopt;
   }

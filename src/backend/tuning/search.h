@@ -2,23 +2,23 @@
 
 #include <functional>
 #include <optional>
-#include "backend/opencl/pipeline.h"
+#include "backend/opencl/search/pipeline.h"
 
 namespace sluice {
 
 // Here an intensity counts the hashes of all threads together.
 struct Trial {
-  GpuSettings settings;
+  KernelSettings settings;
   double rate = 0;
 };
 
 struct TuningSearch {
   const opencl::Family& family;
-  GpuSettings fixed;  // By the user, and so not searched.
+  KernelSettings fixed;  // By the user, and so not searched.
   // What a candidate comes to on the device. Nothing if it does not fit.
-  std::function<std::optional<GpuSettings>(const GpuSettings&)> fit;
+  std::function<std::optional<KernelSettings>(const KernelSettings&)> fit;
   // Nothing if it fails, or falls far short of the best rate so far.
-  std::function<std::optional<Trial>(const GpuSettings&, double best_rate)> measure;
+  std::function<std::optional<Trial>(const KernelSettings&, double best_rate)> measure;
   std::function<bool()> has_time;
   std::function<void(const Trial&)> on_leader;
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string_view>
 #include <system_error>
-#include "backend/opencl/plan.h"
+#include "backend/opencl/search/plan.h"
 #include "base/errors.h"
 #include "base/json.h"
 #include "base/system.h"
@@ -20,23 +20,23 @@ namespace fs = std::filesystem;
 
 struct Number {
   std::string_view key;
-  std::optional<std::uint32_t> GpuSettings::*member;
+  std::optional<std::uint32_t> KernelSettings::*member;
   std::uint32_t min, max;
 };
 
-constexpr std::array numbers{Number{"intensity", &GpuSettings::intensity, 1, 1U << 31},
-                             Number{"worksize", &GpuSettings::worksize, 1, 1024},
-                             Number{"strided_index", &GpuSettings::strided_index, 0, 2},
-                             Number{"mem_chunk", &GpuSettings::mem_chunk, 0, 18},
-                             Number{"threads", &GpuSettings::threads, 1, 8},
-                             Number{"vectors", &GpuSettings::vectors, 1, 4}};
+constexpr std::array numbers{Number{"intensity", &KernelSettings::intensity, 1, 1U << 31},
+                             Number{"worksize", &KernelSettings::worksize, 1, 1024},
+                             Number{"strided_index", &KernelSettings::strided_index, 0, 2},
+                             Number{"mem_chunk", &KernelSettings::mem_chunk, 0, 18},
+                             Number{"threads", &KernelSettings::threads, 1, 8},
+                             Number{"vectors", &KernelSettings::vectors, 1, 4}};
 
 struct NewerFormat : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-GpuSettings settings_in(const Json& result) {
-  GpuSettings settings;
+KernelSettings settings_in(const Json& result) {
+  KernelSettings settings;
   for (const Number& number : numbers) {
     if (result[number.key].is_null()) continue;
     const std::uint64_t value = result[number.key].unsigned_integer().value_or(UINT64_MAX);
@@ -95,7 +95,7 @@ void TuningStore::apply_to(std::vector<opencl::Device>& devices) const try {
   log_.warning("the tuning in {} is ignored: {}", path_.string(), error.what());
 }
 
-void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm, const GpuSettings& settings,
+void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm, const KernelSettings& settings,
                        double rate) const {
   if (path_.empty())
     throw std::runtime_error("the tuning cannot be saved, since neither HOME nor XDG_CACHE_HOME is set");

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "backend/opencl/device.h"
+#include "backend/opencl/driver/device.h"
 #include "base/log.h"
 
 namespace sluice {
@@ -19,7 +19,7 @@ class TuningStore {
   // A file that cannot be used is only a warning.
   void apply_to(std::vector<opencl::Device>& devices) const;
   // Keeps all other results. Throws runtime_error.
-  void save(const opencl::Device& device, const Algorithm& algorithm, const GpuSettings& settings,
+  void save(const opencl::Device& device, const Algorithm& algorithm, const KernelSettings& settings,
             double rate) const;
 
   const std::filesystem::path& path() const { return path_; }

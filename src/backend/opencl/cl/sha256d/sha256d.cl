@@ -6,7 +6,7 @@
 #include "results.cl"
 #include "sha256d/rounds.cl"
 
-// It begins with `Midstate` of crypto/sha256d.h.
+// It begins with `Midstate` of crypto/sha256d/sha256d.h.
 typedef struct {
   uint after_block[8];
   uint after_rounds[8];

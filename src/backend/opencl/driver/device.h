@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <map>
+#include <mutex>
+#include "backend/opencl/driver/api.h"
+#include "settings/gpu.h"
+
+namespace sluice::opencl {
+
+// The instructions that a device's compiler offers beyond OpenCL C 1.2.
+enum class FastPath { none, nvidia_ptx, amd_gcn };
+
+struct SharedContext;
+
+// Where a device's threads find the context that they share, for as long as one holds it.
+struct ContextSlot {
+  std::mutex mutex;
+  std::weak_ptr<SharedContext> context;
+};
+
+struct Device {
+  std::shared_ptr<const Api> api;
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  DeviceIdentity identity;
+
+  std::string platform_name;
+  std::string platform_version;
+  std::string name;
+  std::string vendor;
+  std::string version;
+  std::string driver_version;
+  std::string c_version;
+
+  bool is_gpu = false;
+  std::uint32_t compute_units = 1;
+  std::uint32_t vector_width = 1;  // That it prefers for 32-bit integers.
+  std::size_t max_work_group = 1;
+  std::uint32_t max_steps = UINT32_MAX;  // In one launch.
+  std::uint64_t memory = 0;
+  std::uint64_t max_buffer = 0;
+  std::uint64_t local_memory = 0;
+  bool has_fast_local_memory = false;  // False where local memory is ordinary RAM, as on Mali and CPUs.
+  bool shares_host_memory = false;
+  bool divides_exactly = false;  // Whether float division can be correctly rounded.
+  FastPath fast_path = FastPath::none;
+  std::shared_ptr<ContextSlot> slot = std::make_shared<ContextSlot>();
+  // By algorithm: what `sluice tune` found, in place of the automatic values.
+  std::map<std::string, KernelSettings, std::less<>> tuned;
+  std::string unusable;  // Why it cannot mine; empty if it can.
+
+  bool is_layered() const;  // On top of Vulkan, where it is slower than on its vendor's driver.
+  // These settings, with the unset ones taken from its tuning.
+  KernelSettings with_tuning(const KernelSettings& wanted, const Algorithm& algorithm) const;
+  std::string label() const;  // "GPU 0"
+  std::string summary() const;
+};
+
+// Every device of every platform, not yet numbered. Throws ClError if there is no platform.
+std::vector<Device> query_devices(const std::shared_ptr<const Api>& api);
+
+}  // namespace sluice::opencl

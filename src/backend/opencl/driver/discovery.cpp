@@ -1,0 +1,127 @@
+#include "backend/opencl/driver/discovery.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <set>
+#include "backend/opencl/driver/advice.h"
+#include "base/errors.h"
+#include "base/text.h"
+
+namespace sluice::opencl {
+namespace {
+
+// A chip that is on no PCI bus and shares the host's memory has only one GPU.
+bool is_same_gpu(const Device& one, const Device& other) {
+  if (!one.is_gpu || !other.is_gpu || one.identity.platform_index == other.identity.platform_index)
+    return false;
+  if (one.identity.pci_address != other.identity.pci_address) return false;
+  return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
+}
+
+std::vector<Device> without_twins(const std::vector<Device>& devices, const Log& log) {
+  std::vector<Device> kept;
+  for (const Device& device : devices) {
+    const auto twin = std::ranges::find_if(kept, [&](const Device& it) { return is_same_gpu(it, device); });
+    if (twin == kept.end()) {
+      kept.push_back(device);
+    } else {
+      log.info("{} is {} again, seen through {}, and does not mine", device.label(), twin->label(),
+               device.platform_name);
+    }
+  }
+  return kept;
+}
+
+bool is_place(const DeviceRef& ref) {
+  return std::holds_alternative<PlatformPlace>(ref);
+}
+
+bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
+  return std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); });
+}
+
+void require_device(const std::vector<Device>& all, const DeviceRef& ref, std::string_view key) {
+  if (exists(all, ref)) return;
+  throw UsageError(
+      fmt::format("{}: there is no device {}. The highest index is {}; `sluice devices` lists them", key,
+                  to_text(ref), all.size() - 1));
+}
+
+}  // namespace
+
+std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log) {
+  const std::vector<LoadAttempt> attempts = try_libraries(settings.loader, false);
+  const LoadAttempt* const best = best_of(attempts, settings.loader);
+  if (!best)
+    throw NoDeviceError(
+        fmt::format("no OpenCL device was found. Tried:\n{}\nNext:\n{}", describe(attempts), next_steps()));
+  if (settings.loader && best != attempts.data())
+    log.warning("opencl-loader: {}: {}", *settings.loader, attempts.front().failure);
+  if (best != attempts.data()) log.info("OpenCL comes from {}", best->library);
+
+  std::vector<Device> devices = best->devices;
+  std::ranges::stable_sort(devices, {}, [](const Device& device) {
+    return std::tuple(!device.is_gpu, !device.identity.pci_address, device.identity.pci_address,
+                      device.is_layered());
+  });
+  for (std::size_t index = 0; index < devices.size(); ++index) devices[index].identity.index = index;
+  return devices;
+}
+
+std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
+                                   const Log& log) {
+  for (const DeviceRef& ref : settings.selected) require_device(all, ref, "devices");
+  std::set<std::string> missing;
+  for (const GpuEntry& entry : settings.entries) {
+    if (!entry.enabled) continue;
+    if (!is_place(entry.device)) require_device(all, entry.device, "\"index\" in \"gpus\"");
+    if (!exists(all, entry.device) && missing.insert(to_text(entry.device)).second) {
+      log.warning("the settings name the GPU {} (platform/index), which this machine lacks",
+                  to_text(entry.device));
+    }
+  }
+
+  std::vector<Device> chosen = all;
+  if (settings.platform) {
+    std::erase_if(chosen, [&](const Device& device) { return !device.identity.is_on(*settings.platform); });
+    if (chosen.empty()) {
+      throw UsageError(
+          fmt::format("opencl-platform: no platform with a device matches \"{}\"; `sluice devices` "
+                      "lists them",
+                      printable(*settings.platform)));
+    }
+  }
+  if (!settings.selected.empty()) {
+    std::erase_if(chosen, [&](const Device& device) {
+      return std::ranges::none_of(settings.selected,
+                                  [&](const auto& ref) { return device.identity.is(ref); });
+    });
+  }
+  std::erase_if(chosen, [&](const Device& device) {
+    if (!device.unusable.empty())
+      log.warning("{}: {} cannot mine: {}", device.label(), device.name, device.unusable);
+    return !device.unusable.empty();
+  });
+  if (std::ranges::all_of(settings.selected, is_place) && !chosen.empty()) {
+    if (chosen.front().is_gpu) {
+      std::erase_if(chosen, [](const Device& device) { return !device.is_gpu; });
+    } else {
+      log.warning("no GPU was found, so the CPU's OpenCL devices stand in for one. That is slow");
+    }
+  }
+  std::erase_if(chosen, [&](const Device& device) {
+    return std::ranges::none_of(algorithms(), [&](const Algorithm& algorithm) {
+      return settings.is_enabled(device.identity, algorithm);
+    });
+  });
+  if (std::ranges::all_of(settings.selected, is_place)) chosen = without_twins(chosen, log);
+  if (chosen.empty()) {
+    throw NoDeviceError(
+        "no device is left to mine: each is disabled, not selected or not usable. "
+        "`sluice devices` lists them");
+  }
+  return chosen;
+}
+
+}  // namespace sluice::opencl

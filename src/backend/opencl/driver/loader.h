@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+#include "backend/opencl/driver/device.h"
+
+namespace sluice::opencl {
+
+// One way to reach OpenCL, and what it gave.
+struct LoadAttempt {
+  std::string library;
+  std::vector<Device> devices;
+  std::string failure;  // If there are none.
+
+  // Zero without a device that can mine; highest for a GPU on its vendor's driver.
+  int merit() const;
+};
+
+// The user's library, the ICD loader, then the places where phones keep their drivers. Unless `all` is set,
+// it ends once no later one could do better.
+std::vector<LoadAttempt> try_libraries(const std::optional<std::string>& users_library, bool all);
+
+// The attempt that is to be used. Null if none gave a device.
+const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
+                           const std::optional<std::string>& users_library);
+
+}  // namespace sluice::opencl

@@ -1,0 +1,14 @@
+#include "backend/opencl/families/families.h"
+
+namespace sluice::opencl {
+
+const Family& family_of(const Algorithm& algorithm) {
+  static const std::vector<Family> table{lyra2_family(),   cryptonight_family(), cryptonight_gpu_family(),
+                                         sha256d_family(), kawpow_family(),      etchash_family()};
+  for (const Family& family : table) {
+    if (family.name == algorithm.family) return family;
+  }
+  throw std::logic_error(fmt::format("{} has no GPU pipeline", algorithm.name));
+}
+
+}  // namespace sluice::opencl

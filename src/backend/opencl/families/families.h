@@ -1,0 +1,19 @@
+#pragma once
+
+#include "backend/opencl/search/pipeline.h"
+
+namespace sluice::opencl {
+
+template <class Concrete>
+std::unique_ptr<Pipeline> create_pipeline(const PipelineInputs& inputs) {
+  return std::make_unique<Concrete>(inputs);
+}
+
+Family lyra2_family();
+Family cryptonight_family();
+Family cryptonight_gpu_family();
+Family sha256d_family();
+Family kawpow_family();
+Family etchash_family();
+
+}  // namespace sluice::opencl

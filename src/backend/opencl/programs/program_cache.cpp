@@ -1,0 +1,78 @@
+#include "backend/opencl/programs/program_cache.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/system.h"
+
+namespace sluice::opencl {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The first line of a file. It covers the key too, so that a renamed file is refused.
+std::string seal(const Hash& key, std::string_view binary) {
+  return fmt::format("sluice program 1 {} {}\n", to_hex(key), to_hex(sha256(bytes_of(binary))));
+}
+
+}  // namespace
+
+ProgramCache::ProgramCache(std::optional<fs::path> folder, Log log)
+    : folder_(std::move(folder)), log_(std::move(log)) {}
+
+ProgramCache::ProgramCache(const DeviceSettings& settings, Log log) : log_(std::move(log)) {
+  if (const auto folder = cache_folder(); folder && settings.cache) folder_ = *folder / "kernels";
+}
+
+void ProgramCache::remove_oldest() const {
+  std::error_code gone;  // A second miner may be tidying too.
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  for (const auto& file : fs::directory_iterator(*folder_))
+    files.emplace_back(file.last_write_time(gone), file);
+  std::ranges::sort(files, std::greater());
+  for (std::size_t i = max_entries; i < files.size(); ++i) fs::remove(files[i].second, gone);
+}
+
+ProgramCache::Entry::Entry(ProgramCache& cache, const Hash& key) : cache_(cache), key_(key) {
+  std::unique_lock lock(cache_.mutex_);
+  // Not for ever, since the holder's driver may hang.
+  cache_.released_.wait_for(lock, std::chrono::minutes(2),
+                            [this] { return cache_.held_.insert(key_).second; });
+}
+
+ProgramCache::Entry::~Entry() {
+  const std::scoped_lock lock(cache_.mutex_);
+  cache_.held_.erase(key_);
+  cache_.released_.notify_all();
+}
+
+fs::path ProgramCache::Entry::path() const {
+  return *cache_.folder_ / (to_hex(ByteView(key_).first(16)) + ".bin");
+}
+
+std::optional<std::string> ProgramCache::Entry::load() const {
+  const auto content = cache_.folder_ ? read_file(path()) : std::nullopt;
+  if (!content) return std::nullopt;
+  std::string binary = content->substr(content->find('\n') + 1);
+  if (!content->starts_with(seal(key_, binary))) {
+    cache_.log_.warning("the cached kernel {} is damaged, and will be built again", path().string());
+    return std::nullopt;
+  }
+  std::error_code read_only;
+  fs::last_write_time(path(), fs::file_time_type::clock::now(), read_only);
+  return binary;
+}
+
+void ProgramCache::Entry::store(std::string_view binary) {
+  if (!cache_.folder_ || binary.empty()) return;
+  try {
+    write_file_atomically(path(), seal(key_, binary).append(binary));
+    cache_.remove_oldest();
+  } catch (const fs::filesystem_error& error) {
+    if (cache_.warned_.exchange(true)) return;
+    cache_.log_.warning("kernels cannot be cached in {} ({}), so each start will build them",
+                        cache_.folder_->string(), error.code().message());
+  }
+}
+
+}  // namespace sluice::opencl

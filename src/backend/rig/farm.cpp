@@ -1,0 +1,39 @@
+#include "backend/rig/farm.h"
+
+#include <algorithm>
+#include "base/system.h"
+
+namespace sluice {
+
+Farm::Farm(const std::vector<opencl::Device>& devices, FarmSettings settings, FarmEvents events,
+           const Log& log)
+    : workshop_(std::move(settings), std::move(events), log) {
+  const DeviceSettings& wanted = workshop_.settings.devices;
+  if (is_android() || wanted.pause_on_battery > 0U) battery_.emplace(wanted.sensor_time, log);
+  for (const opencl::Device& device : devices) {
+    Card& gpu = gpus_.emplace_back(device, log, static_cast<unsigned>(gpus_.size()));
+    thermal_guards_.emplace_back(workshop_, gpu, battery_ ? &*battery_ : nullptr);
+    const Algorithm* const expected = workshop_.settings.expected;
+    std::uint32_t threads = expected ? opencl::threads_for(device, *expected, wanted) : 1;
+    for (const Algorithm& algorithm : algorithms()) {
+      threads = std::max(threads, opencl::threads_for(device, algorithm, wanted));
+    }
+    for (std::uint32_t number = 0; number < threads; ++number) workers_.emplace_back(workshop_, gpu, number);
+  }
+  watchdog_.emplace(Heartbeat::tick, [this](const Stop&) {
+    for (Worker& worker : workers_) worker.check_heartbeat();
+  });
+}
+
+Farm::~Farm() {
+  workshop_.stop.request();
+  set_job(nullptr);
+}
+
+std::vector<CardStatus> Farm::status() const {
+  std::vector<CardStatus> all;
+  for (const Card& gpu : gpus_) all.push_back(gpu.status());
+  return all;
+}
+
+}  // namespace sluice

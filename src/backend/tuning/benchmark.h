@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "backend/rig/card.h"
+#include "backend/opencl/driver/device.h"
+#include "base/log.h"
+#include "base/stop.h"
+
+namespace sluice {
+
+struct BenchRequest {
+  const Algorithm& algorithm;
+  std::vector<opencl::Device> devices;
+  DeviceSettings settings;
+  Seconds time;
+  std::optional<std::uint64_t> height;
+  std::function<void()> on_hang;    // The benchmark will never return.
+  std::optional<Seconds> job_time;  // Also measures the useful rate, with a new job after each such time.
+  // For tuning: it spends less time on a device that is well below this rate.
+  std::optional<double> rate_to_beat;
+};
+
+struct BenchResult {
+  std::map<std::size_t, double> rates;  // By GPU.
+  std::uint64_t checked = 0;            // Hashes that the CPU found right.
+  double host_cpu = 0;                  // Cores that the process kept busy.
+
+  std::optional<double> useful_rate;  // Of the batches that ended before their job did.
+  std::vector<CardStatus> gpus;
+
+  double total() const;
+};
+
+// Runs the miner's own workers on a made-up job. Once each has ended a full batch, one window opens for all;
+// a batch counts by the part of it that falls inside, and only if it ends. Throws NoDeviceError if no device
+// can run, runtime_error for a wrong hash, and Interrupted.
+BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop);
+
+}  // namespace sluice

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "net/io/loop.h"
+#include "net/io/curl_driver.h"
+#include "net/io/lookup.h"
+#include "settings/pool.h"
+
+namespace sluice {
+
+struct HttpReply {
+  long status = 0;
+  std::string body;
+  std::string error;  // If no whole reply came.
+};
+
+// Plain HTTP to one server: through no proxy, with no redirects, and with a limit on replies.
+// Destroying it abandons its requests, and never waits.
+class HttpClient {
+ public:
+  using OnReply = std::function<void(const HttpReply&)>;
+
+  // The look-up of the name may take `timeout`, and so may each request.
+  HttpClient(Loop& loop, Endpoint server, Seconds timeout);
+  ~HttpClient();
+
+  // POSTs `json`, or GETs if that is empty. `on_reply` comes from the loop, and may destroy the client.
+  void send(const std::string& path, std::string json, OnReply on_reply);
+
+ private:
+  struct Exchange;
+
+  void take_addresses(const LookupResult& found);
+  void start(Exchange& exchange);
+  void finish(Exchange& exchange, const std::string& error);
+
+  Endpoint server_;
+  Seconds timeout_;
+  Loop& loop_;
+  std::optional<Lookup> lookup_;
+  Timer lookup_deadline_;
+  std::optional<std::string> addresses_;  // Once found, as CURLOPT_RESOLVE takes them.
+  std::list<Exchange> exchanges_;
+  CurlDriver driver_;  // Last, as it must let go of the exchanges before they are freed.
+  Lifetime lifetime_;
+};
+
+}  // namespace sluice

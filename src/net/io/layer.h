@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include "base/text.h"
+#include "net/io/lifetime.h"
+#include "net/io/loop.h"
+#include "net/io/stream.h"
+
+namespace sluice {
+
+// A stream on top of another, which opens once a handshake over that one is done.
+class Layer : public Stream {
+ public:
+  PeerInfo peer() const override { return beneath_ ? beneath_->peer() : PeerInfo{}; }
+
+ protected:
+  Layer(Loop& loop, std::string name, Seconds timeout, const Dialer& dial, StreamEvents events)
+      : name_(std::move(name)),
+        events_(std::move(events)),
+        deadline_(loop),
+        beneath_(dial({.on_open =
+                           [this, timeout] {
+                             deadline_.once(timeout, [this, timeout] {
+                               fail("timed out after " + format_duration(timeout));
+                             });
+                             begin();
+                           },
+                       .on_data = [this](std::string_view bytes) { receive(bytes); },
+                       .on_closed = [this](const std::string& reason) { fail(reason); }})) {}
+
+  bool is_open() const { return is_open_; }
+  void send(std::string bytes) {
+    if (beneath_ && !bytes.empty()) beneath_->write(std::move(bytes));
+  }
+
+  // These may destroy the layer. The first two return whether it still exists.
+  bool open() {
+    is_open_ = true;
+    deadline_.cancel();
+    return survives([this] { notify(events_.on_open); });
+  }
+  bool deliver(std::string_view bytes) {
+    return survives([&] { notify(events_.on_data, bytes); });
+  }
+  void fail(const std::string& reason) {
+    const std::string explained = is_open_ ? reason : name_ + ": " + reason;
+    deadline_.cancel();
+    beneath_.reset();
+    notify(events_.on_closed, explained);
+  }
+
+ private:
+  virtual void begin() = 0;
+  virtual void receive(std::string_view bytes) = 0;
+
+  bool survives(const Task& callback) {
+    const auto self = lifetime_.watch();
+    callback();
+    return !self.expired();
+  }
+
+  std::string name_;
+  StreamEvents events_;
+  Timer deadline_;
+  bool is_open_ = false;
+  std::unique_ptr<Stream> beneath_;
+  Lifetime lifetime_;
+};
+
+}  // namespace sluice

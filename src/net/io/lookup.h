@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "net/io/loop.h"
+#include "settings/pool.h"
+
+namespace sluice {
+
+struct LookupResult {
+  std::vector<sockaddr_storage> addresses;
+  std::string error;  // If there are none.
+};
+
+// Finds the addresses of a name. Destroying it abandons the search, and never waits.
+class Lookup {
+ public:
+  Lookup(Loop& loop, const Endpoint& endpoint, std::function<void(const LookupResult&)> on_done);
+  ~Lookup();
+
+ private:
+  struct ReturnAddress;
+
+  Mailbox mailbox_;
+  std::shared_ptr<ReturnAddress> return_address_;
+};
+
+std::string numeric_address(const sockaddr_storage& address);
+// The 4 or 16 bytes of a literal address. Empty for a name.
+Bytes address_bytes(const std::string& host);
+
+}  // namespace sluice

@@ -1,0 +1,160 @@
+#include "net/io/loop.h"
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <stdexcept>
+#include <string>
+
+#include "net/io/handle.h"
+
+namespace sluice {
+namespace {
+
+struct BackgroundWork {
+  uv_work_t request{};
+  Task work;
+  Task done;
+  std::exception_ptr failure;
+
+  static void run(uv_work_t* request) {
+    auto& self = *static_cast<BackgroundWork*>(request->data);
+    try {
+      self.work();
+    } catch (...) {
+      self.failure = std::current_exception();
+    }
+  }
+
+  static void finish(uv_work_t* request, int /*status*/) {
+    const std::unique_ptr<BackgroundWork> self(static_cast<BackgroundWork*>(request->data));
+    static_cast<Loop*>(request->loop->data)->guard([&] {
+      if (self->failure) std::rethrow_exception(self->failure);
+      self->done();
+    });
+  }
+};
+
+// At least 1, since libuv would run a timer that sets itself to 0 again and again, and never poll.
+std::uint64_t milliseconds(Seconds time) {
+  constexpr double a_century = 3.2e12;
+  return static_cast<std::uint64_t>(std::max(1.0, std::min(std::ceil(time.count() * 1000), a_century)));
+}
+
+}  // namespace
+
+void check_uv(int status, const char* action) {
+  if (status < 0) throw std::runtime_error(std::string("cannot ") + action + ": " + uv_strerror(status));
+}
+
+void CloseHandle::operator()(void* handle) const {
+  auto* const base = static_cast<uv_handle_t*>(handle);
+  base->data = nullptr;
+  uv_close(base, [](uv_handle_t* closed) { delete reinterpret_cast<uv_any_handle*>(closed); });
+}
+
+Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
+  // Writing to a pool that has hung up must give an error, and not end the process.
+  std::signal(SIGPIPE, SIG_IGN);
+  check_uv(uv_loop_init(native()), "start the event loop");
+  loop_->data = this;
+}
+
+Loop::~Loop() {
+  close();
+}
+
+void Loop::run() {
+  uv_run(native(), UV_RUN_DEFAULT);
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Loop::stop() {
+  uv_stop(native());
+}
+
+void Loop::run_in_background(Task work, Task done) {
+  auto* const queued = new BackgroundWork{.work = std::move(work), .done = std::move(done)};
+  queued->request.data = queued;
+  uv_queue_work(native(), &queued->request, BackgroundWork::run, BackgroundWork::finish);
+}
+
+bool Loop::close() {
+  if (!loop_) return true;
+  while (uv_run(native(), UV_RUN_DEFAULT) != 0) continue;  // A stop() may have been pending.
+  if (uv_loop_close(native()) != 0) return false;
+  loop_.reset();
+  return true;
+}
+
+void Loop::guard(const Task& task) noexcept {
+  try {
+    task();
+  } catch (...) {
+    if (!failure_) failure_ = std::current_exception();
+    stop();
+  }
+}
+
+Timer::Timer(Loop& loop) : handle_(open_handle(loop, this, uv_timer_init)) {}
+
+void Timer::once(Seconds delay, Task task) {
+  start(delay, false, std::move(task));
+}
+
+void Timer::every(Seconds interval, Task task) {
+  start(interval, true, std::move(task));
+}
+
+void Timer::start(Seconds delay, bool repeat, Task task) {
+  task_ = std::move(task);
+  const auto fire = [](uv_timer_t* handle) {
+    with_owner<Timer>(handle, [](Timer& it) { notify(it.task_); });
+  };
+  uv_update_time(handle_->loop);  // The loop's clock stands still while it is not polling.
+  uv_timer_start(handle_.get(), fire, milliseconds(delay), repeat ? milliseconds(delay) : 0);
+}
+
+void Timer::cancel() {
+  uv_timer_stop(handle_.get());
+}
+
+bool Timer::is_set() const {
+  return uv_is_active(reinterpret_cast<const uv_handle_t*>(handle_.get())) != 0;
+}
+
+SignalWatch::SignalWatch(Loop& loop, int signal, Task task)
+    : task_(std::move(task)), handle_(open_handle(loop, this, uv_signal_init)) {
+  const auto fire = [](uv_signal_t* handle, int /*signal*/) {
+    with_owner<SignalWatch>(handle, [](SignalWatch& it) { notify(it.task_); });
+  };
+  check_uv(uv_signal_start(handle_.get(), fire, signal), "watch a signal");
+}
+
+Mailbox::Mailbox(Loop& loop) : loop_(loop) {
+  const auto wake = [](uv_async_t* handle) { with_owner<Mailbox>(handle, [](Mailbox& it) { it.drain(); }); };
+  handle_ = open_handle(loop, this, uv_async_init, wake);
+}
+
+void Mailbox::post(Task task) {
+  // The wake-up is under the lock too, so the task cannot run, and destroy the mailbox, before it is sent.
+  const std::scoped_lock lock(mutex_);
+  tasks_.push_back(std::move(task));
+  uv_async_send(handle_.get());
+}
+
+// Wake-ups merge, so each one takes all that waits.
+void Mailbox::drain() {
+  std::vector<Task> tasks;
+  {
+    const std::scoped_lock lock(mutex_);
+    tasks.swap(tasks_);
+  }
+  const auto self = lifetime_.watch();
+  for (const Task& task : tasks) {
+    if (self.expired()) return;
+    loop_.guard(task);
+  }
+}
+
+}  // namespace sluice

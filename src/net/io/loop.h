@@ -1,0 +1,104 @@
+// The event loop, and what runs on it. Apart from Mailbox::post, everything is for the loop's thread only.
+// Each object may be destroyed at any time, inside its own callback too, but must go before its loop.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "base/clock.h"
+#include "net/io/lifetime.h"
+
+struct uv_loop_s;
+struct uv_timer_s;
+struct uv_signal_s;
+struct uv_async_s;
+
+namespace sluice {
+
+using Task = std::function<void()>;
+
+// libuv needs a handle's memory until its close callback, which frees it.
+struct CloseHandle {
+  void operator()(void* handle) const;
+};
+template <class UvHandle>
+using Handle = std::unique_ptr<UvHandle, CloseHandle>;
+
+class Loop {
+ public:
+  Loop();
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop();
+
+  // Returns when nothing is left active, or after stop(). What a callback throws is thrown from here.
+  void run();
+  void stop();
+
+  // Runs `work` on another thread, then `done` on the loop. Closing the loop waits for both.
+  void run_in_background(Task work, Task done);
+
+  // Runs the loop dry and closes it, as the destructor does. False if some handle is still open.
+  bool close();
+
+  // For callbacks from libuv, whose C frames no exception may cross.
+  void guard(const Task& task) noexcept;
+  uv_loop_s* native() { return loop_.get(); }
+
+ private:
+  std::unique_ptr<uv_loop_s> loop_;
+  std::exception_ptr failure_;
+};
+
+// Setting a timer again replaces what it was set to.
+class Timer {
+ public:
+  explicit Timer(Loop& loop);
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+
+  void once(Seconds delay, Task task);
+  void every(Seconds interval, Task task);
+  void cancel();
+  bool is_set() const;
+
+ private:
+  void start(Seconds delay, bool repeat, Task task);
+
+  Task task_;
+  Handle<uv_timer_s> handle_;
+};
+
+class SignalWatch {
+ public:
+  SignalWatch(Loop& loop, int signal, Task task);
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+
+ private:
+  Task task_;
+  Handle<uv_signal_s> handle_;
+};
+
+// The way into the loop from other threads. It keeps the loop running for as long as it exists.
+class Mailbox {
+ public:
+  explicit Mailbox(Loop& loop);
+
+  // Tasks run in order. Those that still wait when the mailbox is destroyed are dropped.
+  void post(Task task);
+
+ private:
+  void drain();
+
+  Loop& loop_;
+  std::mutex mutex_;
+  std::vector<Task> tasks_;
+  Handle<uv_async_s> handle_;
+  Lifetime lifetime_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,99 @@
+#include "net/pool/demo_pool.h"
+
+#include <algorithm>
+#include "net/protocols/common/dialect.h"
+#include "net/protocols/common/protocol_error.h"
+
+namespace sluice {
+
+namespace {
+
+// With a temporary PoolSettings, GCC 12 wrongly warns that its address is uninitialized.
+std::string_view key_of(const Algorithm& algorithm, const std::optional<std::string>& dialect) {
+  PoolSettings pool;
+  pool.algorithm = &algorithm;
+  pool.dialect = dialect;
+  return dialect_for(pool).key;
+}
+
+}  // namespace
+
+DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
+                   const std::optional<std::string>& dialect, std::uint64_t first_height)
+    : algorithm_(algorithm),
+      log_(log.named("demo pool")),
+      dialect_key_(key_of(algorithm, dialect)),
+      dialect_(make_demo_dialect(algorithm, dialect_key_)),
+      judge_(loop, algorithm),
+      next_height_(first_height),
+      job_timer_(loop),
+      listener_(loop, [this] { admit(); }) {
+  push_job();
+}
+
+PoolSettings DemoPool::settings() const {
+  return {.address = listener_.address(),
+          .user = dialect_->wallet(),
+          .algorithm = &algorithm_,
+          .dialect = dialect_key_};
+}
+
+void DemoPool::set_hashes_per_share(double hashes) {
+  hashes_per_share_ = hashes;
+  push_job();
+}
+
+void DemoPool::set_job_interval(Seconds interval) {
+  job_interval_ = interval;
+  job_timer_.once(job_interval_, [this] { push_job(); });
+}
+
+void DemoPool::push_job() {
+  judge_.start_job(dialect_->make_job(std::min(next_height_++, algorithm_.max_height), hashes_per_share_));
+  for (const auto& [id, miner] : miners_) {
+    if (miner.logged_in) send(id, dialect_->announce(judge_.current_job()));
+  }
+  set_job_interval(job_interval_);
+}
+
+void DemoPool::admit() {
+  const MinerId id = ++miners_seen_;
+  miners_[id].stream =
+      listener_.accept({.on_data = [this, id](std::string_view bytes) { receive(id, bytes); },
+                        .on_closed = [this, id](const std::string&) { miners_.erase(id); }});
+}
+
+void DemoPool::receive(MinerId id, std::string_view bytes) {
+  Miner& miner = miners_.at(id);
+  try {
+    while (const auto line = miner.lines.next(bytes)) {
+      const DemoReaction reaction = dialect_->receive(Json::parse(*line), judge_.current_job());
+      send(id, reaction.to_send);
+      miner.logged_in = miner.logged_in || reaction.logged_in;
+      if (!reaction.claim) continue;
+      if (!miner.logged_in) throw ProtocolError("a share before the login");
+      judge_.judge(*reaction.claim,
+                   [this, id, claim = *reaction.claim](const Ruling& ruling) { answer(id, claim, ruling); });
+    }
+  } catch (const std::runtime_error& error) {
+    log_.warning("dropped a miner: {}", error.what());
+    miners_.erase(id);
+  }
+}
+
+void DemoPool::answer(MinerId id, const Claim& claim, const Ruling& ruling) {
+  if (ruling.kind == Ruling::Kind::accepted) {
+    ++tally_.accepted;
+    return send(id, {dialect_->acceptance(claim)});
+  }
+  ++(ruling.kind == Ruling::Kind::stale ? tally_.stale : tally_.invalid);
+  send(id, {dialect_->rejection(claim, ruling.reason)});
+}
+
+void DemoPool::send(MinerId id, const std::vector<Json>& messages) {
+  const auto miner = miners_.find(id);
+  if (miner == miners_.end()) return;  // It left while its share was being judged.
+  for (const Json& message : messages) miner->second.stream->write(message.text() + '\n');
+}
+
+}  // namespace sluice

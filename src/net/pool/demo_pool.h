@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+
+#include "base/log.h"
+#include "net/pool/judge.h"
+#include "net/io/loop.h"
+#include "net/io/lines.h"
+#include "net/io/tcp.h"
+#include "settings/pool.h"
+
+namespace sluice {
+
+// A pool on 127.0.0.1, over real TCP, which makes up jobs and recomputes every share.
+class DemoPool {
+ public:
+  struct Tally {
+    std::uint64_t accepted = 0;
+    std::uint64_t stale = 0;  // Good, but for a job that had just been replaced.
+    std::uint64_t invalid = 0;
+  };
+
+  // The height rises with each job.
+  DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
+           const std::optional<std::string>& dialect = {}, std::uint64_t first_height = 1);
+
+  // What a miner needs to log in.
+  PoolSettings settings() const;
+
+  // Pushes a new job of this difficulty at once. At first it is 256.
+  void set_hashes_per_share(double hashes);
+
+  // At first it is 10 s.
+  void set_job_interval(Seconds interval);
+
+  Tally tally() const { return tally_; }
+
+ private:
+  using MinerId = std::uint64_t;
+  struct Miner {
+    std::unique_ptr<Stream> stream;
+    LineSplitter lines;
+    bool logged_in = false;
+  };
+
+  void push_job();
+  void admit();
+  void receive(MinerId id, std::string_view bytes);
+  void answer(MinerId id, const Claim& claim, const Ruling& ruling);
+  void send(MinerId id, const std::vector<Json>& messages);
+
+  const Algorithm& algorithm_;
+  Log log_;
+  std::string dialect_key_;
+  std::unique_ptr<DemoDialect> dialect_;
+  Judge judge_;
+  Tally tally_;
+  double hashes_per_share_ = 256;
+  Seconds job_interval_{10};
+  std::uint64_t next_height_;
+  Timer job_timer_;
+  MinerId miners_seen_ = 0;
+  std::map<MinerId, Miner> miners_;
+  LoopbackListener listener_;
+};
+
+}  // namespace sluice

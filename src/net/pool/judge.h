@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <set>
+#include <string_view>
+
+#include "net/protocols/common/demo_dialect.h"
+#include "net/io/loop.h"
+
+namespace sluice {
+
+struct Ruling {
+  enum class Kind { accepted, stale, invalid };
+  Kind kind = Kind::accepted;
+  std::string_view reason;
+};
+
+// Recomputes claimed shares off the loop, one at a time, each against the job that it names.
+class Judge {
+ public:
+  using OnRuling = std::function<void(const Ruling&)>;
+
+  Judge(Loop& loop, const Algorithm& algorithm);
+
+  // Good shares that arrive for earlier jobs from now on are stale.
+  void start_job(Job job);
+  const Job& current_job() const { return jobs_.back().job; }
+
+  void judge(const Claim& claim, OnRuling on_ruling);
+
+ private:
+  struct KnownJob {
+    Job job;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> claimed;  // Roll and nonce.
+  };
+  struct Case {
+    std::function<Ruling(Hasher&)> examine;
+    OnRuling on_ruling;
+  };
+
+  void hear_first_case();
+
+  Loop& loop_;
+  std::shared_ptr<Hasher> hasher_;  // Shared with the background work, which may outlive the judge.
+  std::deque<KnownJob> jobs_;       // The newest last.
+  std::deque<Case> cases_;          // The first is being heard.
+  Lifetime lifetime_;
+};
+
+}  // namespace sluice

@@ -1,0 +1,132 @@
+#include "net/protocols/bitcoin/miner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "crypto/sha256d/sha256d.h"
+#include "net/protocols/common/fields.h"
+#include "net/protocols/common/stratum.h"
+#include "net/io/limits.h"
+
+namespace sluice {
+namespace {
+
+void append(Bytes& bytes, ByteView more) {
+  bytes.insert(bytes.end(), more.begin(), more.end());
+}
+
+// On the wire, each group of four bytes is the reverse of the header's.
+Bytes read_words(const Json& value, std::string_view what, std::size_t size) {
+  Bytes bytes = read_hex(value, what, size);
+  for (auto word = bytes.begin(); word != bytes.end(); word += 4) std::reverse(word, word + 4);
+  return bytes;
+}
+
+// A block that lacks only extranonce2 and the nonce.
+struct Draft {
+  Bytes before_root, after_root;
+  Bytes coinbase_start, coinbase_end;
+  std::size_t extranonce2_size = 0;
+  std::vector<Bytes> branches;
+  std::string time;  // As the pool wrote it.
+
+  Bytes extranonce2(std::uint64_t roll) const {
+    Bytes bytes(extranonce2_size);
+    store_integer(bytes, roll, ByteOrder::little);
+    return bytes;
+  }
+
+  Bytes header(std::uint64_t roll) const {
+    Bytes coinbase = coinbase_start;
+    append(coinbase, extranonce2(roll));
+    append(coinbase, coinbase_end);
+    Hash root = sha256d::hash(coinbase);
+    for (const Bytes& branch : branches) {
+      Bytes pair(root.begin(), root.end());
+      append(pair, branch);
+      root = sha256d::hash(pair);
+    }
+    Bytes bytes = before_root;
+    append(bytes, root);
+    append(bytes, after_root);
+    bytes.resize(sha256d::header_bytes);
+    return bytes;
+  }
+};
+
+using DraftPtr = std::shared_ptr<const Draft>;
+
+class Bitcoin final : public StratumDialect {
+ public:
+  explicit Bitcoin(const PoolSettings& pool) : StratumDialect(pool) {}
+
+  Json submission(const Share& share) override {
+    const auto draft = std::any_cast<DraftPtr>(share.job->pool_data);
+    return request("mining.submit",
+                   Json::array({pool().user, share.job->id, to_hex(draft->extranonce2(share.roll)),
+                                draft->time, fmt::format("{:08x}", share.nonce)}));
+  }
+
+ private:
+  void set_extranonce(const Json& prefix, const Json& size) override {
+    extranonce1_ = read_hex(prefix, "extranonce1");
+    const auto bytes = size.unsigned_integer();
+    if (!bytes || *bytes > limits::extranonce2_bytes) {
+      throw ProtocolError(
+          fmt::format("the size of extranonce2 is not a number from 0 to {}", limits::extranonce2_bytes));
+    }
+    extranonce2_size_ = static_cast<std::size_t>(*bytes);
+  }
+
+  Job read_job(const Json& params) const override {
+    Job job = read_bitcoin_job(params, extranonce1_, extranonce2_size_);
+    job.target = target();
+    return job;
+  }
+
+  Bytes extranonce1_;
+  std::size_t extranonce2_size_ = 0;
+};
+
+}  // namespace
+
+Job read_bitcoin_job(const Json& params, const Bytes& extranonce1, std::size_t extranonce2_size) {
+  const auto draft = std::make_shared<Draft>();
+  draft->before_root = read_words(params[5], "a job's version", 4);
+  append(draft->before_root, read_words(params[1], "a job's previous block", 32));
+  draft->after_root = read_words(params[7], "a job's time", 4);
+  append(draft->after_root, read_words(params[6], "a job's bits", 4));
+  draft->time = *params[7].string();
+  draft->coinbase_start = read_hex(params[2], "a job's coinbase");
+  append(draft->coinbase_start, extranonce1);
+  draft->coinbase_end = read_hex(params[3], "a job's coinbase");
+  draft->extranonce2_size = extranonce2_size;
+  if (!params[4].is_array()) throw ProtocolError("a job's Merkle branches are missing, or are not a list");
+  for (const Json& branch : params[4].items()) {
+    draft->branches.push_back(read_hex(branch, "a job's Merkle branch", 32));
+  }
+  if (!params[8].boolean()) throw ProtocolError("a job's clean_jobs is missing, or is not true or false");
+
+  return {
+      .algorithm = find_algorithm("sha256d"),
+      .id = read_id(params[0], "a job's id"),
+      .input = draft->header(0),
+      .hashes_per_difficulty = hashes_at_difficulty_one,
+      .nonce_space = {.free_bits = 32,
+                      .rolls = extranonce2_size < 8 ? std::uint64_t{1} << 8 * extranonce2_size : UINT64_MAX},
+      .rolled_input = [draft](std::uint64_t roll) { return draft->header(roll); },
+      .pool_data = DraftPtr(draft),
+      .clean = *params[8].boolean()};
+}
+
+DialectKind bitcoin_dialect() {
+  return {.name = "bitcoin",
+          .title = "Bitcoin Stratum",
+          .longest_silence = std::chrono::minutes(10),
+          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
+            return std::make_unique<Bitcoin>(pool);
+          }};
+}
+
+}  // namespace sluice

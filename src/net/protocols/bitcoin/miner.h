@@ -1,0 +1,12 @@
+#pragma once
+
+#include "net/protocols/common/dialect.h"
+
+namespace sluice {
+
+DialectKind bitcoin_dialect();
+
+// A job from the parameters of "mining.notify". Its rolls count extranonce2. Throws ProtocolError.
+Job read_bitcoin_job(const Json& params, const Bytes& extranonce1, std::size_t extranonce2_size);
+
+}  // namespace sluice

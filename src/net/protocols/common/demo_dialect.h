@@ -1,0 +1,50 @@
+// The pool's side of a dialect, as far as the demo pool needs it. It has no socket and no clock.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "work/job.h"
+
+namespace sluice {
+
+// A share as the miner states it.
+struct Claim {
+  Json request_id;
+  std::string job_id;
+  std::uint64_t roll = 0;
+  std::uint64_t nonce = 0;
+  std::optional<Hash> hash;  // These two, if the dialect sends them.
+  std::optional<Hash> mix;
+};
+
+struct DemoReaction {
+  std::vector<Json> to_send;
+  bool logged_in = false;  // By this very request.
+  std::optional<Claim> claim;
+};
+
+class DemoDialect {
+ public:
+  virtual ~DemoDialect() = default;
+
+  virtual std::string wallet() const = 0;
+
+  // Random work. `number` counts the jobs, and gives the id, and the height if there is one.
+  virtual Job make_job(std::uint64_t number, double hashes_per_share) const = 0;
+  virtual std::vector<Json> announce(const Job& job) const = 0;
+
+  // Throws ProtocolError.
+  virtual DemoReaction receive(const Json& request, const Job& current) const = 0;
+
+  virtual Json acceptance(const Claim& claim) const = 0;
+  virtual Json rejection(const Claim& claim, std::string_view reason) const = 0;
+};
+
+// From the table of demo dialects, by DialectKind::key.
+std::unique_ptr<DemoDialect> make_demo_dialect(const Algorithm& algorithm, std::string_view key);
+
+}  // namespace sluice

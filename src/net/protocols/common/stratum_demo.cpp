@@ -1,0 +1,48 @@
+#include "net/protocols/common/stratum_demo.h"
+
+#include "net/protocols/common/fields.h"
+
+namespace sluice {
+
+Json StratumDemo::reply(const Json& id, const Json& result, const Json& error) {
+  return Json::object({{"id", id}, {"result", result}, {"error", error}});
+}
+
+DemoReaction StratumDemo::receive(const Json& request, const Job& current) const {
+  const auto method = request["method"].string();
+  if (method == "mining.subscribe") return {.to_send = {reply(request["id"], subscription())}};
+  if (method == "mining.submit") {
+    Claim claim = read_claim(request["params"]);
+    claim.request_id = request["id"];
+    claim.job_id = read_id(request["params"][1], "a share's job");
+    return {.claim = claim};
+  }
+  if (method != "mining.authorize") return {};
+  std::vector<Json> messages = announce(current);
+  messages.insert(messages.begin(), reply(request["id"], true));
+  return {.to_send = messages, .logged_in = true};
+}
+
+Json StratumDemo::acceptance(const Claim& claim) const {
+  return reply(claim.request_id, true);
+}
+
+Json StratumDemo::rejection(const Claim& claim, std::string_view reason) const {
+  return reply(claim.request_id, nullptr, Json::array({20, reason, nullptr}));
+}
+
+Json StratumDemo::call(std::string_view method, const Json& params) {
+  return Json::object({{"id", nullptr}, {"method", method}, {"params", params}});
+}
+
+Json StratumDemo::set_difficulty(double difficulty) {
+  return call("mining.set_difficulty", Json::array().push(difficulty));
+}
+
+std::uint64_t StratumDemo::read_number(const Json& value, std::size_t bytes, ByteOrder order) {
+  std::string_view text = value.string().value_or("");
+  if (text.starts_with("0x")) text.remove_prefix(2);
+  return load_integer(read_hex(text, "a share's number", bytes), order);
+}
+
+}  // namespace sluice

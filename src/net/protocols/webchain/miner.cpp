@@ -1,0 +1,97 @@
+#include "net/protocols/webchain/miner.h"
+
+#include <fmt/core.h>
+
+#include "base/errors.h"
+#include "net/protocols/common/fields.h"
+#include "net/protocols/common/login.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::string_view dialect_name = "webchain";
+constexpr std::size_t max_request_bytes = 1024;  // With the line end. A longer one brings a ban.
+constexpr std::size_t max_worker_bytes = 192;
+
+bool is_address(std::string_view text) {
+  return text.size() == 42 && text.starts_with("0x") && from_hex(text.substr(2));
+}
+
+std::string_view without_suffix(std::string_view wallet) {
+  return wallet.substr(0, wallet.find_first_of(".+/:"));
+}
+
+bool is_worker_name(std::string_view name) {
+  constexpr std::string_view allowed = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_.";
+  return !name.empty() && name.size() <= max_worker_bytes &&
+         name.find_first_not_of(allowed) == std::string_view::npos;
+}
+
+// The pool ignores "rigid", so a rig's name serves where no worker is named.
+std::string worker_of(const PoolSettings& pool) {
+  return pool.worker_id.value_or(pool.rig_id && is_worker_name(*pool.rig_id) ? *pool.rig_id : "0");
+}
+
+class Webchain final : public LoginDialect {
+ public:
+  explicit Webchain(const PoolSettings& pool) : LoginDialect(pool) {}
+
+  // Every parameter must be a string, or the pool hangs up.
+  Json greeting() override {
+    return request("login").add("worker", worker_of(pool())).add("params", login_params());
+  }
+
+  Json submission(const Share& share) override {
+    Json params = share_params(share);
+    if (has_extension("algo")) params.add("algo", share.job->algorithm->aliases.front());
+    return request("submit").add("worker", worker_of(pool())).add("params", params);
+  }
+
+ private:
+  const Algorithm& algorithm_of(const Json& job) const override {
+    const Algorithm* const named = read_algorithm(job["algo"], dialect_name);
+    return named ? *named : *likely_algorithm(pool());
+  }
+};
+
+void check(const PoolSettings& pool) {
+  const auto refuse = [&](const std::string& problem) {
+    throw UsageError(fmt::format("pool {}: {}", pool.address.text(), problem));
+  };
+  const std::string_view address = without_suffix(pool.user);
+  if (!is_address(address) || address.find_first_not_of('0', 2) == std::string_view::npos) {
+    refuse(fmt::format(
+        "the wallet (-u, or \"user\") must be 0x and 40 hex digits, not all zero, but is \"{}\"", pool.user));
+  }
+  if (address != pool.user) {
+    refuse(fmt::format(
+        "Webchain pools refuse a wallet with a suffix, here \"{}\": they take no worker name and no "
+        "difficulty there. Give -u {} alone, and name the rig with --worker-id NAME",
+        pool.user.substr(address.size()), address));
+  }
+  if (!is_worker_name(worker_of(pool))) {
+    refuse(fmt::format("worker-id must be 1 to {} letters, digits, '-', '_' or '.'", max_worker_bytes));
+  }
+  if (Webchain(pool).greeting().text().size() >= max_request_bytes) {
+    refuse(
+        fmt::format("pass, rig-id and worker-id make the login longer than the {} bytes that the pool takes",
+                    max_request_bytes));
+  }
+}
+
+}  // namespace
+
+DialectKind webchain_dialect() {
+  return {.name = dialect_name,
+          .title = "Webchain",
+          .answers_keepalive = true,
+          .longest_silence = std::chrono::minutes(5),
+          .usual_algorithm = &default_algorithm(),
+          .claims_wallet = [](std::string_view wallet) { return is_address(without_suffix(wallet)); },
+          .check = check,
+          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
+            return std::make_unique<Webchain>(pool);
+          }};
+}
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+#include "work/job.h"
+
+#include <algorithm>
+
+namespace sluice {
+
+Bytes Job::input_for(std::uint64_t roll, std::uint64_t nonce) const {
+  Bytes bytes = roll == 0 ? input : rolled_input(roll);
+  algorithm->nonce.write(bytes, nonce);
+  return bytes;
+}
+
+Bytes Share::nonce_bytes() const {
+  Bytes bytes(job->algorithm->nonce.size);
+  store_integer(bytes, nonce, job->algorithm->nonce.order);
+  return bytes;
+}
+
+double Share::difficulty() const {
+  const Target reached = Target::from_number(digest.hash, job->algorithm->hash_order);
+  return reached.expected_hashes() / job->hashes_per_difficulty;
+}
+
+JobPtr JobIssuer::issue(Job job) {
+  Bytes work = job.input_for(0, job.nonce_space.prefix);
+  work.push_back(static_cast<std::uint8_t>(job.nonce_space.free_bits));
+  const Hash key = sha256(work);
+
+  const auto seen = std::ranges::find(recent_, key, &decltype(recent_)::value_type::first);
+  if (seen == recent_.end()) {
+    job.nonces = std::make_shared<NonceAllocator>(job.nonce_space, random_integer());
+  } else {
+    job.nonces = seen->second;
+    recent_.erase(seen);
+  }
+  recent_.emplace_front(key, job.nonces);
+  if (recent_.size() > remembered) recent_.pop_back();
+
+  if (job.clean) void_all();
+  job.generation = generation_;
+  return std::make_shared<const Job>(std::move(job));
+}
+
+}  // namespace sluice

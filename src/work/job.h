@@ -1,0 +1,69 @@
+#pragma once
+
+#include <any>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "crypto/algorithm.h"
+#include "work/nonces.h"
+#include "work/target.h"
+
+namespace sluice {
+
+// Work from a pool. A dialect fills it in, and a JobIssuer makes it an immutable snapshot.
+struct Job {
+  const Algorithm* algorithm = nullptr;
+  std::string id;
+  Bytes input;  // Of roll 0. What its nonce field holds does not matter.
+  Target target;
+  double hashes_per_difficulty = 1;  // The pool's unit of difficulty, for the log.
+  std::optional<std::uint64_t> height;
+  NonceSpace nonce_space;
+  std::function<Bytes(std::uint64_t roll)> rolled_input;  // Needed if there are several rolls.
+  std::any pool_data;                                     // What the dialect needs to submit a share.
+  bool clean = true;                                      // Whether it voids all earlier jobs.
+
+  // Set by the issuer. Work on a job is of use for as long as the newest job has its generation.
+  std::uint64_t generation = 0;
+  std::shared_ptr<NonceAllocator> nonces;
+
+  Bytes input_for(std::uint64_t roll, std::uint64_t nonce) const;
+  double difficulty() const { return target.expected_hashes() / hashes_per_difficulty; }
+};
+
+using JobPtr = std::shared_ptr<const Job>;
+
+struct Share {
+  JobPtr job;
+  std::uint64_t roll = 0;
+  std::uint64_t nonce = 0;
+  Digest digest;
+  std::size_t gpu = 0;
+
+  Bytes input() const { return job->input_for(roll, nonce); }
+  Bytes nonce_bytes() const;  // As they lie in the input.
+  double difficulty() const;  // That its hash reaches, in the pool's unit.
+};
+
+// Numbers the generations of jobs, and gives each job its nonces: from a random start, or, if the same
+// work was seen among the last `remembered` jobs, from where that left off.
+class JobIssuer {
+ public:
+  static constexpr std::size_t remembered = 1024;
+
+  JobPtr issue(Job job);
+
+  // For a lost connection: no job issued so far is live any more.
+  void void_all() { ++generation_; }
+
+  bool is_live(const Job& job) const { return job.generation == generation_; }
+
+ private:
+  std::uint64_t generation_ = 0;
+  std::deque<std::pair<Hash, std::shared_ptr<NonceAllocator>>> recent_;
+};
+
+}  // namespace sluice
