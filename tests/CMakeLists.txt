@@ -19,6 +19,7 @@ foreach(module base crypto work settings config net backend)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})
+    sluice_compile_by_folder(test_${module})
     target_link_libraries(test_${module} PRIVATE sluice_${module} test_support)
     # Test code gains nothing from the optimizer, and compiles three times faster without it.
     target_compile_options(test_${module} PRIVATE -O0)

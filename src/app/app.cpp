@@ -42,6 +42,7 @@ std::vector<opencl::Device> App::devices_for(const Algorithm& algorithm,
   if (devices.empty()) throw NoDeviceError(fmt::format("every device is disabled for {}", algorithm.name));
   for (const opencl::Device& device : devices) {
     try {
+      settings.for_card(device.identity, algorithm).check();
       opencl::make_plan(device, algorithm, settings.for_device(device.identity, algorithm), Log());
     } catch (const NoDeviceError&) {
       // Its worker reports a device that is too small, and the others go on.

@@ -8,8 +8,8 @@
 #include "app/app.h"
 #include "app/snapshot.h"
 #include "backend/rig/farm.h"
-#include "net/pool/client.h"
 #include "net/io/loop.h"
+#include "net/pool/client.h"
 
 namespace sluice {
 

@@ -1,6 +1,6 @@
 #include "config/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/tables.h"
 

@@ -1,6 +1,6 @@
 #include "config/lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include "config/formats.h"
@@ -64,14 +64,17 @@ void read_gpus(Draft& draft, const Value& list) {
 Value write_gpus(const Draft& draft) {
   const DeviceSettings& devices = draft.config.devices;
   std::vector<GpuEntry> entries = devices.entries;
-  if (devices.flags != KernelSettings{}) {
+  if (devices.flags != KernelSettings{} || devices.card_flags != CardSettings{}) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
       const GpuEntry entry{.device = device};
       if (find_twin(entries, entry) == entries.cend()) entries.push_back(entry);
     }
   }
-  for (GpuEntry& entry : entries) entry.settings = devices.flags.over(entry.settings);
+  for (GpuEntry& entry : entries) {
+    entry.settings = devices.flags.over(entry.settings);
+    entry.card = devices.card_flags.over(entry.card);
+  }
   return write_list(gpu_table(), entries);
 }
 

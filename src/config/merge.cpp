@@ -21,17 +21,17 @@ void read_adding_gpus(const Value& file, Draft& draft) {
       entries.push_back(old);
     } else {
       twin->settings = twin->settings.over(old.settings);
+      twin->card = twin->card.over(old.card);
     }
   }
 }
 
 // The entry that foreign flags give for all GPUs wins over every file, as sluice's own flags do.
-KernelSettings settings_for_all(const Value& from_flags) {
+GpuEntry entry_for_all(const Value& from_flags) {
   Draft draft;
   read_object(general_table(), from_flags, draft);
   const std::vector<GpuEntry>& entries = draft.config.devices.entries;
-  return !entries.empty() && to_text(entries.back().device).ends_with("all") ? entries.back().settings
-                                                                             : KernelSettings{};
+  return !entries.empty() && to_text(entries.back().device).ends_with("all") ? entries.back() : GpuEntry{};
 }
 
 void read_http_flags(const CommandLine& line, Draft& draft, Remarks& remarks) {
@@ -67,7 +67,9 @@ Config merge(const std::vector<Value>& files, const Value& from_flags, const Com
   read_flags(gpu_table(), line.flags, every_gpu);
 
   Config config = draft.config;
-  config.devices.flags = every_gpu.settings.over(settings_for_all(from_flags));
+  const GpuEntry foreign = entry_for_all(from_flags);
+  config.devices.flags = every_gpu.settings.over(foreign.settings);
+  config.devices.card_flags = every_gpu.card.over(foreign.card);
   const std::vector<PoolSettings>& pools = config.network.pools =
       usable_pools(draft, command == Command::mine);
   // Other miners name the algorithm, or its variant, with each pool.

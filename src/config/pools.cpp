@@ -1,6 +1,6 @@
 #include "config/pools.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

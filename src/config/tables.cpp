@@ -37,6 +37,11 @@ Field<GpuEntry> gpu(const Format& format, Member member) {
 }
 
 template <class Format, class Member>
+Field<GpuEntry> card(const Format& format, Member member) {
+  return field(format, &GpuEntry::card, member);
+}
+
+template <class Format, class Member>
 Field<Draft> http(const Format& format, Member member) {
   return general(format, &Config::http, member);
 }
@@ -252,15 +257,15 @@ const Table<GpuEntry>& gpu_table() {
        {"--vectors", "N", "Nonces for each work-item"}},
       {"kernel", gpu(Name{}, &KernelSettings::kernel),
        {"--kernel", "NAME", "Which of the algorithm's kernels to run"}},
-      {"duty_cycle", gpu(Whole{1, 100}, &KernelSettings::duty_cycle),
+      {"duty_cycle", card(Whole{1, 100}, &CardSettings::duty_cycle),
        {"--duty-cycle", "PERCENT", "The part of the time that a GPU works"}},
       {"launch_time", gpu(Milliseconds{{1, 2000}}, &KernelSettings::launch_time),
        {"--launch-time", "MS", "Milliseconds that a launch should last"}},
-      {"pause_temp", gpu(Whole{20, 120}, &KernelSettings::pause_temp),
+      {"pause_temp", card(Whole{20, 120}, &CardSettings::pause_temp),
        {"--pause-temp", "C", "Pause at this temperature"}},
-      {"resume_temp", gpu(Whole{10, 119}, &KernelSettings::resume_temp),
+      {"resume_temp", card(Whole{10, 119}, &CardSettings::resume_temp),
        {"--resume-temp", "C", "Resume at this one"}},
-      {"temp_file", gpu(Name{}, &KernelSettings::temp_file),
+      {"temp_file", card(Name{}, &CardSettings::temp_file),
        {"--temp-file", "PATH", "Read the temperature here, as in /sys/class/thermal"}},
   };
   return table;

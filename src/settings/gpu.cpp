@@ -1,5 +1,8 @@
 #include "settings/gpu.h"
+#include <fmt/format.h>
+
 #include <map>
+#include "base/errors.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -16,6 +19,21 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
   return !listed.empty() && listed.begin()->second;
 }
 
+// The strongest first.
+std::vector<const GpuEntry*> entries_for(const std::vector<GpuEntry>& entries, const DeviceIdentity& device,
+                                         const Algorithm& algorithm) {
+  std::vector<const GpuEntry*> found;
+  for (const bool for_every_device : {false, true}) {
+    for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
+      for (const GpuEntry& entry : entries) {
+        if (to_text(entry.device).ends_with("all") != for_every_device) continue;
+        if (entry.algorithm == scope && device.is(entry.device)) found.push_back(&entry);
+      }
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
@@ -27,11 +45,21 @@ KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
           .threads = pick(&KernelSettings::threads),
           .vectors = pick(&KernelSettings::vectors),
           .kernel = pick(&KernelSettings::kernel),
-          .duty_cycle = pick(&KernelSettings::duty_cycle),
-          .launch_time = pick(&KernelSettings::launch_time),
-          .pause_temp = pick(&KernelSettings::pause_temp),
-          .resume_temp = pick(&KernelSettings::resume_temp),
-          .temp_file = pick(&KernelSettings::temp_file)};
+          .launch_time = pick(&KernelSettings::launch_time)};
+}
+
+CardSettings CardSettings::over(const CardSettings& weaker) const {
+  const auto pick = [&](auto member) { return this->*member ? this->*member : weaker.*member; };
+  return {.duty_cycle = pick(&CardSettings::duty_cycle),
+          .pause_temp = pick(&CardSettings::pause_temp),
+          .resume_temp = pick(&CardSettings::resume_temp),
+          .temp_file = pick(&CardSettings::temp_file)};
+}
+
+void CardSettings::check() const {
+  if (pause_temp && resume_temp >= pause_temp) {
+    throw UsageError(fmt::format("resume_temp: {} must be below pause_temp, {}", *resume_temp, *pause_temp));
+  }
 }
 
 std::string to_text(const DeviceRef& ref) {
@@ -57,14 +85,13 @@ bool DeviceIdentity::is_on(const std::string& platform) const {
 
 KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
   KernelSettings merged = flags;
-  for (const bool for_every_device : {false, true}) {
-    for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
-      for (const GpuEntry& entry : entries) {
-        if (to_text(entry.device).ends_with("all") != for_every_device) continue;
-        if (entry.algorithm == scope && device.is(entry.device)) merged = merged.over(entry.settings);
-      }
-    }
-  }
+  for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->settings);
+  return merged;
+}
+
+CardSettings DeviceSettings::for_card(const DeviceIdentity& device, const Algorithm& algorithm) const {
+  CardSettings merged = card_flags;
+  for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->card);
   return merged;
 }
 

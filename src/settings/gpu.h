@@ -21,15 +21,23 @@ struct KernelSettings {
   std::optional<std::uint32_t> vectors;
   std::optional<std::string> kernel;
 
-  std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
   std::optional<Seconds> launch_time;
-  std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
-  std::optional<std::uint32_t> resume_temp;
-  std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
 
   // These settings, with the unset ones taken from `weaker`.
   KernelSettings over(const KernelSettings& weaker) const;
   bool operator==(const KernelSettings&) const = default;
+};
+
+// How one card is cared for. What is unset is automatic.
+struct CardSettings {
+  std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
+  std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
+  std::optional<std::uint32_t> resume_temp;
+  std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
+
+  CardSettings over(const CardSettings& weaker) const;
+  void check() const;  // Throws UsageError.
+  bool operator==(const CardSettings&) const = default;
 };
 
 struct EveryDevice {
@@ -67,6 +75,7 @@ struct GpuEntry {
   const Algorithm* algorithm = nullptr;  // Null: for every algorithm.
   bool enabled = true;
   KernelSettings settings;
+  CardSettings card;
 
   bool operator==(const GpuEntry&) const = default;
 };
@@ -88,10 +97,12 @@ struct DeviceSettings {
   // platform has none, those for every algorithm, or else any.
   bool only_listed = false;
   KernelSettings flags;  // From the command line, for every device.
+  CardSettings card_flags;
 
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
   // for the algorithm over one for all algorithms.
   KernelSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  CardSettings for_card(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 
   bool operator==(const DeviceSettings&) const = default;

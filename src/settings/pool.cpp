@@ -1,6 +1,6 @@
 #include "settings/pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "base/version.h"

@@ -72,7 +72,8 @@ TEST_F(Oclgrind, CryptoNightIsClean) {
                                      {"cn/ccx", "tables"},
                                      {"cn-heavy/tube", "tables"},
                                      {"cn/gpu", "lanes"}}) {
-    const KernelSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
+    const KernelSettings wanted{
+        .intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
     EXPECT_EQ(sample(*find_algorithm(name), wanted, {layout % 2 == 0 ? 77U : 407U}), "")
         << name << ' ' << kernel;
   }

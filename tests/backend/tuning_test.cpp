@@ -9,7 +9,7 @@ namespace {
 class Tuning : public testing::Test {
  protected:
   KernelSettings winner(const std::function<double(const KernelSettings&)>& rate_of,
-                     const KernelSettings& fixed = {}) {
+                        const KernelSettings& fixed = {}) {
     const KernelSettings automatic{
         .intensity = 1024, .worksize = 8, .strided_index = 0, .threads = 1, .kernel = "plain"};
     const TuningSearch search{
@@ -52,7 +52,8 @@ TEST_F(Tuning, WithinOnePercentTheSmallestBatchWins) {
 }
 
 TEST_F(Tuning, AnotherKernelIsFoundWhereTheAutomaticOneFails) {
-  EXPECT_EQ(winner([](const KernelSettings& it) { return it.kernel == "lanes" ? 1.0 : 0.0; }).kernel, "lanes");
+  EXPECT_EQ(winner([](const KernelSettings& it) { return it.kernel == "lanes" ? 1.0 : 0.0; }).kernel,
+            "lanes");
 }
 
 }  // namespace

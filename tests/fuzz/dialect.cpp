@@ -3,8 +3,8 @@
 #include <map>
 
 #include "base/text.h"
-#include "net/protocols/common/node_dialect.h"
 #include "net/pool/password_mask.h"
+#include "net/protocols/common/node_dialect.h"
 
 namespace sluice {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 #include "base/version.h"
 #include "crypto/sha256d/sha256d.h"
-#include "net/protocols/common/dialect.h"
 #include "net/fails_with.h"
+#include "net/protocols/common/dialect.h"
 #include "net/protocols/common/protocol_error.h"
 
 namespace sluice::test {
@@ -15,7 +15,7 @@ constexpr const char* subscribed =
     R"({"id":1,"result":[[["mining.notify","77"]],"a1b2c3d4",4],"error":null})";
 constexpr const char* authorized = R"({"id":2,"result":true,"error":null})";
 
-std::vector<Json> example_job() {
+std::vector<Json> bitcoin_notice() {
   return Json::
       parse(R"(["4f2a","c4d5e6f78091a2b34c5d6e7f08192a3bc4d5e6f70001a2b30000000000000000",)"
             R"("01000000010000000000000000000000000000000000000000000000000000000000000000ffffffff0c0320a107",)"
@@ -32,7 +32,7 @@ class Bitcoin : public testing::Test {
   Reaction call(const std::string& method, const std::string& params) {
     return receive(R"({"id":42,"method":")" + method + R"(","params":)" + params + "}");
   }
-  Reaction notify(const std::vector<Json>& job = example_job()) {
+  Reaction notify(const std::vector<Json>& job = bitcoin_notice()) {
     return call("mining.notify", Json::array(job).text());
   }
   void log_in() {
@@ -97,9 +97,9 @@ TEST_F(Bitcoin, EachJobKeepsItsExtranonceAndRollsWithinItsSize) {
 
 TEST_F(Bitcoin, AMalformedJobIsRefused) {
   log_in();
-  for (std::size_t field = 0; field < example_job().size(); ++field) {
+  for (std::size_t field = 0; field < bitcoin_notice().size(); ++field) {
     for (const Json& bad : {Json(), Json(5), field == 0 ? Json::array() : Json("abc")}) {
-      std::vector<Json> job = example_job();
+      std::vector<Json> job = bitcoin_notice();
       job[field] = bad;
       EXPECT_TRUE(fails_with<ProtocolError>("a job's", [&] { notify(job); })) << field << bad.text();
     }

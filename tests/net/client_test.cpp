@@ -6,10 +6,10 @@
 #include <csignal>
 #include <thread>
 
-#include "net/pool/demo_pool.h"
 #include "net/example.h"
-#include "net/io/limits.h"
 #include "net/io/http.h"
+#include "net/io/limits.h"
+#include "net/pool/demo_pool.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {

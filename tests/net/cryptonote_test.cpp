@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "base/version.h"
-#include "net/protocols/common/dialect.h"
 #include "net/example.h"
 #include "net/fails_with.h"
+#include "net/protocols/common/dialect.h"
 
 namespace sluice::test {
 namespace {

@@ -5,13 +5,13 @@
 
 #include "base/errors.h"
 #include "base/version.h"
-#include "net/pool/client.h"
-#include "net/protocols/common/dialect.h"
 #include "net/example.h"
 #include "net/fails_with.h"
 #include "net/io/limits.h"
-#include "net/pool/password_mask.h"
 #include "net/io/lines.h"
+#include "net/pool/client.h"
+#include "net/pool/password_mask.h"
+#include "net/protocols/common/dialect.h"
 
 namespace sluice::test {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 #include "base/version.h"
 #include "crypto/ethash/epoch.h"
-#include "net/protocols/common/dialect.h"
 #include "net/fails_with.h"
+#include "net/protocols/common/dialect.h"
 #include "net/protocols/common/protocol_error.h"
 
 namespace sluice::test {

@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "base/errors.h"
-#include "net/pool/client.h"
 #include "net/example.h"
 #include "net/fails_with.h"
+#include "net/pool/client.h"
 #include "net/protocols/common/node_dialect.h"
 
 namespace sluice::test {

@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-constexpr Seconds default_time{10};
+constexpr Seconds default_bench_time{10};
 
 Json json_of(const Algorithm& algorithm, const BenchResult& result) {
   Json gpus = Json::array();
@@ -44,7 +44,7 @@ ExitStatus bench(const App& app) {
     const BenchRequest request{.algorithm = *algorithm,
                                .devices = app.devices_for(*algorithm, devices),
                                .settings = settings,
-                               .time = app.invocation.seconds.value_or(default_time),
+                               .time = app.invocation.seconds.value_or(default_bench_time),
                                .height = app.invocation.height,
                                .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); },
                                .job_time = app.invocation.job_time};

@@ -15,6 +15,8 @@ ExitStatus dry_run(const App& app) {
       app.log.warning("{}", error.what());
     }
   }
+  config.devices.card_flags.check();
+  for (const GpuEntry& entry : config.devices.entries) config.devices.card_flags.over(entry.card).check();
   if (config.algorithm) opencl::check_settings(*config.algorithm, config.devices.flags);
   for (const GpuEntry& entry : config.devices.entries) {
     const Algorithm* algorithm = entry.algorithm ? entry.algorithm : config.algorithm;

@@ -1,5 +1,5 @@
-#include "app/commands.h"
 #include "backend/opencl/search/self_test.h"
+#include "app/commands.h"
 #include "base/progress.h"
 
 namespace sluice {

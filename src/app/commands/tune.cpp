@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 #include "app/commands.h"
-#include "backend/tuning/benchmark.h"
 #include "backend/opencl/search/plan.h"
+#include "backend/tuning/benchmark.h"
 #include "backend/tuning/search.h"
 #include "backend/tuning/store.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@
 namespace sluice {
 namespace {
 
-constexpr Seconds default_time{60};
+constexpr Seconds default_tune_time{60};
 
 // Candidates run as the device's tuning, through the miner's own workers, so the user's settings still win.
 class Tuner {
@@ -111,7 +111,7 @@ class Tuner {
   KernelSettings wanted_;
   Log log_;
   Clock::time_point start_ = Clock::now();
-  Seconds time_ = app_.invocation.seconds.value_or(default_time);
+  Seconds time_ = app_.invocation.seconds.value_or(default_tune_time);
   unsigned measured_ = 0;
   double automatic_rate_ = 0;
 };

@@ -27,7 +27,7 @@ void ThermalGuard::look() {
   }
   const JobPtr job = workshop_.board.current();
   const Algorithm* const algorithm = job ? job->algorithm : workshop_.settings.expected;
-  const KernelSettings wanted = workshop_.settings.devices.for_device(
+  const CardSettings wanted = workshop_.settings.devices.for_card(
       gpu_.device().identity, algorithm ? *algorithm : default_algorithm());
   const std::optional<BatteryState> battery = battery_ ? battery_->state() : std::nullopt;
   const Reading reading = read_sensors(wanted, battery);
@@ -42,7 +42,7 @@ void ThermalGuard::look() {
   gpu_.set_care(reading, std::move(rest));
 }
 
-Reading ThermalGuard::read_sensors(const KernelSettings& wanted, const std::optional<BatteryState>& battery) {
+Reading ThermalGuard::read_sensors(const CardSettings& wanted, const std::optional<BatteryState>& battery) {
   const opencl::Device& device = gpu_.device();
   if (!sensor_ && device.identity.pci_address) {
     sensor_ = sensor_at(*device.identity.pci_address, device.vendor.starts_with("NVIDIA"));
@@ -57,7 +57,7 @@ Reading ThermalGuard::read_sensors(const KernelSettings& wanted, const std::opti
   return reading;
 }
 
-Rest ThermalGuard::rest_for_heat(const KernelSettings& wanted, std::optional<double> celsius) {
+Rest ThermalGuard::rest_for_heat(const CardSettings& wanted, std::optional<double> celsius) {
   if (!wanted.pause_temp && !is_android()) return {};
   if (!celsius) {
     Rest rest{.duty_cycle = wanted.duty_cycle.value_or(is_android() ? phone_duty_when_blind : 100)};

@@ -17,8 +17,8 @@ class ThermalGuard {
 
  private:
   void look();
-  Reading read_sensors(const KernelSettings& wanted, const std::optional<BatteryState>& battery);
-  Rest rest_for_heat(const KernelSettings& wanted, std::optional<double> celsius);
+  Reading read_sensors(const CardSettings& wanted, const std::optional<BatteryState>& battery);
+  Rest rest_for_heat(const CardSettings& wanted, std::optional<double> celsius);
   std::string reason_to_spare(const std::optional<BatteryState>& battery) const;
 
   const Workshop& workshop_;

@@ -9,7 +9,7 @@ Card::Card(opencl::Device device, const Log& log, unsigned rank)
     : device_(std::move(device)), log_(log.named(device_.label())), rank_(rank), status_{.index = index()} {}
 
 void Card::count_launch(Clock::time_point start, Clock::time_point end, double hashes,
-                       std::uint32_t batch_size) {
+                        std::uint32_t batch_size) {
   const std::scoped_lock lock(mutex_);
   meter_.add(start, end, hashes);
   status_.batch_size = batch_size;

@@ -8,7 +8,7 @@
 namespace sluice {
 namespace {
 
-constexpr Seconds idle_sleep{0.1};
+constexpr Seconds sleep_without_work{0.1};
 
 BatchSizer sizer_for(const opencl::Plan& plan) {
   // Without scratch memory a batch is one launch, which the searcher sizes.
@@ -28,8 +28,8 @@ Feeder::Feeder(Post post, std::unique_ptr<opencl::Searcher> searcher, std::optio
 
 Seconds Feeder::advance(const JobPtr& job) {
   if (post_.gpu.alarms() != alarms_seen_) {
-    throw opencl::WrongAnswer(
-        fmt::format("{} of its last {} checked hashes were wrong", Card::wrong_limit, Card::checks_remembered));
+    throw opencl::WrongAnswer(fmt::format("{} of its last {} checked hashes were wrong", Card::wrong_limit,
+                                          Card::checks_remembered));
   }
   if (job != job_) follow(job);
   const double part = duty();
@@ -43,7 +43,8 @@ Seconds Feeder::advance(const JobPtr& job) {
   } else if (job_ && part > 0 && searcher_->is_idle()) {
     recheck();
   }
-  return searcher_->is_waiting_for_device() || (has_nonces_ && part > 0) ? searcher_->patience() : idle_sleep;
+  return searcher_->is_waiting_for_device() || (has_nonces_ && part > 0) ? searcher_->patience()
+                                                                         : sleep_without_work;
 }
 
 void Feeder::follow(const JobPtr& job) {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 #include "backend/opencl/search/batch_sizer.h"
-#include "backend/rig/card.h"
 #include "backend/opencl/search/searcher.h"
+#include "backend/rig/card.h"
 #include "backend/rig/heartbeat.h"
 #include "backend/rig/workshop.h"
 

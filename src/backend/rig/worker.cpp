@@ -22,7 +22,8 @@ Worker::Worker(Workshop& workshop, Card& gpu, std::uint32_t number)
       thread_([this] { run(); }) {}
 
 void Worker::check_heartbeat() {
-  if (heartbeat_.has_stopped()) retire("it has stopped answering. Its driver may need a reboot", CardLoss::hung);
+  if (heartbeat_.has_stopped())
+    retire("it has stopped answering. Its driver may need a reboot", CardLoss::hung);
 }
 
 void Worker::run() {
@@ -69,21 +70,21 @@ void Worker::open(const Algorithm& algorithm, std::optional<std::uint64_t> heigh
   if (!settings.is_enabled(gpu_.device().identity, algorithm)) {
     if (number_ == 0) log_.info("disabled for {}", algorithm.name);
   } else if (number_ < opencl::threads_for(gpu_.device(), algorithm, settings)) {
-    auto searcher =
-        opencl::open_searcher({.device = gpu_.device(),
-                               .algorithm = algorithm,
-                               .wanted = wanted,
-                               .cache = workshop_.cache,
-                               .log = log_,
-                               .stop = workshop_.stop,
-                               .height = height,
-                               .failures = failures_,
-                               .build_control = {.newest_job = [this] { return workshop_.board.current(); },
-                                               .on_progress = [this] { heartbeat_.beat_before_slow_work(); },
-                                               .delay = gpu_.rank() * settings.dataset_stagger}});
+    auto searcher = opencl::open_searcher(
+        {.device = gpu_.device(),
+         .algorithm = algorithm,
+         .wanted = wanted,
+         .cache = workshop_.cache,
+         .log = log_,
+         .stop = workshop_.stop,
+         .height = height,
+         .failures = failures_,
+         .build_control = {.newest_job = [this] { return workshop_.board.current(); },
+                           .on_progress = [this] { heartbeat_.beat_before_slow_work(); },
+                           .delay = gpu_.rank() * settings.dataset_stagger}});
     gpu_.set_settings(searcher->plan().settings());
     feeder_.emplace(Feeder::Post{workshop_, gpu_, number_, heartbeat_, log_}, std::move(searcher),
-                    wanted.duty_cycle);
+                    settings.for_card(gpu_.device().identity, algorithm).duty_cycle);
     has_worked_ = true;
   }
   algorithm_ = &algorithm;

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "backend/rig/job_board.h"
 #include "backend/opencl/programs/program_cache.h"
+#include "backend/rig/job_board.h"
 #include "backend/rig/verifier.h"
 #include "base/errors.h"
 #include "base/stop.h"

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "backend/rig/card.h"
 #include "backend/opencl/driver/device.h"
+#include "backend/rig/card.h"
 #include "base/log.h"
 #include "base/stop.h"
 

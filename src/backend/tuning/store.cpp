@@ -95,8 +95,8 @@ void TuningStore::apply_to(std::vector<opencl::Device>& devices) const try {
   log_.warning("the tuning in {} is ignored: {}", path_.string(), error.what());
 }
 
-void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm, const KernelSettings& settings,
-                       double rate) const {
+void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm,
+                       const KernelSettings& settings, double rate) const {
   if (path_.empty())
     throw std::runtime_error("the tuning cannot be saved, since neither HOME nor XDG_CACHE_HOME is set");
   std::vector<Json> results;

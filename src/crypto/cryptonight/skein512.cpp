@@ -6,11 +6,11 @@
 namespace sluice::cryptonight {
 namespace {
 
-using Words = std::array<std::uint64_t, 8>;
+using SkeinWords = std::array<std::uint64_t, 8>;
 
 enum class Part : std::uint64_t { configuration = 4, message = 48, output = 63 };
 
-Words threefish(const Words& chain, std::uint64_t position, std::uint64_t flags, Words x) {
+SkeinWords threefish(const SkeinWords& chain, std::uint64_t position, std::uint64_t flags, SkeinWords x) {
   constexpr std::array turns{46, 36, 19, 37, 33, 27, 14, 42, 17, 49, 36, 39, 44, 9,  54, 56,
                              39, 30, 34, 24, 13, 50, 10, 17, 25, 29, 39, 43, 8,  35, 56, 22};
   const std::array tweak{position, flags, position ^ flags};
@@ -35,10 +35,10 @@ Words threefish(const Words& chain, std::uint64_t position, std::uint64_t flags,
   return x;
 }
 
-void take_in(Words& chain, ByteView data, Part part) {
+void take_in(SkeinWords& chain, ByteView data, Part part) {
   for (std::size_t start = 0; start == 0 || start < data.size(); start += 64) {
     const std::size_t end = std::min(start + 64, data.size());
-    Words block{};
+    SkeinWords block{};
     for (std::size_t i = start; i < end; ++i) block[i % 64 / 8] |= std::uint64_t{data[i]} << i % 8 * 8;
     const std::uint64_t flags = static_cast<std::uint64_t>(part) << 56 | std::uint64_t{start == 0} << 62 |
                                 std::uint64_t{end == data.size()} << 63;
@@ -51,7 +51,7 @@ void take_in(Words& chain, ByteView data, Part part) {
 
 Hash skein512_256(ByteView message) {
   constexpr std::array<std::uint8_t, 32> version_1_for_256_bits{'S', 'H', 'A', '3', 1, 0, 0, 0, 0, 1};
-  Words chain{};
+  SkeinWords chain{};
   take_in(chain, version_1_for_256_bits, Part::configuration);
   take_in(chain, message, Part::message);
   take_in(chain, Bytes(8), Part::output);

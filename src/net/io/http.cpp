@@ -1,6 +1,6 @@
 #include "net/io/http.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <uv.h>
 
 #include <array>

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "net/io/loop.h"
 #include "net/io/curl_driver.h"
 #include "net/io/lookup.h"
+#include "net/io/loop.h"
 #include "settings/pool.h"
 
 namespace sluice {

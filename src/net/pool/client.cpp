@@ -5,11 +5,11 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "net/protocols/common/dialect.h"
 #include "net/io/limits.h"
 #include "net/pool/node_session.h"
-#include "net/protocols/common/node_dialect.h"
 #include "net/pool/stream_session.h"
+#include "net/protocols/common/dialect.h"
+#include "net/protocols/common/node_dialect.h"
 
 namespace sluice {
 namespace {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "base/log.h"
-#include "work/job.h"
 #include "net/io/loop.h"
 #include "net/pool/session.h"
 #include "settings/pool.h"
+#include "work/job.h"
 
 namespace sluice {
 

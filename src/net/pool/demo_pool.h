@@ -5,10 +5,10 @@
 #include <memory>
 
 #include "base/log.h"
-#include "net/pool/judge.h"
-#include "net/io/loop.h"
 #include "net/io/lines.h"
+#include "net/io/loop.h"
 #include "net/io/tcp.h"
+#include "net/pool/judge.h"
 #include "settings/pool.h"
 
 namespace sluice {

@@ -6,8 +6,8 @@
 #include <set>
 #include <string_view>
 
-#include "net/protocols/common/demo_dialect.h"
 #include "net/io/loop.h"
+#include "net/protocols/common/demo_dialect.h"
 
 namespace sluice {
 

@@ -1,9 +1,9 @@
 #include "net/pool/node_session.h"
 
 #include "base/text.h"
+#include "net/io/http.h"
 #include "net/io/limits.h"
 #include "net/protocols/common/node_dialect.h"
-#include "net/io/http.h"
 
 namespace sluice {
 namespace {

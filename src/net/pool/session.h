@@ -4,9 +4,9 @@
 #include <string>
 
 #include "base/clock.h"
-#include "work/job.h"
-#include "net/protocols/common/redirect.h"
 #include "net/io/stream.h"
+#include "net/protocols/common/redirect.h"
+#include "work/job.h"
 
 namespace sluice {
 

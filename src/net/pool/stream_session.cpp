@@ -4,11 +4,11 @@
 #include <map>
 
 #include "base/text.h"
-#include "net/protocols/common/dialect.h"
-#include "net/io/limits.h"
-#include "net/pool/password_mask.h"
 #include "net/io/dial.h"
+#include "net/io/limits.h"
 #include "net/io/lines.h"
+#include "net/pool/password_mask.h"
+#include "net/protocols/common/dialect.h"
 
 namespace sluice {
 namespace {

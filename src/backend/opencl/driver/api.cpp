@@ -1,7 +1,7 @@
 #include "backend/opencl/driver/api.h"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sluice::opencl {
 

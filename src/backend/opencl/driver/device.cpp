@@ -1,7 +1,7 @@
 #include "backend/opencl/driver/device.h"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

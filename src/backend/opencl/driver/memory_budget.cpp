@@ -1,6 +1,6 @@
 #include "backend/opencl/driver/memory_budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

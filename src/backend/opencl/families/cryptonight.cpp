@@ -114,7 +114,7 @@ std::uint32_t hashes_for_each_unit(const Device& device, const Variant& variant)
   return variant.iterations <= 1U << 14 && device.memory > 64ULL << 30 ? 1024 : 256;
 }
 
-KernelSettings suggest(const Device& device, const Algorithm& algorithm) {
+KernelSettings suggest_for_cryptonight(const Device& device, const Algorithm& algorithm) {
   const std::uint32_t units = device.compute_units;
   const Variant variant = variant_of(algorithm);
   const bool is_float = variant.base == Base::gpu;
@@ -137,7 +137,7 @@ Family cryptonight_family() {
                       {.name = "tables", .lanes = 8},
                       {.name = "lanes", .lanes = 8}},
           .scratch = scratch,
-          .suggest = suggest,
+          .suggest = suggest_for_cryptonight,
           .create = create_pipeline<CryptoNightPipeline>};
 }
 

@@ -9,9 +9,9 @@
 #include "backend/opencl/families/dataset.h"
 #include "backend/opencl/families/families.h"
 #include "backend/opencl/families/kawpow_source.h"
+#include "backend/opencl/programs/rolling_kernel.h"
 #include "backend/opencl/search/plan.h"
 #include "backend/opencl/search/results.h"
-#include "backend/opencl/programs/rolling_kernel.h"
 #include "crypto/ethash/kawpow_program.h"
 #include "crypto/keccak.h"
 
@@ -110,7 +110,7 @@ class DatasetPipeline final : public Pipeline {
   RollingKernel<Kernel> search_;  // Last, since its end waits for a build that uses the others.
 };
 
-KernelSettings suggest(const Device& device, const Algorithm& algorithm) {
+KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorithm) {
   const bool has_teams = device.is_gpu && device.has_fast_local_memory;
   // KawPow's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
   const bool is_wide = algorithm.family == "kawpow" && device.local_memory >= 40 << 10;
@@ -125,7 +125,7 @@ Family family(std::string_view name, std::uint32_t team) {
   return {.name = name,
           .kernels = {{.name = "plain"}, {.name = "lanes", .team = team}},
           .has_mix = true,
-          .suggest = suggest,
+          .suggest = suggest_for_ethash,
           .create = create_pipeline<DatasetPipeline>};
 }
 

@@ -75,7 +75,7 @@ class Lyra2Pipeline final : public Pipeline {
   std::vector<Kernel> kernels_;
 };
 
-KernelSettings suggest(const Device& device, const Algorithm& /*algorithm*/) {
+KernelSettings suggest_for_lyra2(const Device& device, const Algorithm& /*algorithm*/) {
   const std::uint32_t units = device.compute_units;
   if (!device.is_gpu) return {.intensity = 4 * units, .worksize = 1, .strided_index = 0, .kernel = "plain"};
   // Lanes trade words through local memory, which must be real for that to pay. Row-sized chunks keep a
@@ -96,7 +96,7 @@ Family lyra2_family() {
               [](const Algorithm&) {
                 return ScratchShape{lyra2::rows, lyra2::row_bytes};
               },
-          .suggest = suggest,
+          .suggest = suggest_for_lyra2,
           .create = create_pipeline<Lyra2Pipeline>};
 }
 

@@ -48,7 +48,7 @@ class Sha256dPipeline final : public Pipeline {
   Kernel search_;
 };
 
-KernelSettings suggest(const Device& device, const Algorithm& /*algorithm*/) {
+KernelSettings suggest_for_sha256d(const Device& device, const Algorithm& /*algorithm*/) {
   // GPUs without local memory are phones', whose instruction caches and registers are few.
   const bool is_small = device.is_gpu && !device.has_fast_local_memory;
   return {.intensity = 1U << 30,
@@ -64,7 +64,7 @@ Family sha256d_family() {
           .kernels = {{.name = "plain", .aliases = {"poclbm"}},
                       {.name = "unrolled", .aliases = {"phatk", "diablo", "diakgcn"}}},
           .has_vectors = true,
-          .suggest = suggest,
+          .suggest = suggest_for_sha256d,
           .create = create_pipeline<Sha256dPipeline>};
 }
 

@@ -1,6 +1,6 @@
 #include "backend/opencl/programs/program_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <initializer_list>
 #include <stdexcept>

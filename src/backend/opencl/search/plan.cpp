@@ -134,10 +134,10 @@ ProgramSource Plan::source(std::string file) const {
 
 KernelSettings Plan::settings() const {
   KernelSettings values{.intensity = intensity,
-                     .worksize = worksize,
-                     .threads = threads,
-                     .vectors = vectors,
-                     .kernel = std::string(kernel->name)};
+                        .worksize = worksize,
+                        .threads = threads,
+                        .vectors = vectors,
+                        .kernel = std::string(kernel->name)};
   if (scratch) values.strided_index = strided_index;
   if (scratch && strided_index == chunked_layout) values.mem_chunk = mem_chunk;
   return values;
@@ -160,10 +160,6 @@ std::uint32_t threads_for(const Device& device, const Algorithm& algorithm, cons
 
 void check_settings(const Algorithm& algorithm, const KernelSettings& wanted) {
   if (wanted.kernel) find_kernel(algorithm, *wanted.kernel);
-  if (wanted.pause_temp && wanted.resume_temp >= wanted.pause_temp) {
-    throw UsageError(
-        fmt::format("resume_temp: {} must be below pause_temp, {}", *wanted.resume_temp, *wanted.pause_temp));
-  }
   const Family& family = family_of(algorithm);
   if (!family.scratch || !wanted.mem_chunk) return;
   const ScratchShape scratch = family.scratch(algorithm);
@@ -175,7 +171,8 @@ void check_settings(const Algorithm& algorithm, const KernelSettings& wanted) {
   }
 }
 
-Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSettings& wanted, const Log& log) {
+Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSettings& wanted,
+               const Log& log) {
   check_settings(algorithm, wanted);
   const Family& family = family_of(algorithm);
   const KernelSettings values = device.with_tuning(wanted, algorithm).over(family.suggest(device, algorithm));

@@ -41,6 +41,7 @@ void check_settings(const Algorithm& algorithm, const KernelSettings& wanted);
 
 // Fills in what `wanted` leaves open, and fits it to the device. Each change to a wanted value is logged.
 // Throws UsageError for a value that cannot be mended, and NoDeviceError if not even one hash fits.
-Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSettings& wanted, const Log& log);
+Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSettings& wanted,
+               const Log& log);
 
 }  // namespace sluice::opencl

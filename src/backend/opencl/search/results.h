@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "backend/opencl/search/batch.h"
 #include "backend/opencl/programs/gpu_context.h"
+#include "backend/opencl/search/batch.h"
 
 namespace sluice::opencl {
 

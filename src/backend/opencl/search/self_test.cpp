@@ -76,7 +76,8 @@ class Attempt {
 
 }  // namespace
 
-void self_test(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height, const Stop& stop) {
+void self_test(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height,
+               const Stop& stop) {
   const Algorithm& algorithm = searcher.algorithm();
   const KnownAnswer& known = algorithm.known_answer;
   Bytes input = from_hex(known.input).value();

@@ -1,15 +1,15 @@
 #include "net/protocols/bitcoin/demo.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "net/protocols/common/stratum_demo.h"
 #include "net/protocols/bitcoin/miner.h"
 #include "net/protocols/common/stratum.h"
+#include "net/protocols/common/stratum_demo.h"
 
 namespace sluice {
 namespace {
 
-constexpr std::size_t extranonce2_size = 4;
+constexpr std::size_t demo_extranonce2_size = 4;
 constexpr std::string_view block_time = "5a37c1f0";
 
 Json random_hex(std::size_t bytes) {
@@ -23,7 +23,7 @@ class BitcoinDemo final : public StratumDemo {
     const Json params = Json::array({fmt::format("demo-{}", number), random_hex(32), random_hex(46),
                                      random_hex(43), Json::array({random_hex(32), random_hex(32)}),
                                      "20000000", "18009645", block_time, true});
-    Job job = read_bitcoin_job(params, extranonce1_, extranonce2_size);
+    Job job = read_bitcoin_job(params, extranonce1_, demo_extranonce2_size);
     job.target = target_of_difficulty(difficulty);
     job.pool_data = std::vector{set_difficulty(difficulty), call("mining.notify", params)};
     return job;
@@ -31,12 +31,12 @@ class BitcoinDemo final : public StratumDemo {
 
  private:
   Json subscription() const override {
-    return Json::array({Json::array(), to_hex(extranonce1_), extranonce2_size});
+    return Json::array({Json::array(), to_hex(extranonce1_), demo_extranonce2_size});
   }
 
   Claim read_claim(const Json& params) const override {
     if (params[3].string() != block_time) throw ProtocolError("a share's time is not its job's");
-    return {.roll = read_number(params[2], extranonce2_size, ByteOrder::little),
+    return {.roll = read_number(params[2], demo_extranonce2_size, ByteOrder::little),
             .nonce = read_number(params[4], 4, ByteOrder::big)};
   }
 

@@ -1,13 +1,13 @@
 #include "net/protocols/bitcoin/miner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "crypto/sha256d/sha256d.h"
+#include "net/io/limits.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
-#include "net/io/limits.h"
 
 namespace sluice {
 namespace {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/json.h"
-#include "work/job.h"
 #include "net/protocols/common/protocol_error.h"
 #include "net/protocols/common/redirect.h"
 #include "settings/pool.h"
+#include "work/job.h"
 
 namespace sluice {
 

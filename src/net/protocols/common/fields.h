@@ -7,8 +7,8 @@
 
 #include "base/json.h"
 #include "crypto/algorithm.h"
-#include "work/target.h"
 #include "net/protocols/common/dialect.h"
+#include "work/target.h"
 
 namespace sluice {
 

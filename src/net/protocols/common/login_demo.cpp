@@ -1,6 +1,6 @@
 #include "net/protocols/common/login_demo.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,13 +1,13 @@
 #include "net/protocols/common/stratum.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "net/protocols/common/fields.h"
 #include "net/io/limits.h"
+#include "net/protocols/common/fields.h"
 
 namespace sluice {
 namespace {

@@ -1,6 +1,6 @@
 #include "net/protocols/cryptonote/miner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "net/protocols/cryptonote/node.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

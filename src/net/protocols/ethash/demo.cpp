@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 #include "crypto/ethash/algorithms.h"
+#include "net/protocols/common/protocol_error.h"
+#include "net/protocols/common/stratum.h"
 #include "net/protocols/common/stratum_demo.h"
 #include "net/protocols/ethash/ethash.h"
-#include "net/protocols/common/stratum.h"
-#include "net/protocols/common/protocol_error.h"
 
 namespace sluice {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include "net/protocols/ethash/ethash.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/protocol_error.h"
+#include "net/protocols/ethash/ethash.h"
 
 namespace sluice {
 namespace {

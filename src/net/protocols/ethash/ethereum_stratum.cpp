@@ -2,9 +2,9 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include "net/protocols/ethash/ethash.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
+#include "net/protocols/ethash/ethash.h"
 
 namespace sluice {
 namespace {

@@ -1,8 +1,8 @@
 #include <chrono>
 #include <memory>
-#include "net/protocols/ethash/ethash.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
+#include "net/protocols/ethash/ethash.h"
 
 namespace sluice {
 namespace {

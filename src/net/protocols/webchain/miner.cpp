@@ -1,6 +1,6 @@
 #include "net/protocols/webchain/miner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/errors.h"
 #include "net/protocols/common/fields.h"

@@ -1,6 +1,6 @@
 #include "net/protocols/webchain/node.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 
