@@ -6,6 +6,7 @@
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
+// SHIM_FAULTS=FOLDER    a file "lose", "drop" or "corrupt" there is deleted, and causes that fault once
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
@@ -25,6 +26,11 @@
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+bool take_fault(const char* name) {
+  const auto folder = shim::setting("SHIM_FAULTS");
+  return folder && std::remove((*folder + '/' + name).c_str()) == 0;
+}
 
 // When each kernel, and so each queue, will seem to be done.
 class Schedule {
@@ -63,6 +69,7 @@ class Queues {
   }
   double count_launch(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
+    states_[queue].is_lost |= take_fault("lose");
     return ++states_[queue].launches;
   }
   bool is_first_large_launch(cl_command_queue queue, std::size_t items) {
@@ -73,8 +80,8 @@ class Queues {
   bool is_lost(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
     const State state = states_[queue];
-    return state.launches >= shim::number("SHIM_LOSE_AFTER").value_or(1e18) &&
-           state.number < shim::number("SHIM_LOSSES").value_or(1e18);
+    return state.is_lost || (state.launches >= shim::number("SHIM_LOSE_AFTER").value_or(1e18) &&
+                             state.number < shim::number("SHIM_LOSSES").value_or(1e18));
   }
 
  private:
@@ -82,6 +89,7 @@ class Queues {
     double number = 0;
     double launches = 0;
     bool had_large_launch = false;
+    bool is_lost = false;
   };
   std::mutex mutex_;
   std::map<cl_command_queue, State> states_;
@@ -184,8 +192,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            cl_event* event) {
   static std::atomic<int> reads;
   if (blocking) wait_for(queue, "clEnqueueReadBuffer");
-  const bool wrong = !blocking && ++reads >= shim::number("SHIM_CORRUPT_AFTER").value_or(1e18);
-  const bool dropped = !blocking && reads >= shim::number("SHIM_DROP_AFTER").value_or(1e18);
+  const bool wrong =
+      !blocking && (++reads >= shim::number("SHIM_CORRUPT_AFTER").value_or(1e18) || take_fault("corrupt"));
+  const bool dropped =
+      !blocking && (reads >= shim::number("SHIM_DROP_AFTER").value_or(1e18) || take_fault("drop"));
   const cl_int status = REAL(clEnqueueReadBuffer)(queue, buffer, blocking || wrong || dropped, offset, bytes,
                                                   into, waits, wait_list, event);
   if (wrong) corrupt(into, bytes);
