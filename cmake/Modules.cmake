@@ -32,7 +32,8 @@ function(sluice_embed_kernels target folder)
             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
     DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
     COMMENT "Embedding the OpenCL kernels")
-  target_sources(${target} PRIVATE ${table})
+  add_custom_target(kernel_files DEPENDS ${table})
+  add_dependencies(${target} kernel_files)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 

@@ -25,10 +25,20 @@ check '\.(cpp|h|cl)$' clang-format-16 --dry-run --Werror
 check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' flake8
 check '^scripts/.*\.py$' mypy --strict
-# clang-tidy needs the compile commands and the embedded kernels.
+
+# The folders' translation units that hold one of the files, each after the options for it.
+units() {
+  local unit config
+  jq -r '.[].file' build-test/compile_commands.json | sort -u | while read -r unit; do
+    grep -qFf <(grep '\.cpp$' <<<"$files") "$unit" - <<<"$unit" || continue
+    if [[ ${unit#"$root"} == */tests/* ]]; then config=tests/.clang-tidy; else config=.clang-tidy; fi
+    printf '%s\n' "--config-file=$config" "$unit"
+  done
+}
+
 if grep -q '\.cpp$' <<<"$files"; then
   configure test
-  cmake --build build-test --target sluice_backend --parallel "$(build_jobs)" >&2
-  check '\.cpp$' -n 1 -P "$(build_jobs)" clang-tidy-16 -p build-test --quiet
+  cmake --build build-test --target kernel_files >&2
+  units | xargs -r -d '\n' -n 2 -P "$(build_jobs)" clang-tidy-16 -p build-test --quiet || status=1
 fi
 exit "$status"
