@@ -6,18 +6,10 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/endpoint.h"
 #include "crypto/algorithm.h"
 
 namespace sluice {
-
-struct Endpoint {
-  std::string host;  // A name or an address; IPv6 without brackets.
-  std::uint16_t port = 0;
-
-  std::string bracketed_host() const;
-  std::string text() const;  // "host:port", or "[::1]:port".
-  bool operator==(const Endpoint&) const = default;
-};
 
 struct TlsSettings {
   bool enabled = false;
@@ -44,7 +36,8 @@ struct PoolSettings {
   std::optional<Endpoint> socks5;
   bool nicehash = false;
   bool extranonce_subscribe = false;
-  bool daemon = false;  // It is a coin's node, for solo mining.
+  bool daemon = false;                    // It is a coin's node, for solo mining.
+  std::optional<std::string> node_login;  // "user:password", for a node's RPC.
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // After which a block template is renewed.
 

@@ -10,6 +10,13 @@ Bytes Job::input_for(std::uint64_t roll, std::uint64_t nonce) const {
   return bytes;
 }
 
+std::string Job::short_id() const {
+  constexpr std::size_t half = 10;
+  const std::string rest =
+      id.size() > 2 * half ? id.substr(std::min(id.find_first_not_of('0'), id.size() - 1)) : id;
+  return rest.size() <= 2 * half + 4 ? rest : rest.substr(0, half) + "..." + rest.substr(rest.size() - half);
+}
+
 Bytes Share::nonce_bytes() const {
   Bytes bytes(job->algorithm->nonce.size);
   store_integer(bytes, nonce, job->algorithm->nonce.order);
@@ -36,7 +43,7 @@ JobPtr JobIssuer::issue(Job job) {
   recent_.emplace_front(key, job.nonces);
   if (recent_.size() > remembered) recent_.pop_back();
 
-  if (job.clean) void_all();
+  if (job.clean) ++generation_;
   job.generation = generation_;
   return std::make_shared<const Job>(std::move(job));
 }

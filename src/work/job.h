@@ -24,14 +24,20 @@ struct Job {
   NonceSpace nonce_space;
   std::function<Bytes(std::uint64_t roll)> rolled_input;  // Needed if there are several rolls.
   std::any pool_data;                                     // What the dialect needs to submit a share.
-  bool clean = true;                                      // Whether it voids all earlier jobs.
+  bool clean = true;                                      // Whether it replaces all earlier jobs.
+  unsigned grace = 0;  // How many clean jobs may follow it while the pool still pays for its shares.
 
-  // Set by the issuer. Work on a job is of use for as long as the newest job has its generation.
+  // Set by the client. A job is worth hashing for as long as the newest job has its generation.
+  std::string pool;  // "host:port"
   std::uint64_t generation = 0;
   std::shared_ptr<NonceAllocator> nonces;
 
   Bytes input_for(std::uint64_t roll, std::uint64_t nonce) const;
   double difficulty() const { return target.expected_hashes() / hashes_per_difficulty; }
+  // Whether a batch that is under way when the job is replaced should be finished.
+  bool pays_late() const { return grace > 0; }
+  // For the log: the part of the id that tells it from the pool's other jobs.
+  std::string short_id() const;
 };
 
 using JobPtr = std::shared_ptr<const Job>;
@@ -57,12 +63,13 @@ class JobIssuer {
   JobPtr issue(Job job);
 
   // For a lost connection: no job issued so far is live any more.
-  void void_all() { ++generation_; }
+  void void_all() { generation_ += std::uint64_t{1} << 32; }
 
-  bool is_live(const Job& job) const { return job.generation == generation_; }
+  // Whether the pool may still pay for a share of it.
+  bool is_live(const Job& job) const { return generation_ - job.generation <= job.grace; }
 
  private:
-  std::uint64_t generation_ = 0;
+  std::uint64_t generation_ = random_integer();  // So that two issuers have none in common.
   std::deque<std::pair<Hash, std::shared_ptr<NonceAllocator>>> recent_;
 };
 

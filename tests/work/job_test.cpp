@@ -169,5 +169,27 @@ TEST(JobIssuer, OnlyACleanJobOrALostConnectionVoidsEarlierJobs) {
   EXPECT_FALSE(issuer.is_live(*third));
 }
 
+TEST(JobIssuer, AJobWithGraceOutlivesSoManyOthersButNotItsConnection) {
+  JobIssuer issuer;
+  Job job = job_number(1);
+  job.grace = 2;
+  const JobPtr first = issuer.issue(job);
+  issuer.issue(job);
+  const JobPtr third = issuer.issue(job);
+  EXPECT_TRUE(issuer.is_live(*first));
+  issuer.issue(job);
+  EXPECT_FALSE(issuer.is_live(*first));
+  EXPECT_TRUE(issuer.is_live(*third));
+  issuer.void_all();
+  EXPECT_FALSE(issuer.is_live(*third));
+}
+
+TEST(Job, ItsShortIdShowsThePartThatDiffers) {
+  EXPECT_EQ(Job{.id = "001f"}.short_id(), "001f");
+  EXPECT_EQ(Job{.id = std::string(60, '0') + "a01f"}.short_id(), "a01f");
+  EXPECT_EQ(Job{.id = std::string(64, '0')}.short_id(), "0");
+  EXPECT_EQ(Job{.id = "1234" + std::string(56, '0') + "abcd"}.short_id(), "1234000000...000000abcd");
+}
+
 }  // namespace
 }  // namespace sluice

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include "settings/pool.h"
+#include "base/endpoint.h"
 
 struct MHD_Daemon;
 

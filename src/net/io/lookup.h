@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "base/bytes.h"
+#include "base/endpoint.h"
 #include "net/io/loop.h"
-#include "settings/pool.h"
 
 namespace sluice {
 

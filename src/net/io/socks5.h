@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
+#include "base/endpoint.h"
 #include "net/io/loop.h"
 #include "net/io/stream.h"
-#include "settings/pool.h"
 
 namespace sluice {
 

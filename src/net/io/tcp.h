@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "base/endpoint.h"
 #include "net/io/loop.h"
 #include "net/io/stream.h"
-#include "settings/pool.h"
 
 struct uv_tcp_s;
 
