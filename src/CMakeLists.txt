@@ -10,7 +10,7 @@ sluice_module(crypto sluice_base)
 target_compile_options(sluice_crypto PRIVATE -ffp-contract=off -O3)
 sluice_module(work sluice_crypto)
 sluice_module(settings sluice_crypto)
-sluice_module(config sluice_settings CLI11::CLI11)
+sluice_module(config sluice_settings CLI11::CLI11 PkgConfig::libuv)
 sluice_module(net sluice_work sluice_settings PkgConfig::libuv PkgConfig::libcurl PkgConfig::libmicrohttpd OpenSSL::SSL)
 
 sluice_module(backend sluice_work sluice_settings ${CMAKE_DL_LIBS})

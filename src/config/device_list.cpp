@@ -10,6 +10,7 @@ namespace sluice::config {
 namespace {
 
 constexpr Whole device_index{0, 1023};
+constexpr std::size_t most_named = 2048;  // In one list, repeats included.
 
 std::optional<unsigned> parse_hex(std::string_view text, unsigned max) {
   unsigned number = 0;
@@ -61,6 +62,9 @@ std::vector<Value> items_of(const Value& value) {
 DeviceRef Device::read(const Value& value) {
   const std::string text = lower_case(trim(value.text));
   if (text == "all") return EveryDevice{};
+  if (text == "nvidia:all") return NvidiaPlace{};
+  if (text.starts_with("nvidia:"))
+    return NvidiaPlace{static_cast<std::size_t>(device_index.read(value.with_text(text.substr(7))))};
   if (auto address = parse_pci_address(text)) return *address;
   if (const auto parts = split(trim(value.text), '/'); parts.size() == 2 && !parts[0].empty()) {
     if (parts[1] == "all") return PlatformPlace{std::string(parts[0])};
@@ -83,8 +87,10 @@ Value Device::write(const DeviceRef& device) {
 
 std::vector<DeviceRef> DeviceList::read(const Value& value) {
   std::vector<DeviceRef> devices;
+  std::size_t named = 0;
   for (const Value& item : items_of(value)) {
     for (DeviceRef& device : read_device_or_range(item)) {
+      if (++named > most_named) value.refuse(fmt::format("names more than {} devices", most_named));
       if (std::ranges::count(devices, device) == 0) devices.push_back(std::move(device));
     }
   }

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include <openssl/evp.h>
+#include <uv.h>
 #include "base/json.h"
 #include "base/text.h"
 
@@ -16,6 +17,22 @@ namespace {
 
 constexpr std::string_view randomx_refusal =
     "that is RandomX, which is made for CPUs, and which sluice does not mine";
+
+// "7", "07:30" or "24:00".
+std::optional<std::chrono::minutes> time_of_day(std::string_view text) {
+  const auto parts = split(trim(text), ':');
+  const auto hour = parse_whole(parts[0]).value_or(99);
+  const auto minute = parts.size() == 1 ? 0 : parts[1].size() == 2 ? parse_whole(parts[1]).value_or(99) : 99;
+  if (parts.size() > 2 || hour > 24 || minute > (hour == 24 ? 0U : 59U)) return std::nullopt;
+  return std::chrono::minutes(hour * 60 + minute);
+}
+
+std::string short_host_name() {
+  std::array<char, UV_MAXHOSTNAMESIZE> name{};
+  std::size_t size = name.size();
+  uv_os_gethostname(name.data(), &size);
+  return std::string(split(name.data(), '.').front());
+}
 
 }  // namespace
 
@@ -32,6 +49,49 @@ std::uint64_t Whole::read(const Value& value) const {
   const auto number = whole_of(value);
   if (!number || *number < min || *number > max) value.expected("a whole number from " + range());
   return *number;
+}
+
+std::string Signed::range() const {
+  return fmt::format("-{0} to {0}", limit);
+}
+
+std::int32_t Signed::read(const Value& value) const {
+  const std::string_view text = trim(value.text);
+  Value digits = value;
+  digits.text = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+  const auto size = whole_of(digits);
+  if (!size || *size > static_cast<std::uint64_t>(limit)) value.expected("a whole number from " + range());
+  return (text.starts_with('-') ? -1 : 1) * static_cast<std::int32_t>(*size);
+}
+
+PowerLimit Power::read(const Value& value) {
+  Value digits = value;
+  digits.text = lower_case(trim(value.text));
+  const bool is_percent = digits.text.ends_with('%');
+  if (is_percent || digits.text.ends_with('w')) digits.text.pop_back();
+  const std::uint64_t amount = whole_of(digits).value_or(0);
+  if (amount == 0 || amount > (is_percent ? 200U : 2000U))
+    value.expected("watts from 1 to 2000, or a part of the default limit such as \"75%\"");
+  return {static_cast<std::uint32_t>(amount), is_percent};
+}
+
+Value Power::write(const PowerLimit& limit) {
+  return limit.is_percent ? Value::string(fmt::format("{}%", limit.amount)) : Whole::write(limit.amount);
+}
+
+std::optional<Hours> HoursOfDay::read(const Value& value) {
+  const auto text = Name::read(value);
+  if (!text) return std::nullopt;
+  Hours hours;
+  for (const std::string_view span : split(*text, ',')) {
+    const auto ends = split(span, '-');
+    const auto start = time_of_day(ends.front());
+    const auto end = time_of_day(ends.back());
+    if (ends.size() != 2 || !start || !end || start == end)
+      value.expected("two different times of a 24-hour day, as in 22:00-07:00");
+    hours.spans.push_back({*start, *end});
+  }
+  return hours;
 }
 
 std::string OneOf::range() const {
@@ -101,6 +161,14 @@ std::optional<std::string> Name::read(const Value& value) {
   trimmed.text = trim(value.text);
   std::string name = Text::read(trimmed);
   if (name.empty()) return std::nullopt;
+  return name;
+}
+
+std::optional<std::string> RigName::read(const Value& value) {
+  constexpr std::string_view mark = "{host}";
+  std::optional<std::string> name = Name::read(value);
+  if (const auto at = name ? name->find(mark) : std::string::npos; name && at != std::string::npos)
+    name->replace(at, mark.size(), short_host_name());
   return name;
 }
 

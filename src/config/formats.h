@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "config/value.h"
 #include "settings/gpu.h"
+#include "settings/hours.h"
 #include "settings/pool.h"
 
 // The kinds of value that settings have. Each reads a Value or refuses it, and writes it back. Those with
@@ -24,6 +25,27 @@ struct Whole {
   std::string range() const;
   std::uint64_t read(const Value& value) const;
   static Value write(std::uint64_t number) { return Value::number(static_cast<double>(number)); }
+};
+
+// From -limit to +limit.
+struct Signed {
+  std::int32_t limit;
+
+  std::string range() const;
+  std::int32_t read(const Value& value) const;
+  static Value write(std::int32_t number) { return Value::number(number); }
+};
+
+// Watts, or a percentage such as "75%".
+struct Power {
+  static PowerLimit read(const Value& value);
+  static Value write(const PowerLimit& limit);
+};
+
+// "22:00-07:00", or several such with commas.
+struct HoursOfDay {
+  static std::optional<Hours> read(const Value& value);
+  static Value write(const Hours& hours) { return Value::string(hours.text()); }
 };
 
 struct OneOf {
@@ -95,6 +117,11 @@ struct Wallet : Name {
   static std::string read(const Value& value) { return Name::read(value).value_or(""); }
 };
 
+// As Name, with {host} standing for the machine's name.
+struct RigName : Name {
+  static std::optional<std::string> read(const Value& value);
+};
+
 struct AlgorithmName {
   static const Algorithm* read(const Value& value);
   static Value write(const Algorithm* algorithm);
@@ -125,7 +152,7 @@ struct Url {
   static Value write(const Endpoint& address) { return Value::string(address.text()); }
 };
 
-// An index, a PCI address, "all", or a place such as "AMD/0".
+// An index, a PCI address, "all", or a place such as "AMD/0" or "nvidia:0".
 struct Device {
   static DeviceRef read(const Value& value);
   static Value write(const DeviceRef& device);

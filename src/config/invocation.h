@@ -9,6 +9,7 @@
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "settings/gpu.h"
+#include "settings/hours.h"
 #include "settings/pool.h"
 #include "settings/watching.h"
 
@@ -24,8 +25,11 @@ struct Config {
   LogSettings log;
   HttpSettings http;
   bool background = false;
-  bool watch = true;       // Whether a changed file is read again.
-  Seconds print_time{60};  // Between reports of the rate. Zero: none.
+  bool watch = true;                    // Whether a changed file is read again.
+  Seconds print_time{60};               // Between reports of the rate. Zero: none.
+  std::optional<std::string> on_event;  // A program to run at each event.
+  std::optional<Hours> hours;           // Mining pauses outside them.
+  std::optional<Seconds> time_limit;    // Mining stops after so long.
 
   bool operator==(const Config&) const = default;
 };

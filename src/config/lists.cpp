@@ -27,6 +27,29 @@ auto find_twin(const std::vector<GpuEntry>& entries, const GpuEntry& entry) {
   });
 }
 
+// The card that a list's item is for.
+DeviceRef card_at(std::size_t position, const Value& flag, const DeviceSettings& devices) {
+  const std::vector<DeviceRef>& selected = devices.selected;
+  if (selected.empty() && !devices.platform) return position;
+  if (selected.empty() || std::ranges::any_of(selected, names_many))
+    flag.refuse("a list needs to know the order of the cards: name each with --devices");
+  if (position >= selected.size())
+    flag.refuse(fmt::format("has more values than the devices {}", to_text(selected)));
+  return selected[position];
+}
+
+GpuEntry& flag_entry(const DeviceRef& device, std::vector<GpuEntry>& entries) {
+  const auto found = std::ranges::find_if(
+      entries, [&](const GpuEntry& it) { return it.is_from_flags && it.device == device; });
+  return found != entries.end() ? *found
+                                : entries.emplace_back(GpuEntry{.device = device, .is_from_flags = true});
+}
+
+void overlay(const GpuEntry& stronger, GpuEntry& entry) {
+  entry.settings = stronger.settings.over(entry.settings);
+  entry.card = stronger.card.over(entry.card);
+}
+
 }  // namespace
 
 void read_pools(Draft& draft, const Value& list) {
@@ -61,9 +84,32 @@ void read_gpus(Draft& draft, const Value& list) {
   draft.config.devices.entries = std::move(entries);
 }
 
+void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
+  constexpr std::size_t most_values = 1024;
+  GpuEntry every_gpu;
+  for (const Value& flag : line.flags) {
+    const auto* const setting = row_of(gpu_table(), flag);
+    if (!setting) continue;
+    const std::vector<std::string_view> items = split(flag.text, ',');
+    if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
+      if (flag.text != "_") setting->field.read(every_gpu, flag);
+      continue;
+    }
+    if (items.size() > most_values) flag.refuse(fmt::format("has more than {} values", most_values));
+    for (std::size_t position = 0; position < items.size(); ++position) {
+      if (trim(items[position]) == "_") continue;
+      setting->field.read(flag_entry(card_at(position, flag, devices), devices.entries),
+                          flag.with_text(items[position]));
+    }
+  }
+  devices.flags = every_gpu.settings.over(devices.flags);
+  devices.card_flags = every_gpu.card.over(devices.card_flags);
+}
+
 Value write_gpus(const Draft& draft) {
   const DeviceSettings& devices = draft.config.devices;
   std::vector<GpuEntry> entries = devices.entries;
+  std::erase_if(entries, [](const GpuEntry& entry) { return entry.is_from_flags; });
   if (devices.flags != KernelSettings{} || devices.card_flags != CardSettings{}) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
@@ -71,9 +117,15 @@ Value write_gpus(const Draft& draft) {
       if (find_twin(entries, entry) == entries.cend()) entries.push_back(entry);
     }
   }
-  for (GpuEntry& entry : entries) {
-    entry.settings = devices.flags.over(entry.settings);
-    entry.card = devices.card_flags.over(entry.card);
+  for (GpuEntry& entry : entries) overlay({.settings = devices.flags, .card = devices.card_flags}, entry);
+  // A list's entries go first, since the earlier of two equal entries wins.
+  auto added = 0;
+  for (const GpuEntry& listed : devices.entries) {
+    if (!listed.is_from_flags) continue;
+    if (find_twin(entries, listed) == entries.cend()) entries.insert(entries.begin() + added++, listed);
+    for (GpuEntry& entry : entries) {
+      if (entry.device == listed.device) overlay(listed, entry);
+    }
   }
   return write_list(gpu_table(), entries);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/command_line.h"
 #include "config/tables.h"
 
 // The lists "pools" and "gpus" of a file. Reading one replaces what an earlier file gave.
@@ -9,6 +10,9 @@ void read_pools(Draft& draft, const Value& list);
 Value write_pools(const Draft& draft);
 
 void read_gpus(Draft& draft, const Value& list);
+
+// A flag gives one value for every GPU, or a list in the order of the selected ones.
+void read_gpu_flags(const CommandLine& line, DeviceSettings& devices);
 
 // With the device flags folded in, so that the list alone has their effect.
 Value write_gpus(const Draft& draft);

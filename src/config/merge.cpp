@@ -1,6 +1,7 @@
 #include "config/merge.h"
 
 #include <algorithm>
+#include "config/lists.h"
 #include "config/pools.h"
 #include "config/tables.h"
 
@@ -31,7 +32,7 @@ GpuEntry entry_for_all(const Value& from_flags) {
   Draft draft;
   read_object(general_table(), from_flags, draft);
   const std::vector<GpuEntry>& entries = draft.config.devices.entries;
-  return !entries.empty() && to_text(entries.back().device).ends_with("all") ? entries.back() : GpuEntry{};
+  return !entries.empty() && names_many(entries.back().device) ? entries.back() : GpuEntry{};
 }
 
 void read_http_flags(const CommandLine& line, Draft& draft, Remarks& remarks) {
@@ -63,13 +64,12 @@ Config merge(const std::vector<Value>& files, const Value& from_flags, const Com
   read_flags(general_table(), unordered, draft);
   read_http_flags(line, draft, remarks);
   read_pool_flags(line, draft);
-  GpuEntry every_gpu;
-  read_flags(gpu_table(), line.flags, every_gpu);
 
   Config config = draft.config;
   const GpuEntry foreign = entry_for_all(from_flags);
-  config.devices.flags = every_gpu.settings.over(foreign.settings);
-  config.devices.card_flags = every_gpu.card.over(foreign.card);
+  config.devices.flags = foreign.settings;
+  config.devices.card_flags = foreign.card;
+  read_gpu_flags(line, config.devices);
   const std::vector<PoolSettings>& pools = config.network.pools =
       usable_pools(draft, command == Command::mine);
   // Other miners name the algorithm, or its variant, with each pool.

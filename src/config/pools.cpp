@@ -112,7 +112,7 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required) {
     pools.push_back(pool.settings);
     pools.back().daemon = is_node;
     pools.back().user_agent = draft.user_agent;
-    pools.back().tls.enabled = pool.has_tls_scheme || pool.settings.tls.is_on();
+    pools.back().tls.enabled = pool.implies_tls || pool.settings.tls.is_on();
     if (!pools.back().algorithm) pools.back().algorithm = draft.config.algorithm;
     if (pool.variant) apply_variant(*pool.variant, pools.back());
     if (is_node && (pools.back().tls.enabled || pool.settings.socks5)) {

@@ -66,7 +66,7 @@ Field<PoolEntry> url() {
               [](PoolEntry& entry, const Value& value) {
                 entry.settings.address = Url::read(value);
                 entry.has_daemon_scheme = Url::has_daemon_scheme(value);
-                entry.has_tls_scheme = Url::has_tls_scheme(value);
+                entry.implies_tls |= Url::has_tls_scheme(value);
                 if (Url::asks_for_extranonces(value)) entry.settings.extranonce_subscribe = true;
               },
           .write = [](const PoolEntry& entry) { return Url::write(entry.settings.address); }};
@@ -89,6 +89,20 @@ Field<PoolEntry> variant() {
           .write =
               [](const PoolEntry& entry) {
                 return entry.settings.auto_variant ? Value::string("auto") : Value();
+              }};
+}
+
+// Asking for the check asks for TLS, so it is not printed for a plain connection.
+Field<PoolEntry> tls_verify() {
+  return {.read =
+              [](PoolEntry& entry, const Value& value) {
+                entry.settings.tls.verify = Switch::read(value);
+                entry.implies_tls |= entry.settings.tls.verify;
+              },
+          .write =
+              [](const PoolEntry& entry) {
+                const TlsSettings& settings = entry.settings.tls;
+                return settings.is_on() || !settings.verify ? Value::boolean(settings.verify) : Value();
               }};
 }
 
@@ -159,6 +173,14 @@ const Table<Draft>& general_table() {
        {"--pause-on-battery", "", "Pause off the charger (the default on Android)", {mine}}},
       {"", opencl(OrSwitch<Whole>{{0, 100}, 100}, &DeviceSettings::pause_on_battery),
        {"--mine-on-battery", "", "Do not", {mine}, true}},
+      {"when-idle", opencl(Duration{1, 86400}, &DeviceSettings::when_idle),
+       {"--when-idle", "S", "Mine only once keyboard and mouse have rested for S seconds", {mine, demo}}},
+      {"hours", general(HoursOfDay{}, &Config::hours),
+       {"--hours", "FROM-TO", "Mine only in these local hours, such as 22:00-07:00", {mine, demo}}},
+      {"time-limit", general(Duration{0.1, 1000000000}, &Config::time_limit),
+       {"--time-limit", "S", "Stop after S seconds", {mine, demo}}},
+      {"on-event", general(Name{}, &Config::on_event),
+       {"--on-event", "PROGRAM", "Run this at each event, with SLUICE_EVENT and SLUICE_TEXT set", {mine, demo}}},
       {"wake-lock", general(Switch{}, &Config::wake_lock),
        {"--no-wake-lock", "", "Let Android sleep", {mine, demo}, true}},
       {"print-time", general(Duration{0, 86400}, &Config::print_time),
@@ -211,10 +233,12 @@ const Table<PoolEntry>& pool_table() {
       {"dialect", pool(Name{}, &PoolSettings::dialect),
        {"--dialect", "NAME", "For Etchash: ethereum-stratum or eth-proxy; else it is detected", {mine, demo}}},
       {"submit-hashrate", pool(Switch{}, &PoolSettings::submit_hashrate)},
-      {"rig-id", pool(Name{}, &PoolSettings::rig_id),
-       {"--rig-id", "NAME", "This machine's name at the pool", {mine}}},
-      {"worker-id", pool(Name{}, &PoolSettings::worker_id),
-       {"--worker-id", "NAME", "This machine's name at a Webchain or eth-proxy pool", {mine}}},
+      {"worker-id", pool(RigName{}, &PoolSettings::worker_id),
+       {"--worker", "NAME", "This rig's name at the pool; {host} is the machine's", {mine}}},
+      {"", pool(RigName{}, &PoolSettings::worker_id), {"--worker-id", "NAME", "The same", {mine}}},
+      {"rig-id", pool(RigName{}, &PoolSettings::rig_id), {"--rig-id", "NAME", "The same, as XMRig calls it", {mine}}},
+      {"devices", pool(DeviceList{}, &PoolSettings::devices),
+       {"--pool-devices", "LIST", "The GPUs that mine here; pools with the same list are backups", {mine}}},
       {"keepalive", pool(OrSwitch<Duration>{{0, 86400}, 60}, &PoolSettings::keepalive),
        {"-k,--keepalive", "", "Ping an idle connection every 60 s (the default)", {mine}}},
       {"nicehash", pool(Switch{}, &PoolSettings::nicehash),
@@ -230,8 +254,8 @@ const Table<PoolEntry>& pool_table() {
       {"tls", tls(Switch{}, &TlsSettings::enabled), {"--tls", "", "Connect by TLS", {mine}}},
       {"tls-fingerprint", tls(Pin{}, &TlsSettings::pin),
        {"--tls-fingerprint", "PIN", "Accept only the certificate with this SHA-256", {mine}}},
-      {"tls-verify", tls(Switch{}, &TlsSettings::verify),
-       {"--tls-verify", "", "Accept only a trusted certificate for the host's name", {mine}}},
+      {"tls-verify", tls_verify(), {"--tls-verify", "", "", {mine}}},
+      {"", tls_verify(), {"--no-tls-verify", "", "Accept any certificate, whoever answers", {mine}, true}},
       {"socks5", pool(Proxy{}, &PoolSettings::socks5), {"-x,--proxy", "HOST:PORT", "A SOCKS5 proxy", {mine}}},
   };
   return table;
@@ -267,6 +291,23 @@ const Table<GpuEntry>& gpu_table() {
        {"--resume-temp", "C", "Resume at this one"}},
       {"temp_file", card(Name{}, &CardSettings::temp_file),
        {"--temp-file", "PATH", "Read the temperature here, as in /sys/class/thermal"}},
+      {"memory_pause_temp", card(Whole{20, 130}, &CardSettings::memory_pause_temp),
+       {"--memory-pause-temp", "C", "Pause at this temperature of the memory"}},
+      {"memory_resume_temp", card(Whole{10, 129}, &CardSettings::memory_resume_temp),
+       {"--memory-resume-temp", "C", "Resume at this one"}},
+      {"power_limit", card(Power{}, &CardSettings::power_limit),
+       {"--power-limit", "W", "Watts, or a part of the default such as 75%"}},
+      {"core_clock", card(Whole{100, 10000}, &CardSettings::core_clock),
+       {"--core-clock", "MHZ", "Lock the core's clock"}},
+      {"memory_clock", card(Whole{50, 30000}, &CardSettings::memory_clock),
+       {"--memory-clock", "MHZ", "Lock the memory's clock"}},
+      {"core_offset", card(Signed{2000}, &CardSettings::core_offset),
+       {"--core-offset", "MHZ", "Shift the core's clock"}},
+      {"memory_offset", card(Signed{10000}, &CardSettings::memory_offset),
+       {"--memory-offset", "MHZ", "Shift the memory's clock, as the driver counts"}},
+      {"fan", card(Whole{0, 100}, &CardSettings::fan), {"--fan", "PERCENT", "Fix the fans' speed"}},
+      {"fan_target", card(Whole{30, 100}, &CardSettings::fan_target),
+       {"--fan-target", "C", "Steer the fans to hold this temperature"}},
   };
   return table;
 }
@@ -309,7 +350,7 @@ std::vector<FlagInfo> all_flags() {
   add(pool_table(), "Pools (these flags belong to the -o before them)");
   add(general_table(), "General");
   add(http_table(), "HTTP API");
-  add(gpu_table(), "For every GPU (automatic unless given)");
+  add(gpu_table(), "GPUs (one value for all, or one for each as in 150,_,200, where _ skips one)");
   add(one_run_table(), "This run");
   for (const Flag& flag : foreign_flags()) flags.push_back({.flag = flag});
   return flags;

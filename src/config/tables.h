@@ -10,8 +10,8 @@ struct PoolEntry {
   PoolSettings settings;
   bool has_daemon_scheme = false;  // It wins over the "daemon": false that files tend to carry.
   std::optional<Value> variant;    // Of the algorithm's series, as in xmrig-amd.
-  bool has_tls_scheme = false;
-  std::string origin;  // "config.json: pools[0]". Empty: the command line.
+  bool implies_tls = false;        // By its scheme, or by "tls-verify".
+  std::string origin;              // "config.json: pools[0]". Empty: the command line.
 };
 
 // What the files and flags read so far add up to.

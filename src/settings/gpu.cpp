@@ -1,9 +1,9 @@
 #include "settings/gpu.h"
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include "base/errors.h"
-#include "base/text.h"
 
 namespace sluice {
 namespace {
@@ -13,20 +13,26 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
   std::map<int, bool> listed;  // By how well the entries suit the algorithm.
   for (const GpuEntry& entry : entries) {
     const auto* place = std::get_if<PlatformPlace>(&entry.device);
-    if (!entry.enabled || (place && !device.is_on(place->platform))) continue;
+    if (!entry.enabled || entry.is_from_flags || (place && !device.is_on(place->platform))) continue;
     listed[entry.algorithm == &algorithm ? 0 : entry.algorithm == nullptr ? 1 : 2] |= device.is(entry.device);
   }
   return !listed.empty() && listed.begin()->second;
 }
 
-// The strongest first.
+GpuEntry from_lists(const std::vector<GpuEntry>& entries, const DeviceIdentity& device) {
+  const auto found = std::ranges::find_if(
+      entries, [&](const GpuEntry& entry) { return entry.is_from_flags && device.is(entry.device); });
+  return found == entries.end() ? GpuEntry{} : *found;
+}
+
+// Those of the files, the strongest first.
 std::vector<const GpuEntry*> entries_for(const std::vector<GpuEntry>& entries, const DeviceIdentity& device,
                                          const Algorithm& algorithm) {
   std::vector<const GpuEntry*> found;
   for (const bool for_every_device : {false, true}) {
     for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
       for (const GpuEntry& entry : entries) {
-        if (to_text(entry.device).ends_with("all") != for_every_device) continue;
+        if (entry.is_from_flags || names_many(entry.device) != for_every_device) continue;
         if (entry.algorithm == scope && device.is(entry.device)) found.push_back(&entry);
       }
     }
@@ -50,48 +56,52 @@ KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
 
 CardSettings CardSettings::over(const CardSettings& weaker) const {
   const auto pick = [&](auto member) { return this->*member ? this->*member : weaker.*member; };
+  const CardSettings& cooling = fan || fan_target ? *this : weaker;
   return {.duty_cycle = pick(&CardSettings::duty_cycle),
           .pause_temp = pick(&CardSettings::pause_temp),
           .resume_temp = pick(&CardSettings::resume_temp),
-          .temp_file = pick(&CardSettings::temp_file)};
+          .temp_file = pick(&CardSettings::temp_file),
+          .memory_pause_temp = pick(&CardSettings::memory_pause_temp),
+          .memory_resume_temp = pick(&CardSettings::memory_resume_temp),
+          .power_limit = pick(&CardSettings::power_limit),
+          .core_clock = pick(&CardSettings::core_clock),
+          .memory_clock = pick(&CardSettings::memory_clock),
+          .core_offset = pick(&CardSettings::core_offset),
+          .memory_offset = pick(&CardSettings::memory_offset),
+          .fan = cooling.fan,
+          .fan_target = cooling.fan_target};
 }
 
 void CardSettings::check() const {
-  if (pause_temp && resume_temp >= pause_temp) {
-    throw UsageError(fmt::format("resume_temp: {} must be below pause_temp, {}", *resume_temp, *pause_temp));
-  }
-}
-
-std::string to_text(const DeviceRef& ref) {
-  if (const auto* index = std::get_if<std::size_t>(&ref)) return std::to_string(*index);
-  if (const auto* address = std::get_if<std::string>(&ref)) return *address;
-  if (const auto* place = std::get_if<PlatformPlace>(&ref)) {
-    return place->platform + '/' + (place->index ? std::to_string(*place->index) : "all");
-  }
-  return "all";
-}
-
-bool DeviceIdentity::is(const DeviceRef& ref) const {
-  if (const auto* number = std::get_if<std::size_t>(&ref)) return *number == index;
-  if (const auto* address = std::get_if<std::string>(&ref)) return *address == pci_address;
-  const auto* place = std::get_if<PlatformPlace>(&ref);
-  return !place || (is_on(place->platform) && place->index.value_or(index_in_platform) == index_in_platform);
-}
-
-bool DeviceIdentity::is_on(const std::string& platform) const {
-  if (const auto number = parse_whole(platform)) return number == platform_index;
-  return platform == "*" || lower_case(platform_names).find(lower_case(platform)) != std::string::npos;
+  const auto check_pair = [](std::string_view of, auto pause, auto resume) {
+    if (!pause || !resume || *resume < *pause) return;
+    throw UsageError(
+        fmt::format("{0}resume_temp: {1} must be below {0}pause_temp, {2}", of, *resume, *pause));
+  };
+  check_pair("", pause_temp, resume_temp);
+  check_pair("memory_", memory_pause_temp, memory_resume_temp);
+  if (fan && fan_target) throw UsageError("fan and fan_target both set the fans; give a card one of them");
 }
 
 KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
-  KernelSettings merged = flags;
+  KernelSettings merged = from_lists(entries, device).settings.over(flags);
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->settings);
   return merged;
 }
 
 CardSettings DeviceSettings::for_card(const DeviceIdentity& device, const Algorithm& algorithm) const {
-  CardSettings merged = card_flags;
+  CardSettings merged = from_lists(entries, device).card.over(card_flags);
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->card);
+  for (const GpuEntry& entry : entries) {
+    if (!device.is(entry.device)) continue;
+    CardSettings care = entry.card;
+    // Clocks that are stable for one algorithm may crash another.
+    care.core_clock = care.memory_clock = std::nullopt;
+    care.core_offset = care.memory_offset = std::nullopt;
+    if (merged.pause_temp) care.resume_temp.reset();
+    if (merged.memory_pause_temp) care.memory_resume_temp.reset();
+    merged = merged.over(care);
+  }
   return merged;
 }
 

@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "base/clock.h"
 #include "crypto/algorithm.h"
+#include "settings/device.h"
 
 namespace sluice {
 
@@ -28,45 +28,33 @@ struct KernelSettings {
   bool operator==(const KernelSettings&) const = default;
 };
 
-// How one card is cared for. What is unset is automatic.
+struct PowerLimit {
+  std::uint32_t amount = 0;
+  bool is_percent = false;  // Of the card's default limit. Otherwise watts.
+
+  bool operator==(const PowerLimit&) const = default;
+};
+
+// How one card is cared for. What is unset is automatic, or left to the driver.
 struct CardSettings {
   std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
   std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
   std::optional<std::uint32_t> resume_temp;
   std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
+  std::optional<std::uint32_t> memory_pause_temp;
+  std::optional<std::uint32_t> memory_resume_temp;
+
+  std::optional<PowerLimit> power_limit;
+  std::optional<std::uint32_t> core_clock;  // Locked, in MHz.
+  std::optional<std::uint32_t> memory_clock;
+  std::optional<std::int32_t> core_offset;  // MHz, as the driver counts them.
+  std::optional<std::int32_t> memory_offset;
+  std::optional<std::uint32_t> fan;         // Percent. Never together with the next.
+  std::optional<std::uint32_t> fan_target;  // Degrees Celsius to hold.
 
   CardSettings over(const CardSettings& weaker) const;
   void check() const;  // Throws UsageError.
   bool operator==(const CardSettings&) const = default;
-};
-
-struct EveryDevice {
-  bool operator==(const EveryDevice&) const = default;
-};
-
-// As other miners count: within one platform, in its driver's order.
-struct PlatformPlace {
-  std::string platform;              // An index, part of a name or vendor, or "*" for any.
-  std::optional<std::size_t> index;  // Unset: all.
-
-  bool operator==(const PlatformPlace&) const = default;
-};
-
-// A device's index, its PCI address in the form "0000:03:00.0", "all", or its place in a platform.
-using DeviceRef = std::variant<std::size_t, std::string, EveryDevice, PlatformPlace>;
-
-std::string to_text(const DeviceRef& ref);
-
-struct DeviceIdentity {
-  std::size_t index = 0;
-  std::optional<std::string> pci_address;
-
-  std::size_t platform_index = 0;
-  std::string platform_names;  // With the vendor's.
-  std::size_t index_in_platform = 0;
-
-  bool is(const DeviceRef& ref) const;
-  bool is_on(const std::string& platform) const;
 };
 
 // An entry of "gpus" in a config file.
@@ -76,6 +64,7 @@ struct GpuEntry {
   bool enabled = true;
   KernelSettings settings;
   CardSettings card;
+  bool is_from_flags = false;  // It comes of a flag with a value for each card.
 
   bool operator==(const GpuEntry&) const = default;
 };
@@ -92,6 +81,7 @@ struct DeviceSettings {
   Seconds sensor_time{2};      // Between readings.
   // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
   std::optional<std::uint32_t> pause_on_battery;
+  std::optional<Seconds> when_idle;  // Mining waits until keyboard and mouse have rested for so long.
   std::vector<GpuEntry> entries;
   // As in other miners, a GPU without an entry does not mine. Entries for the algorithm decide, or if its
   // platform has none, those for every algorithm, or else any.
@@ -102,6 +92,7 @@ struct DeviceSettings {
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
   // for the algorithm over one for all algorithms.
   KernelSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  // A card's care also comes from entries for other algorithms, as the weakest. Their clocks do not.
   CardSettings for_card(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 

@@ -8,15 +8,17 @@
 #include "base/clock.h"
 #include "base/endpoint.h"
 #include "crypto/algorithm.h"
+#include "settings/device.h"
 
 namespace sluice {
 
 struct TlsSettings {
   bool enabled = false;
   std::optional<Hash> pin;  // The SHA-256 of the server's certificate.
-  bool verify = false;      // Whether that must be trusted, and for the host's name.
+  bool verify = true;       // Whether that must be trusted, and for the host's name.
 
-  bool is_on() const { return enabled || pin || verify; }
+  bool is_on() const { return enabled || pin; }
+  bool needs_trust() const { return verify && !pin; }  // A pin is the stricter check, and replaces it.
   bool operator==(const TlsSettings&) const = default;
 };
 
@@ -40,7 +42,9 @@ struct PoolSettings {
   std::optional<std::string> node_login;  // "user:password", for a node's RPC.
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // After which a block template is renewed.
+  std::vector<DeviceRef> devices;  // That mine here. Empty: those that no other pool names.
 
+  bool has_devices_of(const PoolSettings& other) const;
   std::string agent() const;
   bool is_nicehash() const;  // By the setting, or by the host's name.
   bool operator==(const PoolSettings&) const = default;

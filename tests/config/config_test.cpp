@@ -168,6 +168,7 @@ TEST_F(ConfigTest, NamesTheFlagThatIsWrong) {
                                  "--algo rx/0",       "--kernel"}) {
     expect_refusal("demo " + flag, flag.substr(0, flag.find(' ')));
   }
+  expect_refusal("demo --devices 0-1023,0-1023,0", "more than 2048 devices");
   expect_refusal("demo --intensty=5", "did you mean --intensity?");
   expect_refusal("bnech", "did you mean \"bench\"?");
   expect_refusal("demo extra", "unexpected argument \"extra\"");
@@ -183,6 +184,50 @@ TEST_F(ConfigTest, ReadsDeviceLists) {
   write(R"({"devices": [4, "0-1", "0a:00.0", "1:03:00.1"]})");
   EXPECT_EQ(run("bench").config.devices.selected, expected);
   EXPECT_TRUE(run("bench --devices all").config.devices.selected.empty());
+}
+
+TEST_F(ConfigTest, ChecksCertificatesUnlessToldNotTo) {
+  EXPECT_TRUE(pools("-o ssl://a.example -u A")[0].tls.needs_trust());
+  EXPECT_EQ(pools("-o a.example -u A --tls-verify")[0].tls, TlsSettings{.enabled = true});
+  EXPECT_FALSE(pools("-o ssl://a.example -u A --no-tls-verify")[0].tls.needs_trust());
+  const Config config = run("-o a.example -u A -o ssl://b.example -u A --no-tls-verify").config;
+  write(to_json(config));
+  EXPECT_EQ(run("").config, config);
+  EXPECT_FALSE(config.network.pools[0].tls.is_on());
+}
+
+TEST_F(ConfigTest, AListGivesEachSelectedCardItsValue) {
+  write(R"({"gpus": [{"index": 4, "algo": "lyra2-web", "power_limit": 99, "fan": 50}]})");
+  const std::string flags =
+      "bench --devices 4,1,2 --power-limit 150,_,75% --core-offset -200 --fan-target 60,_,_";
+  const Config config = run(flags).config;
+  write(to_json(config));
+  for (const DeviceSettings& devices : {config.devices, run("bench").config.devices}) {
+    EXPECT_EQ(devices.for_card({4}, *v1),
+              (CardSettings{.power_limit = PowerLimit{150}, .core_offset = -200, .fan_target = 60}));
+    EXPECT_EQ(devices.for_card({1}, *v1), CardSettings{.core_offset = -200});
+    EXPECT_EQ(devices.for_card({2}, *v1).power_limit, (PowerLimit{75, true}));
+  }
+  expect_refusal("bench --devices 0,1 --fan 50,60,70", "--fan: has more values than the devices 0,1");
+  expect_refusal("bench --power-limit 0", "--power-limit: expected watts");
+  expect_refusal("bench --core-offset 1,-2001", "--core-offset: expected");
+}
+
+TEST_F(ConfigTest, ReadsWhenToMineAndWhoIsMining) {
+  const Config config =
+      run("-o a.example -u A --worker x-{host} --hours 22-7:30,12:00-13:00 --time-limit 90 --when-idle 60 "
+          "--on-event ./tell --pool-devices 1,0")
+          .config;
+  EXPECT_EQ(config.hours.value_or(Hours{}).text(), "22:00-07:30,12:00-13:00");
+  EXPECT_EQ(config.time_limit, Seconds(90));
+  EXPECT_EQ(config.devices.when_idle, Seconds(60));
+  EXPECT_EQ(config.on_event, "./tell");
+  EXPECT_EQ(to_text(config.network.pools[0].devices), "1,0");
+  EXPECT_EQ(config.network.pools[0].worker_id.value_or("{").find_first_of("{."), std::string::npos);
+  write(to_json(config));
+  EXPECT_EQ(run("").config, config);
+  for (const std::string hours : {"22", "7-7", "25-3", "1:5-3", "24:01-3", "10pm-7am"})
+    expect_refusal("--hours " + hours, "--hours: expected");
 }
 
 TEST_F(ConfigTest, HashChecksItsInputs) {

@@ -75,7 +75,7 @@ class Secure(PoolTest):
         for pin in self.pin.hex(), self.pin.hex(":").upper(), base64.b64encode(self.pin).decode():
             self.earn_at(f"stratum+ssl://localhost:{port}", "--tls-fingerprint", pin)
         self.assertIn(f"{self.other_pin.hex()}, which is not checked",
-                      self.earn_at(f"127.0.0.1:{port}", "--tls"))
+                      self.earn_at(f"127.0.0.1:{port}", "--tls", "--no-tls-verify"))
 
     def test_no_login_is_sent_on_a_mismatch_or_in_plain_text(self):
         port = self.start_stunnel()
@@ -96,7 +96,7 @@ class Secure(PoolTest):
             socket.create_server(("::1", 0), family=socket.AF_INET6).close()
         except OSError:
             self.skipTest("this machine has no IPv6")
-        self.earn_at(f"stratum+tls://[::1]:{self.start_stunnel('::1')}")
+        self.earn_at(f"stratum+tls://[::1]:{self.start_stunnel('::1')}", "--no-tls-verify")
 
     def test_socks5_alone_and_under_tls(self):
         proxy, port = self.start_proxy(), self.start_stunnel()

@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "base/errors.h"
 #include "settings/gpu.h"
+#include "settings/groups.h"
+#include "settings/hours.h"
 #include "settings/pool.h"
 
 namespace sluice {
@@ -38,6 +41,34 @@ TEST(DeviceSettings, TheMoreSpecificSettingWins) {
             (KernelSettings{.intensity = 1, .worksize = 2, .mem_chunk = 3, .threads = 4, .vectors = 5}));
   EXPECT_EQ(settings.for_device({1}, algorithms()[1]),
             (KernelSettings{.intensity = 1, .worksize = 5, .mem_chunk = 5, .threads = 5, .vectors = 5}));
+}
+
+TEST(DeviceSettings, ACardsCareHoldsForEveryAlgorithmButItsClocksDoNot) {
+  const DeviceSettings settings{
+      .entries = {
+          {.device = first, .algorithm = &algorithms()[0], .card = {.pause_temp = 70, .core_offset = 99}}}};
+  EXPECT_EQ(settings.for_card({0}, algorithms()[1]), CardSettings{.pause_temp = 70});
+  EXPECT_EQ(settings.for_card({1}, algorithms()[1]), CardSettings{});
+}
+
+TEST(Hours, MaySpanMidnight) {
+  using std::chrono::minutes;
+  const Hours night{{{minutes(22 * 60), minutes(7 * 60)}}};
+  for (const int inside : {22 * 60, 0, 7 * 60 - 1}) EXPECT_TRUE(night.contains(minutes(inside)));
+  for (const int outside : {22 * 60 - 1, 7 * 60}) EXPECT_FALSE(night.contains(minutes(outside)));
+}
+
+TEST(Groups, PoolsWithOneListBackEachOtherUpAndTheRestGetTheRemainingCards) {
+  constexpr std::size_t third = 2;
+  NetworkSettings network{.pools = {{.devices = {first, third}}, {}, {.devices = {third, first}}}};
+  const auto groups = split_into_groups(network);
+  ASSERT_EQ(groups.size(), 2U);
+  EXPECT_EQ(groups[0].pools.size(), 2U);
+  EXPECT_EQ(assign_to_groups(groups, {{0}, {1}, {2}}), (std::vector<std::optional<std::size_t>>{0, 1, 0}));
+  EXPECT_THROW(assign_to_groups(groups, {{0}}), UsageError);
+  EXPECT_THROW(assign_to_groups(groups, {{1}}), UsageError);
+  network.pools[2].devices = {first};
+  EXPECT_THROW(assign_to_groups(split_into_groups(network), {{0}, {1}, {2}}), UsageError);
 }
 
 TEST(DeviceSettings, AnEntrySwitchesOffOnlyItsDeviceAndAlgorithm) {

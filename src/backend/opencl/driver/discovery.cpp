@@ -34,7 +34,7 @@ std::vector<Device> without_twins(const std::vector<Device>& devices, const Log&
 }
 
 bool is_place(const DeviceRef& ref) {
-  return std::holds_alternative<PlatformPlace>(ref);
+  return std::holds_alternative<PlatformPlace>(ref) || std::holds_alternative<NvidiaPlace>(ref);
 }
 
 bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
@@ -66,6 +66,11 @@ std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log)
                       device.is_layered());
   });
   for (std::size_t index = 0; index < devices.size(); ++index) devices[index].identity.index = index;
+  const auto is_nvidia = [](const Device& device) { return device.identity.is_on("NVIDIA"); };
+  const bool has_nvidia = std::ranges::any_of(devices, is_nvidia);
+  for (std::size_t count = 0; Device & device : devices) {
+    if (!has_nvidia || is_nvidia(device)) device.identity.nvidia_index = count++;
+  }
   return devices;
 }
 

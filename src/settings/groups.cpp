@@ -1,0 +1,68 @@
+#include "settings/groups.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+
+namespace sluice {
+namespace {
+
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& card) {
+  std::optional<std::size_t> named;
+  std::optional<std::size_t> for_the_rest;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    const PoolSettings& pool = groups[index].pools.front();
+    if (pool.devices.empty()) for_the_rest = index;
+    if (!card.is_among(pool.devices)) continue;
+    if (named) {
+      const PoolSettings& other = groups[*named].pools.front();
+      throw UsageError(fmt::format(
+          "GPU {} is in the devices of both {} ({}) and {} ({}); give backups the same list, and other "
+          "pools other GPUs",
+          card.index, other.address.text(), to_text(other.devices), pool.address.text(),
+          to_text(pool.devices)));
+    }
+    named = index;
+  }
+  return named ? named : for_the_rest;
+}
+
+}  // namespace
+
+std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network) {
+  std::vector<NetworkSettings> groups;
+  for (const PoolSettings& pool : network.pools) {
+    const auto group = std::ranges::find_if(
+        groups, [&](const NetworkSettings& it) { return it.pools.front().has_devices_of(pool); });
+    if (group == groups.end()) {
+      groups.emplace_back(network).pools = {pool};
+    } else {
+      group->pools.push_back(pool);
+    }
+  }
+  return groups;
+}
+
+std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,
+                                                         const std::vector<DeviceIdentity>& cards) {
+  std::vector<std::optional<std::size_t>> assigned;
+  assigned.reserve(cards.size());
+  for (const DeviceIdentity& card : cards) assigned.push_back(group_of(groups, card));
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    if (std::ranges::count(assigned, std::optional(index)) > 0) continue;
+    const PoolSettings& pool = groups[index].pools.front();
+    throw UsageError(
+        pool.devices.empty()
+            ? fmt::format(
+                  "no GPU is left for {}, which has no devices; as a backup, give it the same list as "
+                  "its main pool",
+                  pool.address.text())
+            : fmt::format("the devices of {} ({}) match no GPU in use; `sluice devices` lists them",
+                          pool.address.text(), to_text(pool.devices)));
+  }
+  return assigned;
+}
+
+}  // namespace sluice
