@@ -13,8 +13,14 @@ function(sluice_compile_by_folder target)
 endfunction()
 
 # sluice_module(<folder> <library>...): the library sluice_<folder>, from every source under the folder.
+# Of its subfolders posix and windows, only this system's is taken.
 function(sluice_module folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix/[^/]+$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/windows/[^/]+$")
+  endif()
   add_library(sluice_${folder} STATIC ${sources})
   sluice_compile_by_folder(sluice_${folder})
   set_target_properties(sluice_${folder} PROPERTIES LINKER_LANGUAGE CXX)

@@ -1,5 +1,6 @@
 # Each folder is a library, and links only the folders that it may use.
-sluice_module(base ${SLUICE_FMT} OpenSSL::Crypto Threads::Threads)
+sluice_module(platform PkgConfig::libuv OpenSSL::SSL Threads::Threads ${CMAKE_DL_LIBS})
+sluice_module(base sluice_platform ${SLUICE_FMT} OpenSSL::Crypto)
 target_link_libraries(sluice_base PRIVATE ${SLUICE_SPDLOG})
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -10,10 +11,10 @@ sluice_module(crypto sluice_base)
 target_compile_options(sluice_crypto PRIVATE -ffp-contract=off -O3)
 sluice_module(work sluice_crypto)
 sluice_module(settings sluice_crypto)
-sluice_module(config sluice_settings CLI11::CLI11 PkgConfig::libuv)
-sluice_module(net sluice_work sluice_settings PkgConfig::libuv PkgConfig::libcurl PkgConfig::libmicrohttpd OpenSSL::SSL)
+sluice_module(config sluice_settings CLI11::CLI11)
+sluice_module(net sluice_work sluice_settings PkgConfig::libcurl PkgConfig::libmicrohttpd)
 
-sluice_module(backend sluice_work sluice_settings ${CMAKE_DL_LIBS})
+sluice_module(backend sluice_work sluice_settings)
 target_include_directories(sluice_backend SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_compile_definitions(sluice_backend PUBLIC CL_TARGET_OPENCL_VERSION=120)
 sluice_embed_kernels(sluice_backend backend/opencl/cl)

@@ -1,5 +1,9 @@
 #include "app/run.h"
+#include "platform/process.h"
 
 int main(int count, char** arguments) {
-  return static_cast<int>(sluice::run({arguments + 1, arguments + count}));
+  sluice::prepare_process();
+  const sluice::ExitStatus status = sluice::run({arguments + 1, arguments + count});
+  sluice::release_process();
+  return static_cast<int>(status);
 }

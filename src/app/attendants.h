@@ -4,14 +4,13 @@
 #include "app/api/api.h"
 #include "app/keyboard.h"
 #include "app/wake_lock.h"
-#include "base/system.h"
 
 namespace sluice {
 
 // What accompanies a miner, in the demo too.
 struct Attendants {
   Attendants(const App& app, Loop& loop, Miner& miner) : api(app, loop, miner), keyboard(app, loop, miner) {
-    if (is_android() && app.config().wake_lock) wake_lock.emplace(app.log);
+    if (app.config().devices.defaults.has_termux && app.config().wake_lock) wake_lock.emplace(app.log);
   }
 
   Api api;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <termios.h>
-#include <optional>
 #include "app/miner.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 
@@ -10,19 +9,14 @@ namespace sluice {
 class Keyboard {
  public:
   Keyboard(const App& app, Loop& loop, Miner& miner);
-  ~Keyboard() { restore(); }
-  Keyboard(const Keyboard&) = delete;
-  Keyboard& operator=(const Keyboard&) = delete;
 
  private:
-  void poll();
   void press(char key);
-  void restore();
 
   Log log_;
   Miner& miner_;
-  std::optional<termios> original_;
-  Timer timer_;
+  Mailbox mailbox_;
+  KeyReader reader_;
 };
 
 }  // namespace sluice

@@ -1,10 +1,9 @@
 #include "app/run.h"
 
-#include <unistd.h>
-#include <system_error>
 #include "app/commands.h"
 #include "app/report.h"
 #include "net/pool/client.h"
+#include "platform/process.h"
 
 namespace sluice {
 namespace {
@@ -53,13 +52,11 @@ void add_outputs(const Invocation& invocation, Log& log, Log& errors) {
   }
 }
 
-// Before any thread starts, since none would survive it.
 void leave_terminal(const Config& config, const Log& log) {
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
   log.info("going into the background{}",
            config.log.file || config.log.syslog ? "" : ", where -l FILE or -S would keep the log");
-  if (daemon(1, 0) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot go into the background");
+  go_into_background();
 }
 
 }  // namespace

@@ -5,10 +5,11 @@
 
 #include "base/errors.h"
 #include "base/stop.h"
+#include "platform/process.h"
 
 namespace sluice {
 
-// Turns SIGINT and SIGTERM into a stop, and ends the process if the stop takes too long: no call can
+// Turns the system's requests into a stop, and ends the process if the stop takes too long: no call can
 // interrupt a driver that compiles or hangs. It must be made before any other thread.
 class Shutdown {
  public:
@@ -24,8 +25,8 @@ class Shutdown {
 
  private:
   void watch();
-  void wake();
 
+  StopRequests requests_;
   Stop stop_;
   Stop finished_;
   std::atomic<ExitStatus> status_{ExitStatus::done};

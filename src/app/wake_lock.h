@@ -1,8 +1,9 @@
 #pragma once
 
 #include <thread>
-#include "base/child.h"
 #include "base/log.h"
+#include "base/stop.h"
+#include "platform/programs.h"
 
 namespace sluice {
 
@@ -11,14 +12,16 @@ class WakeLock {
  public:
   explicit WakeLock(const Log& log)
       : thread_([this, log] {
-          if (output_of("termux-wake-lock", Seconds{10}, done_)) return log.info("holding a wake lock");
+          const ProgramCall call{.program = "termux-wake-lock",
+                                 .is_unwanted = [this] { return done_.requested(); }};
+          if (run_program(call).failure.empty()) return log.info("holding a wake lock");
           if (!done_.requested())
             log.warning("termux-wake-lock failed, so the phone may sleep with its screen off");
         }) {}
   ~WakeLock() {
     done_.request();
     thread_.join();
-    output_of("termux-wake-unlock", Seconds{2}, Stop());
+    run_program({.program = "termux-wake-unlock", .limit = Seconds{2}});
   }
   WakeLock(const WakeLock&) = delete;
   WakeLock& operator=(const WakeLock&) = delete;

@@ -7,9 +7,9 @@
 #include <memory>
 
 #include <spdlog/sinks/rotating_file_sink.h>
-#include <syslog.h>
 #include "base/errors.h"
 #include "base/text.h"
+#include "platform/process.h"
 
 namespace sluice {
 namespace {
@@ -50,12 +50,12 @@ Log Log::with_file(const std::string& path, std::size_t limit) const try {
 }
 
 Log Log::with_syslog() const {
-  openlog("sluice", LOG_PID, LOG_USER);
+  open_syslog();
   return with([](Level level, const std::string& line) {
-    syslog(level == Level::error     ? LOG_ERR
-           : level == Level::warning ? LOG_WARNING
-                                     : LOG_INFO,
-           "%s", line.c_str());
+    write_to_syslog(level == Level::error     ? Severity::error
+                    : level == Level::warning ? Severity::warning
+                                              : Severity::info,
+                    line);
   });
 }
 

@@ -11,6 +11,7 @@
 #include "base/errors.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "platform/folders.h"
 
 namespace sluice::config {
 namespace {
@@ -85,21 +86,11 @@ Value to_value(const Json& json, const std::string& file, const std::string& pat
   return value;
 }
 
-std::optional<fs::path> folder_from(const char* variable) {
-  const char* folder = std::getenv(variable);
-  return folder && *folder ? std::optional<fs::path>(folder) : std::nullopt;
-}
-
 }  // namespace
 
 std::optional<fs::path> default_file() {
-  std::vector<fs::path> candidates{"config.json"};
-  if (const auto folder = folder_from("XDG_CONFIG_HOME")) {
-    candidates.push_back(*folder / "sluice/config.json");
-  } else if (const auto home = folder_from("HOME")) {
-    candidates.push_back(*home / ".config/sluice/config.json");
-  }
-  for (const fs::path& path : candidates) {
+  for (const fs::path& folder : config_search_path()) {
+    const fs::path path = folder / "config.json";
     // A broken link counts, so that it is reported rather than passed over.
     if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored))) return path;
   }

@@ -1,6 +1,5 @@
-#include <arpa/inet.h>
 #include <fmt/format.h>
-#include <netinet/in.h>
+#include <uv.h>
 
 #include "base/text.h"
 #include "config/formats.h"
@@ -39,7 +38,7 @@ bool is_ipv6_literal(std::string_view host) {
   if (!host.starts_with('[') || !host.ends_with(']')) return false;
   const std::string address(host.substr(1, host.find_first_of("%]") - 1));
   in6_addr parsed{};
-  return inet_pton(AF_INET6, address.c_str(), &parsed) == 1;
+  return uv_inet_pton(AF_INET6, address.c_str(), &parsed) == 0;
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ void CardSettings::check() const {
 KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
   KernelSettings merged = from_lists(entries, device).settings.over(flags);
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->settings);
-  return merged;
+  return merged.over({.launch_time = defaults.launch_time});
 }
 
 CardSettings DeviceSettings::for_card(const DeviceIdentity& device, const Algorithm& algorithm) const {

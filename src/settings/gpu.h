@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "crypto/algorithm.h"
+#include "platform/defaults.h"
 #include "settings/device.h"
 
 namespace sluice {
@@ -70,6 +71,7 @@ struct GpuEntry {
 };
 
 struct DeviceSettings {
+  Defaults defaults = system_defaults();
   std::optional<std::string> loader;    // The OpenCL library's path.
   std::optional<std::string> platform;  // An index, or part of a platform's name or vendor.
   std::vector<DeviceRef> selected;      // Empty: every GPU.

@@ -12,6 +12,7 @@ class MachineTest(PoolTest):
 
     def be_android(self):
         self.env["ANDROID_ROOT"] = "/system"
+        self.write("system/bin/app_process", "")
 
     def replace(self, name, content):
         """So that a reader never sees half of it."""

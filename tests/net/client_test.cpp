@@ -3,7 +3,6 @@
 
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <thread>
 
 #include "net/example.h"
@@ -113,20 +112,14 @@ TEST_F(Net, OwnersCanBeDestroyedInTheirOwnCallbacks) {
   int calls = 0;
   auto timer = std::make_unique<Timer>(loop);
   auto mailbox = std::make_unique<Mailbox>(loop);
-  std::unique_ptr<SignalWatch> watch;
-  watch = std::make_unique<SignalWatch>(loop, SIGUSR1, [&] {
-    watch.reset();
-    ++calls;
-  });
   timer->every(moment, [&] {
     timer.reset();
-    std::raise(SIGUSR1);
     ++calls;
   });
   mailbox->post([&] { mailbox.reset(); });
   mailbox->post([&] { ADD_FAILURE() << "the mailbox is gone"; });
   loop.run();
-  EXPECT_EQ(calls, 2);
+  EXPECT_EQ(calls, 1);
 }
 
 TEST_F(Net, ExceptionsComeOutOfRun) {

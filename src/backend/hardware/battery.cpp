@@ -3,10 +3,11 @@
 #include <filesystem>
 #include <string>
 #include "backend/hardware/sensors.h"
-#include "base/child.h"
 #include "base/json.h"
-#include "base/system.h"
 #include "base/text.h"
+#include "platform/files.h"
+#include "platform/folders.h"
+#include "platform/programs.h"
 
 namespace sluice {
 namespace {
@@ -26,9 +27,10 @@ std::optional<BatteryState> read_sysfs() {
 
 }  // namespace
 
-Battery::Battery(Seconds sensor_time, Log log)
+Battery::Battery(Seconds sensor_time, bool has_termux, Log log)
     : log_(std::move(log)),
       sensor_time_(sensor_time),
+      has_termux_(has_termux),
       ticker_(sensor_time, [this](const Stop& stop) { poll(stop); }) {}
 
 bool Battery::has_been_asked() const {
@@ -44,13 +46,13 @@ std::optional<BatteryState> Battery::state() const {
 void Battery::poll(const Stop& stop) {
   if (Clock::now() < next_poll_) return;
   std::optional<BatteryState> state = read_sysfs();
-  if (is_android() && !(state && state->celsius)) {
+  if (has_termux_ && !(state && state->celsius)) {
     if (const auto answer = ask_termux(stop)) state = answer;
   }
   const std::scoped_lock lock(mutex_);
   if (!state && (state_ || !has_been_asked_) && !stop.requested()) {
     log_.warning("the battery cannot be read, so mining will not pause for it{}",
-                 is_android() ? ". Install the Termux:API app, and run: pkg install termux-api" : "");
+                 has_termux_ ? ". Install the Termux:API app, and run: pkg install termux-api" : "");
   }
   has_been_asked_ = true;
   state_ = state;
@@ -58,10 +60,13 @@ void Battery::poll(const Stop& stop) {
 
 // Each question wakes an app, and without that app it hangs.
 std::optional<BatteryState> Battery::ask_termux(const Stop& stop) {
-  const auto text = output_of("termux-battery-status", Seconds{5}, stop);
-  next_poll_ = after(sensor_time_ * (text ? 10 : 60));
+  const ProgramResult answer =
+      run_program({.program = "termux-battery-status", .limit = Seconds{5}, .is_unwanted = [&] {
+                     return stop.requested();
+                   }});
+  next_poll_ = after(sensor_time_ * (answer.failure.empty() ? 10 : 60));
   try {
-    const Json status = Json::parse(text.value_or(""));
+    const Json status = Json::parse(answer.failure.empty() ? answer.output : "");
     if (!status["plugged"].string()) return std::nullopt;
     return BatteryState{status["plugged"].string() != "UNPLUGGED", status["percentage"].number(),
                         status["temperature"].number()};

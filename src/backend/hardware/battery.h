@@ -16,7 +16,7 @@ struct BatteryState {
 // Watches the machine's battery: through /sys, or where Android denies that, through Termux:API.
 class Battery {
  public:
-  Battery(Seconds sensor_time, Log log);
+  Battery(Seconds sensor_time, bool has_termux, Log log);
 
   bool has_been_asked() const;
   // Nothing while it cannot be read.
@@ -28,6 +28,7 @@ class Battery {
 
   Log log_;
   Seconds sensor_time_;
+  bool has_termux_;
   Clock::time_point next_poll_;
   mutable std::mutex mutex_;
   bool has_been_asked_ = false;

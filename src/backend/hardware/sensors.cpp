@@ -1,18 +1,18 @@
 #include "backend/hardware/sensors.h"
 
-#include <dlfcn.h>
 #include <fstream>
-#include "base/system.h"
+#include "platform/drivers.h"
+#include "platform/folders.h"
 
 namespace sluice {
 namespace {
 
 // Each call of NVML returns zero for success.
 Sensor nvml_sensor(const std::string& pci_address) {
-  void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+  const std::optional<Library> library = open_nvml();
   if (!library) return nullptr;
   const auto call = [library](const char* name, auto... arguments) {
-    const auto function = reinterpret_cast<int (*)(decltype(arguments)...)>(dlsym(library, name));
+    const auto function = library->function<int(decltype(arguments)...)>(name);
     return function && function(arguments...) == 0;
   };
   void* card = nullptr;

@@ -4,14 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <utility>
-#include "base/system.h"
 
 namespace sluice {
 namespace {
 
 // Android's defaults. The temperature is the battery's, which ages fast above 45 C.
 constexpr std::uint32_t phone_pause_temp = 42;
-constexpr std::uint32_t phone_duty_when_blind = 50;
 
 }  // namespace
 
@@ -23,7 +21,7 @@ ThermalGuard::ThermalGuard(const Workshop& workshop, Card& gpu, const Battery* b
 
 void ThermalGuard::look() {
   if (battery_ && !battery_->has_been_asked()) {
-    return gpu_.set_care({}, {.duty_cycle = is_android() ? phone_duty_when_blind : 100});
+    return gpu_.set_care({}, {.duty_cycle = workshop_.settings.devices.defaults.duty_cycle_when_blind});
   }
   const JobPtr job = workshop_.board.current();
   const Algorithm* const algorithm = job ? job->algorithm : workshop_.settings.expected;
@@ -51,16 +49,17 @@ Reading ThermalGuard::read_sensors(const CardSettings& wanted, const std::option
   if (wanted.temp_file) {
     reading.celsius = number_in(*wanted.temp_file);
     if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
-  } else if (is_android() && battery) {
+  } else if (workshop_.settings.devices.defaults.guards_battery && battery) {
     reading.celsius = battery->celsius;
   }
   return reading;
 }
 
 Rest ThermalGuard::rest_for_heat(const CardSettings& wanted, std::optional<double> celsius) {
-  if (!wanted.pause_temp && !is_android()) return {};
+  if (!wanted.pause_temp && !workshop_.settings.devices.defaults.guards_battery) return {};
   if (!celsius) {
-    Rest rest{.duty_cycle = wanted.duty_cycle.value_or(is_android() ? phone_duty_when_blind : 100)};
+    Rest rest{.duty_cycle =
+                  wanted.duty_cycle.value_or(workshop_.settings.devices.defaults.duty_cycle_when_blind)};
     if (!is_blind_) {
       gpu_.log().warning(
           "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of {}%",
@@ -79,7 +78,8 @@ Rest ThermalGuard::rest_for_heat(const CardSettings& wanted, std::optional<doubl
 }
 
 std::string ThermalGuard::reason_to_spare(const std::optional<BatteryState>& battery) const {
-  const std::uint32_t level = workshop_.settings.devices.pause_on_battery.value_or(is_android() ? 100 : 0);
+  const std::uint32_t level = workshop_.settings.devices.pause_on_battery.value_or(
+      workshop_.settings.devices.defaults.pause_on_battery);
   if (level == 0 || !battery || battery->is_plugged_in || battery->percent.value_or(0) > level) return "";
   return fmt::format("on battery{}. Plug in the charger, or give --mine-on-battery",
                      level < 100 ? fmt::format(", at {}% or less", level) : "");

@@ -1,7 +1,6 @@
 #include "backend/rig/farm.h"
 
 #include <algorithm>
-#include "base/system.h"
 
 namespace sluice {
 
@@ -9,7 +8,8 @@ Farm::Farm(const std::vector<opencl::Device>& devices, FarmSettings settings, Fa
            const Log& log)
     : workshop_(std::move(settings), std::move(events), log) {
   const DeviceSettings& wanted = workshop_.settings.devices;
-  if (is_android() || wanted.pause_on_battery > 0U) battery_.emplace(wanted.sensor_time, log);
+  if (wanted.defaults.guards_battery || wanted.pause_on_battery > 0U)
+    battery_.emplace(wanted.sensor_time, wanted.defaults.has_termux, log);
   for (const opencl::Device& device : devices) {
     Card& gpu = gpus_.emplace_back(device, log, static_cast<unsigned>(gpus_.size()));
     thermal_guards_.emplace_back(workshop_, gpu, battery_ ? &*battery_ : nullptr);

@@ -10,8 +10,9 @@
 #include "backend/opencl/search/plan.h"
 #include "base/errors.h"
 #include "base/json.h"
-#include "base/system.h"
 #include "base/text.h"
+#include "platform/files.h"
+#include "platform/folders.h"
 
 namespace sluice {
 namespace {
@@ -116,8 +117,8 @@ void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm,
                                                     {"hashrate", rate},
                                                     {"kernel", settings.kernel}}));
   for (const Number& number : numbers) result.add(number.key, settings.*number.member);
-  write_file_atomically(
-      path_, Json::object({{"version", format_version}, {"results", Json::array(results)}}).pretty() + '\n');
+  store_file(path_,
+             Json::object({{"version", format_version}, {"results", Json::array(results)}}).pretty() + '\n');
 }
 
 }  // namespace sluice

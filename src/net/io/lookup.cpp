@@ -1,7 +1,5 @@
 #include "net/io/lookup.h"
 
-#include <netdb.h>
-
 #include <uv.h>
 #include <array>
 #include <cstring>

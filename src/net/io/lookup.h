@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sys/socket.h>
+#include <uv.h>
 
 #include <functional>
 #include <memory>

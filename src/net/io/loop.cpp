@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <csignal>
 #include <stdexcept>
 #include <string>
 
 #include "net/io/handle.h"
+#include "platform/process.h"
 
 namespace sluice {
 namespace {
@@ -54,8 +54,7 @@ void CloseHandle::operator()(void* handle) const {
 }
 
 Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
-  // Writing to a pool that has hung up must give an error, and not end the process.
-  std::signal(SIGPIPE, SIG_IGN);
+  survive_broken_pipes();
   check_uv(uv_loop_init(native()), "start the event loop");
   loop_->data = this;
 }
@@ -121,14 +120,6 @@ void Timer::cancel() {
 
 bool Timer::is_set() const {
   return uv_is_active(reinterpret_cast<const uv_handle_t*>(handle_.get())) != 0;
-}
-
-SignalWatch::SignalWatch(Loop& loop, int signal, Task task)
-    : task_(std::move(task)), handle_(open_handle(loop, this, uv_signal_init)) {
-  const auto fire = [](uv_signal_t* handle, int /*signal*/) {
-    with_owner<SignalWatch>(handle, [](SignalWatch& it) { notify(it.task_); });
-  };
-  check_uv(uv_signal_start(handle_.get(), fire, signal), "watch a signal");
 }
 
 Mailbox::Mailbox(Loop& loop) : loop_(loop) {

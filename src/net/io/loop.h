@@ -13,7 +13,6 @@
 
 struct uv_loop_s;
 struct uv_timer_s;
-struct uv_signal_s;
 struct uv_async_s;
 
 namespace sluice {
@@ -70,17 +69,6 @@ class Timer {
 
   Task task_;
   Handle<uv_timer_s> handle_;
-};
-
-class SignalWatch {
- public:
-  SignalWatch(Loop& loop, int signal, Task task);
-  SignalWatch(const SignalWatch&) = delete;
-  SignalWatch& operator=(const SignalWatch&) = delete;
-
- private:
-  Task task_;
-  Handle<uv_signal_s> handle_;
 };
 
 // The way into the loop from other threads. It keeps the loop running for as long as it exists.

@@ -9,6 +9,7 @@
 #include <string_view>
 #include "net/io/layer.h"
 #include "net/io/lookup.h"
+#include "platform/roots.h"
 
 namespace sluice {
 namespace {
@@ -25,7 +26,7 @@ std::string last_error() {
 Ssl make_client(const std::string& host, bool verify) {
   const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_client_method()),
                                                                   SSL_CTX_free);
-  if (context && verify) SSL_CTX_set_default_verify_paths(context.get());
+  if (context && verify) trust_system_roots(context.get());
   Ssl ssl(SSL_new(context.get()), SSL_free);
   if (!ssl) throw std::runtime_error("cannot start TLS: " + last_error());
   SSL_set_min_proto_version(ssl.get(), TLS1_2_VERSION);

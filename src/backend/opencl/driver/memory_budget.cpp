@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/system.h"
 #include "base/text.h"
+#include "platform/machine.h"
 
 namespace sluice::opencl {
 

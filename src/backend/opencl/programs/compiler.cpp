@@ -1,8 +1,8 @@
 #include "backend/opencl/programs/compiler.h"
 
 #include "base/progress.h"
-#include "base/system.h"
 #include "base/text.h"
+#include "platform/threads.h"
 
 namespace sluice::opencl {
 namespace {

@@ -1,23 +1,23 @@
 #include "backend/opencl/programs/crash_marker.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <system_error>
 #include "backend/opencl/programs/compiler.h"
 #include "base/bytes.h"
-#include "base/system.h"
 #include "base/version.h"
+#include "platform/folders.h"
 
 namespace sluice::opencl {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_abandoned(const fs::path& marker) {
-  const Descriptor file(open(marker.c_str(), O_RDONLY | O_CLOEXEC));
+bool is_abandoned(const fs::path& marker) try {
+  const File file(marker, File::Mode::read);
   // Its owner removes it before letting go of the lock.
-  return flock(file.get(), LOCK_SH | LOCK_NB) == 0 && access(marker.c_str(), F_OK) == 0;
+  return file.try_lock() && file.is_in_place();
+} catch (const FileError&) {
+  return false;
 }
 
 fs::path new_marker_for(const std::string& description) {
@@ -40,14 +40,14 @@ fs::path new_marker_for(const std::string& description) {
 }
 
 // It gets its name only once it is locked.
-int create_locked(const fs::path& path) {
-  if (path.empty()) return -1;
-  std::error_code unwritable;
-  fs::create_directories(path.parent_path(), unwritable);
-  const std::string draft = path.string() + ".new";
-  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
-  if (flock(file, LOCK_EX) == 0) fs::rename(draft, path, unwritable);
+std::unique_ptr<File> create_locked(const fs::path& path) try {
+  if (path.empty()) return nullptr;
+  auto file = std::make_unique<File>(path.string() + ".new", File::Mode::draft);
+  file->lock();
+  file->replace(path, "");
   return file;
+} catch (const FileError&) {
+  return nullptr;
 }
 
 }  // namespace
@@ -56,7 +56,8 @@ CrashMarker::CrashMarker(const std::string& description, const Stop& stop)
     : path_(new_marker_for(description)), lock_(create_locked(path_)), watch_(stop, [this] { remove(); }) {}
 
 void CrashMarker::remove() const {
-  unlink(path_.c_str());
+  std::error_code gone;
+  fs::remove(path_, gone);
 }
 
 }  // namespace sluice::opencl

@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <string>
-#include "base/descriptor.h"
 #include "base/stop.h"
+#include "platform/files.h"
 
 namespace sluice::opencl {
 
@@ -25,8 +26,8 @@ class CrashMarker {
   void remove() const;
 
   std::filesystem::path path_;
-  Descriptor lock_;    // Tells a second miner that the build is alive.
-  Stop::Watch watch_;  // A stop may end the process in mid-build, and is no crash.
+  std::unique_ptr<File> lock_;  // Tells a second miner that the build is alive.
+  Stop::Watch watch_;           // A stop may end the process in mid-build, and is no crash.
 };
 
 }  // namespace sluice::opencl

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/system.h"
+#include "platform/files.h"
+#include "platform/folders.h"
 
 namespace sluice::opencl {
 namespace {
@@ -66,12 +67,12 @@ std::optional<std::string> ProgramCache::Entry::load() const {
 void ProgramCache::Entry::store(std::string_view binary) {
   if (!cache_.folder_ || binary.empty()) return;
   try {
-    write_file_atomically(path(), seal(key_, binary).append(binary));
+    store_file(path(), seal(key_, binary).append(binary));
     cache_.remove_oldest();
-  } catch (const fs::filesystem_error& error) {
+  } catch (const std::runtime_error& error) {
     if (cache_.warned_.exchange(true)) return;
     cache_.log_.warning("kernels cannot be cached in {} ({}), so each start will build them",
-                        cache_.folder_->string(), error.code().message());
+                        cache_.folder_->string(), error.what());
   }
 }
 

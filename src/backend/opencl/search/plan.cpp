@@ -5,7 +5,6 @@
 
 #include "backend/opencl/driver/memory_budget.h"
 #include "base/errors.h"
-#include "base/system.h"
 #include "base/text.h"
 
 namespace sluice::opencl {
@@ -182,8 +181,7 @@ Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSet
             .automatic_intensity = !wanted.intensity,
             .worksize = values.worksize.value(),
             .threads = values.threads.value_or(1),
-            // A phone's GPU also draws its screen.
-            .launch_time = values.launch_time.value_or(Seconds{is_android() ? 0.05 : 0.1})};
+            .launch_time = values.launch_time.value_or(Seconds{0.1})};
   if (!wanted.kernel && plan.kernel->width() > device.max_work_group) plan.kernel = &family.kernels.front();
   if (family.has_vectors) plan.vectors = values.vectors.value();
   fit_worksize(plan, device, wanted, log);

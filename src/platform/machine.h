@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+#include <optional>
+#include <string>
+
+namespace sluice {
+
+std::string host_name();
+
+// The RAM that can be had without swapping, in bytes.
+std::optional<std::uint64_t> available_memory();
+
+std::tm local_time(std::time_t time);
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+// What posix/ and windows/ each supply to the portable files of this folder, and what those share.
+#pragma once
+
+#include <uv.h>
+
+#include <filesystem>
+#include <optional>
+
+namespace sluice::native {
+
+// Nothing if the variable is unset or empty.
+std::optional<std::filesystem::path> folder_from(const char* variable);
+
+// False only if another holds the lock.
+bool lock_file(uv_file file, bool wait);
+
+// How to start a program so that kill_with_children can find all that it starts.
+unsigned spawn_flags();
+void kill_with_children(int process);
+
+// A job in the background must leave the terminal alone.
+bool owns_terminal();
+// Does what the terminal would do for Ctrl+C and its like, were it not raw.
+void obey_signal_key(char key);
+
+// Has a crash call CrashNote::leave_all, which may then use nothing but the second of these.
+void watch_for_crashes();
+void create_while_crashing(const std::filesystem::path& path);
+
+// A loop for one thread's own use. Its handles must outlive it.
+class PrivateLoop {
+ public:
+  PrivateLoop();
+  ~PrivateLoop();
+  PrivateLoop(const PrivateLoop&) = delete;
+  PrivateLoop& operator=(const PrivateLoop&) = delete;
+
+  uv_loop_t* get() { return &loop_; }
+
+ private:
+  uv_loop_t loop_{};
+};
+
+}  // namespace sluice::native

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace sluice::native {
+
+bool is_android();
+
+}  // namespace sluice::native

@@ -1,0 +1,116 @@
+#include "platform/process.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <initializer_list>
+#include <string_view>
+#include <system_error>
+
+#include "platform/native.h"
+#include "platform/terminal.h"
+#include "platform/threads.h"
+
+namespace sluice {
+namespace {
+
+sigset_t signal_set(std::initializer_list<int> numbers) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : numbers) sigaddset(&signals, number);
+  return signals;
+}
+
+// Threads inherit the mask. To ignore a signal would not do: a driver's compiler installs its own handlers.
+void block_signals(std::initializer_list<int> numbers) {
+  const sigset_t signals = signal_set(numbers);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+bool is_ignored(int number) {
+  struct sigaction action {};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+}  // namespace
+
+void prepare_process() {
+  // Else the next file or socket would get the stream's number. Opened for reading, it still takes no output.
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  block_signals({SIGXFSZ, SIGUSR1, SIGUSR2});
+  survive_broken_pipes();
+}
+
+void survive_broken_pipes() {
+  block_signals({SIGPIPE});
+}
+
+void release_process() {
+  if (native::owns_terminal()) uv_tty_reset_mode();
+}
+
+void go_into_background() {
+  if (daemon(1, 0) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot go into the background");
+}
+
+StopRequests::StopRequests() : outlives_terminal_(is_ignored(SIGHUP)) {
+  // Nor is a job in the background to be stopped for touching the terminal.
+  block_signals({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGTTIN, SIGTTOU});
+}
+
+void StopRequests::wait() const {
+  sigset_t signals = signal_set({SIGINT, SIGTERM, SIGQUIT, SIGXCPU});
+  if (!outlives_terminal_) sigaddset(&signals, SIGHUP);
+  int number = 0;
+  sigwait(&signals, &number);
+}
+
+void StopRequests::wake() const {
+  kill(getpid(), SIGTERM);
+}
+
+void open_syslog() {
+  openlog("sluice", LOG_PID, LOG_USER);
+}
+
+void write_to_syslog(Severity severity, const std::string& line) {
+  const int priority = severity == Severity::error     ? LOG_ERR
+                       : severity == Severity::warning ? LOG_WARNING
+                                                       : LOG_INFO;
+  syslog(priority, "%s", line.c_str());
+}
+
+void lower_thread_priority() {
+  setpriority(PRIO_PROCESS, 0, 19);  // Linux keeps it for each thread.
+}
+
+bool shows_colours(std::FILE* stream) {
+  const char* const kind = std::getenv("TERM");
+  return is_terminal(stream) && kind && std::string_view(kind) != "dumb";
+}
+
+unsigned native::spawn_flags() {
+  return UV_PROCESS_DETACHED;  // A process group of its own.
+}
+
+void native::kill_with_children(int process) {
+  kill(-process, SIGKILL);
+}
+
+bool native::owns_terminal() {
+  return tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
+void native::obey_signal_key(char key) {
+  kill(0, key == '\x03' ? SIGINT : key == '\x1a' ? SIGTSTP : SIGQUIT);
+}
+
+}  // namespace sluice

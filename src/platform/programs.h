@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <string>
+
+namespace sluice {
+
+struct ProgramCall {
+  std::string program;                           // A path, or a name on the PATH. No shell reads it.
+  std::map<std::string, std::string> variables;  // Added to this process's environment.
+  std::chrono::duration<double> limit{10};
+  std::function<bool()> is_unwanted;  // Asked 50 times a second, if set.
+};
+
+struct ProgramResult {
+  std::string output;   // The first 64 KiB of its stdout.
+  std::string failure;  // Empty after an exit status of 0.
+};
+
+// Waits for another program. One that outlasts the limit, or is no longer wanted, is killed with its
+// children.
+ProgramResult run_program(const ProgramCall& call);
+
+}  // namespace sluice

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <memory>
+
+namespace sluice {
+
+bool is_terminal(std::FILE* stream);
+bool shows_colours(std::FILE* stream);
+
+// While it lives, it reports each key that is pressed in the terminal, unechoed and from a thread of its own.
+// The first report is '?', once the keys work. With no terminal, or in the background, it does nothing.
+class KeyReader {
+ public:
+  explicit KeyReader(std::function<void(char)> on_key);
+  ~KeyReader();
+  KeyReader(const KeyReader&) = delete;
+  KeyReader& operator=(const KeyReader&) = delete;
+
+ private:
+  class Reader;
+  std::unique_ptr<Reader> reader_;
+};
+
+}  // namespace sluice
