@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "crypto/cryptonight/aes.h"
+#include "crypto/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
 
 namespace sluice::cryptonight {

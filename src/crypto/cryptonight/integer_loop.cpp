@@ -4,17 +4,16 @@
 #include "crypto/cryptonight/floats.h"
 #include "crypto/cryptonight/loops.h"
 #include "crypto/cryptonight/random_math.h"
+#include "crypto/wide.h"
 
 namespace sluice::cryptonight {
 namespace {
 
 constexpr std::uint64_t low_word = 0xffffffff;
 
-// The 128-bit product, with its upper half first. 32-bit Arm has no wider integer.
+// The 128-bit product, with its upper half first.
 Cell product(std::uint64_t x, std::uint64_t y) {
-  const std::uint64_t middle = (x >> 32) * (y & low_word) + ((x & low_word) * (y & low_word) >> 32);
-  const std::uint64_t other_middle = (x & low_word) * (y >> 32) + (middle & low_word);
-  return {(x >> 32) * (y >> 32) + (middle >> 32) + (other_middle >> 32), x * y};
+  return {high_product(x, y), x * y};
 }
 
 Cell tube_round(const Cell& cell, const Cell& key) {

@@ -3,34 +3,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "crypto/blake2b.h"
+
 namespace sluice::lyra2 {
 namespace {
 
 using Cell = std::array<std::uint64_t, cell_words>;
 using Row = std::array<Cell, columns>;
 
-inline void mix(std::uint64_t& a, std::uint64_t& b, std::uint64_t& c, std::uint64_t& d) {
-  a += b;
-  d = std::rotr(d ^ a, 32);
-  c += d;
-  b = std::rotr(b ^ c, 24);
-  a += b;
-  d = std::rotr(d ^ a, 16);
-  c += d;
-  b = std::rotr(b ^ c, 63);
-}
-
 inline void permute(State& s, int rounds = 1) {
-  for (int round = 0; round < rounds; ++round) {
-    mix(s[0], s[4], s[8], s[12]);
-    mix(s[1], s[5], s[9], s[13]);
-    mix(s[2], s[6], s[10], s[14]);
-    mix(s[3], s[7], s[11], s[15]);
-    mix(s[0], s[5], s[10], s[15]);
-    mix(s[1], s[6], s[11], s[12]);
-    mix(s[2], s[7], s[8], s[13]);
-    mix(s[3], s[4], s[9], s[14]);
-  }
+  for (int round = 0; round < rounds; ++round) blake2b::mix_round(s, {});
 }
 
 // Takes in the sum of two cells.

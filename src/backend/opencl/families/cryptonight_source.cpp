@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "crypto/cryptonight/aes.h"
+#include "crypto/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
 #include "crypto/cryptonight/random_math.h"
 #include "crypto/keccak.h"

@@ -2,19 +2,14 @@
 // With LANES=4 each work-item holds one word of each line, and so one mix of each half round.
 // With LANES=1 it holds whole lines, as vectors.
 
-#if LANES == 1
-typedef ulong4 Line;
-#else
-typedef ulong Line;
-#endif
+#define LINE_WORDS (4 / LANES)
+#include "blake2b_mix.cl"
 
 typedef struct {
   Line a, b, c;
 } Cell;
 
-typedef struct {
-  Line a, b, c, d;
-} Sponge;
+typedef Square Sponge;
 
 #if LANES == 1
 
@@ -93,30 +88,11 @@ INLINE Cell turned(Exchange exchange, const Sponge* s) {
 
 #endif
 
-INLINE Line rotate_right(Line x, uint bits) {
-#if LANES == 1
-  return rotate(x, (Line)(64 - bits));
-#else
-  return rotate64(x, 64 - bits);
-#endif
-}
-
-INLINE void mix_lines(Sponge* s) {
-  s->a += s->b;
-  s->d = rotate_right(s->d ^ s->a, 32);
-  s->c += s->d;
-  s->b = rotate_right(s->b ^ s->c, 24);
-  s->a += s->b;
-  s->d = rotate_right(s->d ^ s->a, 16);
-  s->c += s->d;
-  s->b = rotate_right(s->b ^ s->c, 63);
-}
-
 // One round of BLAKE2b, without message words.
 INLINE void permute(Exchange exchange, Sponge* s) {
-  mix_lines(s);
+  mix_lines(s, 0, 0);
   to_diagonals(exchange, s);
-  mix_lines(s);
+  mix_lines(s, 0, 0);
   to_columns(exchange, s);
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/bytes.h"
+
+namespace sluice::blake3 {
+
+// With no key. The 64 bytes begin with the usual digest of 32.
+std::array<std::uint8_t, 64> long_hash(ByteView message);
+Hash hash(ByteView message);
+
+}  // namespace sluice::blake3
