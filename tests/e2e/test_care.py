@@ -32,9 +32,8 @@ class Care(MachineTest):
         self.replace(HWMON + "temp1_input", 90000)
         miner.wait_for(r"paused \(90 C\)", count=2)
         (self.folder / HWMON / "temp1_input").unlink()
-        miner.wait_for("no temperature can be read")
-        self.earn(pool, pool.push_job())
-        miner.wait_for("temperature unknown.*H/s per watt")
+        miner.wait_for("no temperature can be read, so it stays paused")
+        miner.wait_for("temperature unknown.*paused")
 
     def test_a_duty_cycle_and_a_launch_length_are_kept(self):
         pool = self.start_pool(make_job(difficulty=16))

@@ -1,78 +1,76 @@
 #include "backend/hardware/battery.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
-#include <string>
-#include "backend/hardware/sensors.h"
+
+#include "backend/hardware/sysfs.h"
 #include "base/json.h"
-#include "base/text.h"
-#include "platform/files.h"
 #include "platform/folders.h"
 #include "platform/programs.h"
 
 namespace sluice {
-namespace {
 
-std::optional<BatteryState> read_sysfs() {
+std::optional<BatteryState> read_power_supplies() {
+  std::optional<BatteryState> state;
+  std::optional<bool> has_live_charger;
+  double charge = 0;
+  double room = 0;
   for (const std::filesystem::path& supply : list_folder(system_path("/sys/class/power_supply"))) {
-    const auto word = [&](const char* name) {
-      return std::string(trim(read_file(supply / name).value_or("")));
-    };
-    // The scope "Device" marks the battery of a mouse or the like.
-    if (word("type") != "Battery" || word("scope") == "Device" || word("status").empty()) continue;
-    return BatteryState{word("status") != "Discharging", number_in(supply / "capacity"),
-                        number_in(supply / "temp", 0.1)};
+    if (word_in(supply / "scope") == "Device") continue;  // A mouse or the like.
+    if (word_in(supply / "type") != "Battery") {
+      const auto online = number_in(supply / "online");
+      if (online) has_live_charger = has_live_charger.value_or(false) || *online != 0;
+      continue;
+    }
+    const std::string status = word_in(supply / "status");
+    if (status.empty() || number_in(supply / "present") == 0.0) continue;
+    if (!state) state = BatteryState{};
+    state->is_plugged_in &= status != "Discharging";
+    state->celsius = std::max(state->celsius, number_in(supply / "temp", 0.1));
+    if (const auto percent = number_in(supply / "capacity")) {
+      const double size =
+          number_in(supply / "energy_full").value_or(number_in(supply / "charge_full").value_or(1));
+      charge += *percent * size;
+      room += size;
+    }
   }
-  return std::nullopt;
+  if (state && has_live_charger) state->is_plugged_in = *has_live_charger;
+  if (state && room > 0) state->percent = charge / room;
+  return state;
 }
 
-}  // namespace
-
-Battery::Battery(Seconds sensor_time, bool has_termux, Log log)
-    : log_(std::move(log)),
-      sensor_time_(sensor_time),
-      has_termux_(has_termux),
-      ticker_(sensor_time, [this](const Stop& stop) { poll(stop); }) {}
-
-bool Battery::has_been_asked() const {
-  const std::scoped_lock lock(mutex_);
-  return has_been_asked_;
-}
-
-std::optional<BatteryState> Battery::state() const {
-  const std::scoped_lock lock(mutex_);
-  return state_;
-}
-
-void Battery::poll(const Stop& stop) {
-  if (Clock::now() < next_poll_) return;
-  std::optional<BatteryState> state = read_sysfs();
-  if (has_termux_ && !(state && state->celsius)) {
-    if (const auto answer = ask_termux(stop)) state = answer;
-  }
-  const std::scoped_lock lock(mutex_);
-  if (!state && (state_ || !has_been_asked_) && !stop.requested()) {
-    log_.warning("the battery cannot be read, so mining will not pause for it{}",
-                 has_termux_ ? ". Install the Termux:API app, and run: pkg install termux-api" : "");
-  }
-  has_been_asked_ = true;
-  state_ = state;
-}
-
-// Each question wakes an app, and without that app it hangs.
-std::optional<BatteryState> Battery::ask_termux(const Stop& stop) {
+std::optional<BatteryState> ask_termux_for_battery(const Stop& stop) {
   const ProgramResult answer =
       run_program({.program = "termux-battery-status", .limit = Seconds{5}, .is_unwanted = [&] {
                      return stop.requested();
                    }});
-  next_poll_ = after(sensor_time_ * (answer.failure.empty() ? 10 : 60));
   try {
-    const Json status = Json::parse(answer.failure.empty() ? answer.output : "");
+    const Json status = Json::parse(answer.output);
     if (!status["plugged"].string()) return std::nullopt;
     return BatteryState{status["plugged"].string() != "UNPLUGGED", status["percentage"].number(),
                         status["temperature"].number()};
   } catch (const JsonError&) {
     return std::nullopt;
   }
+}
+
+std::string ChargeGuard::look(const std::optional<BatteryState>& battery, std::uint32_t level,
+                              bool keeps_reserve) {
+  constexpr double reserve = 15;
+  constexpr double recharged = 20;
+  if (battery) is_below_level_ = !battery->is_plugged_in && battery->percent.value_or(0) <= level;
+  if (battery && battery->percent) {
+    is_in_reserve_ = is_in_reserve_ ? *battery->percent < recharged : *battery->percent <= reserve;
+  }
+  if (keeps_reserve && is_in_reserve_) {
+    return fmt::format("the battery has fallen to {}% or less, and mining resumes at {}%", reserve,
+                       recharged);
+  }
+  if (level == 0 || !is_below_level_) return "";
+  return fmt::format("on battery{}. Plug in the charger, or give --mine-on-battery",
+                     level < 100 ? fmt::format(", at {}% or less", level) : "");
 }
 
 }  // namespace sluice

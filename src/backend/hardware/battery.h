@@ -1,39 +1,34 @@
 #pragma once
 
-#include <mutex>
+#include <cstdint>
 #include <optional>
-#include "base/log.h"
-#include "base/ticker.h"
+#include <string>
+
+#include "base/stop.h"
 
 namespace sluice {
 
+// All of a machine's batteries together.
 struct BatteryState {
   bool is_plugged_in = true;
   std::optional<double> percent;
   std::optional<double> celsius;
 };
 
-// Watches the machine's battery: through /sys, or where Android denies that, through Termux:API.
-class Battery {
- public:
-  Battery(Seconds sensor_time, bool has_termux, Log log);
+// Each is nothing if it does not tell. The second, for where Android denies /sys, may take 5 s.
+std::optional<BatteryState> read_power_supplies();
+std::optional<BatteryState> ask_termux_for_battery(const Stop& stop);
 
-  bool has_been_asked() const;
-  // Nothing while it cannot be read.
-  std::optional<BatteryState> state() const;
+// Decides whether the charge allows mining. A missing reading never ends a pause.
+class ChargeGuard {
+ public:
+  // Off the charger it pauses at `level` percent and below. With `keeps_reserve`, a nearly empty battery
+  // pauses it in any case, since a weak charger gives less than the GPU takes.
+  std::string look(const std::optional<BatteryState>& battery, std::uint32_t level, bool keeps_reserve);
 
  private:
-  void poll(const Stop& stop);
-  std::optional<BatteryState> ask_termux(const Stop& stop);
-
-  Log log_;
-  Seconds sensor_time_;
-  bool has_termux_;
-  Clock::time_point next_poll_;
-  mutable std::mutex mutex_;
-  bool has_been_asked_ = false;
-  std::optional<BatteryState> state_;
-  Ticker ticker_;
+  bool is_below_level_ = false;
+  bool is_in_reserve_ = false;
 };
 
 }  // namespace sluice

@@ -1,6 +1,7 @@
 #include "backend/hardware/thermal_guard.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <utility>
@@ -8,81 +9,78 @@
 namespace sluice {
 namespace {
 
-// Android's defaults. The temperature is the battery's, which ages fast above 45 C.
-constexpr std::uint32_t phone_pause_temp = 42;
+// For a card that names no limit of its own.
+constexpr std::uint32_t usual_core_limit = 90;
+constexpr std::uint32_t usual_junction_limit = 110;
+constexpr std::uint32_t usual_memory_limit = 105;
+
+constexpr std::uint32_t usual_battery_limit = 42;
+constexpr std::uint32_t highest_battery_limit = 45;  // Above it, a battery ages fast.
+
+// Drivers write 0, 511 or -273 for "none".
+std::uint32_t own_limit_or(std::optional<double> own, std::uint32_t usual) {
+  return own >= 60.0 && own <= 125.0 ? static_cast<std::uint32_t>(*own) : usual;
+}
 
 }  // namespace
 
-ThermalGuard::ThermalGuard(const Workshop& workshop, Card& gpu, const Battery* battery)
-    : workshop_(workshop),
-      gpu_(gpu),
-      battery_(battery),
-      ticker_(workshop.settings.devices.sensor_time, [this](const Stop&) { look(); }) {}
-
-void ThermalGuard::look() {
-  if (battery_ && !battery_->has_been_asked()) {
-    return gpu_.set_care({}, {.duty_cycle = workshop_.settings.devices.defaults.duty_cycle_when_blind});
-  }
-  const JobPtr job = workshop_.board.current();
-  const Algorithm* const algorithm = job ? job->algorithm : workshop_.settings.expected;
-  const CardSettings wanted = workshop_.settings.devices.for_card(
-      gpu_.device().identity, algorithm ? *algorithm : default_algorithm());
-  const std::optional<BatteryState> battery = battery_ ? battery_->state() : std::nullopt;
-  const Reading reading = read_sensors(wanted, battery);
-
-  Rest rest = rest_for_heat(wanted, reading.celsius);
-  if (rest.pause_reason.empty()) rest.pause_reason = reason_to_spare(battery);
-  const std::string before = gpu_.rest().pause_reason;
-  const std::string degrees = reading.celsius ? fmt::format(" ({:.0f} C)", *reading.celsius) : "";
-  if (rest.pause_reason != before && !rest.pause_reason.empty())
-    gpu_.log().warning("paused{}: {}", degrees, rest.pause_reason);
-  if (rest.pause_reason != before && rest.pause_reason.empty()) gpu_.log().info("resumed{}", degrees);
-  gpu_.set_care(reading, std::move(rest));
+void ThermalGuard::Limit::look(std::optional<double> celsius, std::uint32_t pause,
+                               std::optional<std::uint32_t> resume) {
+  if (!celsius) return;
+  const std::uint32_t cool = std::min(resume.value_or(pause - pause / 10), pause - 1);
+  const bool is_hot = reason_.empty() ? *celsius >= pause : *celsius > cool;
+  reason_ = is_hot ? fmt::format("{} has reached {} C, and resumes at {} C", subject_, pause, cool) : "";
 }
 
-Reading ThermalGuard::read_sensors(const CardSettings& wanted, const std::optional<BatteryState>& battery) {
-  const opencl::Device& device = gpu_.device();
-  if (!sensor_ && device.identity.pci_address) {
-    sensor_ = sensor_at(*device.identity.pci_address, device.vendor.starts_with("NVIDIA"));
+ThermalGuard::ThermalGuard(const Defaults& defaults, bool has_sensors, Log log)
+    : defaults_(defaults), has_sensors_(has_sensors), log_(std::move(log)) {}
+
+Rest ThermalGuard::look(const CardSettings& wanted, const Reading& reading, const HeatLimits& own,
+                        std::optional<double> battery_celsius) {
+  if (defaults_.guards_battery) look_at_battery(wanted, battery_celsius);
+  const std::uint32_t core_limit = own_limit_or(wanted.temp_file ? std::nullopt : own.core, usual_core_limit);
+  core_.look(reading.celsius, wanted.pause_temp.value_or(core_limit), wanted.resume_temp);
+  junction_.look(reading.junction_celsius, own_limit_or(own.junction, usual_junction_limit), std::nullopt);
+  memory_.look(reading.memory_celsius,
+               wanted.memory_pause_temp.value_or(own_limit_or(own.memory, usual_memory_limit)),
+               wanted.memory_resume_temp);
+
+  Rest rest{.duty_cycle =
+                wanted.duty_cycle.value_or(reading.celsius ? 100 : defaults_.duty_cycle_when_blind)};
+  for (const Limit* limit : {&battery_, &core_, &junction_, &memory_}) {
+    if (rest.pause_reason.empty()) rest.pause_reason = limit->reason();
   }
-  Reading reading = sensor_ ? sensor_() : Reading{};
-  if (wanted.temp_file) {
-    reading.celsius = number_in(*wanted.temp_file);
-    if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
-  } else if (workshop_.settings.devices.defaults.guards_battery && battery) {
-    reading.celsius = battery->celsius;
-  }
-  return reading;
+  report_blindness(wanted, reading, rest);
+  return rest;
 }
 
-Rest ThermalGuard::rest_for_heat(const CardSettings& wanted, std::optional<double> celsius) {
-  if (!wanted.pause_temp && !workshop_.settings.devices.defaults.guards_battery) return {};
-  if (!celsius) {
-    Rest rest{.duty_cycle =
-                  wanted.duty_cycle.value_or(workshop_.settings.devices.defaults.duty_cycle_when_blind)};
-    if (!is_blind_) {
-      gpu_.log().warning(
-          "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of {}%",
-          rest.duty_cycle);
-    }
-    is_blind_ = true;
-    is_hot_ = false;
-    return rest;
+// A limit that suits a chip must not become the battery's.
+void ThermalGuard::look_at_battery(const CardSettings& wanted, std::optional<double> celsius) {
+  const std::uint32_t asked = wanted.pause_temp.value_or(usual_battery_limit);
+  if (!wanted.temp_file && asked <= highest_battery_limit)
+    return battery_.look(celsius, asked, wanted.resume_temp);
+  if (!wanted.temp_file && !std::exchange(is_battery_limit_kept_, true)) {
+    log_.warning("pause_temp: {} C is too hot for a battery, whose limit stays {} C and can be {} C at most",
+                 asked, usual_battery_limit, highest_battery_limit);
   }
-  if (std::exchange(is_blind_, false)) gpu_.log().info("the temperature can be read again");
-  const std::uint32_t pause = wanted.pause_temp.value_or(phone_pause_temp);
-  const std::uint32_t resume = std::min(wanted.resume_temp.value_or(pause - pause / 10), pause - 1);
-  is_hot_ = is_hot_ ? *celsius > resume : *celsius >= pause;
-  return {.pause_reason =
-              is_hot_ ? fmt::format("it has reached {} C, and resumes at {} C", pause, resume) : ""};
+  battery_.look(celsius, usual_battery_limit, std::nullopt);
 }
 
-std::string ThermalGuard::reason_to_spare(const std::optional<BatteryState>& battery) const {
-  const std::uint32_t level = workshop_.settings.devices.pause_on_battery.value_or(
-      workshop_.settings.devices.defaults.pause_on_battery);
-  if (level == 0 || !battery || battery->is_plugged_in || battery->percent.value_or(0) > level) return "";
-  return fmt::format("on battery{}. Plug in the charger, or give --mine-on-battery",
-                     level < 100 ? fmt::format(", at {}% or less", level) : "");
+void ThermalGuard::report_blindness(const CardSettings& wanted, const Reading& reading, const Rest& rest) {
+  const bool is_expected = has_sensors_ || defaults_.guards_battery || wanted.pause_temp || wanted.temp_file;
+  const bool was_blind = std::exchange(is_blind_, is_expected && !reading.celsius);
+  if (is_blind_ && !was_blind && !rest.pause_reason.empty()) {
+    log_.warning("no temperature can be read, so it stays paused until one can");
+  } else if (is_blind_ && !was_blind) {
+    log_.warning("no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of {}%",
+                 rest.duty_cycle);
+  } else if (was_blind && reading.celsius) {
+    log_.info("the temperature can be read again");
+  }
+  const bool is_memory_blind = wanted.memory_pause_temp && !reading.memory_celsius;
+  if (!std::exchange(is_memory_blind_, is_memory_blind) && is_memory_blind) {
+    log_.warning("memory_pause_temp cannot act: the driver does not tell the memory's temperature");
+  }
 }
 
 }  // namespace sluice

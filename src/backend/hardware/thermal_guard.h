@@ -2,32 +2,48 @@
 
 #include <optional>
 #include <string>
-#include "backend/hardware/battery.h"
-#include "backend/rig/card.h"
-#include "backend/rig/workshop.h"
+
+#include "backend/hardware/card_driver.h"
+#include "base/log.h"
+#include "platform/defaults.h"
+#include "settings/gpu.h"
 
 namespace sluice {
 
-// Reads one GPU's sensors, on a thread of its own, and lets the GPU rest when it is hot or the battery is
-// low.
+// Decides from one card's readings whether it must cool down. A missing reading never ends a pause.
 class ThermalGuard {
  public:
-  // `battery` is null where it is of no interest.
-  ThermalGuard(const Workshop& workshop, Card& gpu, const Battery* battery);
+  // `has_sensors`: whether a device of its kind should have a temperature.
+  ThermalGuard(const Defaults& defaults, bool has_sensors, Log log);
+
+  Rest look(const CardSettings& wanted, const Reading& reading, const HeatLimits& own,
+            std::optional<double> battery_celsius);
 
  private:
-  void look();
-  Reading read_sensors(const CardSettings& wanted, const std::optional<BatteryState>& battery);
-  Rest rest_for_heat(const CardSettings& wanted, std::optional<double> celsius);
-  std::string reason_to_spare(const std::optional<BatteryState>& battery) const;
+  class Limit {
+   public:
+    explicit Limit(const char* subject) : subject_(subject) {}
+    void look(std::optional<double> celsius, std::uint32_t pause, std::optional<std::uint32_t> resume);
+    const std::string& reason() const { return reason_; }
 
-  const Workshop& workshop_;
-  Card& gpu_;
-  const Battery* battery_;
-  Sensor sensor_;
-  bool is_hot_ = false;
+   private:
+    const char* subject_;
+    std::string reason_;
+  };
+
+  void look_at_battery(const CardSettings& wanted, std::optional<double> celsius);
+  void report_blindness(const CardSettings& wanted, const Reading& reading, const Rest& rest);
+
+  Defaults defaults_;
+  bool has_sensors_;
+  Log log_;
+  Limit battery_{"the battery"};
+  Limit core_{"it"};
+  Limit junction_{"its hottest spot"};
+  Limit memory_{"its memory"};
   bool is_blind_ = false;
-  Ticker ticker_;
+  bool is_memory_blind_ = false;
+  bool is_battery_limit_kept_ = false;
 };
 
 }  // namespace sluice

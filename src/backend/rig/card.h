@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include <bitset>
-#include "backend/hardware/sensors.h"
+#include "backend/hardware/reading.h"
 #include "backend/opencl/driver/device.h"
 #include "backend/rig/rate_meter.h"
 #include "base/log.h"
@@ -15,12 +15,6 @@ constexpr std::array rate_windows{Seconds{10}, Seconds{60}, Seconds{900}};
 using Rates = std::array<std::optional<double>, rate_windows.size()>;
 
 enum class CardLoss { failed, hung, bad_settings };
-
-// What the care for a device asks of its workers.
-struct Rest {
-  std::string pause_reason;        // Empty: it may mine.
-  std::uint32_t duty_cycle = 100;  // Unless the user has set one.
-};
 
 struct CardStatus {
   std::size_t index = 0;

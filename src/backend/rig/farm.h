@@ -3,7 +3,7 @@
 #include <list>
 #include <vector>
 
-#include "backend/hardware/thermal_guard.h"
+#include "backend/hardware/card_care.h"
 #include "backend/rig/worker.h"
 
 namespace sluice {
@@ -26,8 +26,9 @@ class Farm {
   Workshop workshop_;
   std::list<Worker> workers_;
   // These end first, since a worker may never.
-  std::optional<Battery> battery_;
-  std::list<ThermalGuard> thermal_guards_;
+  Host host_;
+  std::list<CardCare> cares_;
+  std::optional<Ticker> messenger_;
   std::optional<Ticker> watchdog_;
 };
 

@@ -1,0 +1,242 @@
+// AMD's cards on Linux, through the files of the amdgpu driver.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include "backend/hardware/card_driver.h"
+#include "base/text.h"
+#include "platform/files.h"
+
+namespace sluice {
+namespace {
+
+// One of the overdrive files: headings such as "OD_SCLK:", each with rows of numbers, and last the limits.
+class OverdriveTable {
+ public:
+  using Row = std::vector<int>;
+
+  explicit OverdriveTable(const std::filesystem::path& path) {
+    const std::string text = read_file(path).value_or("");
+    std::string heading;
+    for (const std::string_view untrimmed : split(text, '\n')) {
+      const std::string_view line = trim(untrimmed);
+      const std::size_t colon = line.find(':');
+      if (line.ends_with(':')) {
+        heading = line.substr(0, colon);
+      } else if (heading == "OD_RANGE" && colon != std::string_view::npos) {
+        limits_[std::string(line.substr(0, colon))] = numbers_in(line.substr(colon));
+      } else if (const Row row = numbers_in(line); !row.empty()) {
+        rows_[heading].push_back(row);
+      }
+    }
+  }
+
+  bool is_empty() const { return rows_.empty(); }
+
+  const std::vector<Row>& rows(const std::string& heading) const {
+    const auto found = rows_.find(heading);
+    if (found == rows_.end()) throw ControlRefused::as_unsupported();
+    return found->second;
+  }
+
+  KnobRange range(const std::string& name) const {
+    const auto found = limits_.find(name);
+    if (found == limits_.end() || found->second.size() != 2) throw ControlRefused::as_unsupported();
+    return {found->second[0], found->second[1]};
+  }
+
+ private:
+  // The units that follow them vary.
+  static Row numbers_in(std::string_view line) {
+    Row numbers;
+    for (const std::string_view word : split(line, ' ')) {
+      const std::string text(word);
+      char* end = nullptr;
+      const long number = std::strtol(text.c_str(), &end, 10);
+      if (end != text.c_str()) numbers.push_back(static_cast<int>(number));
+    }
+    return numbers;
+  }
+
+  std::map<std::string, std::vector<Row>> rows_;
+  std::map<std::string, Row> limits_;
+};
+
+// A clock is undone by writing its old rows. The driver's own reset would also wipe another tool's voltages.
+class AmdgpuCard : public CardDriver {
+ public:
+  explicit AmdgpuCard(SysfsCard card)
+      : card_(std::move(card)),
+        level_(card_.device() / "power_dpm_force_performance_level"),
+        clocks_(card_.device() / "pp_od_clk_voltage"),
+        curve_(card_.device() / "gpu_od/fan_ctrl/fan_curve"),
+        zero_rpm_(card_.device() / "gpu_od/fan_ctrl/fan_zero_rpm_enable") {}
+
+  Reading read() override { return card_.read_hwmon(); }
+  HeatLimits heat_limits() const override { return card_.heat_limits(); }
+  bool needs_manual_clocks() const override { return true; }
+
+  KnobRange range(Knob knob) const override {
+    if (knob == Knob::power_limit) {
+      const auto watts = [&](const char* name) { return card_.whole(card_.hwmon() / name) / 1'000'000; };
+      // To the driver, zero means the default.
+      return {std::max(static_cast<int>(watts("power1_cap_min")), 1),
+              static_cast<int>(watts("power1_cap_max")),
+              rounded(number_in(card_.hwmon() / "power1_cap_default", 1e-6))};
+    }
+    if (knob == Knob::fan && has_curve()) return OverdriveTable(curve_).range("FAN_CURVE(fan speed)");
+    if (knob == Knob::fan) {
+      if (!is_there(card_.hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
+      return {0, 100};
+    }
+    if (knob == Knob::memory_offset) throw ControlRefused("AMD's driver takes only memory_clock");
+    const OverdriveTable table(clocks_);
+    if (table.is_empty()) throw ControlRefused(needs_overdrive);
+    try {
+      return table.range(name_of(knob));
+    } catch (const ControlRefused&) {
+      if (knob == Knob::memory_clock) throw;
+      throw ControlRefused("an RX 9000 takes only core_offset, and the cards before it only core_clock");
+    }
+  }
+
+  OldValues note(Knob knob) const override {
+    if (knob == Knob::power_limit) return {card_.whole(card_.hwmon() / "power1_cap")};
+    if (knob == Knob::manual_clocks) {
+      const auto found = std::ranges::find(levels, word_in(level_));
+      return {found == levels.end() ? 0 : found - levels.begin()};
+    }
+    if (knob == Knob::fan && !has_curve()) {
+      return {card_.whole(card_.hwmon() / "pwm1_enable"), card_.whole(card_.hwmon() / "pwm1")};
+    }
+    OldValues old;
+    if (knob == Knob::fan) {
+      const OverdriveTable zero_rpm(zero_rpm_);
+      old.push_back(zero_rpm.is_empty() ? 0 : zero_rpm.rows("FAN_ZERO_RPM_ENABLE")[0][0]);
+      for (const auto& point : curve_points()) old.insert(old.end(), {point.at(1), point.at(2)});
+    } else {
+      for (const auto& row : clock_rows(knob)) old.push_back(row[place_of_mhz(row)]);
+    }
+    return old;
+  }
+
+  void set(Knob knob, int value) override {
+    if (knob == Knob::power_limit) return card_.write(card_.hwmon() / "power1_cap", value * 1'000'000LL);
+    if (knob == Knob::manual_clocks) return card_.write(level_, "manual");
+    if (knob == Knob::fan) return has_curve() ? flatten_curve(value) : set_pwm((value * 255 + 50) / 100);
+    // Under load the card runs at its last level, and no level before that may be higher.
+    const auto rows = clock_rows(knob);
+    for (const auto& row : rows) {
+      if (row[place_of_mhz(row)] > value || &row == &rows.back()) write_row(knob, row, value);
+    }
+    card_.write(clocks_, "c");
+  }
+
+  std::optional<int> read_back(Knob knob) const override {
+    if (knob == Knob::power_limit) return rounded(number_in(card_.hwmon() / "power1_cap", 1e-6));
+    if (knob == Knob::fan && has_curve()) return curve_points().back().back();
+    // pwm1 tells the speed of the moment, which lags.
+    if (knob == Knob::fan || knob == Knob::manual_clocks) return std::nullopt;
+    const OverdriveTable::Row last = clock_rows(knob).back();
+    return last[place_of_mhz(last)];
+  }
+
+  void undo(Knob knob, const OldValues& old) override {
+    if (knob == Knob::power_limit) return card_.write(card_.hwmon() / "power1_cap", old.at(0));
+    if (knob == Knob::manual_clocks)
+      return card_.write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
+    if (knob == Knob::fan && has_curve()) return restore_curve(old);
+    if (knob == Knob::fan) {
+      return old.at(0) == manual_fan ? set_pwm(old.at(1))
+                                     : card_.write(card_.hwmon() / "pwm1_enable", old[0]);
+    }
+    const auto rows = clock_rows(knob);
+    for (std::size_t level = rows.size(); level-- > 0;) {
+      if (rows[level][place_of_mhz(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
+    }
+    card_.write(clocks_, "c");
+  }
+
+ private:
+  static constexpr const char* needs_overdrive =
+      "that needs overdrive. Boot with bit 0x4000 set in amdgpu.ppfeaturemask";
+  static constexpr std::int64_t manual_fan = 1;
+  static constexpr std::array<const char*, 8> levels{
+      "auto",        "low", "high", "manual", "profile_standard", "profile_min_sclk", "profile_min_mclk",
+      "profile_peak"};
+
+  static std::string name_of(Knob knob) {
+    return knob == Knob::core_clock ? "SCLK" : knob == Knob::core_offset ? "SCLK_OFFSET" : "MCLK";
+  }
+
+  // A row is "OFFSET", "LEVEL MHZ" or "LEVEL MHZ MILLIVOLTS", and is written as it is read.
+  static std::size_t place_of_mhz(const OverdriveTable::Row& row) { return row.size() > 1 ? 1 : 0; }
+
+  std::vector<OverdriveTable::Row> clock_rows(Knob knob) const {
+    return OverdriveTable(clocks_).rows("OD_" + name_of(knob));
+  }
+
+  void write_row(Knob knob, OverdriveTable::Row row, std::int64_t mhz) const {
+    row[place_of_mhz(row)] = static_cast<int>(mhz);
+    card_.write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
+  }
+
+  void set_pwm(std::int64_t pwm) const {
+    const std::filesystem::path mode = card_.hwmon() / "pwm1_enable";
+    card_.write(mode, manual_fan);
+    // An RX 7000 or 9000 takes that without effect.
+    if (card_.whole(mode) != manual_fan) throw ControlError(needs_overdrive);
+    card_.write(card_.hwmon() / "pwm1", pwm);
+  }
+
+  bool has_curve() const { return is_there(curve_); }
+  std::vector<OverdriveTable::Row> curve_points() const {
+    return OverdriveTable(curve_).rows("OD_FAN_CURVE");
+  }
+
+  void flatten_curve(int percent) const {
+    const KnobRange heat = OverdriveTable(curve_).range("FAN_CURVE(hotspot temp)");
+    const int points = static_cast<int>(curve_points().size());
+    for (int point = 0; point < points; ++point) {
+      const int celsius = heat.min + (heat.max - heat.min) * (point + 1) / points;
+      card_.write(curve_, fmt::format("{} {} {}", point, celsius, percent));
+    }
+    card_.write(curve_, "c");
+    set_zero_rpm(0);
+  }
+
+  // The driver's own curve reads as zeros, which cannot be written.
+  void restore_curve(const OldValues& old) const {
+    if (old.at(2) == 0 && old.back() == 0) card_.write(curve_, "r");
+    for (std::size_t point = 0; old.back() != 0 && 2 * point + 2 < old.size(); ++point) {
+      card_.write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
+    }
+    card_.write(curve_, "c");
+    set_zero_rpm(old[0]);
+  }
+
+  void set_zero_rpm(std::int64_t stops_when_cool) const {
+    if (OverdriveTable(zero_rpm_).is_empty()) return;
+    card_.write(zero_rpm_, stops_when_cool);
+    card_.write(zero_rpm_, "c");
+  }
+
+  SysfsCard card_;
+  std::filesystem::path level_;
+  std::filesystem::path clocks_;
+  std::filesystem::path curve_;
+  std::filesystem::path zero_rpm_;
+};
+
+}  // namespace
+
+std::unique_ptr<CardDriver> open_amdgpu_card(SysfsCard card) {
+  return std::make_unique<AmdgpuCard>(std::move(card));
+}
+
+}  // namespace sluice

@@ -1,0 +1,120 @@
+#include "backend/hardware/host.h"
+
+#include <algorithm>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include "backend/hardware/card_control.h"
+
+namespace sluice {
+namespace {
+
+std::uint32_t battery_level(const DeviceSettings& settings) {
+  return settings.pause_on_battery.value_or(settings.defaults.pause_on_battery);
+}
+
+bool watches_battery(const DeviceSettings& settings) {
+  return settings.defaults.guards_battery || battery_level(settings) > 0;
+}
+
+}  // namespace
+
+Host::Host(const DeviceSettings& settings, Log log)
+    : log_(std::move(log)),
+      tick_(std::min(settings.sensor_time, Seconds{0.25})),
+      settings_(settings),
+      idle_guard_(log_),
+      battery_ticker_(tick_, [this](const Stop& stop) { look_at_battery(stop); }),
+      user_ticker_(tick_, [this](const Stop&) { look_at_user(); }) {
+  for (const std::string& address : UndoFile::list()) {
+    CardControl(address, log_.named("the card at " + address)).steer(open_card(address), {}, std::nullopt);
+  }
+}
+
+void Host::configure(const DeviceSettings& settings) {
+  const std::scoped_lock lock(mutex_);
+  settings_ = settings;
+}
+
+DeviceSettings Host::settings() const {
+  const std::scoped_lock lock(mutex_);
+  return settings_;
+}
+
+Host::View Host::view() const {
+  const std::scoped_lock lock(mutex_);
+  View view{.defaults = settings_.defaults, .sensor_time = settings_.sensor_time};
+  if (watches_battery(settings_)) {
+    view.awaits_battery = !has_asked_battery_;
+    view.battery = battery_;
+    view.pause_reason = charge_reason_;
+  }
+  if (settings_.when_idle && view.pause_reason.empty()) {
+    view.pause_reason = idle_reason_.value_or(IdleGuard::reason_to_wait(*settings_.when_idle));
+  }
+  return view;
+}
+
+void Host::adopt(const std::shared_ptr<CardControl>& control) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(controls_, [](const auto& it) { return it.expired(); });
+  controls_.push_back(control);
+  if (is_ending_) control->restore();
+}
+
+void Host::restore_cards() {
+  std::vector<std::future<void>> ends;
+  std::unique_lock lock(mutex_);
+  is_ending_ = true;
+  for (const std::weak_ptr<CardControl>& known : controls_) {
+    std::packaged_task<void()> task([known] {
+      if (const auto control = known.lock()) control->restore();
+    });
+    ends.push_back(task.get_future());
+    std::thread(std::move(task)).detach();
+  }
+  lock.unlock();
+  const Clock::time_point deadline = after(Seconds{2});
+  for (const std::future<void>& end : ends) end.wait_until(deadline);
+}
+
+void Host::look_at_battery(const Stop& stop) {
+  if (Clock::now() < next_battery_look_) return;
+  const DeviceSettings wanted = settings();
+  if (!watches_battery(wanted)) return;
+  std::optional<BatteryState> state = read_power_supplies();
+  int readings_to_wait = 1;
+  if (wanted.defaults.has_termux && !(state && state->celsius)) {
+    const std::optional<BatteryState> answer = ask_termux_for_battery(stop);
+    if (stop.requested()) return;
+    if (answer) state = answer;
+    has_termux_answered_ |= answer.has_value();
+    // Each question wakes an app, and without that app it hangs.
+    readings_to_wait = has_termux_answered_ ? 10 : 60;
+  }
+  next_battery_look_ = after(wanted.sensor_time * readings_to_wait);
+  std::string reason = charge_guard_.look(state, battery_level(wanted), wanted.defaults.guards_battery);
+
+  const std::scoped_lock lock(mutex_);
+  if (!state && battery_) log_.warning("the battery does not answer; a pause lasts until it does");
+  if (!state && !has_asked_battery_) {
+    log_.warning(
+        "the battery cannot be read, so mining will not pause for it{}",
+        wanted.defaults.has_termux ? ". Install the Termux:API app, and run: pkg install termux-api" : "");
+  }
+  has_asked_battery_ = true;
+  battery_ = state;
+  charge_reason_ = std::move(reason);
+}
+
+void Host::look_at_user() {
+  std::unique_lock lock(mutex_);
+  const std::optional<Seconds> wanted = settings_.when_idle;
+  lock.unlock();
+  auto reason = wanted ? std::optional(idle_guard_.look(*wanted)) : std::nullopt;
+  lock.lock();
+  idle_reason_ = std::move(reason);
+}
+
+}  // namespace sluice

@@ -1,0 +1,83 @@
+// Intel's cards on Linux, through the files of the i915 and xe drivers.
+#include <algorithm>
+#include <utility>
+
+#include "backend/hardware/card_driver.h"
+#include "base/clock.h"
+#include "platform/folders.h"
+
+namespace sluice {
+namespace {
+
+class IntelCard : public CardDriver {
+ public:
+  explicit IntelCard(SysfsCard card) : card_(std::move(card)) {}
+
+  Reading read() override {
+    Reading reading = card_.read_hwmon();
+    reading.watts = watts_since_last_reading();
+    const auto limit = number_in(file_of(Knob::power_limit), 1e-6);
+    reading.power_limit = limit > 0.0 ? limit : std::nullopt;  // Zero turns it off.
+    reading.core_mhz = number_in(frequency_file("act", "act"));
+    return reading;
+  }
+
+  HeatLimits heat_limits() const override { return card_.heat_limits(); }
+
+  KnobRange range(Knob knob) const override {
+    if (knob == Knob::core_clock) {
+      return {rounded(number_in(frequency_file("RPn", "rpn"))).value_or(1),
+              static_cast<int>(card_.whole(frequency_file("RP0", "rp0")))};
+    }
+    if (knob != Knob::power_limit)
+      throw ControlRefused("Intel's driver takes only power_limit and core_clock");
+    // The driver names no range, and clamps what it is given.
+    const auto now = static_cast<int>(card_.whole(file_of(knob)) / 1'000'000);
+    const auto rated = rounded(number_in(card_.hwmon_file({"power1_rated_max", "power2_rated_max"}), 1e-6));
+    return rated > 0 ? KnobRange{1, std::max(*rated, now), rated} : KnobRange{1, std::max(now, 500)};
+  }
+
+  OldValues note(Knob knob) const override { return {card_.whole(file_of(knob))}; }
+  void set(Knob knob, int value) override { card_.write(file_of(knob), value * units_in_one(knob)); }
+  void undo(Knob knob, const OldValues& old) override { card_.write(file_of(knob), old.at(0)); }
+
+  std::optional<int> read_back(Knob knob) const override {
+    return rounded(number_in(file_of(knob), 1 / static_cast<double>(units_in_one(knob))));
+  }
+
+ private:
+  static std::int64_t units_in_one(Knob knob) { return knob == Knob::power_limit ? 1'000'000 : 1; }
+
+  std::filesystem::path file_of(Knob knob) const {
+    return knob == Knob::power_limit ? card_.hwmon_file({"power1_max", "power2_max", "power1_cap"})
+                                     : frequency_file("max", "max");
+  }
+
+  std::filesystem::path frequency_file(const std::string& in_i915, const std::string& in_xe) const {
+    for (const std::filesystem::path& folder : list_folder(card_.device() / "drm")) {
+      if (auto file = folder / ("gt_" + in_i915 + "_freq_mhz"); is_there(file)) return file;
+    }
+    return card_.device() / "tile0/gt0/freq0" / (in_xe + "_freq");
+  }
+
+  // Both drivers count only energy.
+  std::optional<double> watts_since_last_reading() {
+    const auto joules = number_in(card_.hwmon_file({"energy1_input", "energy2_input"}), 1e-6);
+    const auto before = std::exchange(joules_, joules);
+    const Seconds time = since(std::exchange(last_reading_, Clock::now()));
+    if (!joules || !before || *joules < *before) return std::nullopt;
+    return (*joules - *before) / time.count();
+  }
+
+  SysfsCard card_;
+  std::optional<double> joules_;
+  Clock::time_point last_reading_;
+};
+
+}  // namespace
+
+std::unique_ptr<CardDriver> open_intel_card(SysfsCard card) {
+  return std::make_unique<IntelCard>(std::move(card));
+}
+
+}  // namespace sluice

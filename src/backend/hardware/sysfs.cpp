@@ -1,0 +1,113 @@
+#include "backend/hardware/sysfs.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+#include <utility>
+
+#include "backend/hardware/card_driver.h"
+#include "base/text.h"
+#include "platform/files.h"
+#include "platform/folders.h"
+
+namespace sluice {
+
+namespace fs = std::filesystem;
+
+std::optional<double> number_in(const fs::path& path, double scale) {
+  double number = 0;
+  return std::ifstream(path) >> number ? std::optional(number * scale) : std::nullopt;
+}
+
+std::string word_in(const fs::path& path) {
+  return std::string(trim(read_file(path).value_or("")));
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable);
+}
+
+std::error_code write_attribute(const fs::path& path, const std::string& line) {
+  if (!is_there(path)) return std::make_error_code(std::errc::no_such_file_or_directory);
+  std::FILE* const file = std::fopen(path.string().c_str(), "w");
+  if (file) std::fputs((line + '\n').c_str(), file);
+  // The buffer goes out at the close, which therefore has the driver's verdict.
+  return {file && std::fclose(file) == 0 ? 0 : errno, std::generic_category()};
+}
+
+SysfsCard::SysfsCard(const std::string& pci_address, SysfsWriter writer)
+    : device_(system_path("/sys/bus/pci/devices/" + pci_address)), writer_(std::move(writer)) {}
+
+fs::path SysfsCard::hwmon() const {
+  for (const fs::path& folder : list_folder(device_ / "hwmon")) {
+    if (!word_in(folder / "name").starts_with("i915_gt")) return folder;
+  }
+  return device_ / "hwmon/none";
+}
+
+fs::path SysfsCard::hwmon_file(std::initializer_list<const char*> names) const {
+  const fs::path folder = hwmon();
+  for (const char* name : names) {
+    if (is_there(folder / name)) return folder / name;
+  }
+  return folder / *std::rbegin(names);
+}
+
+HeatLimits SysfsCard::temperatures(std::string_view suffix) const {
+  const fs::path folder = hwmon();
+  HeatLimits found;
+  for (int sensor = 1; sensor <= 4; ++sensor) {
+    const std::string label = word_in(folder / fmt::format("temp{}_label", sensor));
+    const auto celsius = number_in(folder / fmt::format("temp{}_{}", sensor, suffix), 1e-3);
+    if (label == "junction") found.junction = celsius;
+    if (label == "mem" || label == "vram") found.memory = celsius;
+    if (label == "edge" || label == "pkg" || (label.empty() && sensor == 1)) found.core = celsius;
+  }
+  return found;
+}
+
+Reading SysfsCard::read_hwmon() const {
+  const fs::path folder = hwmon();
+  const HeatLimits now = temperatures("input");
+  const auto average_power = number_in(folder / "power1_average", 1e-6);
+  return {.celsius = now.core ? now.core : now.junction,
+          .junction_celsius = now.junction,
+          .memory_celsius = now.memory,
+          .watts = average_power ? average_power : number_in(folder / "power1_input", 1e-6),
+          .power_limit = number_in(folder / "power1_cap", 1e-6),
+          .fan_percent = number_in(folder / "pwm1", 100.0 / 255),
+          .fan_rpm = number_in(folder / "fan1_input"),
+          .core_mhz = number_in(folder / "freq1_input", 1e-6),
+          .memory_mhz = number_in(folder / "freq2_input", 1e-6),
+          .load_percent = number_in(device_ / "gpu_busy_percent")};
+}
+
+HeatLimits SysfsCard::heat_limits() const {
+  return temperatures("crit");
+}
+
+std::int64_t SysfsCard::whole(const fs::path& path) const {
+  if (const auto number = number_in(path)) return std::llround(*number);
+  if (!is_there(path)) throw ControlRefused::as_unsupported();
+  throw ControlError(path.string() + " cannot be read");
+}
+
+void SysfsCard::write(const fs::path& path, const std::string& line) const {
+  const std::error_code error = writer_(path, line);
+  if (error == std::errc::permission_denied) throw ControlRefused::for_lack_of_rights();
+  if (error == std::errc::read_only_file_system) throw ControlRefused("/sys is read-only, as in a container");
+  if (error) {
+    throw ControlError(
+        fmt::format("the driver refuses \"{}\" in {}: {}", line, path.filename().string(), error.message()));
+  }
+}
+
+void SysfsCard::write(const fs::path& path, std::int64_t number) const {
+  write(path, std::to_string(number));
+}
+
+}  // namespace sluice

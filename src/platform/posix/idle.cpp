@@ -1,0 +1,171 @@
+#include "platform/idle.h"
+
+#include <sys/uio.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <ctime>
+#include <string_view>
+
+#include "platform/library.h"
+#include "platform/posix/wayland_idle.h"
+
+namespace sluice {
+namespace {
+
+// For functions that every release of their library has.
+template <class Result, class... Arguments>
+Result call_in(const Library& library, const char* name, Arguments... arguments) {
+  return library.function<Result(Arguments...)>(name)(arguments...);
+}
+
+// Through XCB, since Xlib ends the process when its server goes.
+class X11Clock : public IdleClock {
+ public:
+  explicit X11Clock(Library xcb) : xcb_(xcb), server_(call_in<void*>(xcb_, "xcb_connect", none, none)) {}
+  ~X11Clock() override { call_in<void>(xcb_, "xcb_disconnect", server_); }
+  X11Clock(const X11Clock&) = delete;
+  X11Clock& operator=(const X11Clock&) = delete;
+
+  const char* source() const override { return "the X server"; }
+
+  Time idle_time() override {
+    if (call_in<int>(xcb_, "xcb_connection_has_error", server_) != 0 || is_xwayland()) return std::nullopt;
+    const auto screens =
+        call_in<Screens>(xcb_, "xcb_setup_roots_iterator", call_in<void*>(xcb_, "xcb_get_setup", server_));
+    std::array<std::uint32_t, 2> message{0, *screens.root_window};
+    std::array<iovec, 3> parts{
+        {{}, {}, {message.data(), sizeof message}}};  // XCB needs two before the first.
+    const Request query_info{.extension = &screen_saver_};
+    const Reply info =
+        reply_to(call_in<unsigned>(xcb_, "xcb_send_request", server_, 1, &parts[2], &query_info));
+    return info ? Time(std::chrono::milliseconds((*info)[4])) : std::nullopt;
+  }
+
+ private:
+  struct Screens {
+    const std::uint32_t* root_window;
+    int left;
+    int index;
+  };
+  struct Extension {
+    const char* name;
+    int id = 0;
+  };
+  struct Request {
+    std::size_t parts = 1;
+    Extension* extension = nullptr;
+    std::uint8_t opcode = 1;
+    std::uint8_t has_no_reply = 0;
+  };
+  struct Cookie {
+    unsigned sequence;
+  };
+  using Reply = std::unique_ptr<std::array<std::uint32_t, 8>, void (*)(void*)>;
+  static constexpr void* none = nullptr;
+
+  Reply reply_to(unsigned sequence) const {
+    return {call_in<Reply::pointer>(xcb_, "xcb_wait_for_reply", server_, sequence, none), std::free};
+  }
+
+  // It sees only the input that goes to its own windows.
+  bool is_xwayland() const {
+    constexpr std::string_view name = "XWAYLAND";
+    const Reply extension = reply_to(call_in<Cookie>(xcb_, "xcb_query_extension", server_,
+                                                     static_cast<std::uint16_t>(name.size()), name.data())
+                                         .sequence);
+    return !extension || (*extension)[2] != 0;
+  }
+
+  Library xcb_;
+  void* server_;
+  Extension screen_saver_{"MIT-SCREEN-SAVER"};
+};
+
+// One of the two D-Bus buses, through systemd's library.
+class BusClock : public IdleClock {
+ public:
+  BusClock(Library systemd, const char* opener) : systemd_(systemd) {
+    if (call_in<int>(systemd_, opener, &bus_) < 0) bus_ = nullptr;
+    const auto limit = systemd_.function<int(void*, std::uint64_t)>("sd_bus_set_method_call_timeout");
+    if (bus_ && limit) limit(bus_, 1'000'000);
+  }
+  ~BusClock() override { call_in<void*>(systemd_, "sd_bus_flush_close_unref", bus_); }
+  BusClock(const BusClock&) = delete;
+  BusClock& operator=(const BusClock&) = delete;
+
+ protected:
+  static constexpr void* no_error_text = nullptr;
+  Library systemd_;
+  void* bus_ = nullptr;
+};
+
+class GnomeClock : public BusClock {
+ public:
+  explicit GnomeClock(Library systemd) : BusClock(systemd, "sd_bus_open_user") {}
+
+  const char* source() const override { return "GNOME"; }
+
+  Time idle_time() override {
+    using Text = const char*;
+    const auto call =
+        systemd_.function<int(void*, Text, Text, Text, Text, void*, void**, Text, ...)>("sd_bus_call_method");
+    const Text monitor = "org.gnome.Mutter.IdleMonitor";
+    void* reply = nullptr;
+    std::uint64_t milliseconds = 0;
+    const bool has_answer =
+        bus_ &&
+        call(bus_, monitor, "/org/gnome/Mutter/IdleMonitor/Core", monitor, "GetIdletime", no_error_text,
+             &reply, "") >= 0 &&
+        call_in<int>(systemd_, "sd_bus_message_read_basic", reply, 't', &milliseconds) > 0;
+    call_in<void*>(systemd_, "sd_bus_message_unref", reply);
+    return has_answer ? Time(std::chrono::milliseconds(milliseconds)) : std::nullopt;
+  }
+};
+
+// The only one that a system service can ask. A desktop tells it only after a delay of its own, or never.
+class LogindClock : public BusClock {
+ public:
+  explicit LogindClock(Library systemd) : BusClock(systemd, "sd_bus_open_system") {}
+
+  const char* source() const override { return "logind"; }
+
+  Time idle_time() override {
+    int is_idle = 0;
+    std::uint64_t since = 0;
+    if (!get("IdleHint", 'b', &is_idle) || !get("IdleSinceHintMonotonic", 't', &since)) return std::nullopt;
+    if (!is_idle) return std::chrono::seconds(0);
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec) -
+           std::chrono::microseconds(since);
+  }
+
+ private:
+  bool get(const char* property, char type, void* value) const {
+    return bus_ && call_in<int>(systemd_, "sd_bus_get_property_trivial", bus_, "org.freedesktop.login1",
+                                "/org/freedesktop/login1", "org.freedesktop.login1.Manager", property,
+                                no_error_text, type, value) >= 0;
+  }
+};
+
+template <class Source>
+std::unique_ptr<IdleClock> if_it_answers(const char* library_name) {
+  const auto library = Library::first_of({library_name});
+  auto clock = library ? std::make_unique<Source>(*library) : nullptr;
+  if (!clock || !clock->idle_time()) return nullptr;
+  return clock;
+}
+
+}  // namespace
+
+std::unique_ptr<IdleClock> open_idle_clock() {
+  auto clock = native::open_wayland_clock();
+  if (!clock) clock = if_it_answers<GnomeClock>("libsystemd.so.0");
+  if (!clock && !std::getenv("WAYLAND_DISPLAY")) clock = if_it_answers<X11Clock>("libxcb.so.1");
+  if (!clock) clock = if_it_answers<LogindClock>("libsystemd.so.0");
+  return clock;
+}
+
+}  // namespace sluice
