@@ -10,6 +10,24 @@
 #include "crypto/sha256d/sha256d.h"
 
 namespace sluice {
+namespace {
+
+std::vector<Algorithm> rows_of_families(bool are_miniatures) {
+  std::vector<Algorithm> rows;
+  for (const auto family : {
+           lyra2::algorithms,
+           cryptonight::algorithms,
+           sha256d::algorithms,
+           ethash::algorithms,
+       }) {
+    for (Algorithm& row : family()) {
+      if (row.is_miniature == are_miniatures) rows.push_back(std::move(row));
+    }
+  }
+  return rows;
+}
+
+}  // namespace
 
 std::size_t NonceField::position(std::size_t input_size) const {
   return static_cast<std::size_t>(offset < 0 ? static_cast<std::ptrdiff_t>(input_size) + offset : offset);
@@ -28,21 +46,18 @@ void NonceField::write(Bytes& input, std::uint64_t nonce) const {
 }
 
 const std::vector<Algorithm>& algorithms() {
-  static const std::vector<Algorithm> table = [] {
-    std::vector<Algorithm> rows;
-    for (const auto family :
-         {lyra2::algorithms, cryptonight::algorithms, sha256d::algorithms, ethash::algorithms}) {
-      for (Algorithm& row : family()) rows.push_back(std::move(row));
-    }
-    return rows;
-  }();
+  static const std::vector<Algorithm> table = rows_of_families(false);
+  return table;
+}
+
+const std::vector<Algorithm>& miniatures() {
+  static const std::vector<Algorithm> table = rows_of_families(true);
   return table;
 }
 
 const Algorithm* find_algorithm(std::string_view name) {
   const std::string lower = lower_case(name);
-  static const std::vector<Algorithm> miniatures = ethash::miniatures();
-  for (const auto* table : {&algorithms(), &miniatures}) {
+  for (const auto* table : {&algorithms(), &miniatures()}) {
     for (const Algorithm& algorithm : *table) {
       if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
     }

@@ -10,6 +10,10 @@
 
 namespace sluice {
 
+namespace ethash {
+class LightCaches;
+}
+
 struct Digest {
   Hash hash{};
   std::optional<Hash> mix;  // Only where the algorithm's shares carry one.
@@ -22,6 +26,8 @@ class Hasher {
  public:
   virtual ~Hasher() = default;
   virtual Digest hash(ByteView input, std::uint64_t height) = 0;
+  // Where a hash needs a light cache, it then comes from these and is not made again.
+  virtual void share_caches(const std::shared_ptr<ethash::LightCaches>& /*caches*/) {}
 };
 
 // Where an input holds its nonce.
@@ -56,13 +62,21 @@ struct Algorithm {
   bool needs_height = false;
   std::uint64_t max_height = UINT64_MAX;
   std::uint64_t bench_height = 0;
-  bool has_dataset = false;  // Of gigabytes, which only a GPU builds in good time.
+  // The bytes that a GPU needs for its table of gigabytes. Null if it has none.
+  std::uint64_t (*table_memory)(const Algorithm&, std::uint64_t height) = nullptr;
+  bool is_miniature = false;  // NAME-mini has a table small enough for tests on a CPU. No coin uses it.
   KnownAnswer known_answer;
   std::any parameters;  // Of a type that the family defines.
   std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
+
+  std::uint64_t memory_needed(std::uint64_t height) const {
+    return table_memory ? table_memory(*this, height) : 0;
+  }
 };
 
+// Without the miniatures.
 const std::vector<Algorithm>& algorithms();
+const std::vector<Algorithm>& miniatures();
 
 // By name or alias, in any letter case. Null if there is none. It also finds the miniatures for tests.
 const Algorithm* find_algorithm(std::string_view name);

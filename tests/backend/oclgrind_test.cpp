@@ -93,7 +93,7 @@ TEST_F(Oclgrind, KawPowAndEtchashAreClean) {
   height = 75'000;
   for (const char* name : {"kawpow", "etchash"}) {
     Algorithm smallest = *find_algorithm(name);
-    smallest.parameters = ethash::Parameters{ethash::parameters_of(smallest).chain, 16};
+    std::any_cast<ethash::Parameters&>(smallest.parameters).epochs.shrink = 16;
     EXPECT_EQ(sample(smallest, {.worksize = 1, .kernel = "lanes"}, {40}), "") << name;
   }
 }

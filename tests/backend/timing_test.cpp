@@ -1,8 +1,8 @@
 // The classes that reason about time, fed with made-up times.
 #include <gtest/gtest.h>
 
+#include "backend/opencl/programs/pacer.h"
 #include "backend/opencl/search/batch_sizer.h"
-#include "backend/opencl/search/pacer.h"
 #include "backend/rig/rate_meter.h"
 
 namespace sluice {
@@ -47,11 +47,11 @@ TEST(Pacer, LaunchesGrowToTheirLengthAndNeverFarPastIt) {
 
 TEST(BatchSizer, SpeaksOnlyOfLargeLosses) {
   const auto first_report = [](std::uint32_t kept) {
-    BatchSizer sizer(10, 10);
+    opencl::BatchSizer sizer({.most = 10, .group = 10});
     for (int job = 0; job < 20; ++job) {
       sizer.count_launch(100, Seconds{1});
-      sizer.count_finished_batch(kept);
-      if (const auto lost = sizer.count_new_job()) return *lost;
+      sizer.count_useful_batch(kept);
+      if (const auto lost = sizer.count_new_job(at(job))) return *lost;
     }
     return 0.0;
   };
@@ -61,22 +61,44 @@ TEST(BatchSizer, SpeaksOnlyOfLargeLosses) {
 }
 
 TEST(BatchSizer, ShrinksUntilBatchesEndBetweenJobsAndGrowsBack) {
-  BatchSizer sizer(1024, 16);
+  opencl::BatchSizer sizer({.most = 1024, .group = 16});
   for (int job = 0; job < 2; ++job) {
     sizer.count_launch(200, Seconds{0.2});
-    sizer.count_new_job();
+    sizer.count_new_job(at(job));
   }
   EXPECT_EQ(sizer.size(), 64U);
-  for (int batch = 0; batch < 25; ++batch) sizer.count_finished_batch(sizer.size());
+  for (int batch = 0; batch < 25; ++batch) sizer.count_useful_batch(sizer.size());
   EXPECT_EQ(sizer.size(), 1024U);
 }
 
 TEST(BatchSizer, CutsAFirstBatchThatWouldTakeLong) {
   for (const auto& [rate, expected] : {std::pair{20.0, 80U}, {200.0, 1024U}}) {
-    BatchSizer sizer(1024, 16);
+    opencl::BatchSizer sizer({.most = 1024, .group = 16});
     for (int launch = 0; launch < 30; ++launch) sizer.count_launch(rate / 10, Seconds{0.1});
     EXPECT_EQ(sizer.size(), expected);
   }
+}
+
+TEST(BatchSizer, QuickBatchesShortenToSuitTheJobsAndGrowBackWhenThoseSlowDown) {
+  constexpr double rate = 1e9;
+  opencl::BatchSizer sizer({.most = 1U << 30, .group = 256, .is_quick = true});
+  double now = 0;
+  // The part of so many seconds that goes to batches that end before their job does.
+  const auto useful_part = [&](double seconds, double job_interval) {
+    double useful = 0;
+    for (double end = now + seconds, next_job = now + job_interval; now < end;) {
+      const double time = sizer.size() / rate;
+      now += time;
+      useful += now < next_job ? time : 0;
+      for (; next_job <= now; next_job += job_interval) sizer.count_new_job(at(next_job));
+      sizer.time_batch(sizer.size(), Seconds{time}, at(now));
+    }
+    return useful / seconds;
+  };
+  EXPECT_GT(useful_part(10, 0.1), 0.9);
+  EXPECT_GT(useful_part(100, 1), 0.97);
+  useful_part(40, 1000);
+  EXPECT_NEAR(sizer.size() / rate, 0.1, 0.001);
 }
 
 }  // namespace

@@ -4,38 +4,43 @@
 
 #include <set>
 
+#include "crypto/ethash/light_cache.h"
+#include "platform/folders.h"
 #include "support/vectors.h"
 
 namespace sluice {
 namespace {
 
-TEST(Lyra2, GivesEveryKnownAnswer) {
-  const auto vectors = test::load_vectors("lyra2");
-  ASSERT_GT(vectors.size(), 20U);
-  for (const test::Vector& vector : vectors) {
-    const auto hasher = vector.algorithm->make_hasher(*vector.algorithm);
-    EXPECT_EQ(to_hex(hasher->hash(vector.input, 0).hash), vector.hash) << vector.source;
+// Every row of the table: a new one needs only its vectors.
+class EachAlgorithm : public testing::TestWithParam<std::string_view> {};
+
+TEST_P(EachAlgorithm, GivesItsKnownAnswersFromOneHasher) {
+  const Algorithm& algorithm = *find_algorithm(GetParam());
+  const auto hasher = algorithm.make_hasher(algorithm);
+  // Relatives have their first light caches in common.
+  hasher->share_caches(std::make_shared<ethash::LightCaches>(cache_folder().value() / "light"));
+  const KnownAnswer& known = algorithm.known_answer;
+  for (int use = 0; use < 2; ++use)
+    EXPECT_EQ(to_hex(hasher->hash(from_hex(known.input).value(), known.height).hash), known.hash);
+
+  const std::vector<test::Vector> vectors = test::vectors_of(algorithm);
+  ASSERT_GE(vectors.size(), 3U);
+  for (const test::Vector& vector : test::thinned_under_sanitizers(vectors, 30)) {
+    if (vector.is_slow && !test::runs_long()) continue;
+    const Digest digest = hasher->hash(vector.input, vector.height);
+    EXPECT_EQ(to_hex(digest.hash), vector.hash) << vector.source;
+    EXPECT_EQ(digest.mix, digest.mix ? vector.mix : std::nullopt) << vector.source;
   }
 }
 
-TEST(Sha256d, GivesTheHashesOfRealBlocks) {
-  const auto blocks = test::load_vectors("sha256d");
-  ASSERT_EQ(blocks.size(), 6U);
-  for (const test::Vector& block : blocks) {
-    EXPECT_EQ(to_hex(block.algorithm->make_hasher(*block.algorithm)->hash(block.input, 0).hash), block.hash);
-  }
+std::vector<std::string_view> names_of_algorithms() {
+  std::vector<std::string_view> names;
+  for (const Algorithm& algorithm : algorithms()) names.push_back(algorithm.name);
+  return names;
 }
 
-TEST(Algorithms, GiveTheirBuiltInAnswerTwiceFromOneHasher) {
-  for (const Algorithm& algorithm : algorithms()) {
-    const auto hasher = algorithm.make_hasher(algorithm);
-    const KnownAnswer& known = algorithm.known_answer;
-    for (int use = 0; use < 2; ++use) {
-      EXPECT_EQ(to_hex(hasher->hash(from_hex(known.input).value(), known.height).hash), known.hash)
-          << algorithm.name;
-    }
-  }
-}
+INSTANTIATE_TEST_SUITE_P(OnTheCpu, EachAlgorithm, testing::ValuesIn(names_of_algorithms()),
+                         [](const auto& row) { return test::identifier_of(row.param); });
 
 TEST(Algorithms, ShareNoName) {
   std::set<std::string_view> names;

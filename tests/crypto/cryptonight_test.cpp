@@ -2,23 +2,14 @@
 
 #include <numeric>
 
+#include "crypto/algorithm.h"
 #include "crypto/cryptonight/final_hashes.h"
 #include "crypto/cryptonight/loops.h"
 #include "crypto/cryptonight/random_math.h"
 #include "support/root_edges.h"
-#include "support/vectors.h"
 
 namespace sluice::cryptonight {
 namespace {
-
-TEST(CryptoNight, GivesEveryKnownAnswer) {
-  const auto vectors = test::load_vectors("cryptonight");
-  ASSERT_EQ(vectors.size(), 169U);
-  for (const test::Vector& vector : test::thinned_under_sanitizers(vectors, 8)) {
-    const auto hasher = vector.algorithm->make_hasher(*vector.algorithm);
-    EXPECT_EQ(to_hex(hasher->hash(vector.input, vector.height).hash), vector.hash) << vector.algorithm->name;
-  }
-}
 
 TEST(CryptoNight, BaseOneRefusesAnInputThatItCannotRead) {
   const Algorithm& algorithm = *find_algorithm("cryptonight_v7");

@@ -80,7 +80,7 @@ class Builds(PoolTest):
         self.run_sluice(*flags, status=-signal.SIGSEGV)
         for _ in range(2):
             log = self.run_sluice(*flags).stderr
-            self.assertRegex(log, "died while building the lanes kernel(?s:.*)trying the kernel plain")
+            self.assertRegex(log, "died while building lyra2/lyra2.cl(?s:.*)trying the kernel plain")
 
     def test_a_damaged_cache_is_built_again(self):
         self.run_sluice("self-test", *LYRA2)

@@ -37,7 +37,6 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
                       void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
   if (const auto text = shim::setting("SHIM_CRASH_ON");
       text && std::string(options).find(*text) != std::string::npos) {
-    std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
   std::this_thread::sleep_for(std::chrono::duration<double>(shim::number("SHIM_BUILD_DELAY").value_or(0)));

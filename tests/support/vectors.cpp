@@ -3,6 +3,9 @@
 #include <rapidjson/document.h>
 #include <rapidjson/istreamwrapper.h>
 
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
 #include <fstream>
 #include <stdexcept>
 
@@ -27,9 +30,28 @@ std::vector<Vector> load_vectors(const std::string& family) {
                        .height = height == item.MemberEnd() ? 0 : height->value.GetUint64(),
                        .hash = text("hash"),
                        .source = text("source"),
-                       .mix = item.HasMember("mix") ? hash_from_hex(text("mix")) : std::nullopt});
+                       .mix = item.HasMember("mix") ? hash_from_hex(text("mix")) : std::nullopt,
+                       .is_slow = item.HasMember("slow")});
   }
   return vectors;
+}
+
+std::vector<Vector> vectors_of(const Algorithm& algorithm) {
+  std::vector<Vector> vectors =
+      load_vectors(std::string(algorithm.family.substr(0, algorithm.family.find('-'))));
+  std::erase_if(vectors, [&](const Vector& it) { return it.algorithm != &algorithm; });
+  return vectors;
+}
+
+std::string identifier_of(std::string_view text) {
+  std::string name(text);
+  std::ranges::replace_if(
+      name, [](unsigned char it) { return std::isalnum(it) == 0; }, '_');
+  return name;
+}
+
+bool runs_long() {
+  return std::getenv("SLUICE_LONG") != nullptr;
 }
 
 std::vector<Vector> thinned_under_sanitizers(const std::vector<Vector>& vectors, std::size_t nth) {

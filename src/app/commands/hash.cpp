@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "backend/opencl/search/self_test.h"
+#include "backend/opencl/search/table_hold.h"
 
 namespace sluice {
 namespace {
@@ -10,6 +11,7 @@ void print_digest(const Digest& digest) {
 
 void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const auto hasher = algorithm.make_hasher(algorithm);
+  hasher->share_caches(opencl::light_caches_for(app.config().devices));
   for (const Bytes& input : app.invocation.inputs) {
     if (app.shutdown.stop().requested()) return;
     print_digest(hasher->hash(input, height));
@@ -22,13 +24,15 @@ void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t he
   KernelSettings wanted = app.config().devices.for_device(device.identity, algorithm);
   // The miner's own kernels, with memory for one work-group: the card may be mining meanwhile.
   if (!wanted.intensity) wanted.intensity = opencl::make_plan(device, algorithm, wanted, Log()).worksize;
-  const auto searcher = opencl::open_searcher({.device = device,
-                                               .algorithm = algorithm,
-                                               .wanted = wanted,
-                                               .cache = cache,
-                                               .log = app.log.named(device.label()),
-                                               .stop = app.shutdown.stop(),
-                                               .height = height});
+  const auto searcher = opencl::open_searcher(
+      {.device = device,
+       .algorithm = algorithm,
+       .wanted = wanted,
+       .cache = cache,
+       .log = app.log.named(device.label()),
+       .stop = app.shutdown.stop(),
+       .height = height,
+       .build_control = {.light_caches = opencl::light_caches_for(app.config().devices)}});
   for (const Bytes& input : app.invocation.inputs) {
     const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
     if (!probe) throw NoDeviceError(device.label() + " gave no result");

@@ -10,19 +10,12 @@ namespace {
 
 constexpr Seconds sleep_without_work{0.1};
 
-BatchSizer sizer_for(const opencl::Plan& plan) {
-  // Without scratch memory a batch is one launch, which the searcher sizes.
-  return {plan.batch_size(),
-          plan.automatic_intensity && plan.scratch ? plan.hashes_in_group() : plan.batch_size()};
-}
-
 }  // namespace
 
 Feeder::Feeder(Post post, std::unique_ptr<opencl::Searcher> searcher, std::optional<std::uint32_t> duty_cycle)
     : post_(std::move(post)),
       searcher_(std::move(searcher)),
       duty_cycle_(duty_cycle),
-      sizer_(sizer_for(searcher_->plan())),
       alarms_seen_(post_.gpu.alarms()),
       next_recheck_(after(post_.workshop.settings.devices.recheck_time)) {}
 
@@ -52,14 +45,7 @@ void Feeder::follow(const JobPtr& job) {
   if (job && job_ && job->height != job_->height) last_probe_.reset();  // A height may bring a new program.
   job_ = job;
   has_nonces_ = job != nullptr;
-  if (!voids_work) return;
-  searcher_->abandon();
-  const std::uint32_t before = sizer_.size();
-  const auto lost = duty() > 0 ? sizer_.count_new_job() : std::nullopt;
-  if (!lost || !loss_warning_.allows()) return;
-  post_.log.warning("{:.0f}% of the work is lost, because new jobs come before a batch ends. {}", 100 * *lost,
-                    sizer_.size() < before ? fmt::format("The intensity drops to {}", sizer_.size())
-                                           : "A lower intensity helps");
+  if (voids_work) searcher_->abandon();
 }
 
 double Feeder::duty() const {
@@ -68,7 +54,7 @@ double Feeder::duty() const {
 }
 
 void Feeder::begin_batch() {
-  const auto nonces = job_->nonces->take(std::min(searcher_->next_batch_size(), sizer_.size()));
+  const auto nonces = job_->nonces->take(searcher_->next_batch_size());
   has_nonces_ = nonces.has_value();
   if (!nonces)
     return post_.log.warning("every nonce of job {} has been tried; waiting for the next", job_->id);
@@ -96,14 +82,9 @@ void Feeder::recheck() {
 void Feeder::collect(const opencl::Finished& launch) {
   const opencl::Batch& batch = *launch.batch;
   post_.gpu.count_launch(launch.start, launch.end, launch.hashes, batch.count);
-  if (sizer_.count_launch(launch.hashes, (launch.end - launch.start) / std::max(duty(), 0.01))) {
-    post_.log.info("the intensity drops to {}, so that a batch ends within seconds", sizer_.size());
-    searcher_->abandon();
-  }
   if (!launch.result) return;
   if (!launch.result->probe) throw opencl::WrongAnswer("a batch ended without a result");
   if (!post_.workshop.board.is_live(*batch.job)) return;
-  sizer_.count_finished_batch(batch.count);
   pass_on(batch, *launch.result);
   const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
   post_.workshop.events.on_batch({.gpu = post_.gpu.index(),

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include "backend/opencl/search/batch_sizer.h"
 #include "backend/opencl/search/searcher.h"
 #include "backend/rig/card.h"
 #include "backend/rig/heartbeat.h"
@@ -38,13 +37,11 @@ class Feeder {
   Post post_;
   std::unique_ptr<opencl::Searcher> searcher_;
   std::optional<std::uint32_t> duty_cycle_;
-  BatchSizer sizer_;
   JobPtr job_;
   bool has_nonces_ = false;
   std::uint64_t alarms_seen_;
   std::optional<Clock::time_point> last_probe_;
   Clock::time_point next_recheck_;
-  Throttle loss_warning_{Seconds{600}};
   Throttle overflow_warning_{Seconds{60}};
 };
 

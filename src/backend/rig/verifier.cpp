@@ -5,8 +5,9 @@
 
 namespace sluice {
 
-Verifier::Verifier(const JobBoard& board, std::function<void(Share)> on_share)
-    : board_(board), on_share_(std::move(on_share)) {
+Verifier::Verifier(const JobBoard& board, std::function<void(Share)> on_share,
+                   std::shared_ptr<ethash::LightCaches> light_caches)
+    : board_(board), on_share_(std::move(on_share)), light_caches_(std::move(light_caches)) {
   const unsigned count = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 2U);
   for (unsigned i = 0; i < count; ++i) threads_.emplace_back([this] { run(); });
 }
@@ -45,6 +46,7 @@ void Verifier::run() {
     if (!candidate->is_probe && !board_.is_live(job)) continue;
     try {
       if (algorithm != job.algorithm) hasher = job.algorithm->make_hasher(*job.algorithm);
+      if (light_caches_) hasher->share_caches(light_caches_);
       algorithm = job.algorithm;
       check(*candidate, *hasher);
     } catch (const std::exception& error) {

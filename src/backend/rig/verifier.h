@@ -24,7 +24,8 @@ class Verifier {
  public:
   static constexpr std::size_t max_waiting = 1024;
 
-  Verifier(const JobBoard& board, std::function<void(Share)> on_share);
+  Verifier(const JobBoard& board, std::function<void(Share)> on_share,
+           std::shared_ptr<ethash::LightCaches> light_caches = nullptr);
   ~Verifier();
   Verifier(const Verifier&) = delete;
   Verifier& operator=(const Verifier&) = delete;
@@ -39,6 +40,7 @@ class Verifier {
 
   const JobBoard& board_;
   std::function<void(Share)> on_share_;
+  std::shared_ptr<ethash::LightCaches> light_caches_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Candidate> waiting_;

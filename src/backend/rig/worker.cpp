@@ -81,7 +81,8 @@ void Worker::open(const Algorithm& algorithm, std::optional<std::uint64_t> heigh
          .failures = failures_,
          .build_control = {.newest_job = [this] { return workshop_.board.current(); },
                            .on_progress = [this] { heartbeat_.beat_before_slow_work(); },
-                           .delay = gpu_.rank() * settings.dataset_stagger}});
+                           .delay = gpu_.rank() * settings.dataset_stagger,
+                           .light_caches = workshop_.light_caches}});
     gpu_.set_settings(searcher->plan().settings());
     feeder_.emplace(Feeder::Post{workshop_, gpu_, number_, heartbeat_, log_}, std::move(searcher),
                     settings.for_card(gpu_.device().identity, algorithm).duty_cycle);

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "backend/opencl/programs/program_cache.h"
+#include "backend/opencl/search/table_hold.h"
 #include "backend/rig/job_board.h"
 #include "backend/rig/verifier.h"
 #include "base/errors.h"
@@ -42,13 +43,15 @@ struct Workshop {
       : settings(std::move(farm_settings)),
         events(std::move(farm_events)),
         cache(settings.devices, log),
-        verifier(board, events.on_share) {}
+        light_caches(opencl::light_caches_for(settings.devices)),
+        verifier(board, events.on_share, light_caches) {}
 
   const FarmSettings settings;
   const FarmEvents events;
   Stop stop;
   JobBoard board;
   opencl::ProgramCache cache;
+  std::shared_ptr<ethash::LightCaches> light_caches;
   Verifier verifier;
 };
 

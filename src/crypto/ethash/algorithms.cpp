@@ -1,47 +1,98 @@
 #include "crypto/ethash/algorithms.h"
 
+#include <algorithm>
 #include <string_view>
+#include <utility>
 
 namespace sluice::ethash {
 namespace {
 
-Algorithm row(Chain chain, std::string_view name, std::string_view dialect, std::uint64_t bench_height,
-              KnownAnswer known_answer) {
-  return {.name = name,
-          .family = name,
-          .dialect = dialect,
-          .min_input = 40,
-          .max_input = 40,
-          .nonce = {.offset = 32, .size = 8, .order = ByteOrder::big},
-          .needs_height = true,
-          .max_height = max_height(chain),
-          .bench_height = bench_height,
-          .has_dataset = true,
-          .known_answer = known_answer,
-          .parameters = Parameters{chain},
-          .make_hasher = chain == Chain::ravencoin ? make_kawpow_hasher : make_etchash_hasher};
+struct Relative {
+  std::string_view name;
+  std::string_view miniature;
+  std::vector<std::string_view> aliases;
+  std::string_view dialect;
+  std::uint64_t bench_height;
+  Parameters parameters;
+  KnownAnswer known_answer;
+};
+
+constexpr std::string_view counting =
+    "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f0123456789abcdef";
+// Its first letter really is lower case.
+constexpr Padding ravencoin = Padding::of_letters("rAVENCOINKAWPOW");
+
+// clang-format off
+std::vector<Relative> relatives() {
+  return {
+      {"kawpow", "kawpow-mini", {"kawpow/rvn"}, "kawpow", 4'600'000,
+       {{.blocks = 7500, .parents = 512}, ProgPowRule{.padding = ravencoin}},
+       {"db794467414ebb0b410f4731ebaed6525c053cb98f79cb525e652d7f27cebe271b155ed2e7f02f98",
+        "7f97be15ed1e2091ec037f2dbc0c0deb95a709b45bcd878a3b9d8db5884f2757", 92}},
+      {"etchash", "etchash-mini", {}, "etchash", 26'000'000,
+       {{.fork = {.height = 11'700'000, .stretch = 2}}},
+       {"374c0379ef69ea75d8bab88124c1eb1822b583017938bd0bccb1d04deebff9bba8003fb40a8e2a0c",
+        "092396bc6c1491f0b8ad4a149f3820f439dd4de72f3000d805fdae093cfc3838", 5978}},
+      {"ethash", "ethash-mini", {"daggerhashimoto"}, "etchash", 25'740'000,
+       {},
+       {counting, "137f90752cf94231bf8671e6faa0e9ba00f0a74dc2ceb0505b03bc793083ede2", 300}},
+      {"progpowz", "progpowz-mini", {"progpow_zano", "progpow-z"}, "etchash", 4'011'000,
+       {{}, ProgPowRule{.period = 50, .look_ups = 12, .maths = 20, .operation_shift = 9, .is_zanos = true}},
+       {counting, "48ca6d3d43a76c89f5081d62601d165de335f3ddb6de8fa2322948e74077395e", 300}},
+      {"firopow", "firopow-mini", {}, "kawpow", 1'437'000,
+       {{.blocks = 1300, .parents = 512, .first_rows = 3 << 22, .fork = {.height = 1'205'100, .frozen_at = 650}},
+        ProgPowRule{.period = 1, .padding = {{1, 0, 0, 0, 0, 0, 0, 0, 0x80008081}, {0, 1, 0, 0, 0, 0, 0, 0, 0x80008081}}}},
+       {counting, "fe264b5dddeacdf4abebc09fac081f8496c82851fefb796f92de819aa95af108", 300}},
+      {"evrprogpow", "evrprogpow-mini", {}, "kawpow", 2'175'000,
+       {{.blocks = 12'000, .parents = 512, .first_rows = 3 << 23},
+        ProgPowRule{.padding = Padding::of_letters("EVRMORE-PROGPOW")}},
+       {counting, "dbdecb971aaa353989d5f01f0f3f7bc030c1193d237adfad9da75be584752eb7", 300}},
+      {"meowpow", "meowpow-mini", {}, "kawpow", 2'232'000,
+       {{.blocks = 7500, .parents = 512, .epochs = 1024, .fork = {.height = 825'000, .growth = 4}},
+        ProgPowRule{.period = 6, .registers = 16, .look_ups = 6, .maths = 9,
+                    .padding = Padding::of_letters("MEOWCOINMEOWPOW")}},
+       {counting, "3927ad6e69f9bf77efa4b7755738c515be9d46c06723ed6232cd0a413f47a8e4", 300}},
+      {"meraki", "meraki-mini", {"progpow-telestai"}, "kawpow", 1'255'000,
+       {{.blocks = 27'500, .parents = 512}, ProgPowRule{.look_ups = 12, .maths = 5, .rounds = 32, .padding = ravencoin}},
+       {counting, "afaf623776ecd82d4cd55bb5f5ae4ee62a819c5510e12920d72539ccb91ac6d5", 300}}};
+}
+// clang-format on
+
+Algorithm row_of(const Relative& relative) {
+  return {
+      .name = relative.name,
+      .aliases = relative.aliases,
+      .family = "ethash",
+      .dialect = relative.dialect,
+      .min_input = 40,
+      .max_input = 40,
+      .nonce = {.offset = 32, .size = 8, .order = ByteOrder::big},
+      .needs_height = true,
+      .max_height = relative.parameters.epochs.max_height(),
+      .bench_height = relative.bench_height,
+      .table_memory = [](const Algorithm& it,
+                         std::uint64_t height) { return parameters_of(it).epochs.at(height).device_bytes(); },
+      .known_answer = relative.known_answer,
+      .parameters = relative.parameters,
+      .make_hasher = relative.parameters.progpow ? make_progpow_hasher : make_ethash_hasher};
 }
 
 }  // namespace
 
-std::vector<Algorithm> algorithms() {
-  std::vector rows{row(Chain::ravencoin, "kawpow", "kawpow", 4'600'000,
-                       {"db794467414ebb0b410f4731ebaed6525c053cb98f79cb525e652d7f27cebe271b155ed2e7f02f98",
-                        "7f97be15ed1e2091ec037f2dbc0c0deb95a709b45bcd878a3b9d8db5884f2757", 92}),
-                   row(Chain::ethereum_classic, "etchash", "etchash", 26'000'000,
-                       {"374c0379ef69ea75d8bab88124c1eb1822b583017938bd0bccb1d04deebff9bba8003fb40a8e2a0c",
-                        "092396bc6c1491f0b8ad4a149f3820f439dd4de72f3000d805fdae093cfc3838", 5978})};
-  rows[0].aliases = {"kawpow/rvn"};
-  return rows;
+std::uint64_t Parameters::end_of_program(std::uint64_t height) const {
+  const std::uint64_t end = epochs.end_of(height);
+  return progpow ? std::min(end, (height / progpow->period + 1) * progpow->period) : end;
 }
 
-std::vector<Algorithm> miniatures() {
-  std::vector<Algorithm> rows = algorithms();
-  for (Algorithm& it : rows) {
-    it.name = it.name == "kawpow" ? "kawpow-mini" : "etchash-mini";
-    it.aliases.clear();
-    it.known_answer.hash = "";
-    it.parameters = Parameters{parameters_of(it).chain, 10};
+std::vector<Algorithm> algorithms() {
+  std::vector<Algorithm> rows;
+  for (Relative& relative : relatives()) {
+    rows.push_back(row_of(relative));
+    relative.name = relative.miniature;
+    relative.aliases.clear();
+    relative.known_answer.hash = "";
+    relative.parameters.epochs.shrink = 10;
+    rows.emplace_back(row_of(relative)).is_miniature = true;
   }
   return rows;
 }

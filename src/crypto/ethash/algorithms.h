@@ -3,30 +3,32 @@
 #include <any>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
+
 #include "crypto/algorithm.h"
-#include "crypto/ethash/light_cache.h"
+#include "crypto/ethash/epoch.h"
+#include "crypto/ethash/progpow_program.h"
 
 namespace sluice::ethash {
 
 // An input is the header's 32 bytes, and then the nonce as it is written: most significant byte first.
 struct Parameters {
-  Chain chain = Chain::ravencoin;
-  unsigned shrink = 0;
-  std::shared_ptr<LightCaches> caches = std::make_shared<LightCaches>();
+  EpochRule epochs;
+  std::optional<ProgPowRule> progpow;  // Without one, the hash is Ethash's own.
 
-  Epoch epoch_at(std::uint64_t height) const { return ethash::epoch_at(chain, height, shrink); }
+  // The first height that has another program or another dataset. A period may span two epochs.
+  std::uint64_t end_of_program(std::uint64_t height) const;
 };
 
 inline const Parameters& parameters_of(const Algorithm& algorithm) {
   return std::any_cast<const Parameters&>(algorithm.parameters);
 }
 
+// Each comes with its miniature, which has a thousandth of the dataset.
 std::vector<Algorithm> algorithms();
-// The same with a thousandth of the dataset, for tests. No coin uses them.
-std::vector<Algorithm> miniatures();
 
-std::unique_ptr<Hasher> make_kawpow_hasher(const Algorithm& algorithm);
-std::unique_ptr<Hasher> make_etchash_hasher(const Algorithm& algorithm);
+std::unique_ptr<Hasher> make_ethash_hasher(const Algorithm& algorithm);
+std::unique_ptr<Hasher> make_progpow_hasher(const Algorithm& algorithm);
 
 }  // namespace sluice::ethash

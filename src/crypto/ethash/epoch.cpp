@@ -9,11 +9,6 @@
 namespace sluice::ethash {
 namespace {
 
-constexpr std::uint64_t ravencoin_blocks = 7500;
-constexpr std::uint64_t ethash_blocks = 30000;
-// From here on an epoch is twice as long, while its seed keeps the old count (ECIP-1099).
-constexpr std::uint64_t etchash_start = 11'700'000;
-
 std::uint32_t prime_at_most(std::uint32_t number) {
   for (std::uint32_t divisor = 2; divisor * divisor <= number; ++divisor) {
     if (number % divisor == 0) return prime_at_most(number - 1);
@@ -21,7 +16,6 @@ std::uint32_t prime_at_most(std::uint32_t number) {
   return number;
 }
 
-// Every message here fits one block.
 template <class Output>
 Output hash_block(ByteView message) {
   keccak::State state{};
@@ -36,7 +30,7 @@ Output hash_block(ByteView message) {
 
 const auto& seeds() {
   static const auto table = [] {
-    std::array<Hash, 2 * max_epoch + 1> all{};
+    std::array<Hash, 4096> all{};
     for (std::size_t i = 1; i < all.size(); ++i) all[i] = keccak256(all[i - 1]);
     return all;
   }();
@@ -45,31 +39,35 @@ const auto& seeds() {
 
 }  // namespace
 
-std::uint64_t max_height(Chain chain) {
-  return (max_epoch + 1) * (chain == Chain::ravencoin ? ravencoin_blocks : 2 * ethash_blocks) - 1;
+std::uint64_t EpochRule::max_height() const {
+  return fork.frozen_at ? UINT32_MAX : std::uint64_t{epochs} * blocks * fork.stretch - 1;
 }
 
-Epoch epoch_at(Chain chain, std::uint64_t height, unsigned shrink) {
-  if (height > max_height(chain)) throw std::out_of_range("the height is beyond the last epoch");
-  const std::uint32_t stretch = chain == Chain::ethereum_classic && height >= etchash_start ? 2 : 1;
-  const std::uint64_t blocks = chain == Chain::ravencoin ? ravencoin_blocks : stretch * ethash_blocks;
-  const auto number = static_cast<std::uint32_t>(height / blocks);
-  return {.seed_steps = stretch * number,
-          .cache_nodes = prime_at_most(((1U << 18) + (number << 11)) >> shrink),
-          .dataset_nodes = 2 * prime_at_most(((1U << 23) + (number << 16)) >> shrink),
-          .parents = chain == Chain::ravencoin ? 512U : 256U,
-          .next_height = (number + 1) * blocks};
+Epoch EpochRule::at(std::uint64_t height) const {
+  if (height > max_height()) throw std::out_of_range("the height is beyond the last epoch");
+  const Fork change = height >= fork.height ? fork : Fork{};
+  const auto number = change.frozen_at.value_or(static_cast<std::uint32_t>(height / blocks / change.stretch));
+  const std::uint32_t size = number * change.growth;
+  return {.seed = seed_after(number * change.stretch),
+          .cache_nodes = prime_at_most(((1U << 18) + size * cache_step) >> shrink),
+          .dataset_nodes = row_nodes * prime_at_most((first_rows + (size << 16)) >> shrink),
+          .parents = parents};
+}
+
+std::uint64_t EpochRule::end_of(std::uint64_t height) const {
+  if (height >= fork.height && fork.frozen_at) return max_height() + 1;
+  const std::uint64_t length = std::uint64_t{blocks} * (height >= fork.height ? fork.stretch : 1);
+  return (height / length + 1) * length;
+}
+
+std::optional<std::uint64_t> EpochRule::height_of(const Hash& seed) const {
+  const auto steps = static_cast<std::uint64_t>(std::ranges::find(seeds(), seed) - seeds().begin());
+  const std::uint64_t height = steps * blocks;
+  return height <= max_height() && at(height).seed == seed ? std::optional(height) : std::nullopt;
 }
 
 const Hash& seed_after(std::uint32_t steps) {
   return seeds().at(steps);
-}
-
-std::optional<std::uint64_t> etchash_height_of(const Hash& seed) {
-  const auto steps = static_cast<std::uint64_t>(std::ranges::find(seeds(), seed) - seeds().begin());
-  const std::uint64_t height = steps * ethash_blocks;
-  return steps == seeds().size() || (height >= etchash_start && steps % 2 == 1) ? std::nullopt
-                                                                                : std::optional(height);
 }
 
 Node keccak512(ByteView message) {

@@ -2,19 +2,57 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
+#include <string>
+#include <system_error>
+
+#include "base/old_files.h"
 #include "base/stop.h"
 
 namespace sluice::ethash {
 
-LightCache::LightCache(const Epoch& epoch, const std::atomic<bool>& cancelled) : epoch_(epoch) {
-  const std::uint32_t count = epoch.cache_nodes;
+LightCache::LightCache(const Epoch& epoch, const std::optional<std::filesystem::path>& folder,
+                       const std::atomic<bool>& cancelled)
+    : epoch_(epoch), nodes_(epoch.cache_nodes + 1) {
+  const std::string name = to_hex(ByteView(epoch.seed).first(8)) + '-' + std::to_string(epoch.cache_nodes);
+  if (folder && load(*folder / name)) return;
+  compute(cancelled);
+  if (folder) store(*folder / name);
+}
+
+// It covers the seed too, so that a renamed file is refused.
+Node LightCache::seal() const {
+  return std::bit_cast<Node>(std::array{epoch_.seed, sha256(bytes_of_words(nodes()))});
+}
+
+bool LightCache::load(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(reinterpret_cast<char*>(nodes_.data()), file_size());
+  if (!stream || nodes_.back() != seal()) return false;
+  mark_as_used(file);
+  return true;
+}
+
+// In place, as the seal tells a torn file. If it fails, the next start only takes longer.
+void LightCache::store(const std::filesystem::path& file) {
+  nodes_.back() = seal();
+  std::error_code ignored;
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  remove_least_used(file.parent_path(), files_kept - 1);
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(reinterpret_cast<const char*>(nodes_.data()), file_size());
+  stream.close();
+  if (!stream) std::filesystem::remove(file, ignored);
+}
+
+void LightCache::compute(const std::atomic<bool>& cancelled) {
+  const std::uint32_t count = epoch_.cache_nodes;
   const auto hash = [&](ByteView message) {
     if (cancelled.load(std::memory_order_relaxed)) throw Interrupted();
     return keccak512(message);
   };
-  nodes_.reserve(count);
-  nodes_.push_back(hash(seed_after(epoch.seed_steps)));
-  while (nodes_.size() < count) nodes_.push_back(hash(bytes_of_words(nodes_.back())));
+  nodes_[0] = hash(epoch_.seed);
+  for (std::uint32_t i = 1; i < count; ++i) nodes_[i] = hash(bytes_of_words(nodes_[i - 1]));
   for (int pass = 0; pass < 3; ++pass) {
     for (std::uint32_t i = 0; i < count; ++i) {
       if (i + 2 < count) __builtin_prefetch(&nodes_[nodes_[i + 2][0] % count]);
@@ -44,27 +82,32 @@ std::vector<Node> LightCache::dataset_nodes(std::uint32_t first, std::uint32_t c
   return made;
 }
 
-LightCaches::Entry::Entry(const Epoch& of)
-    : epoch(of), cache(std::async(std::launch::async, [this]() -> Pointer {
-        return std::make_shared<LightCache>(epoch, cancelled);
+PendingCache::PendingCache(const Epoch& epoch, const std::optional<std::filesystem::path>& folder)
+    : epoch_(epoch), cache_(std::async(std::launch::async, [this, folder] {
+        return LightCache(epoch_, folder, cancelled_);
       })) {}
 
-LightCaches::Pointer LightCaches::get(const Epoch& epoch, const std::function<void()>& check_in) {
-  const std::shared_ptr<Entry> entry = find_or_start(epoch);
-  const std::shared_future<Pointer> cache = entry->cache;
+const LightCache& PendingCache::wait(const std::function<void()>& check_in) const {
+  const std::shared_future<LightCache> cache = cache_;  // Each thread needs a copy.
   while (cache.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) check_in();
   return cache.get();
 }
 
-std::shared_ptr<LightCaches::Entry> LightCaches::find_or_start(const Epoch& epoch) {
-  constexpr std::size_t kept = 3;  // The current, the next, and the one before for late shares.
+LightCaches::Pointer LightCaches::order(const Epoch& epoch) {
   const std::scoped_lock lock(mutex_);
-  const auto known = std::ranges::find_if(entries_, [&](const auto& entry) { return entry->epoch == epoch; });
-  auto entry = known == entries_.end() ? std::make_shared<Entry>(epoch) : *known;
-  std::erase(entries_, entry);
-  entries_.push_front(entry);
-  if (entries_.size() > kept) entries_.pop_back();
-  return entry;
+  std::erase_if(held_, [](const auto& it) { return it.expired(); });
+  for (const auto& it : held_) {
+    if (Pointer cache = it.lock(); cache && cache->epoch() == epoch) return cache;
+  }
+  Pointer cache = std::make_shared<PendingCache>(epoch, folder_);
+  held_.push_back(cache);
+  return cache;
+}
+
+const LightCache& DatasetHasher::cache_of(const Epoch& epoch) {
+  if (held_ && held_->epoch() != epoch) held_.reset();
+  if (!held_) held_ = caches_->order(epoch);
+  return held_->wait();
 }
 
 }  // namespace sluice::ethash

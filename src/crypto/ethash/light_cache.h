@@ -2,12 +2,17 @@
 
 #include <atomic>
 #include <cstdint>
-#include <deque>
+#include <filesystem>
 #include <functional>
 #include <future>
+#include <ios>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <vector>
+
+#include "crypto/algorithm.h"
 #include "crypto/ethash/epoch.h"
 
 namespace sluice::ethash {
@@ -15,43 +20,76 @@ namespace sluice::ethash {
 // What any node of an epoch's dataset can be computed from.
 class LightCache {
  public:
-  // It takes seconds. Throws Interrupted once `cancelled` is set.
-  LightCache(const Epoch& epoch, const std::atomic<bool>& cancelled);
+  static constexpr std::size_t files_kept = 6;
+
+  // Reads it from the folder, or else makes it, which takes seconds. Throws Interrupted once `cancelled`.
+  LightCache(const Epoch& epoch, const std::optional<std::filesystem::path>& folder,
+             const std::atomic<bool>& cancelled);
 
   const Epoch& epoch() const { return epoch_; }
-  const std::vector<Node>& nodes() const { return nodes_; }
+  std::span<const Node> nodes() const { return std::span(nodes_).first(epoch_.cache_nodes); }
   // So many nodes of the dataset in a row: together, since each mostly waits for memory.
   std::vector<Node> dataset_nodes(std::uint32_t first, std::uint32_t count) const;
 
  private:
+  void compute(const std::atomic<bool>& cancelled);
+  Node seal() const;
+  std::streamsize file_size() const {
+    return static_cast<std::streamsize>(epoch_.cache_bytes() + sizeof(Node));
+  }
+  bool load(const std::filesystem::path& file);
+  void store(const std::filesystem::path& file);
+
   Epoch epoch_;
-  std::vector<Node> nodes_;
+  std::vector<Node> nodes_;  // And then their seal, as in the file.
 };
 
-// Makes each light cache once, on a thread of its own, for all GPUs and the verifier, and keeps the last few.
-class LightCaches {
+// A light cache that a thread of its own is making, or has made.
+class PendingCache {
  public:
-  using Pointer = std::shared_ptr<const LightCache>;
+  PendingCache(const Epoch& epoch, const std::optional<std::filesystem::path>& folder);
+  ~PendingCache() { cancelled_ = true; }
+  PendingCache(const PendingCache&) = delete;
+  PendingCache& operator=(const PendingCache&) = delete;
 
-  void start(const Epoch& epoch) { find_or_start(epoch); }
+  const Epoch& epoch() const { return epoch_; }
   // While it waits it calls `check_in`, which may throw.
-  Pointer get(
-      const Epoch& epoch, const std::function<void()>& check_in = [] {});
+  const LightCache& wait(const std::function<void()>& check_in = [] {}) const;
 
  private:
-  struct Entry {
-    explicit Entry(const Epoch& of);
-    ~Entry() { cancelled = true; }
+  Epoch epoch_;
+  std::atomic<bool> cancelled_{false};
+  std::shared_future<LightCache> cache_;  // Last, since its end waits for the thread.
+};
 
-    Epoch epoch;
-    std::atomic<bool> cancelled{false};
-    std::shared_future<Pointer> cache;  // Its end waits for the thread.
-  };
+// Lets all GPUs and hashers share one light cache of an epoch, which lasts for as long as one holds it.
+class LightCaches {
+ public:
+  using Pointer = std::shared_ptr<const PendingCache>;
 
-  std::shared_ptr<Entry> find_or_start(const Epoch& epoch);
+  // Without a folder, none is kept on disk.
+  explicit LightCaches(std::optional<std::filesystem::path> folder = {}) : folder_(std::move(folder)) {}
 
+  Pointer order(const Epoch& epoch);
+
+ private:
+  std::optional<std::filesystem::path> folder_;
   std::mutex mutex_;
-  std::deque<std::shared_ptr<Entry>> entries_;  // The latest used first.
+  std::vector<std::weak_ptr<const PendingCache>> held_;
+};
+
+// A hasher that computes the few nodes of a dataset that it meets.
+class DatasetHasher : public Hasher {
+ public:
+  void share_caches(const std::shared_ptr<LightCaches>& caches) final { caches_ = caches; }
+
+ protected:
+  // It lasts until the next call.
+  const LightCache& cache_of(const Epoch& epoch);
+
+ private:
+  std::shared_ptr<LightCaches> caches_ = std::make_shared<LightCaches>();
+  LightCaches::Pointer held_;
 };
 
 }  // namespace sluice::ethash

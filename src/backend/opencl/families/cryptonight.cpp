@@ -59,7 +59,7 @@ class CryptoNightPipeline final : public Pipeline {
   void prepare(const Batch& batch) override {
     if (variant_.base != Base::r) return;
     loop_.move_to(batch.height);
-    if (batch.job) loop_.build_next_in_background();
+    if (batch.job) loop_.build_ahead({batch.height + 1});
   }
 
   bool is_building() const override { return loop_.is_building(); }

@@ -13,7 +13,6 @@ Family lyra2_family();
 Family cryptonight_family();
 Family cryptonight_gpu_family();
 Family sha256d_family();
-Family kawpow_family();
-Family etchash_family();
+Family ethash_family();
 
 }  // namespace sluice::opencl

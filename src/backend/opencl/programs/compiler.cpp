@@ -1,5 +1,6 @@
 #include "backend/opencl/programs/compiler.h"
 
+#include "backend/opencl/programs/crash_marker.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "platform/threads.h"
@@ -21,6 +22,7 @@ class Compiler {
   }
 
   Program from_source() const {
+    const CrashMarker marker(device_, "building " + source_.file, source_.options + text_);
     Program program;
     run_on_large_stack([&] { program = compile(); });
     return program;

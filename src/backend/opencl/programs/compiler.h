@@ -12,6 +12,12 @@ class BuildError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The device ran a kernel, and gave a wrong result or none.
+class WrongAnswer : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 enum class CacheUse {
   normal,
   refresh,  // Build from source, and replace what is cached.

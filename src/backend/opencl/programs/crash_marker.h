@@ -1,33 +1,27 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
-#include <memory>
+#include <optional>
 #include <string>
-#include "base/stop.h"
-#include "platform/files.h"
+#include <string_view>
+
+#include "backend/opencl/driver/device.h"
+#include "platform/crash_note.h"
 
 namespace sluice::opencl {
 
-// A file that exists while a build runs. If the build takes the process with it, the file stays and tells
-// the next start. Where it cannot be written, builds go on without.
+// It lives during a program's build or first run. If that takes the process with it, a file tells the next
+// start. A stop, a kill or a power cut leaves none. Where none can be written, work goes on without.
 class CrashMarker {
  public:
-  // A kill or a power cut leaves a marker too, so none counts for ever.
+  // Another thread may have been the one that crashed, so none counts for ever.
   static constexpr std::chrono::hours lifetime{24};
 
-  // Throws BuildError if a build of this description died before.
-  CrashMarker(const std::string& description, const Stop& stop);
-  ~CrashMarker() { remove(); }
-  CrashMarker(const CrashMarker&) = delete;
-  CrashMarker& operator=(const CrashMarker&) = delete;
+  // Throws BuildError if this `work` on this device has crashed before. The message leaves out the `details`.
+  CrashMarker(const Device& device, const std::string& work, std::string_view details = {});
 
  private:
-  void remove() const;
-
-  std::filesystem::path path_;
-  std::unique_ptr<File> lock_;  // Tells a second miner that the build is alive.
-  Stop::Watch watch_;           // A stop may end the process in mid-build, and is no crash.
+  std::optional<CrashNote> note_;
 };
 
 }  // namespace sluice::opencl

@@ -66,19 +66,22 @@ struct Pending {
   std::string what;
 };
 
+class TableStore;
+
 // What the threads of one device have in common.
 struct SharedContext {
   Handle<cl_context> handle;
   std::mutex mutex;
-  bool is_building = false;     // A thread is making `dataset`.
-  std::weak_ptr<void> dataset;  // Of the type and the epoch that its name tells.
-  std::string dataset_name;
+  std::shared_ptr<TableStore> tables;
 };
 
 // One thread's hold on a device: it builds programs, owns the queue, and launches kernels.
 class GpuContext {
  public:
   GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log);
+
+  // For another thread.
+  GpuContext with_own_queue() const { return {device_, cache_, cache_use_, log_}; }
 
   const Device& device() const { return device_; }
   const Log& log() const { return log_; }

@@ -1,8 +1,6 @@
 #include "backend/opencl/programs/program_cache.h"
 
-#include <algorithm>
-#include <vector>
-
+#include "base/old_files.h"
 #include "platform/files.h"
 #include "platform/folders.h"
 
@@ -23,15 +21,6 @@ ProgramCache::ProgramCache(std::optional<fs::path> folder, Log log)
 
 ProgramCache::ProgramCache(const DeviceSettings& settings, Log log) : log_(std::move(log)) {
   if (const auto folder = cache_folder(); folder && settings.cache) folder_ = *folder / "kernels";
-}
-
-void ProgramCache::remove_oldest() const {
-  std::error_code gone;  // A second miner may be tidying too.
-  std::vector<std::pair<fs::file_time_type, fs::path>> files;
-  for (const auto& file : fs::directory_iterator(*folder_))
-    files.emplace_back(file.last_write_time(gone), file);
-  std::ranges::sort(files, std::greater());
-  for (std::size_t i = max_entries; i < files.size(); ++i) fs::remove(files[i].second, gone);
 }
 
 ProgramCache::Entry::Entry(ProgramCache& cache, const Hash& key) : cache_(cache), key_(key) {
@@ -59,8 +48,7 @@ std::optional<std::string> ProgramCache::Entry::load() const {
     cache_.log_.warning("the cached kernel {} is damaged, and will be built again", path().string());
     return std::nullopt;
   }
-  std::error_code read_only;
-  fs::last_write_time(path(), fs::file_time_type::clock::now(), read_only);
+  mark_as_used(path());
   return binary;
 }
 
@@ -68,7 +56,7 @@ void ProgramCache::Entry::store(std::string_view binary) {
   if (!cache_.folder_ || binary.empty()) return;
   try {
     store_file(path(), seal(key_, binary).append(binary));
-    cache_.remove_oldest();
+    remove_least_used(*cache_.folder_, max_entries);
   } catch (const std::runtime_error& error) {
     if (cache_.warned_.exchange(true)) return;
     cache_.log_.warning("kernels cannot be cached in {} ({}), so each start will build them",

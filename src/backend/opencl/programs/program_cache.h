@@ -46,8 +46,6 @@ class ProgramCache {
   bool keeps_programs() const { return folder_.has_value(); }
 
  private:
-  void remove_oldest() const;
-
   std::optional<std::filesystem::path> folder_;
   Log log_;
   std::atomic<bool> warned_{false};

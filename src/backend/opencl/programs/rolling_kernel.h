@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <initializer_list>
+#include <map>
 #include <optional>
+#include <utility>
 
 namespace sluice::opencl {
 
-// A kernel whose code changes with a number that counts up, such as the block height. It holds the one in use
-// and at most one more, which it builds on another thread.
+// A kernel whose code changes with a number that counts up, such as the block height. It holds the one in
+// use, and those that it has been told to expect, which it builds on another thread.
 template <class Built>
 class RollingKernel {
  public:
@@ -19,17 +22,23 @@ class RollingKernel {
   void move_to(std::uint64_t number) {
     if (current_ && number == number_) return;
     current_.reset();
-    current_ = next_.valid() && number == number_ + 1 ? next_.get() : build_(number);
-    next_ = {};
+    auto foreseen = ahead_.extract(number);
+    ahead_.erase(ahead_.begin(), foreseen ? ahead_.lower_bound(number) : ahead_.end());
+    current_ = foreseen ? foreseen.mapped().get() : build_(number);
     number_ = number;
   }
 
-  void build_next_in_background() {
-    if (!next_.valid()) next_ = std::async(std::launch::async, build_, number_ + 1);
+  // Starts on the first that is missing. One at a time, so call it often.
+  void build_ahead(std::initializer_list<std::uint64_t> numbers) {
+    for (const std::uint64_t number : numbers) {
+      if (number != number_ && !ahead_.contains(number) && !is_building())
+        ahead_[number] = std::async(std::launch::async, build_, number);
+    }
   }
 
   bool is_building() const {
-    return next_.valid() && next_.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
+    return !ahead_.empty() &&
+           ahead_.rbegin()->second.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
   }
 
   Built& current() { return current_.value(); }
@@ -38,7 +47,7 @@ class RollingKernel {
   std::function<Built(std::uint64_t)> build_;
   std::uint64_t number_ = 0;
   std::optional<Built> current_;
-  std::future<Built> next_;
+  std::map<std::uint64_t, std::future<Built>> ahead_;
 };
 
 }  // namespace sluice::opencl

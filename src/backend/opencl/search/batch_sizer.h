@@ -2,30 +2,48 @@
 
 #include <cstdint>
 #include <optional>
+
+#include "backend/opencl/programs/pacer.h"
 #include "base/clock.h"
 
-namespace sluice {
+namespace sluice::opencl {
 
-// A batch that a new job cuts short earns nothing. This finds the size at which batches end between jobs.
+// How many hashes the next batch gets. A batch that a new job voids earns nothing, so sizes follow the pace
+// of the jobs. A quick batch lasts one launch. A slow one takes many, and is as large as ends between jobs.
 class BatchSizer {
  public:
-  // Sizes are whole groups. With `most` as the group, it only reports.
-  BatchSizer(std::uint32_t most, std::uint32_t group) : most_(most), group_(group), size_(most) {}
+  struct Limits {
+    std::uint32_t most = 1;
+    std::uint32_t group = 1;  // Sizes are whole groups. With `most` as the group, it only reports.
+    bool is_quick = false;
+    Seconds launch_time{0.1};
+  };
 
-  std::uint32_t size() const { return size_; }
+  explicit BatchSizer(const Limits& limits)
+      : limits_(limits), size_(limits.most), pacer_(limits.launch_time) {}
 
-  // True if the first batch turns out so slow that it is better begun again, at the new size.
+  std::uint32_t size() const;
+  Seconds launch_time() const { return pacer_.launch_time(); }
+
+  // Of any batch that ran to its end, a test's too.
+  void time_batch(std::uint32_t hashes, Seconds time, Clock::time_point now);
+
+  // True if the first slow batch turns out so slow that it is better begun again, at the new size.
   bool count_launch(double hashes, Seconds time);
-  void count_finished_batch(std::uint32_t hashes);
+  // Of a batch that ended before its job.
+  void count_useful_batch(std::uint32_t hashes);
   // For each job that voids the one before. Every few jobs it gives the part lost, if that is large.
-  std::optional<double> count_new_job();
+  std::optional<double> count_new_job(Clock::time_point now);
 
  private:
   void resize(double hashes);
+  std::uint32_t in_groups(double hashes) const;
 
-  std::uint32_t most_;
-  std::uint32_t group_;
-  std::uint32_t size_;
+  Limits limits_;
+  std::uint32_t size_;  // Of a slow batch.
+  Pacer pacer_;         // Of a quick one.
+  std::optional<Clock::time_point> last_job_;
+  std::optional<Seconds> job_interval_;        // A running mean.
   std::optional<Seconds> trial_ = Seconds{0};  // Of the first launches.
   double worked_ = 0;
   double kept_ = 0;
@@ -33,4 +51,4 @@ class BatchSizer {
   unsigned jobs_ = 0;
 };
 
-}  // namespace sluice
+}  // namespace sluice::opencl

@@ -8,6 +8,7 @@
 #include <functional>
 #include "backend/opencl/search/results.h"
 #include "base/stop.h"
+#include "crypto/ethash/light_cache.h"
 
 namespace sluice::opencl {
 
@@ -46,6 +47,7 @@ struct BuildControl {
   std::function<JobPtr()> newest_job = [] { return JobPtr(); };  // So that work for an old one can end.
   std::function<void()> on_progress = [] {};
   Seconds delay{};  // Before the device draws full power for it.
+  std::shared_ptr<ethash::LightCaches> light_caches = std::make_shared<ethash::LightCaches>();
 };
 
 struct PipelineInputs {

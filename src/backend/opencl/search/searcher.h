@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "backend/opencl/search/pacer.h"
+#include "backend/opencl/search/batch_sizer.h"
 #include "backend/opencl/search/plan.h"
 #include "base/stop.h"
 
@@ -26,21 +26,22 @@ struct Finished {
 class Searcher {
  public:
   Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-           std::uint64_t height, const BuildControl& build_control);
+           std::uint64_t height, BuildControl build_control);
 
   const Algorithm& algorithm() const { return algorithm_; }
   const Plan& plan() const { return plan_; }
   const GpuContext& gpu() const { return *gpu_; }
+  // The CPU's hash, with the light caches that the device was built from.
+  Digest hash_on_cpu(ByteView input, std::uint64_t height) const;
 
   // Whether it is time to `begin` another batch, and how many hashes that should have.
   bool wants_batch() const { return !batch_ && has_room(); }
-  std::uint32_t next_batch_size() const;
+  std::uint32_t next_batch_size() const { return sizer_.size(); }
 
   void begin(Batch batch);
 
-  // The batch that still has launches to make, if any, and the way to skip them.
-  const Batch* open_batch() const { return batch_.get(); }
-  void abandon() { batch_.reset(); }
+  // For each job that voids the work so far: it skips the launches not yet made, and learns the jobs' pace.
+  void abandon();
 
   // Collects the launches that have ended, and enqueues those that are due. Throws ClError.
   std::vector<Finished> advance();
@@ -64,19 +65,24 @@ class Searcher {
     Pending kernel;
     std::optional<Pending> fetch;
     Seconds expected;
+    bool is_void = false;
   };
 
   bool has_room() const;
   void enqueue();
+  void learn_from(const Finished& launch, Seconds time, bool is_void);
 
   std::unique_ptr<GpuContext> gpu_;
   const Algorithm& algorithm_;
   Plan plan_;
+  BuildControl build_control_;
   std::unique_ptr<Pipeline> pipeline_;
   Results results_;  // After the pipeline: its end waits for the queue, before any memory is released.
   std::vector<Stage> stages_;
   std::vector<Pacer> pacers_;
   double total_weight_ = 0;
+  BatchSizer sizer_;
+  Throttle loss_warning_{Seconds{600}};
 
   std::shared_ptr<const Batch> batch_;
   Slice next_;
@@ -85,6 +91,7 @@ class Searcher {
   std::deque<Launch> in_flight_;
   Clock::time_point oldest_start_;
   Clock::time_point batch_start_;  // Of the batch that the oldest launch belongs to.
+  Seconds batch_time_{};           // Of its launches so far.
 };
 
 }  // namespace sluice::opencl

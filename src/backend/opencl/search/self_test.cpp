@@ -25,12 +25,12 @@ class Attempt {
              device_.tuned.contains(request_.algorithm.name) ? " (tuned)" : "");
     BuildControl build_control = request_.build_control;
     build_control.stop = &request_.stop;
-    // It spans the self-test, since some drivers compile only at the first launch.
-    const CrashMarker marker(describe(plan), request_.stop);
     auto searcher = std::make_unique<Searcher>(
         std::make_unique<GpuContext>(device_, request_.cache, cache_use_, log), request_.algorithm, plan,
         request_.height.value_or(request_.algorithm.known_answer.height), build_control);
     cached_ = searcher->gpu().used_cached_program();
+    // Some drivers compile only at the first launch.
+    const CrashMarker marker(device_, describe(plan));
     const Progress progress(log, "running the self-test");
     self_test(*searcher, std::min(plan.batch_size(), plan.hashes_in_group()), request_.height, request_.stop);
     log.info("{} passed its self-test in {}", request_.algorithm.name, format_duration(progress.elapsed()));
@@ -61,9 +61,8 @@ class Attempt {
 
  private:
   std::string describe(const Plan& plan) const {
-    return fmt::format("the {} kernel of {}{} for {}, driver {}", plan.kernel->name, request_.algorithm.name,
-                       plan.fast_path == FastPath::none ? "" : " with its fast path", device_.name,
-                       device_.driver_version);
+    return fmt::format("first running the {} kernel of {}{}", plan.kernel->name, request_.algorithm.name,
+                       plan.fast_path == FastPath::none ? "" : " with its fast path");
   }
 
   const SearcherRequest& request_;
@@ -84,7 +83,7 @@ void self_test(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint
   if (!height || !algorithm.needs_height) height = known.height;
   const Hash expected = height == known.height && !known.hash.empty()
                             ? hash_from_hex(known.hash).value()
-                            : algorithm.make_hasher(algorithm)->hash(input, *height).hash;
+                            : searcher.hash_on_cpu(input, *height).hash;
   // Kernels count nonces modulo the size of their field, so the batch may begin below zero.
   const std::uint32_t last = hashes - 1;
   algorithm.nonce.write(input, algorithm.nonce.read(input) - last);

@@ -5,12 +5,6 @@
 
 namespace sluice::opencl {
 
-// The device ran a kernel, and gave a wrong hash or none.
-class WrongAnswer : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 // Searches a batch of up to `hashes` whose last nonce is the known answer's. Throws WrongAnswer.
 // Where the hash depends on the height, and another is given than the known answer's, the CPU supplies it.
 void self_test(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height,

@@ -19,7 +19,7 @@ constexpr std::string_view extranonce = "5e1a";
 // What the three dialects announce, each in its own order.
 struct Draft {
   Draft(const Algorithm& algorithm, std::uint64_t height, const Target& share_target)
-      : seed(to_hex(ethash::seed_after(ethash::parameters_of(algorithm).epoch_at(height).seed_steps))),
+      : seed(to_hex(ethash::parameters_of(algorithm).epochs.at(height).seed)),
         target(to_hex(share_target.big_endian())),
         job(read_dataset_job(algorithm, header, seed, height)) {
     job.id = header.substr(0, 16);

@@ -54,11 +54,11 @@ Job read_dataset_job(const Algorithm& algorithm, const Json& header, const Json&
           .input = Bytes(given_header.begin(), given_header.end()),
           .nonce_space = {.free_bits = 64}};
   job.input.resize(algorithm.max_input);
-  const bool goes_by_seed = height.is_null() && parameters.chain == ethash::Chain::ethereum_classic;
-  job.height = goes_by_seed ? ethash::etchash_height_of(given_seed) : read_block_height(height, algorithm);
+  const bool goes_by_seed = height.is_null() && !parameters.progpow;
+  job.height = goes_by_seed ? parameters.epochs.height_of(given_seed) : read_block_height(height, algorithm);
   if (!job.height)
     throw ProtocolError("a job's seed belongs to no epoch of Etchash. Is this pool for another coin?");
-  if (ethash::seed_after(parameters.epoch_at(*job.height).seed_steps) != given_seed) {
+  if (parameters.epochs.at(*job.height).seed != given_seed) {
     throw ProtocolError(
         fmt::format("a job's seed contradicts its height, {}. Is this pool for another coin?", *job.height));
   }

@@ -4,10 +4,11 @@
 #include "generated.cl"
 #include "ethash/node.cl"
 
-// Nodes `first` to `end` go into the buffer whose own first node is `base`.
+// TableSpec describes the parameters.
 KERNEL(1)
-void build_dataset(const global ulong2* cache, uint cache_nodes, uint parents, global ulong2* part, uint base,
-                   uint first, uint end) {
+void build_table(uint4 constants, const global ulong2* cache, global ulong2* part, uint base, uint first,
+                 uint end) {
+  const uint cache_nodes = constants.x, parents = constants.y;
   const uint index = first + get_global_id(0);
   if (index >= end) return;
   ulong node[8];

@@ -1,4 +1,4 @@
-// What the dataset and Etchash share.
+// What the dataset and Ethash share.
 
 #include "keccak.cl"
 

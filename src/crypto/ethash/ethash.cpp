@@ -4,17 +4,19 @@
 #include <cstdint>
 #include <memory>
 #include <vector>
+
 #include "crypto/ethash/algorithms.h"
+#include "crypto/ethash/light_cache.h"
 
 namespace sluice::ethash {
 namespace {
 
-class EtchashHasher final : public Hasher {
+class EthashHasher final : public DatasetHasher {
  public:
-  explicit EtchashHasher(const Algorithm& algorithm) : parameters_(parameters_of(algorithm)) {}
+  explicit EthashHasher(const Algorithm& algorithm) : parameters_(parameters_of(algorithm)) {}
 
   Digest hash(ByteView input, std::uint64_t height) override {
-    const auto cache = parameters_.caches->get(parameters_.epoch_at(height));
+    const LightCache& cache = cache_of(parameters_.epochs.at(height));
     std::array<std::uint8_t, 40> message{};
     std::ranges::copy(input.first<32>(), message.begin());
     std::ranges::reverse_copy(input.subspan<32, 8>(), message.begin() + 32);
@@ -23,8 +25,8 @@ class EtchashHasher final : public Hasher {
     std::array<std::uint32_t, 32> x{};
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = seed[i % 16];
     for (std::uint32_t step = 0; step < 64; ++step) {
-      const std::uint32_t page = fnv(step ^ seed[0], x[step % 32]) % (cache->epoch().dataset_nodes / 2);
-      const std::vector<Node> nodes = cache->dataset_nodes(2 * page, 2);
+      const std::uint32_t page = fnv(step ^ seed[0], x[step % 32]) % (cache.epoch().dataset_nodes / 2);
+      const std::vector<Node> nodes = cache.dataset_nodes(2 * page, 2);
       for (std::size_t i = 0; i < x.size(); ++i) x[i] = fnv(x[i], nodes[i / 16][i % 16]);
     }
 
@@ -42,8 +44,8 @@ class EtchashHasher final : public Hasher {
 
 }  // namespace
 
-std::unique_ptr<Hasher> make_etchash_hasher(const Algorithm& algorithm) {
-  return std::make_unique<EtchashHasher>(algorithm);
+std::unique_ptr<Hasher> make_ethash_hasher(const Algorithm& algorithm) {
+  return std::make_unique<EthashHasher>(algorithm);
 }
 
 }  // namespace sluice::ethash

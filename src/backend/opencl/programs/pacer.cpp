@@ -1,4 +1,4 @@
-#include "backend/opencl/search/pacer.h"
+#include "backend/opencl/programs/pacer.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,6 @@
-// KawPow. Its options are those of pages.cl, with a TEAM of 1 or 16. The host generates the period's
-// program as two macros over the registers `r`: COMPUTE, and MERGE for the lane's `unit` of the page.
+// ProgPoW. Its options are those of pages.cl, with a TEAM of 1 or 16, and these of ProgPowRule: REGISTERS,
+// ROUNDS, ZANO. The host generates the two paddings, and the period's program as two macros over the
+// registers `r`: COMPUTE, and MERGE for the lane's `unit` of the page.
 
 #define PAGE_UNITS 16
 #define KECCAK_800
@@ -11,26 +12,15 @@
 #include "keccak.cl"
 #include "ethash/pages.cl"
 
-constant char FILLER[16] = "rAVENCOINKAWPOW";
-
 INLINE uint fnv1a(uint a, uint b) {
   return (a ^ b) * 0x01000193;
-}
-
-// Keccak of the first `count` words and the filler.
-INLINE void absorb(uint* state, uint count) {
-#pragma unroll
-  for (uint i = 10; i < 25; ++i) {
-    if (i >= count) state[i] = FILLER[i - count];
-  }
-  keccak(state);
 }
 
 // By KISS99. Its first two words do not depend on the lane.
 INLINE void fill_registers(uint* r, uint2 seed, uint lane) {
   uint z = fnv1a(FNV_BASIS, seed.x), w = fnv1a(z, seed.y), s = fnv1a(w, lane), t = fnv1a(s, lane);
 #pragma unroll
-  for (uint i = 0; i < 32; ++i) {
+  for (uint i = 0; i < REGISTERS; ++i) {
     z = 36969 * (z & 0xffff) + (z >> 16);
     w = 18000 * (w & 0xffff) + (w >> 16);
     s ^= s << 17;
@@ -44,7 +34,7 @@ INLINE void fill_registers(uint* r, uint2 seed, uint lane) {
 INLINE uint fold(const uint* r) {
   uint folded = FNV_BASIS;
 #pragma unroll
-  for (uint i = 0; i < 32; ++i) folded = fnv1a(folded, r[i]);
+  for (uint i = 0; i < REGISTERS; ++i) folded = fnv1a(folded, r[i]);
   return folded;
 }
 
@@ -52,11 +42,11 @@ INLINE uint fold(const uint* r) {
 
 INLINE void mix_dataset(uint2 seed, uint* mixed, BUFFER_PARAMETERS) {
   const global uint* table = (const global uint*)b0;
-  uint lanes[16][32];
+  uint lanes[16][REGISTERS];
 #pragma unroll 1
   for (uint lane = 0; lane < 16; ++lane) fill_registers(lanes[lane], seed, lane);
 #pragma unroll 1
-  for (uint round = 0; round < 64; ++round) {
+  for (uint round = 0; round < ROUNDS; ++round) {
     const uint page = lanes[round % 16][0] % PAGES;
 #pragma unroll 1
     for (uint lane = 0; lane < 16; ++lane) {
@@ -84,12 +74,12 @@ INLINE void mix_dataset(Exchange exchange, const local uint* table, local uint* 
 #pragma unroll 1
   for (uint owner = 0; owner < TEAM; ++owner) {
     local uint* column = parked + (get_local_id(0) - lane + owner);
-    uint r[32];
+    uint r[REGISTERS];
     fill_registers(r, (uint2)(column[0], column[WORKSIZE]), lane);
     // Each round's page is on its way while the round computes.
     Unit unit = unit_of_round(exchange, 0, r[0], BUFFER_ARGUMENTS);
 #pragma unroll 1
-    for (uint round = 1; round < 64; ++round) {
+    for (uint round = 1; round < ROUNDS; ++round) {
       COMPUTE(r, table);
       MERGE(r, unit);
       unit = unit_of_round(exchange, round, r[0], BUFFER_ARGUMENTS);
@@ -106,15 +96,25 @@ INLINE void mix_dataset(Exchange exchange, const local uint* table, local uint* 
 
 #endif
 
+INLINE void set_header(uint* state, Work work) {
+#pragma unroll
+  for (uint i = 0; i < 8; ++i) state[i] = (uint)(work.header[i / 2] >> i % 2 * 32);
+}
+
 KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
   uint state[25];
+  set_header(state, work);
+  const ulong nonce = work.first_nonce + get_global_id(0);
+  state[8] = (uint)nonce;
+  state[9] = (uint)(nonce >> 32);
 #pragma unroll
-  for (uint i = 0; i < 5; ++i) {
-    const ulong words = i < 4 ? work.header[i % 4] : work.first_nonce + get_global_id(0);
-    state[2 * i] = (uint)words;
-    state[2 * i + 1] = (uint)(words >> 32);
-  }
-  absorb(state, 10);
+  for (uint i = 10; i < 25; ++i) state[i] = FIRST_PADDING[i - 10];
+  keccak(state);
+#if ZANO
+  const uint low = swap_bytes(state[1]);
+  state[1] = swap_bytes(state[0]);
+  state[0] = low;
+#endif
 
 #if TEAM == 1
   mix_dataset((uint2)(state[0], state[1]), state + 8, BUFFER_ARGUMENTS);
@@ -132,7 +132,14 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
 #endif
 
   const uint8 mixed = eight_words(state + 8);
-  absorb(state, 16);
+#pragma unroll
+  for (uint i = 16; i < 25; ++i) state[i] = LAST_PADDING[i - 16];
+#if ZANO
+#pragma unroll
+  for (uint i = 17; i >= 8; --i) state[i] = state[i >= 10 ? i - 2 : i - 8];
+  set_header(state, work);
+#endif
+  keccak(state);
   report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])),
          eight_words(state), mixed);
 }

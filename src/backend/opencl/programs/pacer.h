@@ -12,6 +12,9 @@ class Pacer {
  public:
   explicit Pacer(Seconds launch_time) : launch_time_(launch_time) {}
 
+  Seconds launch_time() const { return launch_time_; }
+  void set_launch_time(Seconds time) { launch_time_ = time; }
+
   // How many of the `remaining` steps the next launch of so many hashes should make.
   std::uint32_t steps_for(std::uint32_t hashes, std::uint32_t remaining) const;
 

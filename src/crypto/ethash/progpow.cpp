@@ -6,26 +6,24 @@
 #include <memory>
 #include <numeric>
 #include <span>
-#include <string_view>
 #include <vector>
+
 #include "crypto/ethash/algorithms.h"
-#include "crypto/ethash/kawpow_program.h"
+#include "crypto/ethash/light_cache.h"
 #include "crypto/keccak.h"
 
 namespace sluice::ethash {
 namespace {
 
 using Word = std::uint32_t;
+using Pair = std::array<Word, 2>;
 using Octet = std::array<Word, 8>;
-using Lanes = std::array<std::array<Word, 32>, 16>;
+using Lanes = std::array<std::array<Word, ProgPowRule::max_registers>, 16>;
 
-// Keccak-f[800] of these words, with a filler after them whose first letter really is lower case.
-Octet absorb(const Octet& first, std::span<const Word> second) {
-  constexpr std::string_view filler = "rAVENCOINKAWPOW";
+// Keccak-f[800] of these words in a row, and zeros.
+Octet absorb(const Octet& first, std::span<const Word> second, std::span<const Word> third) {
   std::array<Word, 25> state{};
-  std::ranges::copy(second, std::ranges::copy(first, state.begin()).out);
-  for (std::size_t i = 8 + second.size(); i < state.size(); ++i)
-    state[i] = static_cast<unsigned char>(filler[i - 8 - second.size()]);
+  std::ranges::copy(third, std::ranges::copy(second, std::ranges::copy(first, state.begin()).out).out);
   keccak::permute(state);
   Octet output{};
   std::copy_n(state.begin(), output.size(), output.begin());
@@ -55,45 +53,50 @@ Word merge(Word old, Word value, const Instruction& it) {
   return results[it.merge_form()];
 }
 
-class KawPowHasher final : public Hasher {
+class ProgPowHasher final : public DatasetHasher {
  public:
-  explicit KawPowHasher(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  explicit ProgPowHasher(const Algorithm& algorithm)
+      : algorithm_(algorithm), rule_(parameters_of(algorithm).progpow.value()) {}
 
   Digest hash(ByteView input, std::uint64_t height) override {
-    move_to(height);
+    const LightCache& cache = cache_of(parameters_of(algorithm_).epochs.at(height));
+    if (table_epoch_ != cache.epoch()) table_ = cache.dataset_nodes(0, 256);
+    table_epoch_ = cache.epoch();
+
     Octet header{};
     std::memcpy(header.data(), input.data(), sizeof header);
-    const Octet seed = absorb(header, std::bit_cast<std::array<Word, 2>>(algorithm_.nonce.read(input)));
+    const Octet opening =
+        absorb(header, std::bit_cast<Pair>(algorithm_.nonce.read(input)), rule_.padding.first);
+    const Pair seed =
+        rule_.is_zanos ? std::bit_cast<Pair>(load_integer(bytes_of_words(opening).first(8), ByteOrder::big))
+                       : Pair{opening[0], opening[1]};
+    const Octet mix = mix_dataset(cache, progpow_program(rule_, height), seed);
+    const Octet hash = rule_.is_zanos ? absorb(header, seed, mix) : absorb(opening, mix, rule_.padding.last);
+    return {std::bit_cast<Hash>(hash), std::bit_cast<Hash>(mix)};
+  }
 
+ private:
+  Octet mix_dataset(const LightCache& cache, const std::vector<Instruction>& program, Pair seed) const {
     Lanes lanes{};
     for (Word lane = 0; lane < lanes.size(); ++lane) {
       Kiss99 random(seed[0], seed[1], lane, lane);
       for (Word& word : lanes[lane]) word = random.draw();
     }
-    const std::vector<Instruction> program = kawpow_program(height / blocks_in_period);
-    for (Word round = 0; round < 64; ++round) run_round(program, round, lanes);
+    for (Word round = 0; round < rule_.rounds; ++round) run_round(cache, program, round, lanes);
 
     Octet mix{};
     mix.fill(fnv_basis);
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-      mix[lane % 8] =
-          fnv1a(mix[lane % 8], std::accumulate(lanes[lane].begin(), lanes[lane].end(), fnv_basis, fnv1a));
+      const auto used = std::span(lanes[lane]).first(rule_.registers);
+      mix[lane % 8] = fnv1a(mix[lane % 8], std::accumulate(used.begin(), used.end(), fnv_basis, fnv1a));
     }
-    return {std::bit_cast<Hash>(absorb(seed, mix)), std::bit_cast<Hash>(mix)};
+    return mix;
   }
 
- private:
-  void move_to(std::uint64_t height) {
-    const Parameters& parameters = parameters_of(algorithm_);
-    const Epoch epoch = parameters.epoch_at(height);
-    if (cache_ && cache_->epoch() == epoch) return;
-    cache_ = parameters.caches->get(epoch);
-    table_ = cache_->dataset_nodes(0, 256);
-  }
-
-  void run_round(const std::vector<Instruction>& program, Word round, Lanes& lanes) const {
+  void run_round(const LightCache& cache, const std::vector<Instruction>& program, Word round,
+                 Lanes& lanes) const {
     const std::vector<Node> page =
-        cache_->dataset_nodes(lanes[round % 16][0] % (cache_->epoch().dataset_nodes / 4) * 4, 4);
+        cache.dataset_nodes(lanes[round % 16][0] % (cache.epoch().dataset_nodes / 4) * 4, 4);
     const auto word = [](const std::vector<Node>& nodes, Word index) {
       return nodes[index / 16][index % 16];
     };
@@ -110,14 +113,15 @@ class KawPowHasher final : public Hasher {
   }
 
   const Algorithm& algorithm_;
-  LightCaches::Pointer cache_;
+  const ProgPowRule& rule_;
+  Epoch table_epoch_;
   std::vector<Node> table_;  // The dataset's first 16 KiB.
 };
 
 }  // namespace
 
-std::unique_ptr<Hasher> make_kawpow_hasher(const Algorithm& algorithm) {
-  return std::make_unique<KawPowHasher>(algorithm);
+std::unique_ptr<Hasher> make_progpow_hasher(const Algorithm& algorithm) {
+  return std::make_unique<ProgPowHasher>(algorithm);
 }
 
 }  // namespace sluice::ethash

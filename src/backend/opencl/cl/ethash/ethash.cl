@@ -1,4 +1,4 @@
-// Etchash. Its options are those of pages.cl, with a TEAM of 1 or 8.
+// Ethash. Its options are those of pages.cl, with a TEAM of 1 or 8.
 
 #define PAGE_UNITS 8
 

@@ -1,9 +1,13 @@
-#include "backend/opencl/families/kawpow_source.h"
+#include "backend/opencl/families/ethash_source.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
+#include <string>
 #include <string_view>
-#include "crypto/ethash/kawpow_program.h"
+
+#include "crypto/keccak.h"
 
 namespace sluice::opencl {
 namespace {
@@ -35,13 +39,30 @@ std::string statement_of(const Instruction& it) {
          fmt::format(fmt::runtime(merges.at(it.merge_form())), it.target, value_of(it), it.merge_turn());
 }
 
-}  // namespace
-
-std::string kawpow_macros(std::uint64_t period) {
+std::string macros_of(const std::vector<Instruction>& program) {
   std::string compute = "#define COMPUTE(r, table)", merge = "\n#define MERGE(r, unit)";
-  for (const Instruction& it : ethash::kawpow_program(period))
+  for (const Instruction& it : program)
     (it.kind == Instruction::Kind::load ? merge : compute) += statement_of(it);
   return compute + merge + '\n';
+}
+
+}  // namespace
+
+ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, std::uint64_t height) {
+  const auto& rule = parameters.progpow;
+  const std::uint32_t page_nodes = rule ? 4 : 2;
+  ProgramSource source = plan.source(rule ? "ethash/progpow.cl" : "ethash/ethash.cl");
+  source.define("TEAM", std::min(plan.kernel->team, 4 * page_nodes))
+      .define("PAGES", parameters.epochs.at(height).dataset_nodes / page_nodes);
+  source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
+  if (!rule) return source;
+  source.define("REGISTERS", rule->registers)
+      .define("ROUNDS", rule->rounds)
+      .define("ZANO", rule->is_zanos ? 1 : 0);
+  source.add_table("FIRST_PADDING", rule->padding.first);
+  source.add_table("LAST_PADDING", rule->padding.last);
+  source.generated += macros_of(ethash::progpow_program(*rule, height));
+  return source;
 }
 
 }  // namespace sluice::opencl

@@ -1,0 +1,49 @@
+#include "backend/opencl/programs/rolling_kernel.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <memory>
+#include <stdexcept>
+#include <thread>
+
+namespace sluice::opencl {
+namespace {
+
+TEST(RollingKernel, BuildsEachOfAThousandHeightsOnceAheadOfTimeAndKeepsThree) {
+  const auto alive = std::make_shared<int>();
+  std::atomic<int> builds = 0, builds_in_the_foreground = 0;
+  RollingKernel<std::pair<std::uint64_t, std::shared_ptr<int>>> kernel(
+      [&, caller = std::this_thread::get_id()](std::uint64_t height) {
+        ++builds;
+        if (std::this_thread::get_id() == caller) ++builds_in_the_foreground;
+        return std::pair(height, alive);
+      });
+  for (std::uint64_t height = 1000; height < 2000; ++height) {
+    for (int batch = 0; batch < 2; ++batch) {
+      kernel.move_to(height);
+      kernel.build_ahead({height + 1, height + 2});
+      while (kernel.is_building()) std::this_thread::yield();
+      ASSERT_LE(alive.use_count(), 4);  // With this test's.
+      ASSERT_EQ(kernel.current().first, height);
+    }
+  }
+  kernel.move_to(2001);
+  EXPECT_EQ(builds_in_the_foreground, 1);
+  kernel.move_to(7);
+  EXPECT_EQ(kernel.current().first, 7U);
+  EXPECT_EQ(builds, 1003);
+}
+
+TEST(RollingKernel, AFailedBuildIsToldOnlyAtItsOwnHeight) {
+  RollingKernel<std::uint64_t> kernel(
+      [](std::uint64_t height) { return height == 2 ? throw std::runtime_error("no") : height; });
+  kernel.move_to(1);
+  kernel.build_ahead({2});
+  EXPECT_THROW(kernel.move_to(2), std::runtime_error);
+  kernel.move_to(3);
+  EXPECT_EQ(kernel.current(), 3U);
+}
+
+}  // namespace
+}  // namespace sluice::opencl
