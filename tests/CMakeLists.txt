@@ -28,6 +28,22 @@ foreach(module platform base crypto work settings config net backend)
   endif()
 endforeach()
 
+# Stand-ins for NVML and ADL, under NVML's name, and the tests of sensors and control in a made-up /sys.
+if(NOT WIN32)
+  add_library(nvidia-ml SHARED cards/nvml.cpp cards/adl.cpp)
+  set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cards)
+  file(GLOB sources CONFIGURE_DEPENDS hardware/*.cpp)
+  add_executable(test_hardware ${sources})
+  sluice_compile_by_folder(test_hardware)
+  add_dependencies(test_hardware nvidia-ml)
+  target_link_libraries(test_hardware PRIVATE sluice_backend test_support)
+  target_compile_options(test_hardware PRIVATE -O0)
+  target_compile_definitions(test_hardware PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:nvidia-ml>"
+                                                   SLUICE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  add_test(NAME hardware COMMAND test_hardware)
+  set_tests_properties(hardware PROPERTIES LABELS unit TIMEOUT 900)
+endif()
+
 add_library(visible_close OBJECT EXCLUDE_FROM_ALL sanitizer/visible_close.cpp)
 if(SLUICE_SANITIZE STREQUAL thread)
   target_link_libraries(sluice PRIVATE visible_close)

@@ -21,7 +21,7 @@ ExitStatus doctor(const App& app) {
   } else {
     print_result("No GPU can mine. Next:\n" + opencl::next_steps() + '\n');
   }
-  return merit > 0 ? ExitStatus::done : ExitStatus::no_device;
+  return merit > 1 ? ExitStatus::done : ExitStatus::no_device;
 }
 
 }  // namespace sluice

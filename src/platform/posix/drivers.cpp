@@ -2,8 +2,12 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 #include "platform/files.h"
 #include "platform/folders.h"
@@ -32,6 +36,56 @@ Library open_in_vendor_namespace(const std::string& path) {
   if (void* const library = open(path.c_str(), RTLD_NOW | RTLD_LOCAL, &info)) return Library(library);
   const char* const reason = dlerror();
   throw std::runtime_error(reason ? reason : "it cannot be loaded");
+}
+
+bool is_registered(const char* driver) {
+  return std::ranges::any_of(list_folder(system_path("/etc/OpenCL/vendors")), [&](const auto& file) {
+    return file.filename().string().find(driver) != std::string::npos;
+  });
+}
+
+struct CardMaker {
+  std::string_view pci_vendor;
+  std::string name;
+  const char* icd;
+  std::string package;
+  const char* mesa_driver;  // Null if Mesa has none that can mine.
+};
+
+std::string advice_for_card(const CardMaker& maker, const std::filesystem::path& device) {
+  const std::string card = "the " + maker.name + " card at " + device.filename().string();
+  std::error_code unreadable;
+  if (!std::filesystem::exists(device / "driver", unreadable)) {
+    return "No kernel driver has taken " + card + ": install " + maker.name +
+           "'s and its firmware, and reboot.";
+  }
+  if (maker.mesa_driver && is_registered("rusticl") && !is_registered(maker.icd) &&
+      !std::getenv("RUSTICL_ENABLE")) {
+    return "Mesa lists " + card + " only with RUSTICL_ENABLE=" + maker.mesa_driver + ". Or install " +
+           maker.package + ".";
+  }
+  if (!is_registered(maker.icd)) return "Install " + maker.package + " for " + card + ".";
+  return "The OpenCL driver for " + card +
+         " is installed, but does not list it. Reboot after an update, or try a release that knows this "
+         "card.";
+}
+
+void add_advice_for_cards(std::vector<std::string>& steps) {
+  const std::array<CardMaker, 3> makers{{{"0x10de", "NVIDIA", "nvidia", "nvidia-opencl-icd", nullptr},
+                                         {"0x1002", "AMD", "amd", "rocm-opencl-icd", "radeonsi"},
+                                         {"0x8086", "Intel", "intel", "intel-opencl-icd", "iris"}}};
+  const std::size_t before = steps.size();
+  for (const std::filesystem::path& device : list_folder(system_path("/sys/bus/pci/devices"))) {
+    if (!read_file(device / "class").value_or("").starts_with("0x03")) continue;
+    const std::string vendor = read_file(device / "vendor").value_or("");
+    for (const CardMaker& maker : makers) {
+      if (vendor.starts_with(maker.pci_vendor)) steps.push_back(advice_for_card(maker, device));
+    }
+  }
+  if (steps.size() > before) return;
+  steps.emplace_back(
+      "The PCI bus shows no card by NVIDIA, AMD or Intel. Check its power and riser; a container or virtual "
+      "machine must be given the card.");
 }
 
 }  // namespace
@@ -77,11 +131,11 @@ std::vector<std::string> driver_advice() {
     if (is_denied(system_path(name)))
       steps.push_back("You may not open " + name + ": join the groups render and video, and log in again.");
   }
-  steps.emplace_back(
-      "Install the ICD loader (ocl-icd-libopencl1) and your GPU's OpenCL driver: nvidia-opencl-icd, "
-      "rocm-opencl-icd, intel-opencl-icd or mesa-opencl-icd.");
-  steps.emplace_back("Mesa lists a GPU only if its driver is named, as in RUSTICL_ENABLE=radeonsi.");
-  steps.emplace_back("To try sluice without a GPU, install pocl-opencl-icd.");
+  if (!Library::first_of({"libOpenCL.so.1", "libOpenCL.so"})) {
+    steps.emplace_back("Install the ICD loader: ocl-icd-libopencl1.");
+  }
+  add_advice_for_cards(steps);
+  if (!is_registered("pocl")) steps.emplace_back("To try sluice without a GPU, install pocl-opencl-icd.");
   return steps;
 }
 

@@ -8,6 +8,8 @@
 
 #include <map>
 #include "base/text.h"
+#include "platform/files.h"
+#include "platform/folders.h"
 
 namespace sluice::opencl {
 namespace {
@@ -19,6 +21,24 @@ constexpr cl_device_info board_name_amd = 0x4038;
 constexpr cl_device_info pci_bus_nv = 0x4008;
 constexpr cl_device_info pci_slot_nv = 0x4009;
 constexpr cl_device_info pci_domain_nv = 0x400A;
+
+constexpr std::string_view pci_folder = "/sys/bus/pci/devices";
+
+std::string pci_attribute(const std::string& address, const char* name) {
+  return std::string(trim(read_file(system_path(pci_folder) / address / name).value_or("")));
+}
+
+// AMD's query names no domain, so the bus is asked. No address is better than another card's.
+std::optional<std::string> with_amd_domain(const std::string& rest) {
+  std::vector<std::string> found;
+  for (const std::filesystem::path& path : list_folder(system_path(pci_folder))) {
+    const std::string address = path.filename().string();
+    const bool is_amd_gpu = pci_attribute(address, "vendor") == "0x1002";
+    if (address.ends_with(rest) && is_amd_gpu) found.push_back(address);
+  }
+  if (found.size() == 1) return found.front();
+  return found.empty() && rest != ":00:00.0" ? std::optional("0000" + rest) : std::nullopt;
+}
 
 class Inspector {
  public:
@@ -46,7 +66,7 @@ class Inspector {
       parts = {get<cl_uint>(pci_domain_nv), get<cl_uint>(pci_bus_nv), slot >> 3, slot & 7};
     } else if (has("cl_amd_device_attribute_query")) {
       const auto topology = get<std::array<cl_uchar, 24>>(topology_amd);
-      parts = {0, topology[21], topology[22], topology[23]};
+      return with_amd_domain(fmt::format(":{:02x}:{:02x}.{:x}", topology[21], topology[22], topology[23]));
     }
     if (parts == decltype(parts){}) return std::nullopt;
     return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", parts[0], parts[1], parts[2], parts[3]);
@@ -99,6 +119,10 @@ void inspect(Device& device) {
   device.local_memory = query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
   device.has_fast_local_memory = query.get<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
   device.shares_host_memory = query.get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  if (device.shares_host_memory && device.identity.pci_address) {
+    device.memory_set_aside =
+        parse_whole(pci_attribute(*device.identity.pci_address, "mem_info_vram_total")).value_or(0);
+  }
   device.divides_exactly =
       (query.get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   // It silently ends a kernel's loops after 65,535 turns in all.
@@ -111,7 +135,8 @@ void inspect(Device& device) {
 
 bool Device::is_layered() const {
   const std::string words = lower_case(name + ' ' + version + ' ' + platform_name);
-  return words.find("clvk") != std::string::npos || words.find("zink") != std::string::npos;
+  return words.find("clvk") != std::string::npos || words.find("zink") != std::string::npos ||
+         is_on_direct3d();
 }
 
 KernelSettings Device::with_tuning(const KernelSettings& wanted, const Algorithm& algorithm) const {

@@ -47,14 +47,16 @@ struct Device {
   std::uint64_t local_memory = 0;
   bool has_fast_local_memory = false;  // False where local memory is ordinary RAM, as on Mali and CPUs.
   bool shares_host_memory = false;
-  bool divides_exactly = false;  // Whether float division can be correctly rounded.
+  std::uint64_t memory_set_aside = 0;  // Of shared memory, what the firmware keeps from the host for it.
+  bool divides_exactly = false;        // Whether float division can be correctly rounded.
   FastPath fast_path = FastPath::none;
   std::shared_ptr<ContextSlot> slot = std::make_shared<ContextSlot>();
   // By algorithm: what `sluice tune` found, in place of the automatic values.
   std::map<std::string, KernelSettings, std::less<>> tuned;
   std::string unusable;  // Why it cannot mine; empty if it can.
 
-  bool is_layered() const;  // On top of Vulkan, where it is slower than on its vendor's driver.
+  bool is_layered() const;  // On top of Vulkan or Direct3D, where it is slower than on its vendor's driver.
+  bool is_on_direct3d() const { return platform_name == "OpenCLOn12"; }
   // These settings, with the unset ones taken from its tuning.
   KernelSettings with_tuning(const KernelSettings& wanted, const Algorithm& algorithm) const;
   std::string label() const;  // "GPU 0"

@@ -15,6 +15,8 @@ namespace {
 bool is_same_gpu(const Device& one, const Device& other) {
   if (!one.is_gpu || !other.is_gpu || one.identity.platform_index == other.identity.platform_index)
     return false;
+  // Windows lists every card again through Direct3D, without its address.
+  if (one.is_on_direct3d() != other.is_on_direct3d()) return other.is_on_direct3d();
   if (one.identity.pci_address != other.identity.pci_address) return false;
   return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
 }
@@ -26,8 +28,8 @@ std::vector<Device> without_twins(const std::vector<Device>& devices, const Log&
     if (twin == kept.end()) {
       kept.push_back(device);
     } else {
-      log.info("{} is {} again, seen through {}, and does not mine", device.label(), twin->label(),
-               device.platform_name);
+      log.info("{} is {} again, seen through {}, and does not mine", device.label(),
+               device.is_on_direct3d() ? "a card" : twin->label(), device.platform_name);
     }
   }
   return kept;
@@ -41,11 +43,21 @@ bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
   return std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); });
 }
 
-void require_device(const std::vector<Device>& all, const DeviceRef& ref, std::string_view key) {
-  if (exists(all, ref)) return;
-  throw UsageError(
-      fmt::format("{}: there is no device {}. The highest index is {}; `sluice devices` lists them", key,
-                  to_text(ref), all.size() - 1));
+// A card that has fallen off the bus must not stop the others. Returns what was said of those selected.
+std::string warn_of_absent(const std::vector<Device>& all, const DeviceSettings& settings, const Log& log) {
+  std::set<std::string> named;
+  std::vector<std::string> selected;
+  for (const DeviceRef& ref : settings.selected) {
+    if (exists(all, ref) || !named.insert(to_text(ref)).second) continue;
+    log.warning("devices: there is no device {}; `sluice devices` lists them", to_text(ref));
+    selected.push_back(to_text(ref));
+  }
+  for (const GpuEntry& entry : settings.entries) {
+    if (!entry.enabled || exists(all, entry.device) || !named.insert(to_text(entry.device)).second) continue;
+    log.warning("the settings name the GPU {}{}, which this machine lacks", to_text(entry.device),
+                is_place(entry.device) ? " (platform/index)" : "");
+  }
+  return join(selected);
 }
 
 }  // namespace
@@ -59,11 +71,14 @@ std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log)
   if (settings.loader && best != attempts.data())
     log.warning("opencl-loader: {}: {}", *settings.loader, attempts.front().failure);
   if (best != attempts.data()) log.info("OpenCL comes from {}", best->library);
+  return in_order(best->devices);
+}
 
-  std::vector<Device> devices = best->devices;
+std::vector<Device> in_order(std::vector<Device> devices) {
+  // Of one card's drivers, the first mines.
   std::ranges::stable_sort(devices, {}, [](const Device& device) {
     return std::tuple(!device.is_gpu, !device.identity.pci_address, device.identity.pci_address,
-                      device.is_layered());
+                      device.is_layered(), device.fast_path == FastPath::none);
   });
   for (std::size_t index = 0; index < devices.size(); ++index) devices[index].identity.index = index;
   const auto is_nvidia = [](const Device& device) { return device.identity.is_on("NVIDIA"); };
@@ -76,17 +91,7 @@ std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log)
 
 std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
                                    const Log& log) {
-  for (const DeviceRef& ref : settings.selected) require_device(all, ref, "devices");
-  std::set<std::string> missing;
-  for (const GpuEntry& entry : settings.entries) {
-    if (!entry.enabled) continue;
-    if (!is_place(entry.device)) require_device(all, entry.device, "\"index\" in \"gpus\"");
-    if (!exists(all, entry.device) && missing.insert(to_text(entry.device)).second) {
-      log.warning("the settings name the GPU {} (platform/index), which this machine lacks",
-                  to_text(entry.device));
-    }
-  }
-
+  const std::string absent = warn_of_absent(all, settings, log);
   std::vector<Device> chosen = all;
   if (settings.platform) {
     std::erase_if(chosen, [&](const Device& device) { return !device.identity.is_on(*settings.platform); });
@@ -122,9 +127,9 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
   });
   if (std::ranges::all_of(settings.selected, is_place)) chosen = without_twins(chosen, log);
   if (chosen.empty()) {
-    throw NoDeviceError(
-        "no device is left to mine: each is disabled, not selected or not usable. "
-        "`sluice devices` lists them");
+    throw NoDeviceError(fmt::format(
+        "no device is left to mine: {}. `sluice devices` lists them",
+        absent.empty() ? "each is disabled, not selected or not usable" : "there is no device " + absent));
   }
   return chosen;
 }

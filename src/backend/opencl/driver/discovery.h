@@ -7,10 +7,13 @@
 
 namespace sluice::opencl {
 
-// Loads OpenCL and numbers every device: GPUs in PCI order, then the rest. Throws NoDeviceError.
+// Numbers them: GPUs in PCI order, then the rest.
+std::vector<Device> in_order(std::vector<Device> devices);
+
+// Loads OpenCL, and gives every device in that order. Throws NoDeviceError.
 std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log = {});
 
-// The devices that are to mine. Throws UsageError for one that does not exist, or NoDeviceError.
+// The devices that are to mine. One that does not exist gets a warning. Throws UsageError or NoDeviceError.
 std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
                                    const Log& log);
 

@@ -1,0 +1,328 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "backend/hardware/card_care.h"
+#include "backend/hardware/card_control.h"
+#include "base/errors.h"
+#include "hardware/machine.h"
+
+namespace sluice::test {
+namespace {
+
+const PowerLimit watts_150{150};
+
+class Control : public Machine {
+ protected:
+  struct Generation {
+    std::string card;
+    CardSettings settings;
+    Files shows;  // Part of each of these files, once all is set.
+  };
+
+  static std::vector<Generation> generations() {
+    const std::string d = device;
+    const std::string h = hwmon;
+    const std::string n = nvml;
+    const std::string clocks = d + "pp_od_clk_voltage.committed";
+    const CardSettings geforce{.power_limit = PowerLimit{75, true},
+                               .core_clock = 1400,
+                               .memory_clock = 5001,
+                               .core_offset = -200,
+                               .memory_offset = 2000,
+                               .fan = 70};
+    const Files on_geforce{
+        {n + "limit", "240000"},     {n + "core_lock", "1400"},     {n + "memory_lock", "5001"},
+        {n + "core_offset", "-200"}, {n + "memory_offset", "2000"}, {n + "fan0", "70"},
+        {n + "fan1", "70"}};
+    return {{"geforce", geforce, on_geforce},
+            {"old-geforce", geforce, on_geforce},
+            {"polaris",
+             {.power_limit = watts_150, .core_clock = 1250, .memory_clock = 2100, .fan = 80},
+             {{clocks,
+               "4:       1215MHz       1150mV\n5:       1250MHz       1150mV\n6:       1250MHz       1150mV\n"
+               "7:       1250MHz       1150mV\nOD_MCLK:\n0:        300MHz        750mV\n"
+               "1:       1000MHz        800mV\n2:       2100MHz        950mV\n"},
+              {h + "power1_cap", "150000000"},
+              {h + "pwm1_enable", "1"},
+              {h + "pwm1", "204"}}},
+            {"rdna1",
+             {.core_clock = 1400, .memory_clock = 900},
+             {{clocks, "0: 800Mhz\n1: 1400Mhz\nOD_MCLK:\n1: 900MHz\n"}}},
+            {"rdna2",
+             {.power_limit = PowerLimit{80, true}, .core_clock = 1300, .memory_clock = 1070},
+             {{clocks, "1: 1300Mhz\nOD_MCLK:\n0: 97Mhz\n1: 1070MHz\nOD_VDDGFX_OFFSET:\n-50mV"},
+              {h + "power1_cap", "160000000"}}},
+            {"rdna3",
+             {.core_clock = 1300, .fan = 65},
+             {{d + "gpu_od/fan_ctrl/fan_curve.committed",
+               "0: 40C 65%\n1: 55C 65%\n2: 70C 65%\n3: 85C 65%\n4: 100C 65%"},
+              {d + "gpu_od/fan_ctrl/fan_zero_rpm_enable.committed", ":\n0\n"},
+              {h + "pwm1_enable", "2"}}},
+            {"rdna4",
+             {.memory_clock = 1050, .core_offset = -300},
+             {{clocks, "OD_SCLK_OFFSET:\n-300Mhz\nOD_MCLK:\n0: 97Mhz\n1: 1050MHz"}}},
+            {"i915",
+             {.power_limit = watts_150, .core_clock = 2000},
+             {{h + "power1_max", "150000000"}, {d + "drm/card1/gt_max_freq_mhz", "2000"}}},
+            {"xe",
+             {.power_limit = watts_150, .core_clock = 2000},
+             {{h + "power2_max", "150000000"}, {d + "tile0/gt0/freq0/max_freq", "2000"}}}};
+  }
+
+  std::unique_ptr<CardControl> start(const CardSettings& settings) {
+    auto control = std::make_unique<CardControl>(address, log.log());
+    control->steer(driver = open(), settings, 60);
+    return control;
+  }
+
+  std::string take_calls() const {
+    std::string calls = get("nvml", "calls");
+    put("nvml", {{"calls", ""}});
+    std::ranges::replace(calls, '\n', ' ');
+    return calls;
+  }
+
+  std::string refusal(const std::string& card, const CardSettings& settings) {
+    install(card);
+    try {
+      check_card_settings(address, settings);
+    } catch (const UsageError& error) {
+      return error.what();
+    }
+    const Files before = card_state();
+    const RecordedLog said;
+    CardControl control(address, said.log());
+    control.steer(open(), settings, 60);
+    control.set_hashing(true);
+    EXPECT_EQ(card_state(), before);
+    return said.text();
+  }
+
+  static bool comes_true(const std::function<bool()>& condition) {
+    const Clock::time_point deadline = after(Seconds{60});
+    while (!condition() && Clock::now() < deadline) Stop().wait_for(Seconds{0.005});
+    return condition();
+  }
+
+  std::shared_ptr<CardDriver> driver;
+};
+
+TEST_F(Control, EachGenerationIsSetAndRestoredAlsoAfterAKillAtAnyMoment) {
+  for (const auto& [card, settings, shows] : generations()) {
+    SCOPED_TRACE(card);
+    install(card);
+    const Files before = card_state();
+    std::vector<Files> moments;
+    on_change() = [&] { moments.push_back(everything()); };
+    auto control = start(settings);
+    control->set_hashing(true);
+    for (const auto& [name, part] : shows)
+      EXPECT_NE(get("", name).find(part), std::string::npos) << name << get("", name);
+    control.reset();
+    on_change() = nullptr;
+    EXPECT_EQ(card_state(), before);
+    EXPECT_EQ(UndoFile::list().size(), 0U);
+
+    EXPECT_GE(moments.size(), 4U);
+    for (const Files& moment : moments) {
+      reset_to(moment);
+      control = start({});
+      ASSERT_EQ(card_state(), before);
+      ASSERT_EQ(UndoFile::list().size(), 0U);
+    }
+  }
+  EXPECT_FALSE(log.has(" not ") || log.has("reports")) << log.text();
+}
+
+TEST_F(Control, NothingIsTouchedUnasked) {
+  for (const Generation& it : generations()) {
+    install(it.card);
+    const Files before = everything();
+    start({.pause_temp = 80})->set_hashing(true);
+    EXPECT_EQ(everything(), before);
+  }
+  EXPECT_EQ(log.text(), "");
+}
+
+TEST_F(Control, OffsetsComeLastAndOnlyWhileItHashesOnAFinishedTable) {
+  install("geforce");
+  const auto control = start({.power_limit = watts_150, .memory_offset = 2000});
+  EXPECT_EQ(take_calls(), "limit=150000 ");
+  control->count_holds(1);
+  control->set_hashing(true);
+  EXPECT_EQ(take_calls(), "");
+  control->count_holds(-1);
+  control->count_holds(1);
+  control->count_holds(-1);
+  EXPECT_EQ(take_calls(), "memory_offset=2000 memory_offset=0 memory_offset=2000 ");
+  control->restore();
+  control->steer(driver, {.fan = 50}, 60);
+  EXPECT_EQ(take_calls(), "memory_offset=0 limit=300000 ");
+  EXPECT_EQ(log.text(),
+            "power_limit: set to 150 W\nmemory_offset: set to +2000 MHz\nits settings are restored\n");
+}
+
+TEST_F(Control, AReloadChangesOnlyWhatDiffersAndKeepsTheFirstOldValue) {
+  install("geforce");
+  const auto control = start({.power_limit = watts_150, .core_clock = 1400, .memory_clock = 5001});
+  take_calls();
+  control->steer(driver, {.power_limit = PowerLimit{170}, .core_clock = 1400}, 60);
+  EXPECT_EQ(take_calls(), "memory_lock=0 limit=170000 ");
+  control->steer(driver, {}, 60);
+  EXPECT_EQ(take_calls(), "core_lock=0 limit=300000 ");
+}
+
+TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
+  const auto says = [](const std::string& text, const char* part) {
+    return text.find(part) != std::string::npos;
+  };
+  EXPECT_EQ(refusal("geforce", {.power_limit = PowerLimit{90}}),
+            "power_limit: 90 W is outside the card's range, 100 W to 370 W (the card at fa4e:03:00.0)");
+  EXPECT_PRED2(says, refusal("geforce", {.power_limit = PowerLimit{20, true}}),
+               "20% of 320 W, that is 64 W is outside");
+  EXPECT_PRED2(says, refusal("geforce", {.fan = 10}), "fan: 10% is outside the card's range, 30% to 100%");
+  EXPECT_PRED2(says, refusal("old-geforce", {.core_offset = 1001}), "-1000 MHz to +1000 MHz");
+  EXPECT_PRED2(says, refusal("rdna2", {.memory_clock = 2140}), "674 MHz to 1075 MHz");
+  EXPECT_PRED2(says, refusal("i915", {.core_clock = 2500}), "300 MHz to 2400 MHz");
+  EXPECT_PRED2(says, refusal("rdna2", {.core_offset = 100}), "core_offset is not set: an RX 9000 takes only");
+  EXPECT_PRED2(says, refusal("rdna4", {.core_clock = 1000}), "core_clock is not set: an RX 9000 takes only");
+  EXPECT_PRED2(says, refusal("rdna2", {.memory_offset = 100}), "takes only memory_clock");
+  EXPECT_PRED2(says, refusal("xe", {.fan_target = 60}), "fan_target is not set: Intel's driver");
+  EXPECT_PRED2(says, refusal("xe", {.power_limit = PowerLimit{80, true}}), "give it in watts");
+
+  install("rdna2");
+  remove(device, "pp_od_clk_voltage");
+  start({.core_clock = 1300});
+  EXPECT_TRUE(log.has("amdgpu.ppfeaturemask"));
+  CardControl(std::nullopt, log.log()).steer(nullptr, {.power_limit = watts_150}, 60);
+  EXPECT_TRUE(log.has("power_limit is not set: no driver"));
+}
+
+TEST_F(Control, MissingRightsAreSaidOnceForEachKeyAndLeaveNoFile) {
+  for (const char* card : {"geforce", "rdna2"}) {
+    install(card);
+    log = {};
+    put(nvml, {{"denied", ""}});
+    write_error = std::make_error_code(std::errc::permission_denied);
+    const CardSettings settings{.power_limit = watts_150, .core_clock = 1300};
+    auto control = start(settings);
+    for (int reading = 0; reading < 40; ++reading) control->steer(driver, settings, 60);
+    control.reset();
+    const char* const why =
+        " is not set: only root may do that. Start sluice with sudo, or on Windows as Administrator\n";
+    EXPECT_EQ(log.text(), fmt::format("power_limit{0}core_clock{0}", why));
+    EXPECT_EQ(UndoFile::list().size(), 0U);
+  }
+}
+
+TEST_F(Control, WhatASuspendRefusesOrTakesAwayIsSetAgain) {
+  install("rdna2");
+  const CardSettings settings{.power_limit = watts_150};
+  write_error = std::make_error_code(std::errc::operation_not_permitted);
+  auto control = start(settings);
+  write_error = {};
+  for (int reading = 0; reading < 15; ++reading) control->steer(driver, settings, 60);
+  EXPECT_EQ(get(hwmon, "power1_cap"), "150000000");
+  put(hwmon, {{"power1_cap", "200000000"}});
+  control->steer(driver, settings, 60);
+  EXPECT_EQ(get(hwmon, "power1_cap"), "150000000");
+  EXPECT_TRUE(log.has("power_limit: something has changed it to 200 W"));
+  control.reset();
+  EXPECT_EQ(get(hwmon, "power1_cap"), "203000000");
+}
+
+TEST_F(Control, AValueThatTheCardBendsIsReported) {
+  install("xe");
+  on_change() = [&] { put(hwmon, {{"power2_max", "165000000"}}); };
+  start({.power_limit = watts_150});
+  EXPECT_TRUE(log.has("power_limit: 150 W was set, but the card reports 165 W"));
+}
+
+TEST_F(Control, TheFanIsTheDriversWhileNoTemperatureCanBeRead) {
+  install("geforce");
+  for (const CardSettings& settings : {CardSettings{.fan = 60}, CardSettings{.fan_target = 60}}) {
+    const auto control = start(settings);
+    take_calls();
+    control->steer(driver, settings, std::nullopt);
+    EXPECT_EQ(take_calls(), "fan0=0 fan1=0 ");
+    control->steer(driver, settings, 60);
+    EXPECT_EQ(take_calls(), "fan0=60 fan1=60 ");
+  }
+  EXPECT_TRUE(log.has("so the fan is left to the driver"));
+}
+
+TEST(FanGovernor, HoldsItsTargetOnLightAndHeavyCoolers) {
+  for (const double seconds_to_warm : {10, 30, 120}) {
+    FanGovernor governor;
+    double celsius = 40;
+    for (int reading = 0; reading < 600; ++reading) {
+      const int fan = governor.next(std::round(celsius), 65, {0, 100});
+      ASSERT_GE(fan, 30);
+      const double settles_at = 25 + 200 / (1.5 + 0.05 * fan);
+      celsius += (settles_at - celsius) * 2 / seconds_to_warm;
+      ASSERT_LT(celsius, 72);
+      ASSERT_TRUE(reading < 400 || std::abs(celsius - 65) < 1.5) << celsius;
+    }
+  }
+}
+
+TEST_F(Control, ALostCardIsRestoredByALaterStartButNotAfterAReboot) {
+  for (const std::string boot : {"first", "second"}) {
+    install("geforce");
+    auto control = start({.power_limit = watts_150});
+    put(nvml, {{"lost", ""}});
+    control.reset();
+    EXPECT_TRUE(log.has("power_limit could not be restored: the driver answers: GPU is lost (15)"));
+    remove(nvml, "lost");
+    put("proc/sys/kernel/random", {{"boot_id", boot}});
+    const Host host({}, log.log());
+    EXPECT_EQ(get(nvml, "limit"), boot == "first" ? "300000" : "150000");
+    EXPECT_EQ(UndoFile::list().size(), 0U);
+  }
+}
+
+TEST_F(Control, ADamagedFileIsSaidAndDropped) {
+  install("geforce");
+  for (const char* text : {"{\"boot\": \"fir", R"({"boot": "first", "power_limit": []})", "7"}) {
+    put("cache/sluice/cards", {{"fa4e-03-00.0.json", text}});
+    start({});
+    EXPECT_EQ(UndoFile::list().size(), 0U);
+  }
+  EXPECT_EQ(get(nvml, "limit"), "300000");
+  EXPECT_TRUE(log.has("is damaged") && log.has("does not fit this card"));
+}
+
+TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesCard) {
+  install("geforce");
+  const auto first = start({.power_limit = watts_150});
+  start({.power_limit = PowerLimit{200}});
+  EXPECT_EQ(take_calls(), "limit=150000 ");
+  EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this card"));
+}
+
+TEST_F(Control, ACareWaitsForNvmlLiftsOffsetsForAPauseAndRestoresOnAForcedExit) {
+  install("geforce");
+  put("nvml", {{"down", ""}});
+  Host host({.sensor_time = Seconds{0.01}}, log.log());
+  CardCare care(host, address, {.power_limit = watts_150, .memory_offset = 2000}, log.log());
+  care.set_hashing(true);
+  ASSERT_TRUE(comes_true([&] { return log.has("no temperature can be read"); }));
+  remove("nvml", "down");
+  ASSERT_TRUE(comes_true([&] { return care.reading().celsius == 60; }));
+  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
+  {
+    const CardCare::Hold hold = care.building();
+    EXPECT_EQ(get(nvml, "memory_offset"), "0");
+  }
+  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
+  put(nvml, {{"celsius", "95"}});
+  ASSERT_TRUE(comes_true([&] { return !care.rest().pause_reason.empty(); }));
+  EXPECT_EQ(get(nvml, "memory_offset"), "0");
+  host.restore_cards();
+  EXPECT_TRUE(comes_true([&] { return get(nvml, "limit") == "300000"; }));
+}
+
+}  // namespace
+}  // namespace sluice::test

@@ -1,0 +1,69 @@
+#include "backend/opencl/driver/discovery.h"
+
+#include <gtest/gtest.h>
+
+#include "backend/opencl/driver/advice.h"
+#include "backend/opencl/driver/memory_budget.h"
+#include "base/errors.h"
+#include "hardware/machine.h"
+
+namespace sluice::test {
+namespace {
+
+using opencl::Device;
+using Discovery = Machine;
+
+Device seen_through(const std::string& platform, std::optional<std::string> pci,
+                    opencl::FastPath fast_path = {}) {
+  return {.identity = {.pci_address = std::move(pci), .platform_index = platform.size()},
+          .platform_name = platform,
+          .is_gpu = true,
+          .fast_path = fast_path};
+}
+
+TEST_F(Discovery, OfOneCardsDriversTheFastOneMinesInWhateverOrderTheyCome) {
+  std::vector<Device> all{seen_through("rusticl", address), seen_through("OpenCLOn12", std::nullopt),
+                          seen_through("ROCm", address, opencl::FastPath::amd_gcn)};
+  for (std::size_t turn = 0; turn < all.size(); ++turn) {
+    std::ranges::rotate(all, all.begin() + 1);
+    const std::vector<Device> chosen = opencl::select_devices(opencl::in_order(all), {}, log.log());
+    ASSERT_EQ(chosen.size(), 1U);
+    EXPECT_EQ(chosen[0].platform_name, "ROCm");
+  }
+}
+
+TEST_F(Discovery, ACardThatHasFallenOffTheBusDoesNotStopTheOthers) {
+  const std::vector<Device> all{seen_through("ROCm", address)};
+  const DeviceRef gone = std::string("0000:09:00.0");
+  const DeviceSettings settings{.selected = {std::size_t{0}, std::size_t{1}}, .entries = {{.device = gone}}};
+  EXPECT_EQ(opencl::select_devices(all, settings, log.log()).size(), 1U);
+  EXPECT_TRUE(log.has("there is no device 1") && log.has("0000:09:00.0, which this machine lacks"));
+  EXPECT_THROW(opencl::select_devices(all, {.selected = {gone}}, log.log()), NoDeviceError);
+}
+
+TEST_F(Discovery, TheHostBoundsOnlyTheMemoryThatComesOutOfIt) {
+  constexpr std::uint64_t gibibyte = 1 << 30;
+  put("proc", {{"meminfo", "MemAvailable: 3145728 kB\n"}});
+  Device apu{.memory = 12 * gibibyte, .shares_host_memory = true};
+  EXPECT_EQ(opencl::memory_budget(apu).comfortable, gibibyte);
+  apu.memory_set_aside = 12 * gibibyte;
+  EXPECT_GT(opencl::memory_budget(apu).comfortable, 11 * gibibyte);
+  apu.memory_set_aside = 4 * gibibyte;
+  EXPECT_EQ(opencl::memory_budget(apu).comfortable, 9 * gibibyte / 2);
+}
+
+TEST_F(Discovery, TheAdviceNamesOnlyWhatIsMissing) {
+  const auto advises = [](const char* part) { return opencl::next_steps().find(part) != std::string::npos; };
+  EXPECT_TRUE(advises("shows no card") && advises("pocl-opencl-icd"));
+  put("etc/OpenCL/vendors", {{"pocl.icd", ""}});
+  put(device, {{"class", "0x030000\n"}, {"vendor", "0x1002\n"}});
+  EXPECT_TRUE(advises("No kernel driver has taken the AMD card at fa4e:03:00.0"));
+  put(device, {{"driver", ""}});
+  EXPECT_TRUE(advises("Install rocm-opencl-icd for the AMD card"));
+  put("etc/OpenCL/vendors", {{"amdocl64.icd", ""}});
+  EXPECT_TRUE(advises("is installed, but does not list it"));
+  EXPECT_FALSE(advises("-icd") || advises("RUSTICL")) << opencl::next_steps();
+}
+
+}  // namespace
+}  // namespace sluice::test

@@ -1,0 +1,171 @@
+#include <gtest/gtest.h>
+
+#include "backend/hardware/battery.h"
+#include "backend/hardware/thermal_guard.h"
+#include "hardware/machine.h"
+
+namespace sluice::test {
+namespace {
+
+using Sensors = Machine;
+
+TEST_F(Sensors, NvmlGivesEveryReadingWithItsNewerCallsOrWithout) {
+  for (const char* card : {"geforce", "old-geforce"}) {
+    install(card);
+    const Reading it = open()->read();
+    EXPECT_EQ(it.celsius, 60);
+    EXPECT_EQ(it.memory_celsius, std::nullopt);
+    EXPECT_EQ(it.watts, 219.5);
+    EXPECT_EQ(it.power_limit, 300);
+    EXPECT_EQ(it.fan_percent, 55);
+    EXPECT_EQ(it.core_mhz, 1710);
+    EXPECT_EQ(it.memory_mhz, 9251);
+    EXPECT_EQ(it.load_percent, 99);
+    EXPECT_EQ(it.slowed, "power limit");
+    EXPECT_EQ(open()->heat_limits().core, 93);
+  }
+  put(nvml, {{"memory_celsius", "84"}, {"reasons", "73"}});
+  EXPECT_EQ(open()->read().memory_celsius, 84);
+  EXPECT_EQ(open()->read().slowed, "heat");
+}
+
+TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
+  install("rdna3");
+  put(hwmon, {{"temp2_label", "mem"}, {"temp3_label", "junction"}});
+  const Reading it = open()->read();
+  EXPECT_EQ(it.celsius, 58);
+  EXPECT_EQ(it.junction_celsius, 66);
+  EXPECT_EQ(it.memory_celsius, 71);
+  EXPECT_EQ(it.watts, 121);
+  EXPECT_EQ(rounded(it.fan_percent), 40);
+  EXPECT_EQ(it.core_mhz, 1250);
+  EXPECT_EQ(it.memory_mhz, 1000);
+  EXPECT_EQ(open()->heat_limits().core, 94);
+}
+
+TEST_F(Sensors, IntelsWattsComeFromItsEnergy) {
+  for (const auto& [card, energy] : {std::pair("i915", "energy1_input"), std::pair("xe", "energy2_input")}) {
+    install(card);
+    const auto driver = open();
+    const Clock::time_point start = Clock::now();
+    EXPECT_EQ(driver->read().watts, std::nullopt);
+    put(hwmon, {{energy, "7000000"}});
+    const Reading it = driver->read();
+    EXPECT_GE(it.watts, 2 / since(start).count());
+    EXPECT_EQ(it.celsius, 58);
+    EXPECT_EQ(it.power_limit, 190);
+    EXPECT_EQ(it.core_mhz, 2350);
+    EXPECT_EQ(driver->read().watts, 0);
+  }
+  EXPECT_EQ(open()->read().memory_celsius, 66);
+}
+
+TEST_F(Sensors, AdlFindsACardByItsAddress) {
+  const Library adl(STAND_IN_LIBRARY);
+  const Reading it = open_adl_card(adl, "0000:03:00.0")->read();
+  EXPECT_EQ(it.celsius, 61);
+  EXPECT_EQ(it.memory_celsius, 72);
+  EXPECT_EQ(it.junction_celsius, 80);
+  EXPECT_EQ(it.watts, 130);
+  EXPECT_EQ(it.fan_percent, 45);
+  EXPECT_EQ(it.fan_rpm, std::nullopt);
+  const auto older = open_adl_card(adl, "0000:0a:00.0");
+  EXPECT_EQ(older->read().celsius, 66);
+  EXPECT_EQ(older->read().watts, 95);
+  EXPECT_THROW(older->range(Knob::power_limit), ControlRefused);
+  EXPECT_EQ(open_adl_card(adl, "0000:05:00.0"), nullptr);
+}
+
+TEST_F(Sensors, ALaptopGoesByItsChargerAndAllItsBatteries) {
+  const std::string supplies = "sys/class/power_supply/";
+  put(supplies + "BAT0",
+      {{"type", "Battery"}, {"status", "Not charging"}, {"capacity", "80"}, {"energy_full", "1"}});
+  put(supplies + "BAT1",
+      {{"type", "Battery"}, {"status", "Discharging"}, {"capacity", "20"}, {"energy_full", "3"}});
+  put(supplies + "mouse",
+      {{"type", "Battery"}, {"status", "Full"}, {"capacity", "100"}, {"scope", "Device"}});
+  const auto state = [] { return read_power_supplies().value_or(BatteryState{}); };
+  EXPECT_FALSE(state().is_plugged_in);
+  EXPECT_EQ(state().percent, 35);
+  put(supplies, {{"AC/type", "Mains"}, {"AC/online", "1"}, {"usb/type", "USB"}, {"usb/online", "0"}});
+  EXPECT_TRUE(state().is_plugged_in);
+  put(supplies, {{"AC/online", "0"}, {"BAT1/status", "Unknown"}});
+  EXPECT_FALSE(state().is_plugged_in);
+}
+
+TEST(Charge, APhoneKeepsAReserveAndAMissingReadingLiftsNoPause) {
+  ChargeGuard guard;
+  EXPECT_EQ(guard.look(BatteryState{false, 16}, 0, true), "");
+  EXPECT_NE(guard.look(BatteryState{false, 3}, 0, true), "");
+  EXPECT_NE(guard.look(std::nullopt, 0, true), "");
+  EXPECT_NE(guard.look(BatteryState{true, 19}, 0, true), "");
+  EXPECT_EQ(guard.look(BatteryState{true, 20}, 0, true), "");
+  EXPECT_NE(guard.look(BatteryState{false, 80}, 100, true), "");
+  EXPECT_NE(guard.look(std::nullopt, 100, true), "");
+  EXPECT_EQ(guard.look(BatteryState{false, 3}, 0, false), "");
+}
+
+TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheCardsOrTheUsualOne) {
+  struct Case {
+    CardSettings wanted;
+    Reading reading;
+    HeatLimits own;
+    std::string reason;
+  };
+  const std::vector<Case> cases{
+      {{}, {.celsius = 89}, {}, ""},
+      {{}, {.celsius = 95}, {}, "it has reached 90 C, and resumes at 81 C"},
+      {{}, {.celsius = 95}, {.core = 511}, "it has reached 90 C, and resumes at 81 C"},
+      {{}, {.celsius = 92}, {.core = 93}, ""},
+      {{}, {.celsius = 87}, {.core = 87}, "it has reached 87 C, and resumes at 79 C"},
+      {{.pause_temp = 70, .resume_temp = 50},
+       {.celsius = 70},
+       {.core = 93},
+       "it has reached 70 C, and resumes at 50 C"},
+      {{},
+       {.celsius = 70, .junction_celsius = 110},
+       {},
+       "its hottest spot has reached 110 C, and resumes at 99 C"},
+      {{}, {.memory_celsius = 100}, {.memory = 100}, "its memory has reached 100 C, and resumes at 90 C"},
+      {{.memory_pause_temp = 90, .memory_resume_temp = 70},
+       {.memory_celsius = 91},
+       {},
+       "its memory has reached 90 C, and resumes at 70 C"}};
+  for (const Case& it : cases) {
+    ThermalGuard guard({}, true, Log());
+    EXPECT_EQ(guard.look(it.wanted, it.reading, it.own, std::nullopt).pause_reason, it.reason);
+    EXPECT_EQ(guard.look(it.wanted, {}, it.own, std::nullopt).pause_reason, it.reason);
+    const Reading cool{.celsius = 50, .junction_celsius = 99, .memory_celsius = 70};
+    EXPECT_EQ(guard.look(it.wanted, cool, it.own, std::nullopt).pause_reason, "");
+  }
+}
+
+TEST(Heat, APhonesBatteryKeepsItsOwnLimitWhateverTheChipsIs) {
+  const RecordedLog log;
+  const auto reason = [&](const CardSettings& wanted, double chip, double battery) {
+    return ThermalGuard({.guards_battery = true}, false, log.log())
+        .look(wanted, {.celsius = chip}, {}, battery)
+        .pause_reason;
+  };
+  EXPECT_EQ(reason({.pause_temp = 44}, 43, 43), "");
+  EXPECT_EQ(reason({.pause_temp = 75, .temp_file = "chip"}, 75, 30),
+            "it has reached 75 C, and resumes at 68 C");
+  EXPECT_EQ(reason({.pause_temp = 75, .temp_file = "chip"}, 60, 55),
+            "the battery has reached 42 C, and resumes at 38 C");
+  EXPECT_EQ(log.text(), "");
+  EXPECT_EQ(reason({.pause_temp = 75}, 55, 55), "the battery has reached 42 C, and resumes at 38 C");
+  EXPECT_TRUE(log.has("too hot for a battery"));
+}
+
+TEST(Heat, ALimitThatCannotActIsSaidOnce) {
+  const RecordedLog log;
+  ThermalGuard guard({.duty_cycle_when_blind = 50}, true, log.log());
+  for (int look = 0; look < 2; ++look)
+    EXPECT_EQ(guard.look({.memory_pause_temp = 90}, {}, {}, std::nullopt).duty_cycle, 50U);
+  EXPECT_EQ(log.text(),
+            "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of 50%\n"
+            "memory_pause_temp cannot act: the driver does not tell the memory's temperature\n");
+}
+
+}  // namespace
+}  // namespace sluice::test
