@@ -49,17 +49,38 @@ class Tune(SluiceTest):
         result = self.run_sluice("tune", *SHA, "--seconds", 3, *self.shim(edit="w[3] += nonce;=>"))
         self.assertRegex(result.stdout, "with kernel plain")
 
-    def test_a_damaged_file_is_ignored_and_kept_and_a_later_format_is_left_alone(self):
-        for text in '{"version": 1, "results": [{"worksize": 0}]}', '{"version": 1, "res':
+    def tune(self, *flags, status=0):
+        return self.run_sluice("tune", *SHA, "--seconds", 0.1, *flags, status=status)
+
+    def test_only_faster_settings_replace_the_saved_ones_and_a_bad_entry_harms_no_other(self):
+        self.tune()
+        [entry] = json.loads(self.file.read_text())["results"]
+        bad = [{**entry, "algo": "cn/2", "worksize": 0}, {**entry, "algo": "cn/r", "kernel": "later"}]
+        self.write(self.file, {"version": 1, "results": bad + [{**entry, "worksize": 32, "hashrate": 1e15}]})
+        before = self.file.read_text()
+        result = self.tune("--worksize", 16)
+        self.assertRegex(result.stderr, "cn/2.* is ignored: worksize(?s:.*)cn/r.* is ignored: kernel")
+        self.assertRegex(result.stdout, "worksize 32.*as saved before")
+        self.assertEqual(self.file.read_text(), before)
+        self.assertRegex(self.tune().stderr, r"^[^\0]*? of 0 s\] [^\n]*worksize 32.*H/s\n.* of 0 s\] ")
+        self.assertEqual(json.loads(self.file.read_text())["results"][:2], bad)
+
+    def test_no_damaged_file_is_lost_and_a_later_format_is_left_alone(self):
+        texts = ['{"version": 1, "res', "[]"]
+        for text in texts:
             self.write(self.file, text)
-            self.assertIn("is ignored", self.run_sluice("self-test", *SHA).stderr)
-        self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 1)
-        self.assertEqual(self.file.with_suffix(".json.damaged").read_text(), text)
-        self.assertEqual([result["algo"] for result in json.loads(self.file.read_text())["results"]],
-                         ["cn/upx2"])
+            self.assertIn("is ignored", self.tune().stderr)
+        self.assertEqual([path.read_text() for path in sorted(self.file.parent.glob("*.damaged*"))], texts)
         self.write(self.file, {"version": 2})
-        self.assertIn("later version", self.run_sluice("tune", *SHA, "--seconds", 1, status=1).stderr)
+        result = self.tune(status=1)
+        self.assertRegex(result.stderr, "cannot be saved.*later version")
+        self.assertIn("H/s (+0.0% over the automatic settings) with kernel", result.stdout)
         self.assertEqual(json.loads(self.file.read_text()), {"version": 2})
+
+    def test_a_file_that_cannot_be_read_stays_where_it_is(self):
+        self.file.mkdir(parents=True)
+        self.assertRegex(self.tune(status=1).stderr, "is ignored: cannot read .*tuning.json: ")
+        self.assertEqual(list(self.file.parent.glob("tuning*")), [self.file])
 
     def test_bench_counts_only_batches_that_end_before_their_job(self):
         flags = "bench", "-a", "lyra2v2-webchain", "--intensity", 64, "--seconds", 0.1, "--json"

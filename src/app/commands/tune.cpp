@@ -4,6 +4,7 @@
 #include <set>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 #include "app/commands.h"
 #include "backend/opencl/search/plan.h"
@@ -30,27 +31,61 @@ class Tuner {
     settings_.pause_on_battery = 0;
   }
 
-  bool run(const TuningStore& store) {
+  ExitStatus run(const TuningStore& store) {
+    std::optional<Trial> best = store.find(device_, algorithm_);
+    if (best) best = measure_saved(*best);
+    const double rate_to_replace = best ? best->rate : 0;
     const TuningSearch search{
         .family = opencl::family_of(algorithm_),
         .fixed = wanted_,
         .fit = [this](const KernelSettings& it) { return fit(it); },
-        .measure = [this](const KernelSettings& it, double best) { return measure(it, best); },
+        .measure = [this](const KernelSettings& it,
+                          double best_rate) { return measure_candidate(it, best_rate); },
         .has_time = [this] { return since(start_) < time_; },
-        .on_leader = [&](const Trial& it) { store.save(device_, algorithm_, it.settings, it.rate); }};
-    const std::optional<Trial> best = search.run();
-    const std::string gain =
-        best && automatic_rate_ > 0
-            ? fmt::format(" ({:+.1f}% over the automatic settings)", 100 * (best->rate / automatic_rate_ - 1))
-            : "";
-    print_result(fmt::format(
-        "{}: {}: {}\n", device_.label(), algorithm_.name,
-        best ? fmt::format("{}{} with {}", format_rate(best->rate), gain, plan_for(best->settings).summary())
-             : "no settings work"));
-    return best.has_value();
+        .on_leader =
+            [&](const Trial& it) {
+              if (it.rate > rate_to_replace) save(store, best.emplace(it));
+            }};
+    search.run();
+    print_result(
+        fmt::format("{}: {}: {}\n", device_.label(), algorithm_.name,
+                    !best ? "no settings work"
+                          : describe(*best) + (best->rate > rate_to_replace ? "" : ", as saved before")));
+    return !best ? ExitStatus::no_device : is_saved_ ? ExitStatus::done : ExitStatus::failure;
   }
 
  private:
+  // What the user's settings would change is not run, and keeps the rate that it had.
+  std::optional<Trial> measure_saved(const Trial& saved) {
+    if (wanted_.over(saved.settings) != saved.settings.over(wanted_)) return saved;
+    const std::optional<KernelSettings> fitted = fit(saved.settings);
+    return fitted ? measure(*fitted, 0) : std::nullopt;
+  }
+
+  std::optional<Trial> measure_candidate(const KernelSettings& candidate, double best_rate) {
+    std::optional<Trial> trial = measure(candidate, best_rate);
+    if (!automatic_rate_) automatic_rate_ = trial ? trial->rate : 0;
+    return trial;
+  }
+
+  void save(const TuningStore& store, const Trial& trial) try {
+    store.save(device_, algorithm_, trial);
+    is_saved_ = true;
+  } catch (const std::runtime_error& error) {
+    if (std::exchange(is_saved_, false))
+      log_.error("the result cannot be saved, and is only printed: {}", error.what());
+  }
+
+  std::string describe(const Trial& trial) {
+    const double automatic = automatic_rate_.value_or(0);
+    const std::string gain = automatic > 0 ? fmt::format(" ({:+.1f}% over the automatic settings)",
+                                                         100 * (trial.rate / automatic - 1))
+                                           : "";
+    device_.tuned[std::string(algorithm_.name)] = trial.settings;
+    return fmt::format("{}{} with {}", format_rate(trial.rate), gain,
+                       opencl::make_plan(device_, algorithm_, {}, Log()).summary());
+  }
+
   opencl::Plan plan_for(const KernelSettings& candidate) {
     device_.tuned[std::string(algorithm_.name)] = candidate;
     return opencl::make_plan(device_, algorithm_, wanted_, Log());
@@ -73,7 +108,6 @@ class Tuner {
     const auto tell = [&](const std::string& outcome) {
       log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
     };
-    const bool is_automatic = measured_++ == 0;
     // Only batches with scratch memory are long enough to be worth cutting short.
     const std::optional<double> rate_to_beat = plan.scratch ? std::optional(best_rate) : std::nullopt;
     try {
@@ -93,7 +127,6 @@ class Tuner {
       trial.settings.worksize = gpu.settings.worksize;
       // On a slow device, the worker has found a smaller batch.
       if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
-      if (is_automatic) automatic_rate_ = trial.rate;
       const bool is_lowered = trial.settings.worksize != candidate.worksize;
       tell(format_rate(trial.rate) +
            (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
@@ -112,8 +145,8 @@ class Tuner {
   Log log_;
   Clock::time_point start_ = Clock::now();
   Seconds time_ = app_.invocation.seconds.value_or(default_tune_time);
-  unsigned measured_ = 0;
-  double automatic_rate_ = 0;
+  std::optional<double> automatic_rate_;  // The first candidate's.
+  bool is_saved_ = true;
 };
 
 }  // namespace
@@ -126,8 +159,8 @@ ExitStatus tune(const App& app) {
   for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
     std::set<std::string> kinds;
     for (const opencl::Device& device : app.devices_for(*algorithm, devices)) {
-      if (kinds.insert(tuning_key(device)).second && !Tuner(app, device, *algorithm).run(store))
-        status = ExitStatus::no_device;
+      if (kinds.insert(tuning_key(device)).second)
+        status = std::max(status, Tuner(app, device, *algorithm).run(store));
     }
   }
   return status;

@@ -32,11 +32,12 @@ constexpr std::array numbers{Number{"intensity", &KernelSettings::intensity, 1, 
                              Number{"threads", &KernelSettings::threads, 1, 8},
                              Number{"vectors", &KernelSettings::vectors, 1, 4}};
 
-struct NewerFormat : std::runtime_error {
+struct Damaged : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-KernelSettings settings_in(const Json& result) {
+// Throws runtime_error.
+KernelSettings settings_in(const Json& result, const Algorithm& algorithm) {
   KernelSettings settings;
   for (const Number& number : numbers) {
     if (result[number.key].is_null()) continue;
@@ -46,24 +47,35 @@ KernelSettings settings_in(const Json& result) {
     settings.*number.member = static_cast<std::uint32_t>(value);
   }
   if (const auto kernel = result["kernel"].string()) settings.kernel = *kernel;
+  opencl::check_settings(algorithm, settings);
   return settings;
 }
 
-// Throws runtime_error for a damaged file.
-std::vector<Json> results_in(const fs::path& path) {
-  constexpr std::uintmax_t largest = 4 << 20;
-  std::error_code missing;
-  const std::uintmax_t size = fs::file_size(path, missing);
-  if (missing) return {};
-  if (size > largest) throw std::runtime_error("it is larger than " + format_size(largest));
-  const Json file = Json::parse(read_file(path).value_or(""), Json::Syntax::relaxed);
+// Throws Damaged, or another runtime_error for a file that is to be left alone.
+std::vector<Json> results_in(const fs::path& path) try {
+  constexpr std::size_t largest = 4 << 20;
+  if (std::error_code denied; !fs::exists(path, denied) && !denied) return {};
+  const std::string text = File(path, File::Mode::read).read(largest + 1);
+  if (text.size() > largest) throw Damaged("it is larger than " + format_size(largest));
+  const Json file = Json::parse(text, Json::Syntax::relaxed);
   const auto version = file["version"].unsigned_integer();
   if (version > TuningStore::format_version)
-    throw NewerFormat(fmt::format("{} is from a later version of sluice", path.string()));
+    throw std::runtime_error(fmt::format("{} is from a later version of sluice", path.string()));
   if (version != TuningStore::format_version || !file["results"].is_array())
-    throw std::runtime_error("it lacks a version or results");
-  for (const Json& result : file["results"].items()) settings_in(result);
+    throw Damaged("it lacks a version or results");
   return file["results"].items();
+} catch (const JsonError& error) {
+  throw Damaged(error.what());
+}
+
+// Under a name that no earlier one has.
+std::string set_aside(const fs::path& path) {
+  const fs::path file = fs::canonical(path);
+  std::string backup = file.string() + ".damaged";
+  for (int number = 2; fs::exists(backup); ++number)
+    backup = fmt::format("{}.damaged-{}", file.string(), number);
+  fs::rename(file, backup);
+  return backup;
 }
 
 bool is_for(const Json& result, const opencl::Device& device) {
@@ -83,42 +95,52 @@ TuningStore::TuningStore(Log log) : log_(std::move(log)) {
 }
 
 void TuningStore::apply_to(std::vector<opencl::Device>& devices) const try {
-  std::vector<opencl::Device> tuned = devices;
   for (const Json& result : results_in(path_)) {
     const Algorithm* const algorithm = find_algorithm(result["algo"].string().value_or(""));
-    for (opencl::Device& device : tuned) {
-      if (!algorithm || !is_for(result, device)) continue;
-      opencl::check_settings(*algorithm, device.tuned[std::string(algorithm->name)] = settings_in(result));
+    try {
+      for (opencl::Device& device : devices) {
+        if (algorithm && is_for(result, device))
+          device.tuned[std::string(algorithm->name)] = settings_in(result, *algorithm);
+      }
+    } catch (const std::runtime_error& error) {
+      log_.warning("the tuning for {} in {} is ignored: {}", result["algo"].text(), path_.string(),
+                   error.what());
     }
   }
-  devices = std::move(tuned);
 } catch (const std::runtime_error& error) {
   log_.warning("the tuning in {} is ignored: {}", path_.string(), error.what());
 }
 
-void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm,
-                       const KernelSettings& settings, double rate) const {
-  if (path_.empty())
-    throw std::runtime_error("the tuning cannot be saved, since neither HOME nor XDG_CACHE_HOME is set");
-  std::vector<Json> results;
-  try {
-    results = results_in(path_);
-  } catch (const NewerFormat&) {
-    throw;
-  } catch (const std::runtime_error&) {
-    fs::rename(path_, path_.string() + ".damaged");
-    log_.warning("the damaged {0} is kept as {0}.damaged", path_.string());
+std::optional<Trial> TuningStore::find(const opencl::Device& device, const Algorithm& algorithm) const try {
+  for (const Json& result : results_in(path_)) {
+    if (is_for(result, device) && result["algo"].string() == algorithm.name)
+      return Trial{settings_in(result, algorithm), result["hashrate"].number().value_or(0)};
   }
-  std::erase_if(results,
-                [&](const Json& it) { return is_for(it, device) && it["algo"].string() == algorithm.name; });
-  Json& result = results.emplace_back(Json::object({{"device", tuning_key(device)},
-                                                    {"driver", printable(device.driver_version)},
-                                                    {"algo", algorithm.name},
-                                                    {"hashrate", rate},
-                                                    {"kernel", settings.kernel}}));
-  for (const Number& number : numbers) result.add(number.key, settings.*number.member);
-  store_file(path_,
-             Json::object({{"version", format_version}, {"results", Json::array(results)}}).pretty() + '\n');
+  return std::nullopt;
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm, const Trial& trial) const {
+  if (path_.empty()) throw std::runtime_error("this user has no folder for a cache");
+  Json entry = Json::object({{"device", tuning_key(device)},
+                             {"driver", printable(device.driver_version)},
+                             {"algo", algorithm.name},
+                             {"hashrate", trial.rate},
+                             {"kernel", trial.settings.kernel}});
+  for (const Number& number : numbers) entry.add(number.key, trial.settings.*number.member);
+  update_file(path_, [&] {
+    std::vector<Json> results;
+    try {
+      results = results_in(path_);
+    } catch (const Damaged&) {
+      log_.warning("the damaged {} is kept as {}", path_.string(), set_aside(path_));
+    }
+    std::erase_if(
+        results, [&](const Json& it) { return is_for(it, device) && it["algo"].string() == algorithm.name; });
+    results.push_back(entry);
+    return Json::object({{"version", format_version}, {"results", Json::array(results)}}).pretty() + '\n';
+  });
 }
 
 }  // namespace sluice

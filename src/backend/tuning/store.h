@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 #include "backend/opencl/driver/device.h"
+#include "backend/tuning/search.h"
 #include "base/log.h"
 
 namespace sluice {
@@ -16,11 +18,11 @@ class TuningStore {
   // In the user's cache folder.
   explicit TuningStore(Log log);
 
-  // A file that cannot be used is only a warning.
+  // A file or an entry that cannot be used is only a warning.
   void apply_to(std::vector<opencl::Device>& devices) const;
-  // Keeps all other results. Throws runtime_error.
-  void save(const opencl::Device& device, const Algorithm& algorithm, const KernelSettings& settings,
-            double rate) const;
+  std::optional<Trial> find(const opencl::Device& device, const Algorithm& algorithm) const;
+  // Keeps all other entries. Throws runtime_error.
+  void save(const opencl::Device& device, const Algorithm& algorithm, const Trial& trial) const;
 
   const std::filesystem::path& path() const { return path_; }
 
