@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string_view>
+#include "app/api/guard.h"
 
 namespace sluice {
 namespace {
@@ -15,17 +16,8 @@ constexpr std::string_view status_page =
 #include "status_page.inc"
     ;
 
-HttpResponse json_reply(const Json& body, unsigned status = 200) {
-  return {status, "application/json", body.text()};
-}
-
-HttpResponse refusal(unsigned status, std::string_view why) {
-  return json_reply(Json::object({{"status", status}, {"error", why}}), status);
-}
-
-// Hashes are compared, so that the time taken tells nothing of the token.
-bool is_right(const std::string& authorization, const std::string& token) {
-  return sha256(bytes_of(authorization)) == sha256(bytes_of("Bearer " + token));
+HttpResponse json_reply(const Json& body) {
+  return {200, "application/json", body.text()};
 }
 
 HttpResponse view(const std::string& path, const ApiState& state) {
@@ -96,14 +88,12 @@ HttpResponse Api::answer(const HttpRequest& request) {
     const std::scoped_lock lock(mutex_);
     return state_;
   }();
+  return guarded(request, state.settings, [&](const HttpRequest& allowed) { return serve(allowed, state); });
+}
+
+HttpResponse Api::serve(const HttpRequest& request, const ApiState& state) {
   const bool reads = request.method == "GET" || request.method == "HEAD";
-  if (request.method == "OPTIONS") return {204, "text/plain", ""};
-  // The page holds no data, and asks for the token itself.
   if (reads && request.path == "/") return {200, "text/html; charset=utf-8", std::string(status_page)};
-  if (const auto& token = state.settings.access_token) {
-    if (!request.authorization) return refusal(401, "send Authorization: Bearer TOKEN");
-    if (!is_right(*request.authorization, *token)) return refusal(403, "the token is wrong");
-  }
   if (reads) return view(request.path, state);
   if (!state.settings.allows_control()) return refusal(403, "the API is read-only");
   return request.method == "POST" && request.path == "/json_rpc" ? control(request.body)

@@ -19,6 +19,7 @@ class Api {
  private:
   void refresh();
   HttpResponse answer(const HttpRequest& request);
+  HttpResponse serve(const HttpRequest& request, const ApiState& state);
   HttpResponse control(const std::string& body);
 
   Log log_;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include "base/endpoint.h"
+#include "net/io/callers.h"
 
 struct MHD_Daemon;
 
@@ -15,12 +16,15 @@ struct HttpRequest {
   std::string path;
   std::optional<std::string> authorization;
   std::string body;
+  std::optional<std::string> host;
+  std::optional<std::string> origin;
 };
 
 struct HttpResponse {
   unsigned status = 200;
   std::string type;
   std::string body;
+  bool is_for_any_site = false;  // Whether a browser lets other sites' pages read it.
 };
 
 // Serves on a thread of its own, so that no client can hold up the loop. The handler runs there too.
@@ -29,7 +33,7 @@ class HttpServer {
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
   // Throws UsageError if it cannot listen there.
-  HttpServer(const Endpoint& address, Handler handler);
+  HttpServer(const Endpoint& address, Handler handler, Seconds request_time = Seconds{10});
   ~HttpServer();
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
@@ -38,6 +42,7 @@ class HttpServer {
 
  private:
   Handler handler_;
+  Callers callers_;
   MHD_Daemon* daemon_ = nullptr;
 };
 

@@ -1,0 +1,62 @@
+#include "app/api/guard.h"
+
+#include <string>
+
+#include "base/bytes.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "net/io/lookup.h"
+
+namespace sluice {
+namespace {
+
+bool is_loopback(const std::string& host) {
+  const Bytes address = address_bytes(host);
+  return host == "localhost" || (address.size() == 4 && address.front() == 127) ||
+         address == address_bytes("::1");
+}
+
+std::string without_port(const std::string& host) {
+  return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
+}
+
+// Any web page can have its visitor's browser ask 127.0.0.1, also under the page's own host name.
+bool is_from_another_site(const HttpRequest& request, const HttpSettings& settings) {
+  const std::string host = lower_case(request.host.value_or("localhost"));
+  if (request.origin && !lower_case(*request.origin).ends_with("://" + host)) return true;
+  return is_loopback(settings.host.value_or("localhost")) && !is_loopback(without_port(host));
+}
+
+// Hashes are compared, so that the time taken tells nothing of the token.
+bool bears(std::string_view authorization, std::string_view token) {
+  constexpr std::string_view scheme = "bearer ";
+  return lower_case(authorization).starts_with(scheme) &&
+         sha256(bytes_of(trim(authorization.substr(scheme.size())))) == sha256(bytes_of(trim(token)));
+}
+
+HttpResponse for_bearer(const HttpRequest& request, std::string_view token,
+                        const HttpServer::Handler& serve) {
+  // The page holds no data, and asks for the token itself.
+  if (request.path == "/") return serve(request);
+  if (!request.authorization) return refusal(401, "send Authorization: Bearer TOKEN");
+  return bears(*request.authorization, token) ? serve(request) : refusal(403, "the token is wrong");
+}
+
+}  // namespace
+
+HttpResponse refusal(unsigned status, std::string_view why) {
+  return {status, "application/json", Json::object({{"status", status}, {"error", why}}).text()};
+}
+
+HttpResponse guarded(const HttpRequest& request, const HttpSettings& settings,
+                     const HttpServer::Handler& serve) {
+  if (!settings.access_token && is_from_another_site(request, settings))
+    return refusal(403, "another host name or site is answered only once http.access-token is set");
+  HttpResponse response = request.method == "OPTIONS" ? HttpResponse{204, "text/plain", ""}
+                          : settings.access_token     ? for_bearer(request, *settings.access_token, serve)
+                                                      : serve(request);
+  response.is_for_any_site = settings.access_token.has_value();
+  return response;
+}
+
+}  // namespace sluice
