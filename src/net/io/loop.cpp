@@ -4,12 +4,16 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "net/io/handle.h"
 #include "platform/process.h"
 
 namespace sluice {
 namespace {
+
+constexpr Seconds pulse_time{0.5};
+constexpr Seconds shortest_absence{3};
 
 struct BackgroundWork {
   uv_work_t request{};
@@ -57,6 +61,15 @@ Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
   survive_broken_pipes();
   check_uv(uv_loop_init(native()), "start the event loop");
   loop_->data = this;
+  last_pulse_ = uv_now(native());
+  pulse_ = std::make_unique<Timer>(*this);
+  pulse_->every(pulse_time, [this] {
+    double uptime = 0;
+    uv_uptime(&uptime);
+    const Seconds gap(uptime - std::exchange(last_uptime_, uptime));
+    if (gap > shortest_absence) notify(on_return_, gap);
+  });
+  uv_unref(reinterpret_cast<uv_handle_t*>(pulse_->handle_.get()));
 }
 
 Loop::~Loop() {
@@ -64,6 +77,7 @@ Loop::~Loop() {
 }
 
 void Loop::run() {
+  uv_uptime(&last_uptime_);
   uv_run(native(), UV_RUN_DEFAULT);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
@@ -80,6 +94,7 @@ void Loop::run_in_background(Task work, Task done) {
 
 bool Loop::close() {
   if (!loop_) return true;
+  pulse_.reset();
   while (uv_run(native(), UV_RUN_DEFAULT) != 0) continue;  // A stop() may have been pending.
   if (uv_loop_close(native()) != 0) return false;
   loop_.reset();
@@ -95,7 +110,13 @@ void Loop::guard(const Task& task) noexcept {
   }
 }
 
-Timer::Timer(Loop& loop) : handle_(open_handle(loop, this, uv_timer_init)) {}
+void Loop::notice_absence() {
+  const std::uint64_t now = uv_now(native());
+  const std::uint64_t gap = now - std::exchange(last_pulse_, now);
+  if (gap > milliseconds(shortest_absence)) time_away_ += gap;
+}
+
+Timer::Timer(Loop& loop) : loop_(loop), handle_(open_handle(loop, this, uv_timer_init)) {}
 
 void Timer::once(Seconds delay, Task task) {
   start(delay, false, std::move(task));
@@ -107,11 +128,23 @@ void Timer::every(Seconds interval, Task task) {
 
 void Timer::start(Seconds delay, bool repeat, Task task) {
   task_ = std::move(task);
-  const auto fire = [](uv_timer_t* handle) {
-    with_owner<Timer>(handle, [](Timer& it) { notify(it.task_); });
-  };
   uv_update_time(handle_->loop);  // The loop's clock stands still while it is not polling.
+  due_ = waking_time() + milliseconds(delay);
   uv_timer_start(handle_.get(), fire, milliseconds(delay), repeat ? milliseconds(delay) : 0);
+}
+
+void Timer::fire(uv_timer_t* handle) {
+  with_owner<Timer>(handle, [handle](Timer& it) {
+    const std::uint64_t now = it.waking_time();
+    if (now >= it.due_ || uv_timer_get_repeat(handle) > 0) return notify(it.task_);
+    uv_timer_start(handle, fire, it.due_ - now, 0);
+  });
+}
+
+// In milliseconds.
+std::uint64_t Timer::waking_time() const {
+  loop_.notice_absence();
+  return loop_.last_pulse_ - loop_.time_away_;
 }
 
 void Timer::cancel() {

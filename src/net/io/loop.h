@@ -2,6 +2,7 @@
 // Each object may be destroyed at any time, inside its own callback too, but must go before its loop.
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -26,6 +27,8 @@ struct CloseHandle {
 template <class UvHandle>
 using Handle = std::unique_ptr<UvHandle, CloseHandle>;
 
+class Timer;
+
 class Loop {
  public:
   Loop();
@@ -40,6 +43,9 @@ class Loop {
   // Runs `work` on another thread, then `done` on the loop. Closing the loop waits for both.
   void run_in_background(Task work, Task done);
 
+  // Called with the time for which the process was stopped or the machine slept.
+  void on_return(std::function<void(Seconds)> task) { on_return_ = std::move(task); }
+
   // Runs the loop dry and closes it, as the destructor does. False if some handle is still open.
   bool close();
 
@@ -48,11 +54,21 @@ class Loop {
   uv_loop_s* native() { return loop_.get(); }
 
  private:
+  friend class Timer;
+
+  void notice_absence();
+
   std::unique_ptr<uv_loop_s> loop_;
   std::exception_ptr failure_;
+  std::unique_ptr<Timer> pulse_;
+  std::uint64_t last_pulse_ = 0;  // Milliseconds of libuv's clock, as is the next.
+  std::uint64_t time_away_ = 0;
+  double last_uptime_ = 0;  // Unlike libuv's clock, this one always goes on while the machine sleeps.
+  std::function<void(Seconds)> on_return_;
 };
 
-// Setting a timer again replaces what it was set to.
+// Setting a timer again replaces what it was set to. Time in which the process was stopped does not count, so
+// no deadline blames the other side for it.
 class Timer {
  public:
   explicit Timer(Loop& loop);
@@ -65,8 +81,14 @@ class Timer {
   bool is_set() const;
 
  private:
-  void start(Seconds delay, bool repeat, Task task);
+  friend class Loop;
 
+  void start(Seconds delay, bool repeat, Task task);
+  static void fire(uv_timer_s* handle);
+  std::uint64_t waking_time() const;
+
+  Loop& loop_;
+  std::uint64_t due_ = 0;
   Task task_;
   Handle<uv_timer_s> handle_;
 };
