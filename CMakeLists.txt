@@ -3,7 +3,7 @@ project(sluice VERSION 0.1.0 DESCRIPTION "An OpenCL GPU miner" LANGUAGES CXX)
 
 option(SLUICE_TESTS "Build the tests" OFF)
 option(SLUICE_WERROR "Treat compiler warnings as errors" OFF)
-option(SLUICE_HEADER_ONLY "Use fmt and spdlog as headers, where their libraries do not suit" OFF)
+option(SLUICE_HEADER_ONLY "Use fmt as headers, where its library does not suit" OFF)
 option(SLUICE_UNITY "Compile the sources of each folder together" ON)
 set(SLUICE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,7 +1,6 @@
 # Each folder is a library, and links only the folders that it may use.
 sluice_module(platform PkgConfig::libuv OpenSSL::SSL Threads::Threads ${CMAKE_DL_LIBS})
-sluice_module(base sluice_platform ${SLUICE_FMT} OpenSSL::Crypto)
-target_link_libraries(sluice_base PRIVATE ${SLUICE_SPDLOG})
+sluice_module(base sluice_platform fmt::fmt OpenSSL::Crypto)
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         SLUICE_VERSION="${PROJECT_VERSION}")
@@ -11,7 +10,8 @@ sluice_module(crypto sluice_base)
 target_compile_options(sluice_crypto PRIVATE -ffp-contract=off -O3)
 sluice_module(work sluice_crypto)
 sluice_module(settings sluice_crypto)
-sluice_module(config sluice_settings CLI11::CLI11)
+sluice_module(config sluice_settings)
+target_include_directories(sluice_config SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 sluice_module(net sluice_work sluice_settings PkgConfig::libcurl PkgConfig::libmicrohttpd)
 
 sluice_module(backend sluice_work sluice_settings)

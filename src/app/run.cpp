@@ -1,8 +1,11 @@
 #include "app/run.h"
 
+#include <optional>
 #include "app/commands.h"
 #include "app/report.h"
+#include "base/log_sinks.h"
 #include "net/pool/client.h"
+#include "platform/folders.h"
 #include "platform/process.h"
 
 namespace sluice {
@@ -33,49 +36,55 @@ ExitStatus dispatch(const App& app) {
   return ExitStatus::done;
 }
 
-Log open_log(const Invocation& invocation) {
+struct Logs {
+  Log usual;
+  Log fatal;  // For the error that ends the program.
+};
+
+Logs open_logs(const Invocation& invocation) {
   const LogSettings& settings = invocation.config.log;
+  const Log errors(console_sink(stderr, settings.colours, Log()), settings.verbose);
+  Logs logs{errors, errors};
+  if (invocation.dry_run || invocation.command == Command::print_text) return logs;
   // A miner's log is its output. Every other command keeps stdout for its result.
-  if (invocation.dry_run || (invocation.command != Command::mine && invocation.command != Command::demo)) {
-    return Log::console(stderr, settings.colours, settings.verbose);
-  }
-  return Log::console(stdout, settings.colours, settings.verbose);
+  if (invocation.command == Command::mine || invocation.command == Command::demo)
+    logs.usual = Log(console_sink(stdout, settings.colours, errors), settings.verbose);
+  const auto add = [&](const Log::Sink& sink) { logs = {logs.usual.with(sink), logs.fatal.with(sink)}; };
+  if (settings.syslog) add(syslog_sink());
+  if (settings.file)
+    add(file_sink(expand_home(*settings.file), std::uint64_t{settings.file_mebibytes} << 20, logs.usual));
+  return logs;
 }
 
-// `log` and `errors` both get the user's further outputs.
-void add_outputs(const Invocation& invocation, Log& log, Log& errors) {
-  const LogSettings& settings = invocation.config.log;
-  if (invocation.dry_run || invocation.command == Command::print_text) return;
-  for (Log* each : {&log, &errors}) {
-    if (settings.file) *each = each->with_file(*settings.file, std::size_t{settings.file_mebibytes} << 20);
-    if (settings.syslog) *each = each->with_syslog();
-  }
-}
-
-void leave_terminal(const Config& config, const Log& log) {
+void take_leave(const Invocation& invocation, const Log& log) {
+  const Config& config = invocation.config;
+  report_settings(log, invocation);
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
   log.info("going into the background{}",
            config.log.file || config.log.syslog ? "" : ", where -l FILE or -S would keep the log");
-  go_into_background();
 }
 
 }  // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments) {
-  Log errors = Log::console(stderr, false, false);
+  std::optional<Logs> logs;
   const auto fail = [&](const std::exception& error, ExitStatus status) {
-    errors.write_lines(Level::error, error.what());
+    (logs ? logs->fatal : Log(console_sink(stderr, false, Log()), false))
+        .write_lines(Level::error, error.what());
     return status;
   };
   try {
     const Invocation invocation = read_invocation(arguments);
-    errors = Log::console(stderr, invocation.config.log.colours, false);
-    Log log = open_log(invocation);
-    add_outputs(invocation, log, errors);
-    report_settings(log, invocation);
-    if (invocation.config.background && invocation.command == Command::mine && !invocation.dry_run)
-      leave_terminal(invocation.config, log);
+    const bool leaves =
+        invocation.config.background && invocation.command == Command::mine && !invocation.dry_run;
+    if (leaves) {
+      take_leave(invocation, logs.emplace(open_logs(invocation)).usual);
+      logs.reset();  // Their threads would stay behind.
+      go_into_background();
+    }
     Shutdown shutdown;
+    const Log& log = logs.emplace(open_logs(invocation)).usual;
+    if (!leaves) report_settings(log, invocation);
     return dispatch({invocation, log, shutdown});
   } catch (const Interrupted&) {
     return ExitStatus::done;

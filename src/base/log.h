@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -21,13 +20,8 @@ class Log {
   Log() = default;  // Discards everything.
   Log(Sink sink, bool verbose) : sink_(std::move(sink)), verbose_(verbose) {}
 
-  // Writes lines with the time to stdout or stderr, in colour only if that is a terminal.
-  static Log console(std::FILE* stream, bool colours, bool verbose);
-
-  // The same log, written to a file too. At the limit, that becomes NAME.1.EXT, and three such are kept.
-  // Throws UsageError.
-  Log with_file(const std::string& path, std::size_t limit) const;
-  Log with_syslog() const;
+  // The same log, written there too.
+  Log with(Sink other) const;
   // The same log, with "name: " before each line.
   Log named(std::string_view name) const;
 
@@ -58,8 +52,6 @@ class Log {
   }
 
  private:
-  Log with(Sink other) const;
-
   Sink sink_;
   bool verbose_ = false;
   std::string prefix_;

@@ -107,16 +107,20 @@ std::string File::read(std::size_t limit) const {
 }
 
 void File::write(std::string_view bytes) const {
+  native::write_all(descriptor_, bytes, path_);
+}
+
+void native::write_all(uv_file file, std::string_view bytes, const fs::path& name) {
   while (!bytes.empty()) {
     const uv_buf_t buffer = uv_buf_init(const_cast<char*>(bytes.data()), static_cast<unsigned>(bytes.size()));
-    const int count = FileCall(uv_fs_write, descriptor_, &buffer, 1U, -1).checked("write", path_);
+    const int count = FileCall(uv_fs_write, file, &buffer, 1U, -1).checked("write", name);
     bytes.remove_prefix(static_cast<std::size_t>(count));
   }
 }
 
 void File::replace(const fs::path& target, std::string_view content) const {
   FileCall(uv_fs_ftruncate, descriptor_, 0).checked("write", target);
-  write(content);
+  native::write_all(descriptor_, content, target);
   if (const FileCall old(uv_fs_stat, target.string().c_str()); old.result() == 0) {
     FileCall(uv_fs_fchown, descriptor_, static_cast<uv_uid_t>(old.status().st_uid),
              static_cast<uv_gid_t>(old.status().st_gid))

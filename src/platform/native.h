@@ -5,11 +5,15 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 namespace sluice::native {
 
 // Nothing if the variable is unset or empty.
 std::optional<std::filesystem::path> folder_from(const char* variable);
+
+// Throws FileError.
+void write_all(uv_file file, std::string_view bytes, const std::filesystem::path& name);
 
 // False only if another holds the lock.
 bool lock_file(uv_file file, bool wait);

@@ -8,6 +8,13 @@
 #include "platform/native.h"
 
 namespace sluice {
+namespace {
+
+uv_file number_of(std::FILE* stream) {
+  return stream == stdin ? 0 : stream == stdout ? 1 : 2;
+}
+
+}  // namespace
 
 // It has a thread of its own, since Ctrl+C is a key like any other in a raw terminal, and must always work.
 class KeyReader::Reader {
@@ -85,7 +92,11 @@ class KeyReader::Reader {
 };
 
 bool is_terminal(std::FILE* stream) {
-  return uv_guess_handle(stream == stdin ? 0 : stream == stdout ? 1 : 2) == UV_TTY;
+  return uv_guess_handle(number_of(stream)) == UV_TTY;
+}
+
+void write_unbuffered(std::FILE* stream, std::string_view bytes) {
+  native::write_all(number_of(stream), bytes, stream == stdout ? "to stdout" : "to stderr");
 }
 
 KeyReader::KeyReader(std::function<void(char)> on_key) {

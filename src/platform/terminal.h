@@ -3,11 +3,16 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
+#include <string_view>
 
 namespace sluice {
 
 bool is_terminal(std::FILE* stream);
 bool shows_colours(std::FILE* stream);
+
+// Past the stream's buffer and its lock, which a stalled write would keep from the process's exit. Throws
+// FileError.
+void write_unbuffered(std::FILE* stream, std::string_view bytes);
 
 // While it lives, it reports each key that is pressed in the terminal, unechoed and from a thread of its own.
 // The first report is '?', once the keys work. With no terminal, or in the background, it does nothing.

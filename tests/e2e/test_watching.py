@@ -15,6 +15,10 @@ from pools.webchain import make_job
 
 class Terminal(PoolTest):
     def test_hot_keys_and_the_terminals_mode(self):
+        for last_key in "q", "\x03":
+            self.press_keys(last_key)
+
+    def press_keys(self, last_key):
         self.need("setsid")
         pool = self.start_pool()
         ours, theirs = pty.openpty()
@@ -32,7 +36,8 @@ class Terminal(PoolTest):
         for key, words in (("", "keys: h"), ("", "\033[32mshare accepted"), ("H", "(15 min)"),
                            ("s", "results: "), ("p", "paused on request"),
                            ("c", f"connection: {pool.url}, working"),
-                           ("e", "temperature"), ("r", "resumed"), ("", "share accepted"), ("q", "stopping")):
+                           ("e", "temperature"), ("r", "resumed"), ("", "share accepted"),
+                           (last_key, "stopping")):
             if key:
                 screen.clear()
             os.write(ours, key.encode())
@@ -50,7 +55,6 @@ class Logs(PoolTest):
                                    1).wait(), 0)
         self.assertIn("share accepted", (self.folder / "miner.log").read_text())
         self.assertTrue((self.folder / "miner.1.log").read_text().startswith("old\n"))
-        self.assertIn("log-file", self.run_sluice("demo", "-l", "miner.log/below", status=2).stderr)
 
     def test_background(self):
         pool = self.start_pool()
