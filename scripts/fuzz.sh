@@ -12,22 +12,28 @@ declare -A config_seeds=(
   [xmr-stak]=$(echo tests/configs/xmr-stak/*.txt))
 
 fuzz() {
-  local folder=build-fuzz/runs/$1 program=dialect seeds=("tests/fuzz/seeds/$1.txt")
-  if [[ -v config_seeds[$1] ]]; then program=config && read -ra seeds <<<"${config_seeds[$1]}"; fi
+  local folder=build-fuzz/runs/$1 program=dialect seeds
   mkdir -p "$folder/corpus"
-  awk 'FNR == 1 && NR > 1 { printf "\f" } 1' "${seeds[@]}" >"$folder/corpus/seed"
+  if [[ -v config_seeds[$1] ]]; then
+    program=config
+    read -ra seeds <<<"${config_seeds[$1]}"
+    awk 'FNR == 1 && NR > 1 { printf "\f" } 1' "${seeds[@]}" >"$folder/corpus/seed"
+  else # One seed for each connection of the transcript: what the pool sends in it.
+    awk -v seed="$folder/corpus/seed" '/^@/ { ++n } /^</ { print substr($0, 3) > (seed n) }' \
+      "tests/net/transcripts/$1.txt"
+  fi
   SLUICE_FUZZ_TARGET=$1 "build-fuzz/tests/fuzz_$program" "$folder/corpus" -dict=build-fuzz/words.dict \
     -max_total_time="${FUZZ_SECONDS:-600}" -timeout=20 -artifact_prefix="$folder/" &>"$folder/log" || true
   say "$1: $(tail -n 1 "$folder/log")"
 }
 
 if (($# == 0)); then
-  mapfile -t dialects < <(basename -s .txt tests/fuzz/seeds/*)
+  mapfile -t dialects < <(basename -s .txt tests/net/transcripts/*)
   set -- "${dialects[@]}" "${!config_seeds[@]}"
 fi
 install_for "to fuzz sluice" build test sanitize
 CXX=$(clang_tool clang++) build fuzz
-grep -rhoE '"[a-zA-Z][a-zA-Z0-9_./+:-]+"' src/config src/net/{dialects,nodes} | sort -u >build-fuzz/words.dict
+grep -rhoE '"[a-zA-Z][a-zA-Z0-9_./+:-]+"' src/config src/net/protocols | sort -u >build-fuzz/words.dict
 
 for target in "$@"; do
   while (($(jobs -rp | wc -l) >= ${FUZZ_JOBS:-$(nproc)})); do wait -n; done

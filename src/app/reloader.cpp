@@ -7,7 +7,7 @@
 #include <system_error>
 #include "app/report.h"
 #include "base/errors.h"
-#include "net/protocols/common/dialect.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 

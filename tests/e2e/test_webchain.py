@@ -66,11 +66,6 @@ class Mining(PoolTest):
 
 
 class Login(PoolTest):
-    def test_a_refusal_gives_the_pools_words_the_dialect_and_a_hint(self):
-        pool = self.start_pool()
-        pool.intercept = lambda connection, request: pool.refuse(connection, request, "You are blacklisted")
-        self.mine(pool).wait_for("You are blacklisted.*Webchain.* -a", count=2)
-
     def test_a_worker_suffix_is_explained_before_connecting(self):
         pool = self.start_pool()
         result = self.run_sluice("-o", pool.url, "-u", WALLET + ".rig1", status=2)

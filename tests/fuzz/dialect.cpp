@@ -1,23 +1,25 @@
 // libFuzzer target. Each line of an input is a message to the dialect that SLUICE_FUZZ_TARGET names.
+#include <algorithm>
 #include <cstdlib>
-#include <map>
 
 #include "base/text.h"
 #include "net/pool/password_mask.h"
-#include "net/protocols/common/node_dialect.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
 
+// A target is named as its transcript is: for a dialect's key, or for a protocol and "-node".
 PoolSettings target_pool() {
-  const std::map<std::string, std::string_view> algorithms{
-      {"webchain", "lyra2v2-webchain"}, {"cryptonote", "cn/r"},  {"bitcoin", "sha256d"}, {"kawpow", "kawpow"},
-      {"ethereum-stratum", "etchash"},  {"eth-proxy", "etchash"}};
   const std::string_view target = std::getenv("SLUICE_FUZZ_TARGET");
   PoolSettings pool;
   pool.daemon = target.ends_with("-node");
-  pool.dialect = target.substr(0, target.rfind("-node"));
-  pool.algorithm = find_algorithm(algorithms.at(*pool.dialect));
+  const Protocol& protocol = *std::ranges::find_if(protocols(), [&](const Protocol& it) {
+    return pool.daemon ? target == std::string(it.name) + "-node"
+                       : std::ranges::count(it.dialects, target, &DialectKind::key) > 0;
+  });
+  if (!pool.daemon) pool.dialect = target;
+  pool.algorithm = &*std::ranges::find(algorithms(), protocol.name, &Algorithm::dialect);
   pool.user = "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab";
   pool.password = "secret";
   return pool;
@@ -40,15 +42,16 @@ Share share_of(const Job& job) {
 }
 
 void talk_to_pool(const PoolSettings& pool, std::string_view text) {
-  const auto dialect = dialect_for(pool).make(pool);
+  PoolMemory memory;
+  const auto dialect = dialect_for(pool).make(pool, memory);
   dialect->greeting();
   for (const auto& line : split(text, '\n')) {
     const Json message = Json::parse(line);
     printable(mask_password(message.text(), pool.password), 300);
-    if (dialect->is_verdict(message)) dialect->verdict(message);
     const Reaction reaction = dialect->receive(message);
     for (const Json& reply : reaction.to_send) reply.text();
-    if (reaction.job) dialect->submission(share_of(*reaction.job)).text();
+    if (reaction.job) dialect->submission(share_of(*reaction.job)).message.text();
+    if (reaction.poll_in) dialect->poll();
     dialect->keepalive();
   }
 }

@@ -7,8 +7,8 @@
 
 #include "net/example.h"
 #include "net/io/http.h"
-#include "net/io/limits.h"
 #include "net/pool/demo_pool.h"
+#include "net/protocols/common/limits.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {
@@ -281,7 +281,7 @@ TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
   LoopbackListener listener(loop,
                             [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
   std::optional<HttpClient> http;
-  http.emplace(loop, Endpoint{"localhost", listener.address().port}, Seconds(60));
+  http.emplace(loop, HttpSite{{"localhost", listener.address().port}}, Seconds(60));
   http->send("/", "", [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });
   run_until([&] { return requests == 1; });
   http->send("/", "", [&](const HttpReply& reply) {

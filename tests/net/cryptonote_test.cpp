@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "base/version.h"
 #include "net/example.h"
 #include "net/fails_with.h"
 #include "net/protocols/common/dialect.h"
@@ -27,58 +26,11 @@ Json job_fields(const std::string& changes = "") {
 
 Job job_with(const std::string& changes, const PoolSettings& pool = pool_for(),
              const std::string& more = "") {
-  return dialect_for(pool)
-      .make(pool)
-      ->receive(Json::parse(login_reply(job_fields(changes), more)))
-      .job.value();
+  return Talk(pool).receive(login_reply(job_fields(changes), more)).job.value();
 }
 
-std::unique_ptr<Dialect> logged_in(const std::string& more = "") {
-  auto dialect = dialect_for(pool_for()).make(pool_for());
-  dialect->receive(Json::parse(login_reply(job_fields(), more)));
-  return dialect;
-}
-
-Json error_reply(std::string_view text) {
-  return Json::object({{"id", 2}, {"error", Json::object({{"code", -1}, {"message", text}})}});
-}
-
-TEST(CryptoNote, FollowsTheWorkedExchange) {
-  PoolSettings pool = pool_for("cn/0");
-  pool.rig_id = "shed";
-  const auto dialect = dialect_for(pool).make(pool);
-  const std::string greeting = dialect->greeting().text();
-  EXPECT_TRUE(greeting.starts_with(
-      R"({"id":1,"jsonrpc":"2.0","method":"login","params":{"login":"WALLET","pass":"x","agent":")" +
-      std::string(user_agent()) + R"(","rigid":"shed","algo":["cn/0",)"))
-      << greeting;
-
-  const Reaction login = dialect->receive(
-      Json::parse(R"({"id":1,"jsonrpc":"2.0","error":null,"result":{"id":"s77","status":"OK",)"
-                  R"("extensions":["algo","nicehash","keepalive"],"job":)" +
-                  job_fields().add("blob", blob_with("00000030")).text() + "}}"));
-  EXPECT_TRUE(login.logged_in);
-  const JobPtr job = JobIssuer().issue(login.job.value());
-  EXPECT_EQ(job->nonce_space.prefix, 0x30000000U);
-
-  constexpr std::uint64_t nonce = 0x30000024;
-  const Digest digest = job->algorithm->make_hasher(*job->algorithm)->hash(job->input_for(0, nonce), 0);
-  EXPECT_TRUE(job->target.met_by(digest.hash, job->algorithm->hash_order));
-  EXPECT_EQ(
-      dialect->submission({job, 0, nonce, digest}).text(),
-      R"({"id":2,"jsonrpc":"2.0","method":"submit","params":{"id":"s77","job_id":"j1","nonce":"24000030",)"
-      R"("result":"7d857abc933bd19c9ec93121b4be8f95ba5b834f3eed3feba0af46a08af81402","algo":"cn/0"}})");
-  EXPECT_TRUE(dialect->verdict(Json::parse(R"({"id":2,"error":null,"result":{"status":"OK"}})")).accepted);
-
-  EXPECT_EQ(dialect->keepalive()->text(),
-            R"({"id":3,"jsonrpc":"2.0","method":"keepalived","params":{"id":"s77"}})");
-  EXPECT_FALSE(
-      dialect->receive(Json::parse(R"({"id":3,"error":null,"result":{"status":"KEEPALIVED"}})")).notice);
-
-  const Json next = job_fields(R"("job_id":"j2","target":"b88d0600","algo":"cn/r","height":1234567)");
-  const Job pushed = dialect->receive(Json::parse(job_push(next))).job.value();
-  EXPECT_EQ(pushed.algorithm->name, "cn/r");
-  EXPECT_EQ(pushed.height, 1234567U);
+Json error_reply(std::string_view text, Ticket id = 0) {
+  return Json::object({{"id", id}, {"error", Json::object({{"code", -1}, {"message", text}})}});
 }
 
 TEST(CryptoNote, ReadsBothSizesOfTarget) {
@@ -96,7 +48,7 @@ TEST(CryptoNote, ReadsBothSizesOfTarget) {
 
 TEST(CryptoNote, OffersEveryVariantOnceAndTheUsersFirst) {
   const PoolSettings pool = pool_for("cn-pico");
-  const Json greeting = dialect_for(pool).make(pool)->greeting();
+  const Json greeting = Talk(pool).greeting;
   const Json& offer = greeting["params"]["algo"];
   EXPECT_EQ(offer[0].string(), "cn-pico");
   EXPECT_EQ(std::ssize(offer.items()), std::ranges::count(algorithms(), "cryptonote", &Algorithm::dialect));
@@ -104,7 +56,7 @@ TEST(CryptoNote, OffersEveryVariantOnceAndTheUsersFirst) {
 }
 
 TEST(CryptoNote, ServesEveryWalletThatNoOtherDialectClaims) {
-  EXPECT_EQ(dialect_for(pool_for()).name, "cryptonote");
+  EXPECT_EQ(dialect_for(pool_for()).key, "cryptonote");
   EXPECT_EQ(likely_algorithm(pool_for()), nullptr);
   EXPECT_EQ(likely_algorithm(pool_for("cn/2")), find_algorithm("cn/2"));
   EXPECT_EQ(likely_algorithm(example_pool()), &default_algorithm());
@@ -158,25 +110,22 @@ TEST(CryptoNote, LeavesTheTopByteToAProxy) {
 }
 
 TEST(CryptoNote, TellsALostSessionFromARejectedShare) {
-  const auto dialect = logged_in();
+  const Talk talk(pool_for());
+  const JobPtr job = JobIssuer().issue(talk.receive(login_reply(job_fields())).job.value());
+  const auto verdict_of = [&](const char* text) {
+    const Ticket ticket = talk.dialect->submission({.job = job}).ticket;
+    return talk.dialect->receive(error_reply(text, ticket).add("result", false)).verdict.value();
+  };
   for (const char* text :
        {"Unauthenticated", "unauthorized worker", "Your IP is banned", "IP Address currently banned"}) {
-    EXPECT_TRUE(dialect->verdict(error_reply(text)).ends_session) << text;
-    EXPECT_TRUE(fails_with<ProtocolError>(text, [&] { dialect->receive(error_reply(text)); }));
+    EXPECT_TRUE(verdict_of(text).ends_session) << text;
+    EXPECT_TRUE(fails_with<ProtocolError>(text, [&] { talk.dialect->receive(error_reply(text)); }));
   }
   for (const char* text : {"Invalid job id", "Block expired", "Low difficulty share"}) {
-    const Verdict verdict = dialect->verdict(error_reply(text).add("result", false));
+    const Verdict verdict = verdict_of(text);
     EXPECT_FALSE(verdict.accepted || verdict.ends_session) << text;
     EXPECT_EQ(verdict.reason, text);
-  }
-}
-
-TEST(CryptoNote, StopsKeepalivesThatThePoolDoesNotKnow) {
-  for (const bool promised : {false, true}) {
-    const auto dialect = logged_in(promised ? R"(,"extensions":["keepalive"])" : "");
-    EXPECT_TRUE(dialect->keepalive());
-    EXPECT_EQ(dialect->receive(error_reply("invalid method")).notice, "invalid method");
-    EXPECT_EQ(dialect->keepalive().has_value(), promised);
+    EXPECT_EQ(verdict.stale, text[0] != 'L') << text;
   }
 }
 

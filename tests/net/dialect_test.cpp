@@ -4,24 +4,19 @@
 #include <random>
 
 #include "base/errors.h"
-#include "base/version.h"
 #include "net/example.h"
 #include "net/fails_with.h"
 #include "net/io/limits.h"
 #include "net/io/lines.h"
 #include "net/pool/client.h"
 #include "net/pool/password_mask.h"
-#include "net/protocols/common/dialect.h"
+#include "net/protocols/common/limits.h"
 
 namespace sluice::test {
 namespace {
 
-std::unique_ptr<Dialect> webchain(const PoolSettings& pool = example_pool()) {
-  return dialect_for(pool).make(pool);
-}
-
-Job job_with(std::string_view key, const Json& value, const PoolSettings& pool = example_pool()) {
-  return webchain(pool)->receive(Json::parse(login_reply(example_job().add(key, value)))).job.value();
+Job webchain_job(std::string_view key, const Json& value, const PoolSettings& pool = example_pool()) {
+  return Talk(pool).receive(login_reply(example_job().add(key, value))).job.value();
 }
 
 TEST(Lines, DoNotDependOnHowReadsAreCut) {
@@ -43,86 +38,39 @@ TEST(Lines, HaveALimit) {
   std::string_view input = longest;
   EXPECT_FALSE(splitter.next(input));
   input = "a";
-  EXPECT_THROW(splitter.next(input), ProtocolError);
-}
-
-TEST(Webchain, FollowsTheWorkedExchange) {
-  const auto dialect = webchain();
-  EXPECT_EQ(dialect->greeting().text(),
-            R"({"id":1,"jsonrpc":"2.0","method":"login","worker":"rig1","params":{"login":)"
-            R"("0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab","pass":"x","agent":")" +
-                std::string(user_agent()) + "\"}}");
-
-  const Reaction login = dialect->receive(Json::parse(login_reply()));
-  EXPECT_TRUE(login.logged_in);
-  const JobPtr job = JobIssuer().issue(login.job.value());
-  EXPECT_NEAR(job->difficulty(), 1000, 1e-6);
-  EXPECT_EQ(job->nonce_space.free_bits, 64U);
-
-  const auto hasher = job->algorithm->make_hasher(*job->algorithm);
-  const Share good{
-      .job = job, .nonce = example_nonce, .digest = hasher->hash(job->input_for(0, example_nonce), 0)};
-  EXPECT_TRUE(job->target.met_by(good.digest.hash, job->algorithm->hash_order));
-  EXPECT_EQ(dialect->submission(good).text(),
-            R"({"id":2,"jsonrpc":"2.0","method":"submit","worker":"rig1","params":{"id":"0",)"
-            R"("job_id":"b677fca7a815034fbe30f6b010ef9827","nonce":"23050000551eed5e",)"
-            R"("result":"001da1dcaf9b0ba11075b9ec295eb0403c5279142ce6de15f32b68eff434be27"}})");
-  EXPECT_TRUE(
-      dialect->verdict(Json::parse(R"({"id":2,"jsonrpc":"2.0","result":{"id":"","job":null,"status":"OK"}})"))
-          .accepted);
-
-  const Share weak{.job = job, .nonce = 1, .digest = hasher->hash(job->input_for(0, 1), 0)};
-  EXPECT_FALSE(job->target.met_by(weak.digest.hash, job->algorithm->hash_order));
-  EXPECT_EQ(dialect->submission(weak).text(),
-            R"({"id":3,"jsonrpc":"2.0","method":"submit","worker":"rig1","params":{"id":"0",)"
-            R"("job_id":"b677fca7a815034fbe30f6b010ef9827","nonce":"0100000000000000",)"
-            R"("result":"b4dd27b86bb76dbf66c65c0833011940a73f8a3849cee685f0a1b8ef904ddffc"}})");
-  EXPECT_FALSE(dialect->verdict(Json::parse(R"({"id":3,"jsonrpc":"2.0","result":false})")).accepted);
-
-  EXPECT_EQ(dialect->keepalive()->text(),
-            R"({"id":4,"jsonrpc":"2.0","method":"keepalived","params":{"id":"0"}})");
-  EXPECT_FALSE(dialect->receive(Json::parse(R"({"id":4,"jsonrpc":"2.0","result":true})")).notice);
-
-  const Reaction push =
-      dialect->receive(Json::parse(job_push(example_job().add("target", "4ac5d987cfb02b00"))));
-  EXPECT_NEAR(push.job->difficulty(), 1500, 1e-6);
+  EXPECT_THROW(splitter.next(input), std::length_error);
 }
 
 TEST(Webchain, ReadsBothSizesOfTarget) {
-  EXPECT_EQ(job_with("target", "4ac5d987cfb02b00").target, Target::below(0x002bb0cf87d9c54a));
-  EXPECT_EQ(job_with("target", "B88D0600").target, Target::below(0x00068db8bac710cb));
-  EXPECT_EQ(job_with("target", "ffffffff").target, Target::below(0xffffffffffffffff));
+  EXPECT_EQ(webchain_job("target", "4ac5d987cfb02b00").target, Target::below(0x002bb0cf87d9c54a));
+  EXPECT_EQ(webchain_job("target", "B88D0600").target, Target::below(0x00068db8bac710cb));
+  EXPECT_EQ(webchain_job("target", "ffffffff").target, Target::below(0xffffffffffffffff));
 }
 
 TEST(Webchain, TheJobPicksTheVersionOverTheSettings) {
   PoolSettings pool = example_pool();
-  EXPECT_EQ(job_with("algo", nullptr, pool).algorithm->name, "lyra2v2-webchain");
+  EXPECT_EQ(webchain_job("algo", nullptr, pool).algorithm->name, "lyra2v2-webchain");
   pool.algorithm = find_algorithm("lyra2-webchain");
-  EXPECT_EQ(job_with("algo", nullptr, pool).algorithm->name, "lyra2-webchain");
-  EXPECT_EQ(job_with("algo", "Lyra2v2-Web/1", pool).algorithm->name, "lyra2v2-webchain");
+  EXPECT_EQ(webchain_job("algo", nullptr, pool).algorithm->name, "lyra2-webchain");
+  EXPECT_EQ(webchain_job("algo", "Lyra2v2-Web/1", pool).algorithm->name, "lyra2v2-webchain");
 }
 
 TEST(Webchain, KeepsTheNonceByteOfAProxy) {
-  const Job preset = job_with("blob", std::string(136, 'a') + "010203c405060708");
+  const Job preset = webchain_job("blob", std::string(136, 'a') + "010203c405060708");
   EXPECT_EQ(preset.nonce_space.free_bits, 24U);
   EXPECT_EQ(preset.nonce_space.prefix, 0xc4000000U);
 
-  const auto dialect = webchain();
+  const Talk talk(example_pool());
   const Job job =
-      *dialect->receive(Json::parse(login_reply(example_job(), R"(,"extensions":["nicehash","algo"])"))).job;
+      talk.receive(login_reply(example_job(), R"(,"extensions":["nicehash","algo"])")).job.value();
   EXPECT_EQ(job.nonce_space.free_bits, 24U);
-  EXPECT_EQ(dialect->submission({.job = JobIssuer().issue(job)})["params"]["algo"].string(), "lyra2v2-web");
-}
-
-TEST(Webchain, HoldsAJobThatOvertakesTheLogin) {
-  const auto dialect = webchain();
-  EXPECT_FALSE(dialect->receive(Json::parse(job_push(example_job()))).job);
-  EXPECT_TRUE(dialect->receive(Json::parse(login_reply(nullptr))).job);
+  EXPECT_EQ(talk.dialect->submission({.job = JobIssuer().issue(job)}).message["params"]["algo"].string(),
+            "lyra2v2-web");
 }
 
 TEST(Webchain, ExplainsBadJobs) {
   const auto refuses = [](const char* key, const Json& value, const char* words) {
-    EXPECT_TRUE(fails_with<ProtocolError>(words, [&] { job_with(key, value); }));
+    EXPECT_TRUE(fails_with<ProtocolError>(words, [&] { webchain_job(key, value); }));
   };
   refuses("algo", "rx/0", "does not support: \"rx/0\"");
   refuses("algo", 7, "does not support");
@@ -133,7 +81,7 @@ TEST(Webchain, ExplainsBadJobs) {
   refuses("target", "0000000000000000", "zero");
   refuses("target", "00000000", "zero");
   refuses("target", "ffff", "not 8 or 16");
-  refuses("job_id", 5, "not a string");
+  refuses("job_id", true, "not a string");
   refuses("job_id", std::string(50, '\1'), "longer than");
 }
 
@@ -141,11 +89,13 @@ TEST(Webchain, TheLongestSubmissionFitsThePoolsLine) {
   PoolSettings pool = example_pool();
   pool.worker_id = std::string(192, 'w');
   const std::string id(limits::id_bytes, 'i');
-  const auto dialect = webchain(pool);
+  const Talk talk(pool);
   const std::string more = R"(,"extensions":["algo"],"id":")" + id + '"';
-  const Job job = *dialect->receive(Json::parse(login_reply(example_job().add("job_id", id), more))).job;
+  const Job job = talk.receive(login_reply(example_job().add("job_id", id), more)).job.value();
   constexpr std::size_t longest_request_id = 20;
-  EXPECT_LT(dialect->submission({.job = JobIssuer().issue(job)}).text().size() + longest_request_id, 1024U);
+  EXPECT_LT(
+      talk.dialect->submission({.job = JobIssuer().issue(job)}).message.text().size() + longest_request_id,
+      1024U);
 }
 
 TEST(Webchain, DamagedLinesGiveAnErrorOrAUsableJob) {
@@ -153,13 +103,13 @@ TEST(Webchain, DamagedLinesGiveAnErrorOrAUsableJob) {
   const std::string_view pieces = "{}[]\",:\\0123456789abef-.ntu \xff";
   std::mt19937 random(1);
   int jobs = 0;
-  for (int round = 0; round < 5000; ++round) {
+  for (int round = 0; round < 2000; ++round) {
     std::string line = intact;
     for (auto edits = 1 + random() % 3; edits > 0; --edits) {
       line.replace(random() % line.size(), random() % 4, random() % 3, pieces[random() % pieces.size()]);
     }
     try {
-      const std::optional<Job> job = webchain()->receive(Json::parse(line)).job;
+      const std::optional<Job> job = Talk(example_pool()).receive(line).job;
       if (!job) continue;
       ++jobs;
       EXPECT_GE(job->input.size(), job->algorithm->min_input) << line;
@@ -195,7 +145,13 @@ TEST(PasswordMask, FindsItPlainEscapedAndQuotedAgain) {
   EXPECT_EQ(mask_password("bad " + password, password), "bad ***");
   EXPECT_EQ(mask_password(login, password), R"({"pass":"***"})");
   EXPECT_EQ(mask_password(Json(login).text(), password), R"("{\"pass\":\"***\"}")");
-  EXPECT_EQ(mask_password(R"(["0x12","x"])", "x"), R"(["0x12","***"])");
+}
+
+TEST(PasswordMask, LeavesWhatMerelyLooksLikeAShortOne) {
+  EXPECT_EQ(mask_login(R"(["0x12","x"])", "x"), R"(["0x12","***"])");
+  EXPECT_EQ(mask_login(R"({"id":1,"pass":"1","rigid":"1"})", "1"), R"({"id":1,"pass":"***","rigid":"1"})");
+  EXPECT_EQ(mask_password(R"({"id":1,"params":["1","01"]})", "1"), R"({"id":1,"params":["1","01"]})");
+  EXPECT_EQ(mask_password("1234 is not in a01234f", "1234"), "*** is not in a01234f");
 }
 
 }  // namespace

@@ -5,12 +5,21 @@
 #include <string>
 
 #include "base/json.h"
-#include "settings/pool.h"
+#include "net/protocols/table.h"
 #include "support/vectors.h"
 
 namespace sluice::test {
 
-constexpr std::uint64_t example_nonce = 0x5eed1e5500000523;
+// A pool's dialect, whose greeting has been sent.
+struct Talk {
+  explicit Talk(const PoolSettings& pool) : dialect(dialect_for(pool).make(pool, memory)) {}
+
+  Reaction receive(const std::string& line) const { return dialect->receive(Json::parse(line)); }
+
+  PoolMemory memory;
+  std::unique_ptr<Dialect> dialect;
+  Json greeting = dialect->greeting();
+};
 
 inline Vector example_vector() {
   const auto vectors = load_vectors("lyra2");

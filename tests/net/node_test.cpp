@@ -22,8 +22,8 @@ std::unique_ptr<NodeDialect> dialect_of(std::string_view algorithm) {
   return node_kind_for(node).make(*node.algorithm, node.user);
 }
 
-std::string header(const std::string& nonce = "00000000") {
-  return "010088cabad906" + std::string(64, '1') + nonce;
+std::string header() {
+  return "010088cabad906" + std::string(64, '1') + "00000000";
 }
 
 Json block_template() {
@@ -45,17 +45,8 @@ NodeReaction renew(NodeDialect& dialect, const Json& work = block_template()) {
 TEST(Nodes, NeedAnAlgorithmAndSomeAWallet) {
   EXPECT_TRUE(fails_with<UsageError>("with -a", [] { check_pool(node_for("")); }));
   EXPECT_TRUE(fails_with<UsageError>("with -u", [] { check_pool(node_for("cn/r", "")); }));
-  EXPECT_EQ(node_kind_for(node_for("lyra2-webchain", "")).name, "webchain");
-  EXPECT_EQ(node_kind_for(node_for("", example_pool().user)).name, "webchain");
-}
-
-TEST(CryptoNoteNode, PutsTheNonceIntoTheTemplate) {
-  const auto dialect = dialect_of("cn/r");
-  const JobPtr job = JobIssuer().issue(renew(*dialect).job.value());
-  EXPECT_EQ(job->height, 7U);
-  EXPECT_EQ(job->target, Target::below(0x028f5c28f5c28f5c));
-  EXPECT_EQ(dialect->submission({.job = job, .nonce = 0x30000024}).body["params"][0].string(),
-            header("24000030") + "abcd");
+  EXPECT_EQ(node_kind_for(node_for("lyra2-webchain", "")).poll_interval, Seconds(0.25));
+  EXPECT_EQ(node_kind_for(node_for("", example_pool().user)).poll_interval, Seconds(0.25));
 }
 
 TEST(CryptoNoteNode, FetchesATemplateOnlyForANewTip) {
@@ -100,26 +91,6 @@ TEST(CryptoNoteNode, ExplainsBadTemplates) {
   const std::string early(152, '0');
   refuses(block_template().add("blocktemplate_blob", early).add("blockhashing_blob", early), "byte 39");
   refuses(nullptr, "CryptoNote node?");
-}
-
-TEST(WebchainNode, TurnsWorkIntoAJobOnce) {
-  const std::string seal = "0x" + std::string(64, 'a');
-  const auto work = [&](const std::string& target) {
-    return Json::object().add("result", Json::array({seal, example_job()["blob"], target, "0x1f"}));
-  };
-  const auto dialect = dialect_of("lyra2v2-webchain");
-  EXPECT_TRUE(fails_with<ProtocolError>("target", [&] { dialect->receive(work("0x01")); }));
-  EXPECT_TRUE(
-      fails_with<ProtocolError>("zero", [&] { dialect->receive(work("0x" + std::string(64, '0'))); }));
-
-  const Json reply = work("0x0040" + std::string(60, '0'));
-  const JobPtr job = JobIssuer().issue(dialect->receive(reply).job.value());
-  EXPECT_NEAR(job->difficulty(), 1024, 1e-6);
-  EXPECT_EQ(job->height, 31U);
-  EXPECT_FALSE(dialect->receive(reply).job);
-  EXPECT_EQ(dialect->submission({.job = job, .nonce = example_nonce}).body["params"].text(),
-            Json::array({"0x23050000551eed5e", seal, "0x" + std::string(64, '0')}).text());
-  EXPECT_FALSE(dialect->verdict(Json::parse(R"({"id":1,"result":false})")).accepted);
 }
 
 }  // namespace

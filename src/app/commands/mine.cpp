@@ -3,7 +3,7 @@
 #include "app/miner.h"
 #include "app/reloader.h"
 #include "base/text.h"
-#include "net/protocols/common/dialect.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 

@@ -40,12 +40,18 @@ std::size_t append_within_limit(char* bytes, std::size_t /*one*/, std::size_t co
   return count;
 }
 
-std::string explain(CURL* transfer, CURLcode code, Seconds timeout) {
+CURLcode install_check(CURL* /*transfer*/, void* context, void* check) {
+  static_cast<CertificateCheck*>(check)->install(static_cast<ssl_ctx_st*>(context));
+  return CURLE_OK;
+}
+
+std::string describe_failure(CURL* transfer, CURLcode code, Seconds timeout) {
   long system_error = 0;
   curl_easy_getinfo(transfer, CURLINFO_OS_ERRNO, &system_error);
   if (code == CURLE_OPERATION_TIMEDOUT) return "timed out after " + format_duration(timeout);
   if (code == CURLE_WRITE_ERROR) return "it sends more than " + format_size(limits::http_reply_bytes);
   if (code == CURLE_UNSUPPORTED_PROTOCOL) return "it does not speak HTTP";
+  if (code == CURLE_SSL_CONNECT_ERROR) return "it does not speak TLS 1.2 or later on this port";
   if (system_error != 0) return lower_case(std::generic_category().message(static_cast<int>(system_error)));
   return curl_easy_strerror(code);
 }
@@ -62,17 +68,20 @@ struct HttpClient::Exchange {
   CurlOwned<CURL, curl_easy_cleanup> transfer;
 };
 
-HttpClient::HttpClient(Loop& loop, Endpoint server, Seconds timeout)
-    : server_(std::move(server)), timeout_(timeout), loop_(loop), lookup_deadline_(loop), driver_(loop) {}
+HttpClient::HttpClient(Loop& loop, HttpSite site, Seconds timeout)
+    : site_(std::move(site)), timeout_(timeout), loop_(loop), lookup_deadline_(loop), driver_(loop) {
+  if (site_.tls) certificate_check_.emplace(site_.address.host, *site_.tls);
+}
 
 HttpClient::~HttpClient() = default;
 
 void HttpClient::send(const std::string& path, std::string json, OnReply on_reply) {
-  exchanges_.push_back({"http://" + server_.text() + path, std::move(json), std::move(on_reply)});
+  exchanges_.push_back({(site_.tls ? "https://" : "http://") + site_.address.text() + path, std::move(json),
+                        std::move(on_reply)});
   if (addresses_) return start(exchanges_.back());
   if (lookup_) return;
   // Not libcurl's own look-up, for which it would wait when a request is abandoned.
-  lookup_.emplace(loop_, server_, [this](const LookupResult& found) { take_addresses(found); });
+  lookup_.emplace(loop_, site_.address, [this](const LookupResult& found) { take_addresses(found); });
   lookup_deadline_.once(
       timeout_, [this] { take_addresses({.error = "timed out after " + format_duration(timeout_)}); });
 }
@@ -91,7 +100,7 @@ void HttpClient::take_addresses(const LookupResult& found) {
   hosts.reserve(found.addresses.size());
   for (const sockaddr_storage& address : found.addresses)
     hosts.push_back(Endpoint{numeric_address(address)}.bracketed_host());
-  addresses_ = server_.text() + ':' + join(hosts, ",");
+  addresses_ = site_.address.text() + ':' + join(hosts, ",");
   for (Exchange& exchange : exchanges_) start(exchange);
 }
 
@@ -116,10 +125,20 @@ void HttpClient::start(Exchange& exchange) {
   set_option(transfer, CURLOPT_WRITEFUNCTION, append_within_limit);
   set_option(transfer, CURLOPT_WRITEDATA, &exchange.reply.body);
   if (!exchange.json.empty()) set_option(transfer, CURLOPT_POSTFIELDS, exchange.json.c_str());
+  if (site_.login) set_option(transfer, CURLOPT_USERPWD, site_.login->c_str());
+  if (certificate_check_) {
+    // The check is the one that pools get, since libcurl's own can pin no certificate.
+    set_option(transfer, CURLOPT_SSL_VERIFYPEER, 0L);
+    set_option(transfer, CURLOPT_SSL_VERIFYHOST, 0L);
+    set_option(transfer, CURLOPT_SSL_CTX_FUNCTION, install_check);
+    set_option(transfer, CURLOPT_SSL_CTX_DATA, &*certificate_check_);
+  }
 
   driver_.run(transfer, [this, &exchange, transfer](CURLcode code) {
     curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &exchange.reply.status);
-    finish(exchange, code == CURLE_OK ? "" : explain(transfer, code, timeout_));
+    if (code == CURLE_OK) return finish(exchange, "");
+    const auto cause = certificate_check_ ? certificate_check_->cause_of_failure() : std::nullopt;
+    finish(exchange, cause ? "TLS: " + *cause : describe_failure(transfer, code, timeout_));
   });
 }
 

@@ -6,10 +6,11 @@
 #include <optional>
 #include <string>
 
+#include "base/endpoint.h"
+#include "net/io/certificate.h"
 #include "net/io/curl_driver.h"
 #include "net/io/lookup.h"
 #include "net/io/loop.h"
-#include "settings/pool.h"
 
 namespace sluice {
 
@@ -19,14 +20,20 @@ struct HttpReply {
   std::string error;  // If no whole reply came.
 };
 
-// Plain HTTP to one server: through no proxy, with no redirects, and with a limit on replies.
+struct HttpSite {
+  Endpoint address;
+  std::optional<TlsTrust> tls;
+  std::optional<std::string> login;  // "user:password", for Basic authentication.
+};
+
+// HTTP to one server: through no proxy, with no redirects, and with a limit on replies.
 // Destroying it abandons its requests, and never waits.
 class HttpClient {
  public:
   using OnReply = std::function<void(const HttpReply&)>;
 
   // The look-up of the name may take `timeout`, and so may each request.
-  HttpClient(Loop& loop, Endpoint server, Seconds timeout);
+  HttpClient(Loop& loop, HttpSite site, Seconds timeout);
   ~HttpClient();
 
   // POSTs `json`, or GETs if that is empty. `on_reply` comes from the loop, and may destroy the client.
@@ -39,7 +46,8 @@ class HttpClient {
   void start(Exchange& exchange);
   void finish(Exchange& exchange, const std::string& error);
 
-  Endpoint server_;
+  HttpSite site_;
+  std::optional<CertificateCheck> certificate_check_;
   Seconds timeout_;
   Loop& loop_;
   std::optional<Lookup> lookup_;

@@ -16,12 +16,12 @@ class Layer : public Stream {
   PeerInfo peer() const override { return beneath_ ? beneath_->peer() : PeerInfo{}; }
 
  protected:
-  Layer(Loop& loop, std::string name, Seconds timeout, const Dialer& dial, StreamEvents events)
-      : name_(std::move(name)),
-        events_(std::move(events)),
+  Layer(Loop& loop, Seconds timeout, const Dialer& dial, StreamEvents events)
+      : events_(std::move(events)),
         deadline_(loop),
         beneath_(dial({.on_open =
                            [this, timeout] {
+                             has_begun_ = true;
                              deadline_.once(timeout, [this, timeout] {
                                fail("timed out after " + format_duration(timeout));
                              });
@@ -30,6 +30,7 @@ class Layer : public Stream {
                        .on_data = [this](std::string_view bytes) { receive(bytes); },
                        .on_closed = [this](const std::string& reason) { fail(reason); }})) {}
 
+  bool has_begun() const { return has_begun_; }
   bool is_open() const { return is_open_; }
   void send(std::string bytes) {
     if (beneath_ && !bytes.empty()) beneath_->write(std::move(bytes));
@@ -45,7 +46,8 @@ class Layer : public Stream {
     return survives([&] { notify(events_.on_data, bytes); });
   }
   void fail(const std::string& reason) {
-    const std::string explained = is_open_ ? reason : name_ + ": " + reason;
+    if (!beneath_) return;
+    const std::string explained = explain(reason);
     deadline_.cancel();
     beneath_.reset();
     notify(events_.on_closed, explained);
@@ -54,6 +56,8 @@ class Layer : public Stream {
  private:
   virtual void begin() = 0;
   virtual void receive(std::string_view bytes) = 0;
+  // Adds what this layer knows to the reason for a failure.
+  virtual std::string explain(const std::string& reason) const { return reason; }
 
   bool survives(const Task& callback) {
     const auto self = lifetime_.watch();
@@ -61,9 +65,9 @@ class Layer : public Stream {
     return !self.expired();
   }
 
-  std::string name_;
   StreamEvents events_;
   Timer deadline_;
+  bool has_begun_ = false;
   bool is_open_ = false;
   std::unique_ptr<Stream> beneath_;
   Lifetime lifetime_;

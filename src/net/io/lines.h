@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "net/io/loop.h"
+#include "net/io/stream.h"
 
 namespace sluice {
 
@@ -10,7 +14,7 @@ namespace sluice {
 class LineSplitter {
  public:
   // Takes bytes from the front of `input` up to a line's end, and returns the line without its LF or CRLF.
-  // With no line end there, it keeps them all for the next call. Throws ProtocolError if a line is too long.
+  // With no line end there, it keeps them all for the next call. Throws length_error if a line is too long.
   std::optional<std::string> next(std::string_view& input);
 
   bool in_mid_line() const { return !unfinished_.empty(); }
@@ -18,5 +22,8 @@ class LineSplitter {
  private:
   std::string unfinished_;
 };
+
+// A stream of messages: each write is one line, and so is each on_data. A line must end within `timeout`.
+std::unique_ptr<Stream> frame_lines(Loop& loop, Seconds timeout, const Dialer& dial, StreamEvents events);
 
 }  // namespace sluice

@@ -7,6 +7,7 @@
 #include <string_view>
 #include "net/io/layer.h"
 #include "net/io/lookup.h"
+#include "net/io/tcp.h"
 
 namespace sluice {
 namespace {
@@ -24,7 +25,7 @@ std::string connect_request(const Endpoint& target) {
   return request + static_cast<char>(target.port >> 8) + static_cast<char>(target.port);
 }
 
-std::string explain(std::uint8_t code) {
+std::string describe_refusal(std::uint8_t code) {
   constexpr std::array reasons{"",
                                "it has failed",
                                "its rules forbid this connection",
@@ -38,13 +39,21 @@ std::string explain(std::uint8_t code) {
 // RFC 1928, without authentication.
 class Socks5Stream final : public Layer {
  public:
-  Socks5Stream(Loop& loop, Endpoint target, Seconds timeout, const Dialer& dial, StreamEvents events)
-      : Layer(loop, "SOCKS5 proxy", timeout, dial, std::move(events)), target_(std::move(target)) {}
+  Socks5Stream(Loop& loop, const Endpoint& proxy, Endpoint target, Seconds timeout, StreamEvents events)
+      : Layer(
+            loop, timeout,
+            [&](StreamEvents its) { return connect_tcp(loop, proxy, timeout, std::move(its)); },
+            std::move(events)),
+        proxy_(proxy.text()),
+        target_(std::move(target)) {}
 
   void write(std::string bytes) override { send(std::move(bytes)); }
 
  private:
   void begin() override { send({5, 1, 0}); }
+  std::string explain(const std::string& reason) const override {
+    return is_open() ? reason : fmt::format("SOCKS5 proxy {}: {}", proxy_, reason);
+  }
 
   // The two replies are read as one: a method in two bytes, then the answer to the request.
   void receive(std::string_view bytes) override {
@@ -52,27 +61,30 @@ class Socks5Stream final : public Layer {
     const bool had_method = replies_.size() >= 2;
     replies_ += bytes;
     const ByteView reply = bytes_of(replies_);
-    if (reply[0] != 5) return fail("it does not speak SOCKS5");
+    if (reply[0] != 5 || (reply.size() > 2 && reply[2] != 5)) return fail("it does not speak SOCKS5");
     if (reply.size() < 2) return;
     if (reply[1] != 0) return fail("it wants a password, which sluice cannot give");
     if (!had_method) send(connect_request(target_));
-    if (reply.size() > 3 && reply[3] != 0) return fail(explain(reply[3]));
+    if (reply.size() > 3 && reply[3] != 0) return fail(describe_refusal(reply[3]));
     if (reply.size() < 7) return;
+    if (reply[5] != ipv4 && reply[5] != ipv6 && reply[5] != domain)
+      return fail(fmt::format("its reply has the unknown address type {}", reply[5]));
     const std::size_t end = 8U + (reply[5] == ipv4 ? 4U : reply[5] == ipv6 ? 16U : 1U + reply[6]);
     if (reply.size() < end) return;
     const std::string rest = replies_.substr(end);
     if (open() && !rest.empty()) deliver(rest);
   }
 
+  std::string proxy_;
   Endpoint target_;
   std::string replies_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& target, Seconds timeout,
-                                       const Dialer& dial, StreamEvents events) {
-  return std::make_unique<Socks5Stream>(loop, target, timeout, dial, std::move(events));
+std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& proxy, const Endpoint& target,
+                                       Seconds timeout, StreamEvents events) {
+  return std::make_unique<Socks5Stream>(loop, proxy, target, timeout, std::move(events));
 }
 
 }  // namespace sluice

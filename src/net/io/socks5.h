@@ -7,8 +7,8 @@
 
 namespace sluice {
 
-// `dial` reaches the proxy. A name goes to it unresolved, as Tor needs.
-std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& target, Seconds timeout,
-                                       const Dialer& dial, StreamEvents events);
+// A name goes to the proxy unresolved, as Tor needs.
+std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& proxy, const Endpoint& target,
+                                       Seconds timeout, StreamEvents events);
 
 }  // namespace sluice

@@ -15,6 +15,9 @@ struct StreamEvents {
   std::function<void(const std::string& reason)> on_closed;  // Also if it never opened. Nothing follows.
 };
 
+// The reason when the other side has closed the connection, gently or not.
+constexpr std::string_view hung_up = "the other side hung up";
+
 struct PeerInfo {
   std::optional<std::string> address;
   std::optional<std::string> tls_version;

@@ -109,7 +109,7 @@ class TcpStream final : public Stream {
 
   static void on_read(uv_stream_t* stream, ssize_t size, const uv_buf_t* buffer) {
     with_owner<TcpStream>(stream, [&](TcpStream& self) {
-      if (size == UV_EOF) return self.close("the other side hung up");
+      if (size == UV_EOF || size == UV_ECONNRESET) return self.close(std::string(hung_up));
       if (size < 0) return self.close(uv_strerror(static_cast<int>(size)));
       // A copy, since the receiver may destroy the stream, and the buffer with it.
       if (size > 0) notify(self.events_.on_data, std::string(buffer->base, static_cast<std::size_t>(size)));

@@ -13,11 +13,24 @@
 
 namespace sluice {
 
+struct PoolChange {
+  enum class Kind {
+    down,    // Once for each outage.
+    up,      // It gives work again.
+    backup,  // The work now comes from this pool, which is not the first.
+  };
+
+  Kind kind = Kind::down;
+  std::string pool;  // "host:port"
+  std::string text;  // As in the log.
+};
+
 // All come from the loop, never from within a call to the client. Each may destroy the client.
 struct ClientEvents {
   std::function<void(JobPtr)> on_job;
   std::function<void()> on_idle;  // No job is live any more.
   std::function<void(const ShareResult&)> on_result;
+  std::function<void(const PoolChange&)> on_change;
 };
 
 // Throws UsageError for settings that the pool is sure to refuse. It opens no socket.
@@ -25,47 +38,71 @@ void check_pool(const PoolSettings& pool);
 
 // The pause after so many failures in a row: `first`, and then longer and longer, up to a cap.
 Seconds retry_delay(Seconds first, unsigned failures);
+// How long other pools come first, after one has paid for nothing in so many connections in a row.
+Seconds disgrace_time(Seconds retry_pause, unsigned offences);
 
 struct ConnectionStatus {
   std::string pool;
   PeerInfo peer;
   std::optional<Seconds> uptime;  // Unset while there is no job.
   std::uint64_t failures = 0;     // Of all pools, since the start.
+  std::size_t rank = 0;           // Of the pool. The preferred one has 0.
 };
 
 // Gets work from the best pool that answers, and never gives up. A pool that keeps failing brings in the next
 // one, and is still tried meanwhile, so that it takes over again as soon as it has a job.
 class Client {
  public:
+  // A pool that refuses so many shares in a row is left.
+  static constexpr unsigned most_refusals = 10;
+
   // Starts to connect. Throws as check_pool does.
   Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
 
-  // False if the share is dropped: its job is no longer live, or its session does not take it.
+  // False if the share is dropped, which makes it stale: the pool would not pay for it, or does not take it.
   bool submit(const Share& share);
 
+  // Null while there is none.
+  JobPtr job() const { return job_; }
   // "host:port" of the pool that gave the last job, or of the preferred one before that.
   std::string pool_name() const;
   ConnectionStatus status() const;
   // To a pool whose dialect has a request for it.
   void report_rate(double hashes_per_second);
 
-  // Hangs up, and starts again with these pools. No job is live after it. Throws before any change.
+  // These two bring no event, so job() tells what is left.
+  // A pool whose settings are unchanged keeps its connection, wherever it now stands in the list, and mining
+  // goes on there until a pool before it has a job. Throws before any change.
   void reconfigure(NetworkSettings settings);
+  // Hangs up and connects again at once, which counts as no failure.
+  void restart();
 
  private:
   struct Pool;
 
+  std::size_t rank_of(const Pool& pool) const;
+  bool has_alternative_to(const Pool& pool) const;
+  void bring_in_pools();
   void connect(Pool& pool);
+  void retry(Pool& pool, Seconds delay);
+  void stop_work(Pool& pool);
   void hang_up(Pool& pool);
+  void dismiss_pools_behind(const Pool& pool);
   void switch_to(Pool& pool);
+
   void take_job(Pool& pool, Job job);
-  void take_result(Pool& pool, const ShareResult& result);
+  void take_no_work(Pool& pool);
+  void take_result(Pool& pool, ShareResult result);
   void take_redirect(Pool& pool, const Redirect& redirect);
-  void take_failure(Pool& pool, const std::string& reason);
-  void reconnect(Pool& pool, std::optional<Seconds> asked_wait);
+  void take_failure(Pool& pool, const Failure& failure);
+
+  void note_change(const Pool& pool, PoolChange::Kind kind, Level level, const std::string& text);
+  void note_outage(Pool& pool, Level level, const std::string& reason);
+  // Passes on the changes, and the job or its end if it is no longer `before`.
+  void announce(const JobPtr& before);
 
   Loop& loop_;
   NetworkSettings settings_;
@@ -73,9 +110,12 @@ class Client {
   ClientEvents events_;
   std::uint64_t failures_ = 0;
   std::vector<std::unique_ptr<Pool>> pools_;
-  std::size_t active_ = 0;  // The pool that gave the last job.
+  Pool* active_ =
+      nullptr;  // The pool that gave the last job. While it works, those behind it are not in use.
   JobIssuer issuer_;
-  JobPtr job_;  // Null while idle.
+  JobPtr job_;
+  std::vector<PoolChange> changes_;  // Not yet announced.
+  Lifetime lifetime_;
 };
 
 }  // namespace sluice

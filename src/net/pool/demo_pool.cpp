@@ -1,19 +1,19 @@
 #include "net/pool/demo_pool.h"
 
 #include <algorithm>
-#include "net/protocols/common/dialect.h"
-#include "net/protocols/common/protocol_error.h"
+
+#include "net/protocols/table.h"
 
 namespace sluice {
 
 namespace {
 
 // With a temporary PoolSettings, GCC 12 wrongly warns that its address is uninitialized.
-std::string_view key_of(const Algorithm& algorithm, const std::optional<std::string>& dialect) {
+const DialectKind& kind_of(const Algorithm& algorithm, const std::optional<std::string>& dialect) {
   PoolSettings pool;
   pool.algorithm = &algorithm;
   pool.dialect = dialect;
-  return dialect_for(pool).key;
+  return dialect_for(pool);
 }
 
 }  // namespace
@@ -22,8 +22,8 @@ DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
                    const std::optional<std::string>& dialect, std::uint64_t first_height)
     : algorithm_(algorithm),
       log_(log.named("demo pool")),
-      dialect_key_(key_of(algorithm, dialect)),
-      dialect_(make_demo_dialect(algorithm, dialect_key_)),
+      dialect_key_(kind_of(algorithm, dialect).key),
+      dialect_(kind_of(algorithm, dialect).make_demo(algorithm)),
       judge_(loop, algorithm),
       next_height_(first_height),
       job_timer_(loop),
@@ -75,7 +75,7 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
       judge_.judge(*reaction.claim,
                    [this, id, claim = *reaction.claim](const Ruling& ruling) { answer(id, claim, ruling); });
     }
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     log_.warning("dropped a miner: {}", error.what());
     miners_.erase(id);
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "net/io/limits.h"
+#include "net/protocols/common/limits.h"
 
 namespace sluice {
 namespace {
@@ -13,8 +13,15 @@ Ruling invalid(std::string_view reason) {
   return {Ruling::Kind::invalid, reason};
 }
 
+Bytes claimed_input(const Job& job, const Claim& claim) {
+  Bytes input = job.input_for(claim.roll, claim.nonce);
+  input.resize(input.size() - std::min(claim.input_end.size(), input.size()));
+  input.insert(input.end(), claim.input_end.begin(), claim.input_end.end());
+  return input;
+}
+
 Ruling examine(Hasher& hasher, const Job& job, const Claim& claim, bool replaced) {
-  const Digest digest = hasher.hash(job.input_for(claim.roll, claim.nonce), job.height.value_or(0));
+  const Digest digest = hasher.hash(claimed_input(job, claim), job.height.value_or(0));
   if ((claim.hash && claim.hash != digest.hash) || (claim.mix && claim.mix != digest.mix))
     return invalid("Wrong hash");
   if (!job.target.met_by(digest.hash, job.algorithm->hash_order)) return invalid("Low difficulty share");
@@ -36,7 +43,8 @@ void Judge::judge(const Claim& claim, OnRuling on_ruling) {
       std::ranges::find_if(jobs_, [&](const KnownJob& it) { return it.job.id == claim.job_id; });
   if (known == jobs_.end()) return on_ruling(invalid("Unknown job"));
   if (cases_.size() >= limits::unanswered_shares) return on_ruling(invalid("Too many shares at once"));
-  if (!known->claimed.emplace(claim.roll, claim.nonce).second) return on_ruling(invalid("Duplicate share"));
+  if (!known->claimed.insert(sha256(claimed_input(known->job, claim))).second)
+    return on_ruling(invalid("Duplicate share"));
 
   const bool replaced = &*known != &jobs_.back();
   cases_.push_back(

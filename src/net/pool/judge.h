@@ -33,7 +33,7 @@ class Judge {
  private:
   struct KnownJob {
     Job job;
-    std::set<std::pair<std::uint64_t, std::uint64_t>> claimed;  // Roll and nonce.
+    std::set<Hash> claimed;  // The SHA-256 of each share's input.
   };
   struct Case {
     std::function<Ruling(Hasher&)> examine;

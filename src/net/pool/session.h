@@ -13,16 +13,31 @@ namespace sluice {
 struct ShareResult {
   Share share;
   bool accepted = false;
+  bool stale = false;  // Refused for being late. Any other refusal makes it invalid.
   std::string reason;  // Of a rejection.
   Seconds latency{};
+};
+
+struct Failure {
+  enum class Cause {
+    other,
+    doubtful_dialect,  // It connected, and got no work that it could use.
+    wrong_dialect,     // The pool says so.
+    wrong_settings,    // The pool speaks this dialect, but not with this wallet or algorithm.
+    unpaid,            // It gives jobs, and leaves shares unanswered or refuses them all.
+  };
+
+  std::string reason;
+  Cause cause = Cause::other;
 };
 
 // All come from the loop, never from within a call to the session. Each may destroy the session.
 struct SessionEvents {
   std::function<void(Job)> on_job;
-  std::function<void(const ShareResult&)> on_result;
+  std::function<void()> on_no_work;
+  std::function<void(ShareResult)> on_result;  // With no reason, if the pool gives none.
   std::function<void(const Redirect&)> on_redirect;
-  std::function<void(const std::string& reason)> on_failure;  // Must destroy it.
+  std::function<void(const Failure&)> on_failure;  // Must destroy it.
 };
 
 // One attempt to work for one pool, from connecting until the first failure.
@@ -36,8 +51,6 @@ class Session {
 
   virtual std::size_t unanswered_shares() const = 0;
   virtual PeerInfo peer() const { return {}; }
-  // Connected, but not logged in.
-  virtual bool is_logging_in() const { return false; }
   virtual void report_rate(double /*hashes_per_second*/) {}
 };
 

@@ -1,8 +1,6 @@
-#include "net/protocols/bitcoin/demo.h"
-
 #include <fmt/format.h>
 
-#include "net/protocols/bitcoin/miner.h"
+#include "net/protocols/bitcoin/bitcoin.h"
 #include "net/protocols/common/stratum.h"
 #include "net/protocols/common/stratum_demo.h"
 

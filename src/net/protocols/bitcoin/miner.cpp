@@ -1,12 +1,11 @@
-#include "net/protocols/bitcoin/miner.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "crypto/sha256d/sha256d.h"
-#include "net/io/limits.h"
+#include "net/protocols/bitcoin/bitcoin.h"
 #include "net/protocols/common/fields.h"
+#include "net/protocols/common/limits.h"
 #include "net/protocols/common/stratum.h"
 
 namespace sluice {
@@ -59,19 +58,19 @@ using DraftPtr = std::shared_ptr<const Draft>;
 
 class Bitcoin final : public StratumDialect {
  public:
-  explicit Bitcoin(const PoolSettings& pool) : StratumDialect(pool) {}
-
-  Json submission(const Share& share) override {
-    const auto draft = std::any_cast<DraftPtr>(share.job->pool_data);
-    return request("mining.submit",
-                   Json::array({pool().user, share.job->id, to_hex(draft->extranonce2(share.roll)),
-                                draft->time, fmt::format("{:08x}", share.nonce)}));
-  }
+  using StratumDialect::StratumDialect;
 
  private:
+  Json share_request(const Share& share) override {
+    const auto draft = std::any_cast<DraftPtr>(share.job->pool_data);
+    return request("mining.submit",
+                   Json::array({login(), share.job->id, to_hex(draft->extranonce2(share.roll)), draft->time,
+                                fmt::format("{:08x}", share.nonce)}));
+  }
+
   void set_extranonce(const Json& prefix, const Json& size) override {
     extranonce1_ = read_hex(prefix, "extranonce1");
-    const auto bytes = size.unsigned_integer();
+    const auto bytes = whole_number(size);
     if (!bytes || *bytes > limits::extranonce2_bytes) {
       throw ProtocolError(
           fmt::format("the size of extranonce2 is not a number from 0 to {}", limits::extranonce2_bytes));
@@ -106,7 +105,6 @@ Job read_bitcoin_job(const Json& params, const Bytes& extranonce1, std::size_t e
   for (const Json& branch : params[4].items()) {
     draft->branches.push_back(read_hex(branch, "a job's Merkle branch", 32));
   }
-  if (!params[8].boolean()) throw ProtocolError("a job's clean_jobs is missing, or is not true or false");
 
   return {
       .algorithm = find_algorithm("sha256d"),
@@ -117,16 +115,15 @@ Job read_bitcoin_job(const Json& params, const Bytes& extranonce1, std::size_t e
                       .rolls = extranonce2_size < 8 ? std::uint64_t{1} << 8 * extranonce2_size : UINT64_MAX},
       .rolled_input = [draft](std::uint64_t roll) { return draft->header(roll); },
       .pool_data = DraftPtr(draft),
-      .clean = *params[8].boolean()};
+      .clean = read_clean(params[8])};
 }
 
 DialectKind bitcoin_dialect() {
-  return {.name = "bitcoin",
+  return {.key = "bitcoin",
           .title = "Bitcoin Stratum",
           .longest_silence = std::chrono::minutes(10),
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<Bitcoin>(pool);
-          }};
+          .make = make_dialect<Bitcoin>,
+          .make_demo = make_bitcoin_demo};
 }
 
 }  // namespace sluice

@@ -17,6 +17,7 @@ struct Claim {
   std::string job_id;
   std::uint64_t roll = 0;
   std::uint64_t nonce = 0;
+  Bytes input_end;  // Where the miner chooses more than a roll and a nonce: the last bytes of the input.
   std::optional<Hash> hash;  // These two, if the dialect sends them.
   std::optional<Hash> mix;
 };
@@ -43,8 +44,5 @@ class DemoDialect {
   virtual Json acceptance(const Claim& claim) const = 0;
   virtual Json rejection(const Claim& claim, std::string_view reason) const = 0;
 };
-
-// From the table of demo dialects, by DialectKind::key.
-std::unique_ptr<DemoDialect> make_demo_dialect(const Algorithm& algorithm, std::string_view key);
 
 }  // namespace sluice

@@ -3,42 +3,99 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <initializer_list>
 #include <limits>
 
 #include "base/text.h"
-#include "net/io/limits.h"
+#include "net/protocols/common/limits.h"
 #include "net/protocols/common/protocol_error.h"
 
 namespace sluice {
+namespace {
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  const std::string lower = lower_case(text);
+  return std::ranges::any_of(phrases, [&](std::string_view it) { return lower.find(it) != lower.npos; });
+}
+
+// Nothing, unless it is a string of at most so many hex digits.
+std::optional<std::string_view> hex_digits(const Json& value, std::size_t most = std::string_view::npos) {
+  std::string_view text = value.string().value_or("?");
+  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
+  if (text.size() > most || text.find_first_not_of("0123456789abcdefABCDEF") != text.npos)
+    return std::nullopt;
+  return text;
+}
+
+}  // namespace
 
 std::optional<std::string> error_of(const Json& reply) {
   const Json& error = reply["error"];
   if (error.is_null() || error.boolean() == false) return std::nullopt;
-  for (const Json* text : {&error["message"], &error[1], &error}) {
+  for (const Json* text : {&error["message"], &error[1], &error, &reply["detail"]}) {
     if (text->string()) return std::string(*text->string());
   }
   return error.text();
 }
 
-Verdict verdict_in(const Json& reply, std::string_view unexplained) {
-  if (auto error = error_of(reply)) return {.reason = std::move(*error)};
+Verdict verdict_in(const Json& reply) {
+  if (auto error = error_of(reply)) return rejection_for(std::move(*error));
   const Json& result = reply["result"];
   const std::string_view status = result["status"].string().value_or("OK");
-  if (status != "OK") return {.reason = std::string(status)};
-  if (result.is_object() || result.boolean() == true) return {.accepted = true};
-  return {.reason = std::string(unexplained)};
+  if (status != "OK") return rejection_for(std::string(status));
+  const Json& flag = result.is_array() ? result[0] : result;
+  if (result.is_object() || flag.boolean() == true || flag.string() == "true") return {.accepted = true};
+  return rejection_for(
+      std::string(result[1].string().value_or(reply["reject-reason"].string().value_or(""))));
+}
+
+Verdict rejection_for(std::string reason) {
+  const bool stale = mentions(reason, {"stale", "expired", "outdated", "job not found", "unknown job",
+                                       "invalid job", "old job", "wrong work"});
+  return {.reason = std::move(reason), .stale = stale};
+}
+
+void check_login(const Json& reply) {
+  const Verdict verdict = verdict_in(reply);
+  const Json& result = reply["result"];
+  const Json& flag = result.is_array() ? result[0] : result;
+  const bool says_no = result.is_null() || flag.boolean() == false || flag.string() == "false";
+  if (!error_of(reply) && !says_no && (verdict.accepted || !result.is_object())) return;
+
+  if (verdict.reason.empty()) throw LoginError("the pool refuses it, and gives no reason");
+  const std::string words = fmt::format("the pool says \"{}\"", verdict.reason);
+  constexpr double method_not_found = -32601;
+  if (reply["error"]["code"].number() == method_not_found ||
+      mentions(verdict.reason, {"method", "unsupported request", "unknown request", "invalid request"})) {
+    throw DialectError(words);
+  }
+  throw LoginError(words);
+}
+
+std::optional<std::string> rig_name(const PoolSettings& pool) {
+  return pool.worker_id ? pool.worker_id : pool.rig_id;
+}
+
+std::string login_with_rig(const PoolSettings& pool) {
+  const auto rig = rig_name(pool);
+  return !rig || pool.user.find_first_of("./") != std::string::npos ? pool.user : pool.user + '.' + *rig;
+}
+
+std::optional<std::uint64_t> whole_number(const Json& value) {
+  return value.string() ? parse_whole(*value.string()) : value.unsigned_integer();
 }
 
 std::string read_id(const Json& value, std::string_view what) {
-  if (!value.string()) throw ProtocolError(fmt::format("{} is missing, or is not a string", what));
+  if (!value.string() && !value.number())
+    throw ProtocolError(fmt::format("{} is missing, or is not a string", what));
   if (value.text().size() > limits::id_bytes + std::string_view("\"\"").size()) {
     throw ProtocolError(fmt::format("{} is longer than {} bytes", what, limits::id_bytes));
   }
-  return std::string(*value.string());
+  return value.string() ? std::string(*value.string()) : value.text();
 }
 
 Bytes read_hex(const Json& value, std::string_view what) {
-  std::optional<Bytes> bytes = value.string() ? from_hex(*value.string()) : std::nullopt;
+  std::optional<Bytes> bytes = from_hex(hex_digits(value).value_or("?"));
   if (!bytes) throw ProtocolError(fmt::format("{} is missing, or is not whole bytes in hex", what));
   return std::move(*bytes);
 }
@@ -48,6 +105,33 @@ Bytes read_hex(const Json& value, std::string_view what, std::size_t size) {
   if (bytes.size() != size)
     throw ProtocolError(fmt::format("{} has {} bytes, not {}", what, bytes.size(), size));
   return bytes;
+}
+
+Hash read_hash(const Json& value, std::string_view what) {
+  Hash hash;
+  std::ranges::copy(read_hex(value, what, hash.size()), hash.begin());
+  return hash;
+}
+
+std::optional<std::uint64_t> hex_number(const Json& value) {
+  const std::string digits(hex_digits(value, 16).value_or(""));
+  if (digits.empty()) return std::nullopt;
+  return std::stoull(digits, nullptr, 16);
+}
+
+Target read_target(const Json& value) {
+  const auto digits = hex_digits(value, 64);
+  if (!digits) throw ProtocolError("a job's target is missing, or is not up to 64 hex digits");
+  const Target target = Target::from_number(read_hash(fmt::format("{:0>64}", *digits), ""), ByteOrder::big);
+  if (target == Target()) throw ProtocolError("a job's target is zero, which no hash can meet");
+  return target;
+}
+
+NonceSpace read_nonce_prefix(const Json& value) {
+  const auto digits = value.is_null() ? "" : hex_digits(value, 10);
+  if (!digits) throw ProtocolError("the extranonce is not up to 10 hex digits");
+  return {.free_bits = static_cast<unsigned>(64 - 4 * digits->size()),
+          .prefix = std::stoull(fmt::format("{:0<16}", *digits), nullptr, 16)};
 }
 
 Bytes read_blob(const Json& value, const Algorithm& algorithm) {
@@ -76,7 +160,8 @@ Target read_short_target(const Json& value) {
 }
 
 std::optional<std::uint64_t> read_height(const Json& value, const Algorithm& algorithm) {
-  const std::optional<std::uint64_t> height = value.unsigned_integer();
+  const std::optional<std::uint64_t> height =
+      value.string().value_or("").starts_with("0x") ? hex_number(value) : whole_number(value);
   if (!height && algorithm.needs_height) {
     throw ProtocolError(
         fmt::format("a job's height is missing, or is not a whole number, and {} needs it", algorithm.name));
@@ -88,7 +173,7 @@ std::optional<std::uint64_t> read_height(const Json& value, const Algorithm& alg
   return height;
 }
 
-const Algorithm* read_algorithm(const Json& value, std::string_view dialect) {
+const Algorithm* read_algorithm(const Json& value, std::string_view protocol) {
   if (value.is_null() || value.string() == "") return nullptr;
   const std::string_view name = value.string().value_or("");
   const Algorithm* const algorithm = find_algorithm(name);
@@ -98,7 +183,7 @@ const Algorithm* read_algorithm(const Json& value, std::string_view dialect) {
         "those in sluice --help",
         value.text(), is_randomx(name) ? "That is RandomX, as Monero uses, which is made for CPUs. " : ""));
   }
-  if (algorithm->dialect != dialect) {
+  if (algorithm->dialect != protocol) {
     throw AlgorithmError(
         fmt::format("a job asks for {0}, whose pools speak another dialect; try -a {0}", algorithm->name));
   }

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
+#include "base/text.h"
 #include "net/protocols/common/fields.h"
 
 namespace sluice {
@@ -11,37 +14,48 @@ namespace {
 
 constexpr std::uint64_t login_id = 1;
 
+// After these the socket may stay open, but the pool has forgotten the miner or takes nothing from it.
+bool ends_session(std::string_view error) {
+  constexpr std::array openings{"unauthenticated", "unauthorized", "your ip is banned",
+                                "ip address currently banned"};
+  const std::string text = lower_case(error);
+  return std::ranges::any_of(openings, [&](const char* opening) { return text.starts_with(opening); });
+}
+
 }  // namespace
 
-Reaction LoginDialect::receive(const Json& message) {
+Reaction LoginDialect::take(const Json& message) {
   if (message["method"].string() == "job") {
-    if (session_) return {.job = read_job(message["params"])};
-    early_job_ = message["params"];
+    const Json& params = message["params"];
+    const Json& job = params["job"].is_object() ? params["job"] : params;
+    if (session_) return {.job = read_job(job)};
+    early_job_ = job;
     return {};
   }
   if (!message["method"].is_null()) return {};
   const auto error = error_of(message);
-  if (session_) return error ? take_error(*error) : Reaction{};
-  if (message["id"].unsigned_integer() == login_id || error) return read_login(message);
-  return {};
+  if (!session_) return whole_number(message["id"]) == login_id || error ? read_login(message) : Reaction{};
+  if (error && ends_session(*error)) throw ProtocolError(fmt::format("the pool says \"{}\"", *error));
+  return {.notice = error};
 }
 
 Verdict LoginDialect::verdict(const Json& reply) const {
-  return verdict_in(reply, "stale, weak or wrong; the pool gives no reason");
+  Verdict verdict = verdict_in(reply);
+  verdict.ends_session = ends_session(verdict.reason);
+  return verdict;
 }
 
 std::optional<Json> LoginDialect::keepalive() {
-  return request("keepalived").add("params", Json::object().add("id", session_));
+  if (has_extension("keepalive")) return keepalive_request();
+  return if_welcome(keepalive_request(), Answer::optional);
 }
 
-Json LoginDialect::request(std::string_view method) {
-  return Json::object({{"id", ++last_id_}, {"jsonrpc", "2.0"}, {"method", method}});
+Json LoginDialect::keepalive_request() {
+  return versioned_request("keepalived").add("params", Json::object().add("id", session_));
 }
 
 Json LoginDialect::login_params() const {
-  Json params = Json::object({{"login", pool_.user}, {"pass", pool_.password}, {"agent", pool_.agent()}});
-  if (pool_.rig_id) params.add("rigid", *pool_.rig_id);
-  return params;
+  return Json::object({{"login", pool().user}, {"pass", pool().password}, {"agent", pool().agent()}});
 }
 
 Json LoginDialect::share_params(const Share& share) const {
@@ -56,9 +70,7 @@ bool LoginDialect::has_extension(std::string_view name) const {
 }
 
 Reaction LoginDialect::read_login(const Json& reply) {
-  if (const Verdict login = verdict_in(reply, "no reason given"); !login.accepted) {
-    throw ProtocolError(fmt::format("the pool says \"{}\"", login.reason));
-  }
+  check_login(reply);
   const Json& result = reply["result"];
   session_ = result["id"].is_null() ? "0" : read_id(result["id"], "the login's id");
   extensions_ = result["extensions"];
@@ -69,8 +81,7 @@ Reaction LoginDialect::read_login(const Json& reply) {
   return {.logged_in = true, .job = read_job(job)};
 }
 
-Job LoginDialect::read_job(const Json& fields) const {
-  const Algorithm& algorithm = algorithm_of(fields);
+Job LoginDialect::read_blob_job(const Json& fields, const Algorithm& algorithm) const {
   Job job{.algorithm = &algorithm, .id = read_id(fields["job_id"], "a job's id")};
   job.input = read_blob(fields["blob"], algorithm);
   job.target = read_short_target(fields["target"]);
@@ -82,7 +93,7 @@ Job LoginDialect::read_job(const Json& fields) const {
 // A proxy shares a job out among its miners by the nonce's fourth byte, which may well be zero.
 NonceSpace LoginDialect::nonce_space(const Job& job) const {
   const std::uint64_t preset = job.algorithm->nonce.read(job.input);
-  const bool is_shared_out = pool_.is_nicehash() || has_extension("nicehash") || preset != 0;
+  const bool is_shared_out = pool().is_nicehash() || has_extension("nicehash") || preset != 0;
   if (is_shared_out) return {.free_bits = 24, .prefix = preset & 0xff000000};
   return {.free_bits = job.algorithm->nonce.bits()};
 }

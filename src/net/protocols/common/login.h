@@ -1,42 +1,39 @@
-// What the dialects of "login", "job" and "submit" have in common: CryptoNote's, and Webchain's offshoot.
+// What the dialects of "login", "job" and "submit" have in common: CryptoNote's, and its offshoots.
 #pragma once
 
-#include "net/protocols/common/dialect.h"
+#include "net/protocols/common/rpc.h"
 
 namespace sluice {
 
-class LoginDialect : public Dialect {
+// The first request must be the login.
+class LoginDialect : public RpcDialect {
  public:
-  Reaction receive(const Json& message) override;
-  Verdict verdict(const Json& reply) const override;
+  using RpcDialect::RpcDialect;
+
   std::optional<Json> keepalive() override;
 
  protected:
-  explicit LoginDialect(PoolSettings pool) : pool_(std::move(pool)) {}
-
-  // Each request has an id of its own, and the first must be the login. The caller adds "params".
-  Json request(std::string_view method);
   Json login_params() const;
+  Json keepalive_request();
+  // For a job that read_blob_job has read.
   Json share_params(const Share& share) const;
+  // A job of "job_id", "blob", "target" and "height".
+  Job read_blob_job(const Json& fields, const Algorithm& algorithm) const;
 
-  const PoolSettings& pool() const { return pool_; }
+  const std::optional<std::string>& session() const { return session_; }
   bool has_extension(std::string_view name) const;
+  Verdict verdict(const Json& reply) const override;
 
  private:
-  virtual const Algorithm& algorithm_of(const Json& job) const = 0;
+  virtual Job read_job(const Json& fields) const = 0;
 
-  // An error after the login that is not the answer to a share.
-  virtual Reaction take_error(const std::string& error) { return {.notice = error}; }
-
+  Reaction take(const Json& message) final;
   Reaction read_login(const Json& reply);
-  Job read_job(const Json& fields) const;
   NonceSpace nonce_space(const Job& job) const;
 
-  PoolSettings pool_;
   std::optional<std::string> session_;  // Set by the login's reply.
   Json extensions_;
   Json early_job_;  // Pushed before that reply.
-  std::uint64_t last_id_ = 0;
 };
 
 }  // namespace sluice

@@ -1,6 +1,9 @@
 // The pool's side of the dialects of "login", "job" and "submit".
 #pragma once
 
+#include <memory>
+#include <string>
+
 #include "net/protocols/common/demo_dialect.h"
 
 namespace sluice {

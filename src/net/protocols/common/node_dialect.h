@@ -14,7 +14,10 @@ struct NodeRequest {
   Json body;  // Null for a GET.
 };
 
-NodeRequest rpc_request(std::string path, std::string_view method, Json params);
+inline NodeRequest rpc_request(std::string path, std::string_view method, Json params) {
+  return {std::move(path),
+          Json::object({{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", std::move(params)}})};
+}
 
 // What follows from one reply in a round of polling.
 struct NodeReaction {
@@ -31,23 +34,20 @@ class NodeDialect {
   // Begins a round. With `renew`, a job is wanted even if the chain has not moved.
   virtual NodeRequest poll(bool renew) = 0;
 
-  // The reply to the round's last request. Throws ProtocolError, for a node that has no work too.
+  // The reply to the round's last request. One whose HTTP status is a failure comes only if it has an
+  // "error". Throws ProtocolError, for a node that has no work too.
   virtual NodeReaction receive(const Json& reply) = 0;
 
   virtual NodeRequest submission(const Share& block) const = 0;
   virtual Verdict verdict(const Json& reply) const = 0;
 };
 
-// A row in the table of node dialects.
 struct NodeKind {
-  std::string_view name;   // As in Algorithm::dialect.
   std::string_view payee;  // For people: who gets the reward.
   bool needs_wallet = false;
+  bool needs_password = false;  // So -u and -p are its RPC login, unless the URL has one.
   Seconds poll_interval{};
   std::unique_ptr<NodeDialect> (*make)(const Algorithm&, const std::string& wallet) = nullptr;
 };
-
-// Throws UsageError unless the settings tell the algorithm, and the wallet if the node needs one.
-const NodeKind& node_kind_for(const PoolSettings& node);
 
 }  // namespace sluice

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include "base/text.h"
-#include "net/io/limits.h"
 #include "net/protocols/common/fields.h"
+#include "net/protocols/common/limits.h"
 
 namespace sluice {
 namespace {
@@ -17,11 +19,6 @@ constexpr std::uint64_t authorize_id = 2;
 
 Json answer(const Json& call, const Json& result) {
   return Json::object({{"id", call["id"]}, {"result", result}, {"error", nullptr}});
-}
-
-// Pools write these numbers with quotes or without.
-std::optional<std::uint64_t> whole_number(const Json& value) {
-  return value.string() ? parse_whole(*value.string()) : value.unsigned_integer();
 }
 
 Reaction read_redirect(const Json& params) {
@@ -42,53 +39,85 @@ Target target_of_difficulty(double difficulty) {
   return Target::of_fraction(0xffff / difficulty * 0x1p-48);
 }
 
+Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool) {
+  const Json& params = message["params"];
+  if (method == "mining.ping") return {.to_send = {answer(message, "pong")}};
+  if (method == "client.get_version") return {.to_send = {answer(message, pool.agent())}};
+  if (method == "client.show_message") return {.notice = std::string(params[0].string().value_or(""))};
+  if (method == "client.reconnect") return read_redirect(params);
+  return {};
+}
+
 Json StratumDialect::greeting() {
   return request("mining.subscribe", subscription_params());
 }
 
+std::string StratumDialect::login() const {
+  return login_with_rig(pool());
+}
+
 Json StratumDialect::subscription_params() const {
-  return Json::array().push(pool_.agent());
+  return Json::array().push(pool().agent());
 }
 
-Json StratumDialect::request(std::string_view method, Json params) {
-  return Json::object({{"id", ++last_id_}, {"method", method}, {"params", std::move(params)}});
+Json StratumDialect::authorization_params() const {
+  return Json::array({login(), pool().password});
 }
 
-Reaction StratumDialect::receive(const Json& message) {
-  const auto method = message["method"].string();
-  return method ? take_call(*method, message) : take_reply(message);
+bool StratumDialect::wants_new_extranonces() const {
+  return pool().extranonce_subscribe || pool().is_nicehash();
+}
+
+void StratumDialect::take_subscription(const Json& result) {
+  set_extranonce(result[1], result[2]);
+}
+
+void StratumDialect::set_extranonce(const Json& prefix, const Json& /*size*/) {
+  nonces_ = read_nonce_prefix(prefix);
+}
+
+void StratumDialect::check_authorization(const Json& reply) const {
+  check_login(reply);
 }
 
 Verdict StratumDialect::verdict(const Json& reply) const {
-  Verdict verdict = verdict_in(reply, reply["reject-reason"].string().value_or("the pool gives no reason"));
+  Verdict verdict = verdict_in(reply);
   const Json& error = reply["error"];
-  const auto code = (error.is_array() ? error[0] : error["code"]).unsigned_integer();
+  const auto code = whole_number(error.is_array() ? error[0] : error["code"]);
+  verdict.stale = verdict.stale || code == 21U;
   verdict.ends_session = code == 24U || code == 25U;  // Not authorized, not subscribed.
   return verdict;
+}
+
+Reaction StratumDialect::take(const Json& message) {
+  const auto method = message["method"].string();
+  return method ? take_call(*method, message) : take_reply(message);
 }
 
 Reaction StratumDialect::take_reply(const Json& reply) {
   // What remains are answers to optional requests, which pools are free to refuse.
   if (stage_ == Stage::logged_in) return {};
   const auto error = error_of(reply);
-  if (error) throw ProtocolError(fmt::format("the pool says \"{}\"", *error));
-  const Json& result = reply["result"];
   const auto id = whole_number(reply["id"]);
 
-  if (stage_ == Stage::subscribing && id == subscribe_id) {
-    if (!result.is_array()) throw ProtocolError("the pool refuses the subscription");
-    set_extranonce(result[1], result[2]);
+  if (stage_ == Stage::subscribing) {
+    if (error) throw DialectError(fmt::format("the pool says \"{}\"", *error));
+    if (id != subscribe_id) return {};
+    const Json& result = reply["result"];
+    if (result.is_null() || result.boolean() == false)
+      throw DialectError("the pool refuses the subscription");
+    take_subscription(result);
     stage_ = Stage::authorizing;
     if (!early_notice_.is_null()) take_job(std::exchange(early_notice_, {}));
-    return {.to_send = {request("mining.authorize", Json::array({pool_.user, pool_.password}))}};
+    return {.to_send = {request("mining.authorize", authorization_params())}};
   }
-  if (stage_ != Stage::authorizing || id != authorize_id) return {};
-  if (result.boolean() != true) throw ProtocolError("the pool refuses the user name or the password");
+  if (!error && id != authorize_id) return {};
+  check_authorization(reply);
   stage_ = Stage::logged_in;
   Reaction reaction{.logged_in = true, .job = std::exchange(early_job_, std::nullopt)};
-  if (pool_.extranonce_subscribe || pool_.is_nicehash()) {
-    reaction.to_send.push_back(request("mining.extranonce.subscribe", Json::array()));
-  }
+  if (!wants_new_extranonces()) return reaction;
+  if (auto wish = if_welcome(request("mining.extranonce.subscribe", Json::array()), Answer::optional))
+    reaction.to_send.push_back(std::move(*wish));
   return reaction;
 }
 
@@ -96,12 +125,8 @@ Reaction StratumDialect::take_call(std::string_view method, const Json& message)
   const Json& params = message["params"];
   if (method == "mining.notify") return take_job(params);
   if (method == "mining.set_difficulty") return take_difficulty(params[0]);
-  if (method == "mining.ping") return {.to_send = {answer(message, "pong")}};
-  if (method == "client.get_version") return {.to_send = {answer(message, pool_.agent())}};
-  if (method == "client.show_message") return {.notice = std::string(params[0].string().value_or(""))};
-  if (method == "client.reconnect") return read_redirect(params);
-  if (method == "mining.set_extranonce") set_extranonce(params[0], params[1]);
-  return {};
+  if (method == "mining.set_extranonce" || method == "set_extranonce") set_extranonce(params[0], params[1]);
+  return take_stratum_call(method, message, pool());
 }
 
 Reaction StratumDialect::take_job(const Json& params) {
@@ -115,8 +140,10 @@ Reaction StratumDialect::take_job(const Json& params) {
 }
 
 Reaction StratumDialect::take_difficulty(const Json& value) {
-  if (value.number() > 0.0) {
-    difficulty_ = *value.number();
+  const double number =
+      value.number().value_or(std::strtod(std::string(value.string().value_or("")).c_str(), nullptr));
+  if (number > 0 && std::isfinite(number)) {
+    difficulty_ = number;
     return {};
   }
   return {.complaint = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",

@@ -1,7 +1,7 @@
 // What the dialects of "mining.subscribe", "mining.authorize" and "mining.notify" have in common.
 #pragma once
 
-#include "net/protocols/common/dialect.h"
+#include "net/protocols/common/rpc.h"
 
 namespace sluice {
 
@@ -9,44 +9,56 @@ namespace sluice {
 constexpr double hashes_at_difficulty_one = 0x1p48 / 0xffff;
 Target target_of_difficulty(double difficulty);
 
-class StratumDialect : public Dialect {
+// Whether a job voids the earlier ones. Only a plain no says that it does not.
+inline bool read_clean(const Json& value) {
+  return value.boolean() != false;
+}
+
+// What a Stratum pool may ask or tell a miner apart from work: a ping, a message, a redirect.
+Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool);
+
+class StratumDialect : public RpcDialect {
  public:
+  using RpcDialect::RpcDialect;
+
   Json greeting() override;
-  Reaction receive(const Json& message) override;
-  Verdict verdict(const Json& reply) const override;
-  std::optional<Json> keepalive() override { return std::nullopt; }
 
  protected:
-  explicit StratumDialect(PoolSettings pool) : pool_(std::move(pool)) {}
+  // With the rig's name.
+  std::string login() const;
 
-  // Each request has an id of its own.
-  Json request(std::string_view method, Json params);
-
-  const PoolSettings& pool() const { return pool_; }
-
-  // For the next job.
+  // These three are for the next job.
+  double difficulty() const { return difficulty_; }
   Target target() const { return target_of_difficulty(difficulty_); }
+  const NonceSpace& nonces() const { return nonces_; }
+
+  Verdict verdict(const Json& reply) const override;
+  virtual Reaction take_call(std::string_view method, const Json& message);
+  // By default, elements 1 and 2 go to set_extranonce.
+  virtual void take_subscription(const Json& result);
+  // By default, it is the top of a 64-bit nonce. The size is null where the pool gives none.
+  virtual void set_extranonce(const Json& prefix, const Json& size);
+  // The pool's answer to "mining.authorize". Throws if it is no.
+  virtual void check_authorization(const Json& reply) const;
 
  private:
   virtual Json subscription_params() const;
-
-  // The size is null where the pool gives none.
-  virtual void set_extranonce(const Json& prefix, const Json& size) = 0;
+  virtual Json authorization_params() const;
+  virtual bool wants_new_extranonces() const;
   virtual Job read_job(const Json& params) const = 0;
 
+  Reaction take(const Json& message) final;
   Reaction take_reply(const Json& reply);
-  Reaction take_call(std::string_view method, const Json& message);
   Reaction take_job(const Json& params);
   Reaction take_difficulty(const Json& value);
 
   enum class Stage { subscribing, authorizing, logged_in };
 
-  PoolSettings pool_;
   Stage stage_ = Stage::subscribing;
   double difficulty_ = 1;
+  NonceSpace nonces_{.free_bits = 64};
   Json early_notice_;             // Of a job, before the extranonce was known.
   std::optional<Job> early_job_;  // Before the login was granted.
-  std::uint64_t last_id_ = 0;
 };
 
 }  // namespace sluice

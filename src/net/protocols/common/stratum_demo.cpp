@@ -40,9 +40,7 @@ Json StratumDemo::set_difficulty(double difficulty) {
 }
 
 std::uint64_t StratumDemo::read_number(const Json& value, std::size_t bytes, ByteOrder order) {
-  std::string_view text = value.string().value_or("");
-  if (text.starts_with("0x")) text.remove_prefix(2);
-  return load_integer(read_hex(text, "a share's number", bytes), order);
+  return load_integer(read_hex(value, "a share's number", bytes), order);
 }
 
 }  // namespace sluice

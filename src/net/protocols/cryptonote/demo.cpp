@@ -1,8 +1,7 @@
-#include "net/protocols/cryptonote/demo.h"
-
 #include <algorithm>
 
 #include "net/protocols/common/login_demo.h"
+#include "net/protocols/cryptonote/cryptonote.h"
 
 namespace sluice {
 namespace {

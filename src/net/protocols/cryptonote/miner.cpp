@@ -1,26 +1,13 @@
-#include "net/protocols/cryptonote/miner.h"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
-#include "base/text.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
+#include "net/protocols/cryptonote/cryptonote.h"
 
 namespace sluice {
 namespace {
 
 constexpr std::string_view dialect_name = "cryptonote";
-
-// After these the socket may stay open, but the pool has forgotten the miner or takes nothing from it.
-bool ends_session(std::string_view error) {
-  constexpr std::array openings{"unauthenticated", "unauthorized", "your ip is banned",
-                                "ip address currently banned"};
-  const std::string text = lower_case(error);
-  return std::ranges::any_of(openings, [&](const char* opening) { return text.starts_with(opening); });
-}
 
 // "cn-lite" for cn-lite/1.
 std::string series_of(const Algorithm& algorithm) {
@@ -48,29 +35,23 @@ std::string variant_of_block(const Bytes& blob) {
 
 class CryptoNote final : public LoginDialect {
  public:
-  explicit CryptoNote(const PoolSettings& pool) : LoginDialect(pool) {}
+  using LoginDialect::LoginDialect;
 
-  Json greeting() override { return request("login").add("params", login_params().add("algo", offer())); }
-
-  Json submission(const Share& share) override {
-    Json params = share_params(share);
-    if (has_extension("algo")) params.add("algo", share.job->algorithm->name);
-    return request("submit").add("params", params);
-  }
-
-  Verdict verdict(const Json& reply) const override {
-    Verdict verdict = LoginDialect::verdict(reply);
-    verdict.ends_session = ends_session(verdict.reason);
-    return verdict;
-  }
-
-  std::optional<Json> keepalive() override {
-    if (refuses_keepalive_) return std::nullopt;
-    sent_keepalive_ = true;
-    return LoginDialect::keepalive();
+  Json greeting() override {
+    Json params = login_params();
+    if (const auto rig = pool().rig_id ? pool().rig_id : pool().worker_id) params.add("rigid", *rig);
+    return versioned_request("login").add("params", params.add("algo", offer()));
   }
 
  private:
+  Json share_request(const Share& share) override {
+    Json params = share_params(share);
+    if (has_extension("algo")) params.add("algo", share.job->algorithm->name);
+    return versioned_request("submit").add("params", params);
+  }
+
+  Job read_job(const Json& fields) const override { return read_blob_job(fields, algorithm_of(fields)); }
+
   // All that the pool may switch among, the user's choice first.
   Json offer() const {
     Json names = Json::array();
@@ -81,7 +62,7 @@ class CryptoNote final : public LoginDialect {
     return names;
   }
 
-  const Algorithm& algorithm_of(const Json& job) const override {
+  const Algorithm& algorithm_of(const Json& job) const {
     const Algorithm* const named = read_algorithm(job["algo"], dialect_name);
     const Algorithm* const algorithm = named ? named : pool().algorithm;
     if (algorithm == nullptr) refuse_nameless(job);
@@ -99,29 +80,18 @@ class CryptoNote final : public LoginDialect {
         "a job names no algorithm. Give the coin's with -a, such as -a cn/r{}",
         has_seed ? ". The job's seed_hash points to RandomX, though, which sluice does not mine" : ""));
   }
-
-  // Some pools close a connection after a few requests that they do not know.
-  Reaction take_error(const std::string& error) override {
-    if (ends_session(error)) throw ProtocolError(fmt::format("the pool says \"{}\"", error));
-    refuses_keepalive_ = sent_keepalive_ && !has_extension("keepalive");
-    return {.notice = error};
-  }
-
-  bool sent_keepalive_ = false;
-  bool refuses_keepalive_ = false;
 };
 
 }  // namespace
 
 DialectKind cryptonote_dialect() {
-  return {.name = dialect_name,
+  return {.key = dialect_name,
           .title = "CryptoNote",
           .answers_keepalive = false,  // Miningcore never does, and is silent from one block to the next.
           .longest_silence = std::chrono::minutes(30),
           .claims_wallet = [](std::string_view) { return true; },
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<CryptoNote>(pool);
-          }};
+          .make = make_dialect<CryptoNote>,
+          .make_demo = make_cryptonote_demo};
 }
 
 }  // namespace sluice

@@ -1,5 +1,3 @@
-#include "net/protocols/cryptonote/node.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <limits>
 
 #include "net/protocols/common/fields.h"
+#include "net/protocols/cryptonote/cryptonote.h"
 
 namespace sluice {
 namespace {
@@ -42,7 +41,7 @@ void check_ready(const Json& reply, const Json& answer) {
   if (!status) throw ProtocolError("the reply has no status. Is this a CryptoNote node?");
 }
 
-Target read_target(const Json& work) {
+Target read_difficulty(const Json& work) {
   constexpr std::size_t longest_narrow = std::string_view("0xffffffffffffffff").size();
   if (const std::string wide(work["wide_difficulty"].string().value_or("")); wide.size() > longest_narrow) {
     const double difficulty = std::strtod(wide.c_str(), nullptr);
@@ -100,7 +99,7 @@ class CryptoNoteNode final : public NodeDialect {
     return rpc_request(rpc_path, submit_method, Json::array({to_hex(block)}));
   }
 
-  Verdict verdict(const Json& reply) const override { return verdict_in(reply, "the node gives no reason"); }
+  Verdict verdict(const Json& reply) const override { return verdict_in(reply); }
 
  private:
   // The extra nonce keeps rigs that share a wallet from repeating each other's work.
@@ -114,7 +113,7 @@ class CryptoNoteNode final : public NodeDialect {
     check_ready(reply, work);
     Job job{.algorithm = &algorithm_, .id = std::to_string(++templates_)};
     job.input = read_blob(work["blockhashing_blob"], algorithm_);
-    job.target = read_target(work);
+    job.target = read_difficulty(work);
     job.height = read_height(work["height"], algorithm_);
     job.nonce_space = {.free_bits = algorithm_.nonce.bits()};
     Bytes block = read_hex(work["blocktemplate_blob"], "a block template");
@@ -147,8 +146,7 @@ class CryptoNoteNode final : public NodeDialect {
 }  // namespace
 
 NodeKind cryptonote_node() {
-  return {.name = "cryptonote",
-          .payee = "the wallet address",
+  return {.payee = "the wallet address",
           .needs_wallet = true,
           .poll_interval = Seconds(1),
           .make = [](const Algorithm& algorithm, const std::string& wallet) -> std::unique_ptr<NodeDialect> {

@@ -1,15 +1,15 @@
-#include "net/protocols/ethash/demo.h"
-
 #include <fmt/format.h>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 #include "crypto/ethash/algorithms.h"
+#include "net/protocols/common/fields.h"
 #include "net/protocols/common/protocol_error.h"
 #include "net/protocols/common/stratum.h"
 #include "net/protocols/common/stratum_demo.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ethash/jobs.h"
 
 namespace sluice {
 namespace {
@@ -60,8 +60,7 @@ class KawPowDemo final : public DatasetDemo {
   Claim read_claim(const Json& params) const override {
     if (!params[2].string().value_or("").starts_with(fmt::format("0x{}", extranonce)))
       throw ProtocolError("a nonce lacks its prefix");
-    return {.nonce = read_number(params[2], 8, ByteOrder::big),
-            .mix = read_number256(params[4], "a share's mix")};
+    return {.nonce = read_number(params[2], 8, ByteOrder::big), .mix = read_hash(params[4], "a share's mix")};
   }
 };
 
@@ -91,7 +90,8 @@ class EthProxyDemo final : public DatasetDemo {
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
     Draft it(algorithm(), number, Target::one_in(hashes_per_share));
     it.job.id = "0x" + it.header;
-    it.job.pool_data = std::vector{reply(0, Json::array({it.job.id, "0x" + it.seed, "0x" + it.target}))};
+    it.job.pool_data = std::vector{
+        reply(0, Json::array({it.job.id, "0x" + it.seed, "0x" + it.target, fmt::format("{:#x}", number)}))};
     return it.job;
   }
 
@@ -109,7 +109,7 @@ class EthProxyDemo final : public DatasetDemo {
   Claim read_claim(const Json& params) const override {
     return {.job_id = std::string(params[1].string().value_or("")),
             .nonce = read_number(params[0], 8, ByteOrder::big),
-            .mix = read_number256(params[2], "a share's mix")};
+            .mix = read_hash(params[2], "a share's mix")};
   }
 };
 

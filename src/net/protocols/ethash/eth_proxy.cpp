@@ -1,100 +1,159 @@
-#include <fmt/format.h>
 #include <chrono>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "base/text.h"
 #include "net/protocols/common/fields.h"
-#include "net/protocols/common/protocol_error.h"
+#include "net/protocols/common/rpc.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ethash/jobs.h"
 
 namespace sluice {
 namespace {
 
 constexpr std::uint64_t login_id = 1;
+constexpr Seconds poll_interval{2};
+constexpr Seconds poll_retry{10};
+constexpr Seconds patience_for_push{60};
 
-class EthProxy final : public Dialect {
+bool is_plain_word(std::string_view text) {
+  return !text.empty() &&
+         lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+}
+
+class EthProxy : public RpcDialect {
  public:
-  // Its pools want a bare address, so "WALLET.rig1" is taken apart.
-  explicit EthProxy(const PoolSettings& pool)
-      : pool_(pool), worker_(pool.worker_id ? pool.worker_id : pool.rig_id) {
-    const auto dot = pool.user.starts_with("0x") ? pool.user.find('.') : std::string::npos;
-    wallet_ = pool.user.substr(0, dot);
-    if (!worker_ && dot != std::string::npos) worker_ = pool.user.substr(dot + 1);
+  // Its pools want a bare address, so "0xWALLET.rig1" is taken apart. Any other login goes as it is.
+  EthProxy(const PoolSettings& pool, PoolMemory& memory)
+      : RpcDialect(pool, memory), wallet_(pool.user), worker_(rig_name(pool)) {
+    const auto parts = split(pool.user, '.');
+    if (parts.size() == 2 && parts[0].starts_with("0x") && is_plain_word(parts[0]) &&
+        is_plain_word(parts[1])) {
+      wallet_ = parts[0];
+      worker_ = parts[1];
+    }
   }
 
   Json greeting() override {
     Json params = Json::array().push(wallet_);
-    if (pool_.password != "x") params.push(pool_.password);
+    if (const auto word = password()) params.push(*word);
     return signed_request("eth_submitLogin", params);
   }
 
-  Reaction receive(const Json& message) override {
-    const auto error = error_of(message);
-    if (!is_verdict(message)) {
-      if (logged_in_) return {.job = read_job(message["result"])};
-      early_job_ = read_job(message["result"]);
-    } else if (logged_in_) {
-      return {.notice = error};
-    } else if (error || message["id"].unsigned_integer() == login_id) {
-      if (const Verdict login = verdict_in(message, "no reason given"); !login.accepted)
-        throw ProtocolError(fmt::format("the pool says \"{}\"", login.reason));
-      logged_in_ = true;
-      return {.to_send = {*keepalive()}, .logged_in = true, .job = std::exchange(early_job_, std::nullopt)};
-    }
-    return {};
+  Reaction poll() override {
+    awaits_work_ = true;
+    return {.to_send = {request("eth_getWork", Json::array())}, .poll_in = poll_retry};
   }
 
-  Json submission(const Share& share) override {
-    return signed_request("eth_submitWork", Json::array(nonce_header_and_mix(share)));
-  }
-  // A list is work, whatever its id.
-  bool is_verdict(const Json& reply) const override { return !reply["result"].is_array(); }
-  Verdict verdict(const Json& reply) const override {
-    return verdict_in(reply, "stale or wrong; the pool gives no reason");
-  }
-  std::optional<Json> keepalive() override { return request("eth_getWork", Json::array()); }
+  std::optional<Json> keepalive() override { return poll().to_send.front(); }
+
   std::optional<Json> rate_report(double hashes_per_second) override {
-    return signed_request("eth_submitHashrate", rate_params(hashes_per_second, pool_));
+    return if_welcome(signed_request("eth_submitHashrate", rate_params(hashes_per_second, pool())),
+                      Answer::due);
   }
 
  private:
-  Json request(std::string_view method, const Json& params) {
-    return Json::object({{"id", ++last_id_}, {"method", method}, {"params", params}});
+  virtual std::optional<std::string> password() const {
+    return pool().password == "x" ? std::nullopt : std::optional(pool().password);
+  }
+  // Pools pay for the last three heights.
+  virtual unsigned grace() const { return 2; }
+
+  // A list is work, whatever its id.
+  bool is_reply(const Json& message) const override {
+    return message["method"].is_null() && !message["result"].is_array();
+  }
+
+  Json share_request(const Share& share) override {
+    return signed_request("eth_submitWork", Json::array(nonce_header_and_mix(share)));
   }
 
   Json signed_request(std::string_view method, const Json& params) {
     Json message = request(method, params);
-    return worker_ ? message.add("worker", *worker_) : message;
+    if (worker_) message.add("worker", *worker_);
+    return message;
   }
 
-  Job read_job(const Json& work) const {
-    Job job = read_dataset_job(*pool_.algorithm, work[0], work[1], work[3]);
+  Reaction take(const Json& message) override {
+    if (message["method"].string() == "mining.notify") return take_work(message["params"]);
+    if (!message["method"].is_null()) return {};
+    if (message["result"].is_array()) return take_work(message["result"]);
+
+    const auto error = error_of(message);
+    if (logged_in_) return {.notice = error};
+    if (!error && whole_number(message["id"]) != login_id) return {};
+    check_login(message);
+    logged_in_ = true;
+    Reaction reaction = poll();
+    reaction.logged_in = true;
+    reaction.job = std::exchange(early_job_, std::nullopt);
+    return reaction;
+  }
+
+  Reaction take_work(const Json& work) {
+    const bool was_asked_for = std::exchange(awaits_work_, false);
+    if (work.items().empty())
+      return logged_in_ ? Reaction{.no_work = true, .poll_in = poll_interval} : Reaction{};
+
+    // In a notice, a job's id may come first.
+    const std::size_t at = !is_seed(work[1]) && is_seed(work[2]) ? 1 : 0;
+    Job job = read_dataset_job(*pool().algorithm, work[at], work[at + 1], work[at + 3]);
     job.id = to_hex(ByteView(job.input).first(32));
-    job.target = Target::from_number(read_number256(work[2], "a job's target"), ByteOrder::big);
-    return job;
+    job.target = read_target(work[at + 2]);
+    job.grace = grace();
+    if (!logged_in_) {
+      early_job_ = std::move(job);
+      return {};
+    }
+
+    // The way in which the last new block came is the way to expect the next.
+    const std::string before = std::exchange(last_header_, job.id);
+    if (!before.empty() && before != job.id) memory().pushes_work = !was_asked_for;
+    Reaction reaction{.poll_in = memory().pushes_work ? patience_for_push : poll_interval,
+                      .complaint = doubt_seed(job, work[at + 1], memory())};
+    reaction.job = std::move(job);
+    return reaction;
   }
 
-  PoolSettings pool_;
   std::string wallet_;
   std::optional<std::string> worker_;
   bool logged_in_ = false;
+  bool awaits_work_ = false;
   std::optional<Job> early_job_;
-  std::uint64_t last_id_ = 0;
+  std::string last_header_;
+};
+
+class Zano final : public EthProxy {
+ public:
+  using EthProxy::EthProxy;
+
+ private:
+  // Miningcore refuses a login without one.
+  std::optional<std::string> password() const override {
+    return pool().password.empty() ? "x" : pool().password;
+  }
+  unsigned grace() const override { return 1; }
 };
 
 }  // namespace
 
 DialectKind eth_proxy_dialect() {
-  return {.name = "etchash",
-          .key = "eth-proxy",
+  return {.key = "eth-proxy",
           .title = "eth-proxy",
           .longest_silence = std::chrono::minutes(5),
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<EthProxy>(pool);
-          }};
+          .make = make_dialect<EthProxy>,
+          .make_demo = make_eth_proxy_demo};
+}
+
+DialectKind zano_dialect() {
+  return {.key = "zano",
+          .title = "Zano",
+          .longest_silence = std::chrono::minutes(15),
+          .make = make_dialect<Zano>,
+          .make_demo = make_eth_proxy_demo};
 }
 
 }  // namespace sluice

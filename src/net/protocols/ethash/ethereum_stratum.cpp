@@ -1,57 +1,79 @@
+#include <any>
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <string>
+
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ethash/jobs.h"
 
 namespace sluice {
 namespace {
 
+// It also speaks the older Stratum of Ethash pools, which answer the subscription as Bitcoin's do. Their jobs
+// have a target, and their shares a whole nonce.
 class EthereumStratum final : public StratumDialect {
  public:
-  explicit EthereumStratum(const PoolSettings& pool) : StratumDialect(pool) {}
-
-  // Only the miner's own digits of the nonce.
-  Json submission(const Share& share) override {
-    const std::string nonce = to_hex(share.nonce_bytes()).substr(16 - share.job->nonce_space.free_bits / 4);
-    return request("mining.submit", Json::array({pool().user, share.job->id, nonce}));
-  }
+  using StratumDialect::StratumDialect;
 
   std::optional<Json> rate_report(double hashes_per_second) override {
-    return request("eth_submitHashrate", rate_params(hashes_per_second, pool()));
+    return if_welcome(request("eth_submitHashrate", rate_params(hashes_per_second, pool())), Answer::due);
   }
 
  private:
+  struct OlderForm {};
+
   Json subscription_params() const override { return Json::array({pool().agent(), "EthereumStratum/1.0.0"}); }
-  void set_extranonce(const Json& prefix, const Json& /*size*/) override {
-    nonces_ = read_nonce_prefix(prefix);
+
+  void take_subscription(const Json& result) override {
+    is_older_ = !result.is_array() || result[2].number().has_value();
+    if (!is_older_ || result[1].string().value_or("").size() <= 8) StratumDialect::take_subscription(result);
+  }
+
+  // Some eth-proxy pools answer any subscription in that way, so a refusal proves nothing of the wallet.
+  void check_authorization(const Json& reply) const override {
+    try {
+      check_login(reply);
+    } catch (const LoginError& error) {
+      if (is_older_) throw ProtocolError(error.what());
+      throw;
+    }
   }
 
   Job read_job(const Json& params) const override {
-    Job job = read_dataset_job(*pool().algorithm, params[2], params[1], nullptr);
+    const bool has_target = params[3].string() && is_seed(params[2]);
+    Job job = read_dataset_job(*pool().algorithm, params[has_target ? 1 : 2], params[has_target ? 2 : 1], {});
     job.id = read_id(params[0], "a job's id");
-    job.target = target();
     job.hashes_per_difficulty = hashes_at_difficulty_one;
-    job.nonce_space = nonces_;
-    job.clean = params[3].boolean().value_or(true);
+    job.clean = read_clean(params[has_target ? 4 : 3]);
+    job.target = has_target ? read_target(params[3]) : target();
+    if (has_target) {
+      job.pool_data = OlderForm();
+    } else {
+      job.nonce_space = nonces();
+    }
     return job;
   }
 
-  NonceSpace nonces_;
+  Json share_request(const Share& share) override {
+    if (share.job->pool_data.has_value()) return request("mining.submit", whole_share_params(login(), share));
+    const std::string own_digits =
+        to_hex(share.nonce_bytes()).substr(16 - share.job->nonce_space.free_bits / 4);
+    return request("mining.submit", Json::array({login(), share.job->id, own_digits}));
+  }
+
+  bool is_older_ = false;
 };
 
 }  // namespace
 
 DialectKind ethereum_stratum_dialect() {
-  return {.name = "etchash",
-          .key = "ethereum-stratum",
+  return {.key = "ethereum-stratum",
           .title = "EthereumStratum/1.0.0",
           .longest_silence = std::chrono::minutes(5),
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<EthereumStratum>(pool);
-          }};
+          .make = make_dialect<EthereumStratum>,
+          .make_demo = make_ethereum_stratum_demo};
 }
 
 }  // namespace sluice

@@ -1,49 +1,47 @@
 #include <chrono>
-#include <memory>
+
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ethash/jobs.h"
 
 namespace sluice {
 namespace {
 
 class KawPow final : public StratumDialect {
  public:
-  explicit KawPow(const PoolSettings& pool) : StratumDialect(pool) {}
-
-  Json submission(const Share& share) override {
-    Json params = Json::array({pool().user, share.job->id});
-    for (const Json& field : nonce_header_and_mix(share)) params.push(field);
-    return request("mining.submit", params);
-  }
+  using StratumDialect::StratumDialect;
 
  private:
-  void set_extranonce(const Json& prefix, const Json& /*size*/) override {
-    nonces_ = read_nonce_prefix(prefix);
+  Json share_request(const Share& share) override {
+    return request("mining.submit", whole_share_params(login(), share));
+  }
+
+  Reaction take_call(std::string_view method, const Json& message) override {
+    Reaction reaction = StratumDialect::take_call(method, message);
+    if (reaction.job) reaction.complaint = doubt_seed(*reaction.job, message["params"][2], memory());
+    return reaction;
   }
 
   Job read_job(const Json& params) const override {
     Job job = read_dataset_job(*pool().algorithm, params[1], params[2], params[5]);
     job.id = read_id(params[0], "a job's id");
-    job.target = Target::from_number(read_number256(params[3], "a job's target"), ByteOrder::big);
+    job.target = read_target(params[3]);
     job.hashes_per_difficulty = 0x1p40 / 0xff;
-    job.nonce_space = nonces_;
-    job.clean = params[4].boolean().value_or(true);
+    job.nonce_space = nonces();
+    job.clean = read_clean(params[4]);
     return job;
   }
-
-  NonceSpace nonces_;
 };
 
 }  // namespace
 
 DialectKind kawpow_dialect() {
-  return {.name = "kawpow",
+  return {.key = "kawpow",
           .title = "KawPow Stratum",
           .longest_silence = std::chrono::minutes(15),
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<KawPow>(pool);
-          }};
+          .make = make_dialect<KawPow>,
+          .make_demo = make_kawpow_demo};
 }
 
 }  // namespace sluice

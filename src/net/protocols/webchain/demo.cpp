@@ -1,8 +1,7 @@
-#include "net/protocols/webchain/demo.h"
-
 #include <algorithm>
 
 #include "net/protocols/common/login_demo.h"
+#include "net/protocols/webchain/webchain.h"
 
 namespace sluice {
 namespace {

@@ -1,10 +1,9 @@
-#include "net/protocols/webchain/miner.h"
-
 #include <fmt/format.h>
 
 #include "base/errors.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
+#include "net/protocols/webchain/webchain.h"
 
 namespace sluice {
 namespace {
@@ -34,23 +33,27 @@ std::string worker_of(const PoolSettings& pool) {
 
 class Webchain final : public LoginDialect {
  public:
-  explicit Webchain(const PoolSettings& pool) : LoginDialect(pool) {}
+  using LoginDialect::LoginDialect;
 
   // Every parameter must be a string, or the pool hangs up.
   Json greeting() override {
-    return request("login").add("worker", worker_of(pool())).add("params", login_params());
+    Json params = login_params();
+    if (pool().rig_id) params.add("rigid", *pool().rig_id);
+    return versioned_request("login").add("worker", worker_of(pool())).add("params", params);
   }
 
-  Json submission(const Share& share) override {
-    Json params = share_params(share);
-    if (has_extension("algo")) params.add("algo", share.job->algorithm->aliases.front());
-    return request("submit").add("worker", worker_of(pool())).add("params", params);
-  }
+  std::optional<Json> keepalive() override { return keepalive_request(); }
 
  private:
-  const Algorithm& algorithm_of(const Json& job) const override {
-    const Algorithm* const named = read_algorithm(job["algo"], dialect_name);
-    return named ? *named : *likely_algorithm(pool());
+  Json share_request(const Share& share) override {
+    Json params = share_params(share);
+    if (has_extension("algo")) params.add("algo", share.job->algorithm->aliases.front());
+    return versioned_request("submit").add("worker", worker_of(pool())).add("params", params);
+  }
+
+  Job read_job(const Json& fields) const override {
+    const Algorithm* const named = read_algorithm(fields["algo"], dialect_name);
+    return read_blob_job(fields, named ? *named : pool().algorithm ? *pool().algorithm : default_algorithm());
   }
 };
 
@@ -72,7 +75,7 @@ void check(const PoolSettings& pool) {
   if (!is_worker_name(worker_of(pool))) {
     refuse(fmt::format("worker-id must be 1 to {} letters, digits, '-', '_' or '.'", max_worker_bytes));
   }
-  if (Webchain(pool).greeting().text().size() >= max_request_bytes) {
+  if (PoolMemory memory; Webchain(pool, memory).greeting().text().size() >= max_request_bytes) {
     refuse(
         fmt::format("pass, rig-id and worker-id make the login longer than the {} bytes that the pool takes",
                     max_request_bytes));
@@ -82,16 +85,15 @@ void check(const PoolSettings& pool) {
 }  // namespace
 
 DialectKind webchain_dialect() {
-  return {.name = dialect_name,
+  return {.key = dialect_name,
           .title = "Webchain",
           .answers_keepalive = true,
           .longest_silence = std::chrono::minutes(5),
           .usual_algorithm = &default_algorithm(),
           .claims_wallet = [](std::string_view wallet) { return is_address(without_suffix(wallet)); },
           .check = check,
-          .make = [](const PoolSettings& pool) -> std::unique_ptr<Dialect> {
-            return std::make_unique<Webchain>(pool);
-          }};
+          .make = make_dialect<Webchain>,
+          .make_demo = make_webchain_demo};
 }
 
 }  // namespace sluice

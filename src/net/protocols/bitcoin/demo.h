@@ -1,9 +1,0 @@
-#pragma once
-
-#include "net/protocols/common/demo_dialect.h"
-
-namespace sluice {
-
-std::unique_ptr<DemoDialect> make_bitcoin_demo(const Algorithm& algorithm);
-
-}  // namespace sluice

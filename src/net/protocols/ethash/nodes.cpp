@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "net/protocols/common/fields.h"
+#include "net/protocols/common/get_work.h"
+#include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ethash/jobs.h"
+
+namespace sluice {
+namespace {
+
+class EthashNode final : public GetWorkNode {
+ public:
+  explicit EthashNode(const Algorithm& algorithm) : algorithm_(algorithm) {}
+
+ private:
+  Job read_job(const Json& work) const override {
+    return read_dataset_job(algorithm_, work[0], work[1], work[3]);
+  }
+
+  const Algorithm& algorithm_;
+};
+
+// Ravencoin's, and its forks'. The node builds the block, and knows it by its header's hash.
+class RavencoinNode final : public NodeDialect {
+ public:
+  // Only Firo's takes a wallet.
+  RavencoinNode(const Algorithm& algorithm, std::optional<std::string> wallet)
+      : algorithm_(algorithm), wallet_(std::move(wallet)) {}
+
+  // The node renews its template by itself.
+  NodeRequest poll(bool /*renew*/) override {
+    return rpc_request("/", "getblocktemplate",
+                       wallet_ ? Json::array({Json::object(), *wallet_}) : Json::array());
+  }
+
+  NodeReaction receive(const Json& reply) override {
+    if (const auto error = error_of(reply)) {
+      throw ProtocolError(fmt::format(
+          "the node has no work (\"{}\"). It must have peers, and have finished syncing", *error));
+    }
+    const Json& work = reply["result"];
+    if (work["pprpcheader"].is_null()) {
+      throw ProtocolError(
+          "the node's template has no pprpcheader. Put miningaddress=WALLET into the node's configuration. "
+          "Some nodes, such as Meowcoin's, serve only pools");
+    }
+    if (work["pprpcheader"].string() == header_) return {};
+    Job job = read_dataset_job(algorithm_, work["pprpcheader"], {}, work["height"]);
+    job.target = read_target(work["target"]);
+    // The node looks it up as a string.
+    job.id = header_ = read_id(work["pprpcheader"], "the template's header");
+    return {.job = std::move(job)};
+  }
+
+  NodeRequest submission(const Share& block) const override {
+    return rpc_request("/", "pprpcsb",
+                       Json::array({block.job->id, to_hex(block.digest.mix.value_or(Hash{})),
+                                    "0x" + to_hex(block.nonce_bytes())}));
+  }
+
+  // Success is true, or in Firo null. A word is a reason for refusal.
+  Verdict verdict(const Json& reply) const override {
+    if (const auto word = reply["result"].string()) return rejection_for(std::string(*word));
+    if (reply["result"].is_null() && !error_of(reply)) return {.accepted = true};
+    return verdict_in(reply);
+  }
+
+ private:
+  const Algorithm& algorithm_;
+  std::optional<std::string> wallet_;
+  std::string header_;  // Of the last job.
+};
+
+}  // namespace
+
+NodeKind ethash_node() {
+  return {.payee = GetWorkNode::payee,
+          .poll_interval = Seconds(0.5),
+          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
+            return std::make_unique<EthashNode>(algorithm);
+          }};
+}
+
+NodeKind ravencoin_node() {
+  return {.payee = "the node's miningaddress",
+          .needs_password = true,
+          .poll_interval = Seconds(0.5),
+          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
+            return std::make_unique<RavencoinNode>(algorithm, std::nullopt);
+          }};
+}
+
+NodeKind firo_node() {
+  return {.payee = "the wallet address",
+          .needs_wallet = true,
+          .poll_interval = Seconds(0.5),
+          .make = [](const Algorithm& algorithm, const std::string& wallet) -> std::unique_ptr<NodeDialect> {
+            return std::make_unique<RavencoinNode>(algorithm, wallet);
+          }};
+}
+
+}  // namespace sluice

@@ -1,0 +1,87 @@
+#include "net/protocols/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "net/protocols/bitcoin/bitcoin.h"
+#include "net/protocols/cryptonote/cryptonote.h"
+#include "net/protocols/ethash/ethash.h"
+#include "net/protocols/webchain/webchain.h"
+
+namespace sluice {
+
+const std::vector<Protocol>& protocols() {
+  // CryptoNote claims every wallet, so it comes after all that claim some.
+  static const std::vector<Protocol> table{
+      {"webchain", {webchain_dialect()}, webchain_node()},
+      {"cryptonote", {cryptonote_dialect()}, cryptonote_node()},
+      {"bitcoin", {bitcoin_dialect()}},
+      {"kawpow", {kawpow_dialect()}, ravencoin_node()},
+      {"firo", {kawpow_dialect()}, firo_node()},
+      {"ethash", {ethereum_stratum_dialect(), eth_proxy_dialect()}, ethash_node()},
+      {"zano", {zano_dialect()}},
+  };
+  return table;
+}
+
+namespace {
+
+const Protocol& protocol_for(const PoolSettings& pool) {
+  const auto protocol = std::ranges::find_if(protocols(), [&](const Protocol& it) {
+    return pool.algorithm ? it.name == pool.algorithm->dialect : it.dialects.front().claims_wallet(pool.user);
+  });
+  if (protocol == protocols().end())
+    throw UsageError(fmt::format("sluice speaks no pool's dialect for {}", pool.algorithm->name));
+  return *protocol;
+}
+
+// Other miners' schemes, such as stratum2+tcp://, name one of these whatever the coin.
+bool is_ethereum_key(std::string_view key) {
+  return key == ethereum_stratum_dialect().key || key == eth_proxy_dialect().key;
+}
+
+}  // namespace
+
+std::vector<const DialectKind*> dialects_for(const PoolSettings& pool) {
+  const std::vector<DialectKind>& all = protocol_for(pool).dialects;
+  const std::string wanted = lower_case(pool.dialect.value_or(""));
+  const bool takes_any = !pool.dialect || (is_ethereum_key(wanted) && !is_ethereum_key(all.front().key));
+  std::vector<const DialectKind*> kinds;
+  std::vector<std::string> keys;
+  for (const DialectKind& kind : all) {
+    keys.emplace_back(kind.key);
+    if ((takes_any && !kind.only_by_name) || kind.key == wanted) kinds.push_back(&kind);
+  }
+  if (kinds.empty())
+    throw UsageError(fmt::format("dialect: for this algorithm the choices are {}", join(keys)));
+  return kinds;
+}
+
+const DialectKind& dialect_for(const PoolSettings& pool) {
+  return *dialects_for(pool).front();
+}
+
+const NodeKind& node_kind_for(const PoolSettings& node) {
+  const auto error = [&](std::string_view problem) {
+    return UsageError(fmt::format("node {}: {}", node.address.text(), problem));
+  };
+  // A block's version would be a poor guide: each coin numbers its own.
+  const Algorithm* const algorithm = likely_algorithm(node);
+  if (algorithm == nullptr)
+    throw error("a node does not name its algorithm. Give it with -a, such as -a cn/r");
+  const std::optional<NodeKind>& kind = protocol_for(node).node;
+  if (!kind) throw error(fmt::format("sluice cannot mine {} solo", algorithm->name));
+  if (kind->needs_wallet && node.user.empty()) {
+    throw error("give the address that gets the reward with -u, or as \"user\"");
+  }
+  return *kind;
+}
+
+const Algorithm* likely_algorithm(const PoolSettings& pool) {
+  return pool.algorithm ? pool.algorithm : dialect_for(pool).usual_algorithm;
+}
+
+}  // namespace sluice
