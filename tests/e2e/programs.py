@@ -1,33 +1,35 @@
 """The OpenCL programs that the miner would build, for other compilers to judge."""
+import importlib
 import shutil
-import subprocess
+import sys
 
-from harness import SluiceTest
+from harness import ROOT, SluiceTest
+
+sys.path.append(str(ROOT / "scripts"))
+compilers = importlib.import_module("compilers")
 
 CLANG = shutil.which("clang-16") or "clang"
-# Between them these have every line of kernel code.
-EVERY_PATH = [("lyra2v2-webchain", "plain"), ("lyra2v2-webchain", "lanes"), ("cn/ccx", "tables"),
-              ("cn/rto", "plain"), ("cn/rwz", "tables"), ("cn/2", "lanes"), ("cn/r", "lanes"),
-              ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("cn/gpu", "lanes"),
-              ("sha256d", "plain"), ("sha256d", "unrolled"), ("kawpow-mini", "plain"),
-              ("kawpow-mini", "lanes"),
-              ("etchash-mini", "plain"), ("etchash-mini", "lanes")]
+# Between them these have every line of kernel code. First, what each family gives a graphics card.
+FAST_PATHS = [("lyra2v2-webchain", "lanes"), ("cn/r", "lanes"), ("cn/gpu", "lanes"), ("sha256d", "unrolled"),
+              ("kawpow-mini", "lanes"), ("etchash-mini", "lanes")]
+OTHER_PATHS = [("lyra2v2-webchain", "plain"), ("cn/ccx", "tables"), ("cn/rto", "plain"), ("cn/rwz", "tables"),
+               ("cn/2", "lanes"), ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("sha256d", "plain"),
+               ("kawpow-mini", "plain"), ("etchash-mini", "plain")]
+EVERY_PATH = FAST_PATHS + OTHER_PATHS
 
 
 class ProgramTest(SluiceTest):
-    def programs(self, *flags, **shim):
-        """Yields the path and the options of each program that a self-test builds."""
+    def programs(self, algo, kernel, *flags, **shim):
+        """Those that a self-test builds."""
         self.need(CLANG)
         folder = self.folder / "programs"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        self.run_sluice("self-test", *flags, *self.shim(dump=folder, **shim), status=3)
-        paths = {path.read_text(): path for path in sorted(folder.iterdir())}
-        self.assertTrue(paths)
-        for text, path in paths.items():
-            yield path, text.splitlines()[0].split()[1:]
+        self.run_sluice("self-test", "-a", algo, "--kernel", kernel, *flags, *self.shim(dump=folder, **shim),
+                        status=3)
+        programs = compilers.programs_in(folder)
+        self.assertTrue(programs)
+        return programs
 
-    def clang(self, path, *options):
-        result = subprocess.run([CLANG, "-x", "cl", *options, path], capture_output=True, encoding="utf-8")
-        self.assertEqual(result.returncode, 0, f"{options}\n{result.stderr}")
-        return result.stdout
+    def clang(self, program, *options):
+        return compilers.run(CLANG, "-x", "cl", *options, *program.options, program.path)

@@ -1,43 +1,79 @@
 """The kernels, through compilers that are stricter than a driver."""
 import re
+import shutil
 import unittest
 from pathlib import Path
 
-from harness import SANITIZED
-from programs import EVERY_PATH, ProgramTest
+from harness import ROOT, SANITIZED
+from programs import CLANG, EVERY_PATH, FAST_PATHS, OTHER_PATHS, ProgramTest, compilers
 
 STRICT = ["-target", "spir", "-Xclang", "-cl-ext=-cl_khr_fp64", "-fsyntax-only", "-Wall", "-Werror",
           "-Wno-unused-function", "-pedantic"]
-KERNEL_FIGURES = r"\.symbol: +(\w+)\.kd.*?\.vgpr_count: +(\d+).*?\.vgpr_spill_count: +(\d+)"
+AMD_LIBRARIES = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), None)
+PTXAS = shutil.which("ptxas", path=f"{ROOT}/build-kernels/cuda/bin:/usr/local/cuda/bin:/usr/bin")
+TOO_MANY_REGISTERS = """
+kernel __attribute__((amdgpu_num_vgpr(24))) void hog(global uint* words, uint turns) {
+  uint held[40];
+  words += get_global_id(0);
+  _Pragma("unroll") for (int i = 0; i < 40; ++i) held[i] = words[64 * i];
+  for (uint turn = 0; turn < turns; ++turn) {
+    _Pragma("unroll") for (int i = 0; i < 40; ++i) held[i] *= held[(i + 1) % 40] + turn;
+  }
+  _Pragma("unroll") for (int i = 0; i < 40; ++i) words[64 * i] = held[i];
+}"""
 
 
 @unittest.skipIf(SANITIZED, "no host code is under test")
 class Strict(ProgramTest):
     def test_every_program_is_opencl_c_1_2_without_doubles(self):
+        seen = set()
         for algo, kernel in EVERY_PATH:
             for layout in range(3 if algo.startswith(("lyra2", "cn")) else 1):
-                flags = "-a", algo, "--kernel", kernel, "--strided-index", layout
-                for path, options in self.programs(*flags):
-                    self.clang(path, *STRICT, *options)
+                for program in self.programs(algo, kernel, "--strided-index", layout):
+                    self.clang(program, *STRICT)
+                    seen.update(re.findall(r'#line 1 "(.*)"', program.path.read_text()))
+        folder = ROOT / "src/backend/opencl"
+        unseen = {str(path.relative_to(folder)) for path in folder.glob("cl/*/*.cl")} - seen
+        self.assertEqual(unseen, set(), "programs.py needs a row that builds these")
+
+
+@unittest.skipIf(SANITIZED or not AMD_LIBRARIES, "it needs rocm-device-libs, and tests no host code")
+class Amd(ProgramTest):
+    """scripts/kernels.sh does this for every algorithm and chip."""
+
+    def spills_in_hot_loops(self, program):
+        return {it.kernel: it.counts.spills_in_hot_loop
+                for it in compilers.for_amd(program, "gfx1030", CLANG, AMD_LIBRARIES)}
+
+    def test_no_familys_fast_path_spills_in_a_hot_loop(self):
+        for algo, kernel in FAST_PATHS:
+            for program in self.programs(algo, kernel, devices="rx-6800"):
+                self.assertIn("-DAMD_GCN=1", program.options)
+                spills = self.spills_in_hot_loops(program)
+                self.assertEqual(set(spills.values()), {0}, f"{algo}: {spills}")
+
+    def test_a_planted_spill_is_seen(self):
+        program = compilers.Program(self.write("hog.cl", TOO_MANY_REGISTERS), [])
+        self.assertGreater(self.spills_in_hot_loops(program)["hog"], 0)
+
+    def test_the_other_programs_compile_for_the_oldest_chip(self):
+        for algo, kernel in OTHER_PATHS:
+            for program in self.programs(algo, kernel, devices="rx-580"):
+                self.clang(program, "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx803", "-nogpulib", "-Werror",
+                           "-fsyntax-only")
 
 
 @unittest.skipIf(SANITIZED, "no host code is under test")
-class Amd(ProgramTest):
-    def test_every_program_compiles_with_its_fast_path(self):
-        """It prints each kernel's registers and spills."""
-        libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), None)
-        if not libraries:
-            self.skipTest("rocm-device-libs is not installed")
-        for card, chip in ("rx-580", "gfx803"), ("rx-6800", "gfx1030"):
-            for algo, kernel in EVERY_PATH:
-                programs = self.programs("-a", algo, "--kernel", kernel, devices=card)
-                fast = [(path, options) for path, options in programs if "-DAMD_GCN=1" in options]
-                self.assertTrue(fast)
-                for path, options in fast:
-                    code = self.clang(path, "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", "-S",
-                                      "-o-", f"--rocm-device-lib-path={libraries}", "-Werror", *options)
-                    for name, registers, spilled in re.findall(KERNEL_FIGURES, code, re.S):
-                        print(f"{chip} {algo} {kernel} {name}: {registers} registers, {spilled} spilled")
+class Nvidia(ProgramTest):
+    def test_each_familys_inline_ptx_compiles(self):
+        """Clang judges the operands. Only NVIDIA's assembler, where it is installed, judges the text."""
+        for algo, kernel in FAST_PATHS:
+            for program in self.programs(algo, kernel, devices="rtx-3080"):
+                self.assertIn("-DNVIDIA_PTX=1", program.options)
+                ptx = compilers.to_ptx(program, "sm_86", CLANG, "-O1", "-fno-unroll-loops")
+                self.assertIn("// begin inline asm", ptx.read_text())
+                if PTXAS:
+                    compilers.run(PTXAS, "-c", "-O0", "-arch=sm_86", ptx, "-o", ptx.with_suffix(".o"))
 
 
 @unittest.skipIf(SANITIZED, "no host code is under test")

@@ -1,11 +1,12 @@
-// SHIM_EDIT=OLD=>NEW   replaces text in the source of every program
+// SHIM_EDIT=OLD=>NEW   replaces text in the source of every program. If none had it, the exit status is 99
 // SHIM_CRASH_ON=TEXT   a build whose options hold the text raises SIGSEGV
 // SHIM_BUILD_DELAY=S   every build takes so many seconds more
-// SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line, and runs an empty kernel
+// SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line; every launch fails
 
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <fstream>
 #include <thread>
 
@@ -19,6 +20,17 @@ std::string& newest_source() {
   return source;
 }
 
+// A test whose text has left the kernels would otherwise go on, and test nothing.
+struct EditCheck {
+  std::atomic<bool> was_applied = false;
+
+  ~EditCheck() {
+    if (was_applied) return;
+    std::fputs("shim: no program has the text of SHIM_EDIT\n", stderr);
+    std::_Exit(99);
+  }
+};
+
 }  // namespace
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
@@ -28,6 +40,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, cons
     const std::string old = edit->substr(0, edit->find("=>"));
     const std::size_t place = source.find(old);
     if (place != std::string::npos) source.replace(place, old.size(), edit->substr(old.size() + 2));
+    static EditCheck check;
+    if (place != std::string::npos) check.was_applied = true;
   }
   const char* text = shim::setting("SHIM_DUMP") ? "kernel void empty() {}" : source.c_str();
   return REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, status);

@@ -138,6 +138,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* items, const size_t* group, cl_uint waits,
                               const cl_event* wait_list, cl_event* event) {
+  if (shim::setting("SHIM_DUMP")) return CL_INVALID_OPERATION;
   if (queues().count_launch(queue) == shim::number("SHIM_HANG_AFTER") && is_on_second_device(queue)) {
     std::this_thread::sleep_for(std::chrono::hours(24));
   }

@@ -1,0 +1,88 @@
+"""Finds a kernel's hot loop in its assembly, for any of the three makers' instruction sets."""
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+TURNS = 8  # Assumed of every loop, since nothing is run.
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """Regular expressions. A branch's first group is the label that it goes to."""
+    label: str
+    instruction: str
+    branch: str
+    never_falls_through: str
+    spill: str
+
+
+@dataclass
+class Block:
+    lines: list[str] = field(default_factory=list)
+    successors: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Counts:
+    instructions: int
+    in_hot_loop: int  # With the loops inside it. A kernel without a loop is all hot.
+    spills_in_hot_loop: int
+
+
+def blocks_of(text: str, syntax: Syntax) -> list[Block]:
+    blocks = [Block()]
+    labelled = {}
+    for line in text.splitlines():
+        if label := re.match(syntax.label, line):
+            labelled[label[1]] = len(blocks)
+            blocks.append(Block())
+        elif re.match(syntax.instruction, line):
+            blocks[-1].lines.append(line)
+            if re.search(syntax.branch, line) or re.search(syntax.never_falls_through, line):
+                blocks.append(Block())
+    for number, block in enumerate(blocks):
+        last = "".join(block.lines[-1:])
+        if (branch := re.search(syntax.branch, last)) and branch[1] in labelled:
+            block.successors.add(labelled[branch[1]])
+        if not re.search(syntax.never_falls_through, last) and number + 1 < len(blocks):
+            block.successors.add(number + 1)
+    return blocks
+
+
+def reached(edges: list[set[int]], starts: Iterable[int], avoiding: int) -> set[int]:
+    seen = {avoiding}
+    waiting = list(starts)
+    while waiting:
+        if (block := waiting.pop()) not in seen:
+            seen.add(block)
+            waiting += edges[block]
+    return seen - {avoiding}
+
+
+def loops_of(blocks: list[Block]) -> list[set[int]]:
+    """A loop is what leads back to a block that cannot be avoided on the way there."""
+    forward = [block.successors for block in blocks]
+    live = reached(forward, [0], -1)
+    backward: list[set[int]] = [set() for _ in blocks]
+    for number in live:
+        for successor in forward[number]:
+            backward[successor].add(number)
+    heads = [head for head in sorted(live) if len(backward[head]) > 1]
+    latches = {head: backward[head] - reached(forward, [0], head) for head in heads}
+    return [reached(backward, latches[head], head) | {head} for head in heads if latches[head]]
+
+
+def count(text: str, syntax: Syntax) -> Counts:
+    """The hot loop is the one whose own instructions would run most often."""
+    blocks = blocks_of(text, syntax)
+    loops = loops_of(blocks)
+
+    def weight(loop: set[int]) -> int:
+        own = loop.difference(*(inner for inner in loops if inner < loop))
+        return int(sum(len(blocks[it].lines) for it in own) * TURNS**sum(loop < outer for outer in loops))
+
+    everything = set(range(len(blocks)))
+    loops = [loop for loop in loops if loop != everything] + [everything]
+    hot = [line for number in max(loops, key=weight) for line in blocks[number].lines]
+    return Counts(sum(len(block.lines) for block in blocks), len(hot),
+                  sum(bool(re.search(syntax.spill, line)) for line in hot))

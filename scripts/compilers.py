@@ -1,0 +1,117 @@
+"""Compiles a program that the tests' shim has dumped, for a card that is not here."""
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assembly import Counts, Syntax, count
+
+GCN = Syntax(label=r"(\.LBB\w+):", instruction=r"\t[a-z]", branch=r"s_c?branch\w* (\.LBB\w+)",
+             never_falls_through=r"s_branch|s_endpgm", spill=r"Folded (Spill|Reload)")
+# The copy of a shuffle for a warp that has diverged is never reached.
+SASS = Syntax(label=r"(\.L_\w+):", instruction=r"\s+/\*[0-9a-f]{4,}\*/\s+(?!NOP)",
+              branch=r"(?<!!PT )\bBRA(?!\.DIV).*\((\.L_\w+)\)", never_falls_through=r"\*/\s+(BRA `|EXIT|RET)",
+              spill=r"\b(LDL|STL)\b")
+XE = Syntax(label=r"(\w+):", instruction=r"(\([W&~f\d.\w]+\))?\s+[a-z]",
+            branch=r"\b(?:jmpi|goto|while)\b[^/]*\s(_\w+)", never_falls_through=r"^\(W\)\s+jmpi|EOT",
+            spill=r"\b(spill|fill)\b")
+
+
+class CompileError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    options: list[str]
+
+
+@dataclass(frozen=True)
+class Figures:
+    kernel: str
+    registers: int
+    spilled_bytes: int
+    counts: Counts
+
+
+def programs_in(folder: Path) -> list[Program]:
+    """Each only once."""
+    paths = {path.read_text(): path for path in sorted(folder.glob("*.cl"))}
+    return [Program(path, text.splitlines()[0].split()[1:]) for text, path in paths.items()]
+
+
+def run(*command: object, **variables: str) -> str:
+    result = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                            encoding="utf-8", errors="replace", env={**os.environ, **variables})
+    if result.returncode != 0:
+        raise CompileError(f"{' '.join(map(str, command))}\n{result.stdout[:4000]}")
+    return result.stdout
+
+
+def number_after(pattern: str, text: str) -> int:
+    found = re.search(pattern + r"\s*(\d+)", text)
+    if not found:
+        raise CompileError(f"the compiler's output has no {pattern}")
+    return int(found[1])
+
+
+def for_amd(program: Program, chip: str, clang: str, libraries: Path) -> list[Figures]:
+    code = run(clang, "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", "-S", "-o-",
+               f"--rocm-device-lib-path={libraries}", "-Werror", *program.options, program.path)
+    program.path.with_suffix(".s").write_text(code)
+    return [Figures(name, number_after(rf"(?s)\.symbol: +{name}\.kd.*?\.vgpr_count:", code),
+                    4 * number_after(rf"(?s)\.symbol: +{name}\.kd.*?\.vgpr_spill_count:", code),
+                    count(code.split(f"\n{name}:")[1].split(".Lfunc_end")[0], GCN))
+            for name in re.findall(r"\.amdhsa_kernel (\w+)", code)]
+
+
+def to_ptx(program: Program, chip: str, clang: str, *flags: object) -> Path:
+    # Clang knows no sm_120, and PTX for an older card serves every later one.
+    command = [clang, "-x", "cl", "-target", "nvptx64--nvidiacl", f"-march=sm_{min(int(chip[3:]), 89)}",
+               "--cuda-feature=+ptx78", "-S", "-o-", "-Werror", "-Wno-linker-warnings", program.path,
+               *(option for option in program.options if not option.startswith("-cl-nv-"))]
+    limit = re.search(r"-cl-nv-maxrregcount=(\d+)", " ".join(program.options))
+    code = run(*command, *flags)
+    # It also drops the work-group's size, which bounds the registers.
+    front = run(*command, "-emit-llvm", "-O0")
+    for name, node in re.findall(r"define .*@(\w+)\(.*!reqd_work_group_size (!\d+)", front):
+        size = number_after(rf"\n{node} = !{{i32", front)
+        bound = f".maxnreg {limit[1]}" if limit else f".maxntid {size}, 1, 1"
+        code = re.sub(rf"(\.entry {name}\([^)]*\))", rf"\1 {bound}", code)
+    program.path.with_suffix(".ptx").write_text(code)
+    return program.path.with_suffix(".ptx")
+
+
+def for_nvidia(program: Program, chip: str, clang: str, tools: Path) -> list[Figures]:
+    ptx = to_ptx(program, chip, clang, "-O3", "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                 tools / "libclc/usr/lib/clc/nvptx64--nvidiacl.bc")
+    report = run(tools / "cuda/bin/ptxas", "-v", f"-arch={chip}", ptx, "-o", ptx.with_suffix(".cubin"))
+    code = run(tools / "disasm/bin/nvdisasm", "-c", ptx.with_suffix(".cubin"))
+    ptx.with_suffix(".s").write_text(code)
+    figures = []
+    for name, part in re.findall(r"(?s)entry function '(\w+)'(.*?registers)", report):
+        spilled = number_after("stack frame,", part)
+        counts = count(code.split(f"\n.text.{name}:")[1].split(".section")[0], SASS)
+        # The same instructions reach an array that is indexed at run time.
+        figures.append(Figures(name, number_after("Used", part), spilled,
+                               counts if spilled else replace(counts, spills_in_hot_loop=0)))
+    return figures
+
+
+def for_intel(program: Program, chip: str, tools: Path) -> list[Figures]:
+    libraries = next((tools / "intel/usr/lib").glob("*-linux-gnu"))
+    with tempfile.TemporaryDirectory() as folder:
+        run(next(libraries.glob("ld-linux*")), "--library-path", libraries,
+            next((tools / "intel/usr/bin").glob("ocloc-*")), "compile", "-file", program.path,
+            "-device", chip, "-options", " ".join(program.options), "-out_dir", folder,
+            IGC_ShaderDumpEnable="1", IGC_DumpToCustomDir=folder)
+        # It tries several widths, and the last that it writes for a kernel is the one that it keeps.
+        listings = [path.read_text() for path in sorted(Path(folder).glob("*.asm"), key=os.path.getmtime)]
+    kept = {text.split()[1]: text for text in listings if not text.split()[1].startswith("Intel_")}
+    program.path.with_suffix(".s").write_text("\n".join(kept.values()))
+    return [Figures(name, number_after(r"numGRF=", text),
+                    number_after(r"\.spill size", text) if ".spill size" in text else 0, count(text, XE))
+            for name, text in kept.items()]
