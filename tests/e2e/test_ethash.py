@@ -47,7 +47,7 @@ class Ethash(PoolTest):
         self.assertEqual(miner.stop(), 0)
 
     def test_a_wrong_dataset_is_noticed(self):
-        flags = self.shim(edit="node[0] ^= index;=>node[0] ^= index + 1;")
+        flags = self.shim(edit="x[0].x ^= index;=>x[0].x ^= index + 1;")
         self.assertIn("of the dataset is wrong",
                       self.run_sluice("self-test", "-a", "etchash-mini", *flags, status=3).stderr)
 

@@ -5,6 +5,7 @@
 
 // Registers are read directly, so the exchange is only a token.
 typedef int Exchange;
+#define UNROLL_SHUFFLES_BY_4 _Pragma("unroll 4")
 #define DECLARE_EXCHANGE(name, items) const Exchange name = 0
 
 INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
@@ -48,6 +49,8 @@ INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint w
 #else
 
 typedef local ulong* Exchange;
+// Each further barrier in a loop costs a CPU's compiler seconds.
+#define UNROLL_SHUFFLES_BY_4 _Pragma("unroll 1")
 #define DECLARE_EXCHANGE(name, items) local ulong name[3 * (items)]
 
 // The second barrier keeps the next write from overtaking a slow reader: lanes need not run in lockstep.
@@ -90,3 +93,7 @@ INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint w
 }
 
 #endif
+
+INLINE uint4 lane_read_words(Exchange exchange, uint4 words, uint lane, uint width) {
+  return as_uint4(lane_read128(exchange, as_ulong2(words), lane, width));
+}

@@ -12,6 +12,7 @@ TableSpec dataset_spec(const ethash::Epoch& epoch, const Plan& plan) {
   Plan own = plan;
   own.worksize = std::min(plan.worksize, 128U);
   ProgramSource source = own.source("ethash/dataset.cl");
+  source.define("TEAM", plan.kernel->width() > 1 && own.worksize % 4 == 0 ? 4 : 1);
   source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
   return {.key = fmt::format("{} {} {} {}", to_hex(epoch.seed), epoch.cache_nodes, epoch.dataset_nodes,
                              epoch.parents),
@@ -20,7 +21,7 @@ TableSpec dataset_spec(const ethash::Epoch& epoch, const Plan& plan) {
           .light_cache = epoch,
           .source = source,
           .worksize = own.worksize,
-          .constants = {epoch.cache_nodes, epoch.parents},
+          .constants = {epoch.cache_nodes, UINT32_MAX / epoch.cache_nodes, epoch.parents},
           .expected_row = [](std::uint32_t row, const ethash::LightCache* cache) {
             const std::vector<ethash::Node> node = cache->dataset_nodes(row, 1);
             const ByteView bytes = ethash::bytes_of_words(node);

@@ -7,13 +7,9 @@
 #include "ethash/node.cl"
 #include "ethash/pages.cl"
 
-INLINE uint fold(uint4 x) {
-  return FNV(FNV(FNV(x.x, x.y), x.z), x.w);
-}
-
 #if TEAM == 1
 
-INLINE void mix_dataset(Exchange exchange, const uint4* seed, uint* mixed, BUFFER_PARAMETERS) {
+INLINE void mix_dataset(const uint4* seed, uint* mixed, BUFFER_PARAMETERS) {
   uint4 x[8];
 #pragma unroll
   for (uint i = 0; i < 8; ++i) x[i] = seed[i % 4];
@@ -29,60 +25,35 @@ INLINE void mix_dataset(Exchange exchange, const uint4* seed, uint* mixed, BUFFE
 
 #else
 
-// So many hashes at once, to keep enough loads under way.
-#define ABREAST 4
-
-// The quarter of `owner`'s seed that this work-item starts from.
-INLINE uint4 share_of_seed(Exchange exchange, const uint4* seed, uint owner) {
-  uint4 own = 0;
-#pragma unroll
-  for (uint i = 0; i < 4; ++i) {
-    const uint4 quarter = as_uint4(lane_read128(exchange, as_ulong2(seed[i]), owner, TEAM));
-    if (get_local_id(0) % 4 == i) own = quarter;
-  }
-  return own;
-}
-
-INLINE void mix_dataset(Exchange exchange, const uint4* seed, uint* mixed, BUFFER_PARAMETERS) {
+// `team` has four vectors for each member: its seed, which gives way to its mix. Four hashes run at once, to
+// keep enough loads under way.
+INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS) {
   const uint lane = get_local_id(0) % TEAM;
 #pragma unroll 1
-  for (uint first = 0; first < TEAM; first += ABREAST) {
-    uint4 x[ABREAST];
-    uint salts[ABREAST];
+  for (uint first = 0; first < TEAM; first += 4) {
+    local uint4* seeds = team + 4 * first;
+    const uint4 salts = (uint4)(seeds[0].x, seeds[4].x, seeds[8].x, seeds[12].x);
+    uint4 x[4];
 #pragma unroll
-    for (uint n = 0; n < ABREAST; ++n) {
-      x[n] = share_of_seed(exchange, seed, first + n);
-      salts[n] = lane_read(exchange, seed[0].x, first + n, TEAM);
-    }
-#pragma unroll 1
-    for (uint step = 0; step < 64; step += 4) {
+    for (uint n = 0; n < 4; ++n) x[n] = seeds[4 * n + lane % 4];
+    UNROLL_SHUFFLES_BY_4
+    for (uint step = 0; step < 64; ++step) {
+      const uint4 own = FNV(step ^ salts, column_of(x, step)) % PAGES;
+      const uint4 pages = lane_read_words(exchange, own, step / 4 % TEAM, TEAM);
+      uint4 loaded[4];
 #pragma unroll
-      for (uint word = 0; word < 4; ++word) {
-        uint4 loaded[ABREAST];
+      for (uint n = 0; n < 4; ++n) loaded[n] = load_unit(word_of(pages, n), lane, BUFFER_ARGUMENTS);
 #pragma unroll
-        for (uint n = 0; n < ABREAST; ++n) {
-          const uint page = FNV((step + word) ^ salts[n], word_of(x[n], word)) % PAGES;
-          loaded[n] = load_unit(lane_read(exchange, page, step / 4 % TEAM, TEAM), lane, BUFFER_ARGUMENTS);
-        }
-#pragma unroll
-        for (uint n = 0; n < ABREAST; ++n) x[n] = FNV(x[n], loaded[n]);
-      }
+      for (uint n = 0; n < 4; ++n) x[n] = FNV(x[n], loaded[n]);
     }
 #pragma unroll
-    for (uint n = 0; n < ABREAST; ++n) {
-#pragma unroll
-      for (uint i = 0; i < 8; ++i) {
-        const uint word = lane_read(exchange, fold(x[n]), i, TEAM);
-        if (lane == first + n) mixed[i] = word;
-      }
-    }
+    for (uint n = 0; n < 4; ++n) ((local uint*)(seeds + 4 * n))[lane] = fold(x[n]);
   }
 }
 
 #endif
 
 KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
-  DECLARE_EXCHANGE(exchange, TEAM > 1 ? WORKSIZE : 1);
   ulong state[25] = {work.header[0], work.header[1], work.header[2], work.header[3],
                      work.first_nonce + get_global_id(0)};
   keccak512(state, 5);
@@ -90,8 +61,21 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
 #pragma unroll
   for (uint i = 0; i < 4; ++i) seed[i] = as_uint4((ulong2)(state[2 * i], state[2 * i + 1]));
 
-  uint mixed[8] = {0};
-  mix_dataset(exchange, seed, mixed, BUFFER_ARGUMENTS);
+  uint mixed[8];
+#if TEAM == 1
+  mix_dataset(seed, mixed, BUFFER_ARGUMENTS);
+#else
+  DECLARE_EXCHANGE(exchange, WORKSIZE);
+  local uint4 parked[4 * WORKSIZE];
+  local uint4* own = parked + 4 * get_local_id(0);
+#pragma unroll
+  for (uint i = 0; i < 4; ++i) own[i] = seed[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  mix_dataset(exchange, own - 4 * (get_local_id(0) % TEAM), BUFFER_ARGUMENTS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (uint i = 0; i < 8; ++i) mixed[i] = ((local uint*)own)[i];
+#endif
 
 #pragma unroll
   for (uint i = 0; i < 4; ++i) state[8 + i] = upsample(mixed[2 * i + 1], mixed[2 * i]);

@@ -5,6 +5,15 @@
 // For words and for vectors of them.
 #define FNV(a, b) ((a)*0x01000193 ^ (b))
 
+INLINE uint fold(uint4 x) {
+  return FNV(FNV(FNV(x.x, x.y), x.z), x.w);
+}
+
+// The same word of each of four vectors.
+INLINE uint4 column_of(const uint4* x, uint word) {
+  return (uint4)(word_of(x[0], word), word_of(x[1], word), word_of(x[2], word), word_of(x[3], word));
+}
+
 // Keccak-512 of the first `count` words, into the first eight.
 INLINE void keccak512(ulong* words, uint count) {
   ulong state[25];
