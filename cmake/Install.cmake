@@ -7,7 +7,7 @@ install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bas
         RENAME sluice)
 
 # The prefix is final only at installation.
-if(NOT ANDROID)
+if(NOT ANDROID AND NOT WIN32)
   install(CODE "set(sluice_program \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/sluice\")
     configure_file(\"${PROJECT_SOURCE_DIR}/packaging/sluice.service\" \"${PROJECT_BINARY_DIR}/sluice.service\" @ONLY)")
   install(FILES ${PROJECT_BINARY_DIR}/sluice.service DESTINATION lib/systemd/system)
@@ -21,6 +21,7 @@ set(CPACK_PACKAGE_DESCRIPTION "It mines on GPUs through OpenCL, with no fee and 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION misc)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, passwd, ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/postinst)
 include(CPack)
