@@ -1,5 +1,12 @@
 # Each folder is a library, and links only the folders that it may use.
 sluice_module(platform PkgConfig::libuv OpenSSL::SSL Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+  enable_language(RC)
+  target_sources(sluice_platform INTERFACE platform/windows/program.rc)
+  target_compile_definitions(sluice_platform PUBLIC _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI)
+  target_link_libraries(sluice_platform PUBLIC crypt32 winmm ws2_32)
+  target_link_options(sluice_platform INTERFACE -Wl,--stack,0x800000)
+endif()
 sluice_module(base sluice_platform fmt::fmt OpenSSL::Crypto)
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -4,6 +4,7 @@
 int main(int count, char** arguments) {
   sluice::prepare_process();
   const sluice::ExitStatus status = sluice::run({arguments + 1, arguments + count});
+  if (status != sluice::ExitStatus::done) sluice::wait_to_be_read();
   sluice::release_process();
   return static_cast<int>(status);
 }

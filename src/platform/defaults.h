@@ -10,6 +10,8 @@ namespace sluice {
 struct Defaults {
   // In place of the usual launch time, where the GPU also draws a small screen.
   std::optional<std::chrono::duration<double>> launch_time;
+  // What no setting may pass, where the system resets a GPU that stays busy.
+  std::optional<std::chrono::duration<double>> longest_launch;
   // The battery lies against the GPU, so it is always watched, and its temperature stands for the GPU's.
   bool guards_battery = false;
   std::uint32_t duty_cycle_when_blind = 100;  // With no temperature to go by.

@@ -24,6 +24,7 @@ class FileCall {
   FileCall& operator=(const FileCall&) = delete;
 
   int result() const { return result_; }
+  const char* text() const { return static_cast<const char*>(request_.ptr); }
   const uv_stat_t& status() const { return request_.statbuf; }
 
   int checked(const char* action, const fs::path& path) const {
@@ -45,10 +46,9 @@ int open_flags(File::Mode mode) {
 fs::path behind_links(fs::path path) {
   constexpr int most_links = 40;
   for (int links = 0; links < most_links; ++links) {
-    std::error_code no_link;
-    const fs::path target = fs::read_symlink(path, no_link);
-    if (no_link) return path;
-    path = path.parent_path() / target;
+    const FileCall link(uv_fs_readlink, path.string().c_str());
+    if (link.result() < 0) return path;
+    path = path.parent_path() / link.text();
   }
   throw FileError("cannot write " + path.string() + ": its links form a circle");
 }

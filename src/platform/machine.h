@@ -14,4 +14,7 @@ std::optional<std::uint64_t> available_memory();
 
 std::tm local_time(std::time_t time);
 
+// Keeps Windows, which goes by the keyboard alone, from sleeping. Always call it from the same thread.
+void keep_awake(bool wanted);
+
 }  // namespace sluice

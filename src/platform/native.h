@@ -7,6 +7,8 @@
 #include <optional>
 #include <string_view>
 
+struct x509_store_st;
+
 namespace sluice::native {
 
 // Nothing if the variable is unset or empty.
@@ -30,6 +32,8 @@ void obey_signal_key(char key);
 // Has a crash call CrashNote::leave_all, which may then use nothing but the second of these.
 void watch_for_crashes();
 void create_while_crashing(const std::filesystem::path& path);
+
+void add_system_roots(x509_store_st* store);
 
 // A loop for one thread's own use. Its handles must outlive it.
 class PrivateLoop {

@@ -15,6 +15,10 @@ void survive_broken_pipes();
 // The last thing that it does, on every way out: it leaves the terminal as it was found.
 void release_process();
 
+// After an error: where the window would vanish with the program, as after a double click, it waits for a
+// key.
+void wait_to_be_read();
+
 // Before any thread starts, since none would survive it. Throws runtime_error.
 void go_into_background();
 

@@ -86,6 +86,8 @@ void CardSettings::check() const {
 KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {
   KernelSettings merged = from_lists(entries, device).settings.over(flags);
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->settings);
+  if (defaults.longest_launch && merged.launch_time > defaults.longest_launch)
+    merged.launch_time = defaults.longest_launch;
   return merged.over({.launch_time = defaults.launch_time});
 }
 

@@ -1,5 +1,6 @@
 #include "net/io/curl_driver.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -61,12 +62,13 @@ void CurlDriver::watch(curl_socket_t socket, int wanted) {
   }
   const auto on_ready = [](uv_poll_t* handle, int status, int events) {
     with_owner<CurlDriver>(handle, [&](CurlDriver& self) {
-      uv_os_fd_t descriptor = -1;
-      check_uv(uv_fileno(reinterpret_cast<uv_handle_t*>(handle), &descriptor), "watch a socket");
+      const curl_socket_t watched = std::ranges::find_if(self.watches_, [&](const auto& it) {
+                                      return it.second.get() == handle;
+                                    })->first;
       // After an error, libcurl is left to find the cause by using the socket.
       if (status < 0) events = UV_READABLE | UV_WRITABLE;
-      self.advance(descriptor, (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
-                                   (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
+      self.advance(watched, (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
+                                (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
     });
   };
   Handle<uv_poll_t>& handle = watches_[socket];

@@ -45,4 +45,6 @@ std::tm local_time(std::time_t time) {
   return parts;
 }
 
+void keep_awake(bool /*wanted*/) {}
+
 }  // namespace sluice

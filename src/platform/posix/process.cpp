@@ -56,6 +56,8 @@ void release_process() {
   if (native::owns_terminal()) uv_tty_reset_mode();
 }
 
+void wait_to_be_read() {}
+
 void go_into_background() {
   if (daemon(1, 0) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot go into the background");

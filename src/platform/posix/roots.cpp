@@ -1,28 +1,19 @@
-#include "platform/roots.h"
-
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include <openssl/x509_vfy.h>
 
 #include "platform/folders.h"
 #include "platform/native.h"
 
 namespace sluice {
 
-// OpenSSL's own idea of the place is that of the machine where it was built, so it comes last.
-void trust_system_roots(ssl_ctx_st* context) {
-  if (!native::folder_from("SSL_CERT_FILE") && !native::folder_from("SSL_CERT_DIR")) {
-    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",  // Debian, Ubuntu, Arch, Gentoo
-                               "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat
-                               "/etc/pki/tls/certs/ca-bundle.crt",                   // The same, of old
-                               "/etc/ssl/ca-bundle.pem",                             // openSUSE
-                               "/etc/ssl/cert.pem"}) {                               // Alpine
-      if (SSL_CTX_load_verify_file(context, system_path(bundle).c_str()) != 1) continue;
-      SSL_CTX_load_verify_dir(context, system_path("/etc/ssl/certs").c_str());
-      return ERR_clear_error();
-    }
+void native::add_system_roots(x509_store_st* store) {
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Arch
+                             "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat
+                             "/etc/pki/tls/certs/ca-bundle.crt",                   // The same, of old
+                             "/etc/ssl/ca-bundle.pem",                             // openSUSE
+                             "/etc/ssl/cert.pem"}) {                               // Alpine
+    if (X509_STORE_load_file(store, system_path(bundle).c_str()) == 1) return;
   }
-  SSL_CTX_set_default_verify_paths(context);
-  ERR_clear_error();
+  X509_STORE_set_default_paths(store);  // Right where OpenSSL was built for this very system, as in Termux.
 }
 
 }  // namespace sluice

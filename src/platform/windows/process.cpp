@@ -1,0 +1,127 @@
+#include "platform/process.h"
+
+#include "platform/native.h"
+#include "platform/threads.h"
+#include "platform/windows/console.h"
+
+#include <mmsystem.h>
+#include <tlhelp32.h>
+
+#include <map>
+#include <stdexcept>
+#include <thread>
+
+namespace sluice {
+namespace {
+
+HANDLE stop_event() {
+  static const HANDLE event = CreateEventW(nullptr, TRUE, FALSE, nullptr);
+  return event;
+}
+
+// Windows ends the process once it has its answer, so it gets none, and the cards can be given back.
+[[noreturn]] void stop_and_stall() {
+  SetEvent(stop_event());
+  for (;;) Sleep(INFINITE);
+}
+
+BOOL WINAPI on_console_event(DWORD event) {
+  if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) stop_and_stall();
+  return SetEvent(stop_event());
+}
+
+LRESULT CALLBACK on_window_message(HWND window, UINT message, WPARAM first, LPARAM second) {
+  if (message == WM_CLOSE || (message == WM_ENDSESSION && first != 0)) stop_and_stall();
+  return DefWindowProcW(window, message, first, second);
+}
+
+// Only a window hears of a logoff, or of taskkill. This one is never shown.
+void watch_session() {
+  const WNDCLASSW kind{.lpfnWndProc = on_window_message, .lpszClassName = L"sluice"};
+  RegisterClassW(&kind);
+  if (!CreateWindowExW(0, kind.lpszClassName, L"sluice", 0, 0, 0, 0, 0, nullptr, nullptr, nullptr, nullptr))
+    return;
+  for (MSG message{}; GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
+}
+
+ULONGLONG birth_of(HANDLE process) {
+  FILETIME birth{};
+  FILETIME other{};
+  GetProcessTimes(process, &birth, &other, &other, &other);
+  return ULONGLONG{birth.dwHighDateTime} << 32 | birth.dwLowDateTime;
+}
+
+// An orphan keeps its parent's number, which may have gone to another since. So a child must be the younger.
+void kill_family(DWORD number, ULONGLONG earliest, std::multimap<DWORD, DWORD>& children) {
+  const HANDLE process = OpenProcess(PROCESS_TERMINATE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, number);
+  if (!process) return;
+  if (const ULONGLONG birth = birth_of(process); birth >= earliest) {
+    TerminateProcess(process, 1);
+    while (auto child = children.extract(number)) kill_family(child.mapped(), birth, children);
+  }
+  CloseHandle(process);
+}
+
+}  // namespace
+
+void prepare_process() {
+  SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32);
+  SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);  // Nobody is there to close a dialog.
+  timeBeginPeriod(1);                                            // Else each sleep takes 15.6 ms or more.
+  native::set_up_console();
+}
+
+void survive_broken_pipes() {}  // They are mere errors here.
+
+void release_process() {
+  native::restore_console();
+}
+
+void go_into_background() {
+  throw std::runtime_error("--background does not work on Windows. Let the Task Scheduler start sluice");
+}
+
+StopRequests::StopRequests() {
+  SetConsoleCtrlHandler(on_console_event, TRUE);
+  std::thread(watch_session).detach();
+}
+
+void StopRequests::wait() const {
+  WaitForSingleObject(stop_event(), INFINITE);
+}
+
+void StopRequests::wake() const {
+  SetEvent(stop_event());
+}
+
+void open_syslog() {
+  throw std::runtime_error("--syslog does not work on Windows. Use --log-file");
+}
+
+void write_to_syslog(Severity /*severity*/, const std::string& /*line*/) {
+  open_syslog();
+}
+
+void lower_thread_priority() {
+  SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
+}
+
+unsigned native::spawn_flags() {
+  return UV_PROCESS_WINDOWS_HIDE_CONSOLE;
+}
+
+void native::kill_with_children(int process) {
+  std::multimap<DWORD, DWORD> children;
+  const HANDLE all = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+  PROCESSENTRY32W each{.dwSize = sizeof each};
+  for (BOOL found = Process32FirstW(all, &each); found; found = Process32NextW(all, &each))
+    children.emplace(each.th32ParentProcessID, each.th32ProcessID);
+  CloseHandle(all);
+  kill_family(static_cast<DWORD>(process), 0, children);
+}
+
+void native::obey_signal_key(char key) {
+  if (key == '\x03') SetEvent(stop_event());
+}
+
+}  // namespace sluice
