@@ -15,7 +15,7 @@ endif()
 set(unit_environment XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache ${on_pocl})
 
 # One GoogleTest program for each folder of src/.
-foreach(module platform base crypto work settings config net backend)
+foreach(module platform base crypto work settings config net backend app)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})

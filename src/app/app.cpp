@@ -4,9 +4,7 @@
 #include <system_error>
 
 #include <algorithm>
-#include "backend/opencl/driver/discovery.h"
-#include "backend/opencl/search/plan.h"
-#include "backend/tuning/store.h"
+#include "app/mining/layout.h"
 
 namespace sluice {
 
@@ -28,27 +26,12 @@ std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::D
 }
 
 std::vector<opencl::Device> App::open_devices() const {
-  auto devices = opencl::select_devices(opencl::find_devices(config().devices, log), config().devices, log);
-  for (const opencl::Device& device : devices) log.info("{}: {}", device.label(), device.summary());
-  if (config().devices.uses_tuning) TuningStore(log).apply_to(devices);
-  return devices;
+  return take_inventory(config().devices, log).selected;
 }
 
 std::vector<opencl::Device> App::devices_for(const Algorithm& algorithm,
                                              std::vector<opencl::Device> devices) const {
-  const DeviceSettings& settings = config().devices;
-  std::erase_if(devices,
-                [&](const opencl::Device& it) { return !settings.is_enabled(it.identity, algorithm); });
-  if (devices.empty()) throw NoDeviceError(fmt::format("every device is disabled for {}", algorithm.name));
-  for (const opencl::Device& device : devices) {
-    try {
-      settings.for_card(device.identity, algorithm).check();
-      opencl::make_plan(device, algorithm, settings.for_device(device.identity, algorithm), Log());
-    } catch (const NoDeviceError&) {
-      // Its worker reports a device that is too small, and the others go on.
-    }
-  }
-  return devices;
+  return sluice::devices_for(algorithm, std::move(devices), config().devices);
 }
 
 void print_result(std::string_view text) {

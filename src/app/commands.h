@@ -7,6 +7,8 @@ namespace sluice {
 
 ExitStatus mine(const App& app);
 ExitStatus demo(const App& app);
+ExitStatus show_status(const App& app);
+ExitStatus stop_miners(const App& app);
 ExitStatus list_devices(const App& app);
 ExitStatus doctor(const App& app);
 ExitStatus self_test(const App& app);

@@ -2,7 +2,7 @@
 
 #include <optional>
 #include "app/commands.h"
-#include "app/report.h"
+#include "app/reports/report.h"
 #include "base/log_sinks.h"
 #include "net/pool/client.h"
 #include "platform/folders.h"
@@ -18,6 +18,10 @@ ExitStatus dispatch(const App& app) {
       return mine(app);
     case Command::demo:
       return demo(app);
+    case Command::status:
+      return show_status(app);
+    case Command::stop:
+      return stop_miners(app);
     case Command::devices:
       return list_devices(app);
     case Command::doctor:

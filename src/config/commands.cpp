@@ -16,6 +16,8 @@ std::span<const CommandInfo> commands() {
        "Mine on a pool, from flags or from config.json (the default)"},
       {Command::demo, "demo", "demo [-a ALGO] [--shares N]",
        "Mine against a built-in pool, with no wallet or network"},
+      {Command::status, "status", "status [--json]", "Ask this user's running miner how it has fared"},
+      {Command::stop, "stop", "stop", "Stop this user's running miner"},
       {Command::devices, "devices", "devices [--json | --template]",
        "List the OpenCL devices, with their indexes and limits"},
       {Command::doctor, "doctor", "doctor", "Say which OpenCL libraries were tried, and what to do next"},

@@ -25,8 +25,9 @@ struct Config {
   LogSettings log;
   HttpSettings http;
   bool background = false;
-  bool watch = true;                    // Whether a changed file is read again.
-  Seconds print_time{60};               // Between reports of the rate. Zero: none.
+  bool watch = true;           // Whether a changed file is read again.
+  Seconds print_time{60};      // Between reports of the rate. Zero: none.
+  Seconds watchdog_time{120};  // How long a low rate or a silence of shares may last. Zero: for ever.
   std::optional<std::string> on_event;  // A program to run at each event.
   std::optional<Hours> hours;           // Mining pauses outside them.
   std::optional<Seconds> time_limit;    // Mining stops after so long.
@@ -34,7 +35,7 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
-enum class Command { mine, demo, devices, doctor, self_test, bench, tune, hash, print_text };
+enum class Command { mine, demo, status, stop, devices, doctor, self_test, bench, tune, hash, print_text };
 
 // Everything that one command line asks for.
 struct Invocation {

@@ -3,13 +3,15 @@
 #include <gtest/gtest.h>
 
 #include <future>
+#include <memory>
+#include <thread>
 
 #include "support/recorded_log.h"
 
 namespace sluice {
 namespace {
 
-TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
+TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetIsAShare) {
   const Algorithm& algorithm = default_algorithm();
   const Bytes input = from_hex(algorithm.known_answer.input).value();
   const Hash right = hash_from_hex(algorithm.known_answer.hash).value();
@@ -24,25 +26,27 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
                          .nonce_space = {.free_bits = 64},
                          .clean = clean});
   };
-  const JobPtr replaced = job(right, true), too_hard = job(just_below, true), good = job(right, false);
-  JobBoard board;
-  board.post(good);
+  const JobPtr too_hard = job(just_below, true), good = job(right, false);
   const test::RecordedLog log;
-  Card gpu({}, log.log());
+  Host host({}, Log());
+  Card gpu(host, {}, log.log());
   std::promise<Share> only_share;  // A second would throw, and be logged.
   auto share = only_share.get_future();
   {
-    Verifier verifier(board, [&](const Share& it) { only_share.set_value(it); });
+    const auto board =
+        std::make_shared<JobBoard>(&algorithm, [&](const Share& it) { only_share.set_value(it); });
+    Verifier verifier(std::make_shared<ethash::LightCaches>());
     const auto submit = [&](const JobPtr& of, const Hash& hash, bool is_probe) {
       ASSERT_TRUE(verifier.submit(
-          {&gpu, {.job = of, .nonce = algorithm.nonce.read(input), .digest = {hash}}, is_probe}));
+          {&gpu, board, {.job = of, .nonce = algorithm.nonce.read(input), .digest = {hash}}, is_probe}));
     };
-    submit(replaced, right, false);
     submit(too_hard, right, false);
     submit(good, just_below, false);
     submit(good, right, true);
     submit(good, right, false);
     EXPECT_EQ(share.get().job, good);
+    for (const auto deadline = after(Seconds{60}); gpu.status().checked < 4 && Clock::now() < deadline;)
+      std::this_thread::sleep_for(Seconds{0.001});
   }
   EXPECT_EQ(gpu.status().checked, 4U);
   EXPECT_EQ(gpu.status().wrong, 1U);
@@ -51,15 +55,38 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetOfALiveJobIsAShare) {
 }
 
 TEST(Card, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
-  Card gpu({}, Log());
+  Host host({}, Log());
+  Card gpu(host, {}, Log());
   for (int check = 0; check < 1000; ++check) gpu.count_check(check % 11 != 0);
   EXPECT_EQ(gpu.alarms(), 0U);
   for (int check = 0; check < 32; ++check) gpu.count_check(check % 8 != 0);
   EXPECT_EQ(gpu.alarms(), 1U);
 }
 
+TEST(Card, AnotherAlgorithmStartsTheAveragesAnew) {
+  const Algorithm &first = *find_algorithm("sha256d"), &second = *find_algorithm("cn/r");
+  const auto board = std::make_shared<JobBoard>(&first);
+  Host host({}, Log());
+  Card gpu(host, {.board = board}, Log());
+  const auto hash_for_20_s = [&](const Algorithm& algorithm, double rate) {
+    const Clock::time_point end = after(Seconds{3600});
+    gpu.count_launch(algorithm, after(Seconds{-20}, end), end, 20 * rate, 1);
+  };
+  gpu.turn_to(first);
+  hash_for_20_s(first, 1e9);
+  EXPECT_EQ(gpu.status().rates.front(), 1e9);
+  board->post(
+      JobIssuer().issue({.algorithm = &second, .input = Bytes(76), .nonce_space = {.free_bits = 32}}));
+  EXPECT_EQ(gpu.status().rates.front(), std::nullopt);
+  gpu.turn_to(second);
+  hash_for_20_s(first, 1e9);  // By a thread that has yet to turn.
+  hash_for_20_s(second, 100);
+  EXPECT_EQ(gpu.status().rates.front(), 100);
+}
+
 TEST(Card, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
-  Card gpu({}, Log());
+  Host host({}, Log());
+  Card gpu(host, {}, Log());
   gpu.count_check(true, Seconds{0.01});
   EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{3});
   gpu.count_check(true, Seconds{0.5});

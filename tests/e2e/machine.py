@@ -8,7 +8,7 @@ class MachineTest(PoolTest):
     def setUp(self):
         super().setUp()
         self.steer_pocl(SLUICE_SYSROOT=str(self.folder), PATH=f"{self.folder}/bin:{self.env['PATH']}")
-        self.write("config.json", {"sensor-time": 0.05, "print-time": 0.2})
+        self.write("config.json", {"sensor-time": 0.05, "print-time": 0.2, "verbose": True})
 
     def be_android(self):
         self.env["ANDROID_ROOT"] = "/system"

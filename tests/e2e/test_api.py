@@ -8,7 +8,7 @@ import socket
 import subprocess
 import threading
 
-from harness import ROOT
+from harness import ROOT, WALLET
 from pool_test import PoolTest
 from pools.webchain import make_job
 
@@ -112,7 +112,37 @@ class Api(PoolTest):
         self.ask("/" + "x" * 17000, status=414)
         self.earn(self.pool, count=2)
         self.assertEqual(self.ask("/1/summary")["kind"], "miner")
-        self.assertIn("cannot listen", self.run_sluice("demo", "--http-port", self.port, status=2).stderr)
+
+    def test_a_busy_port_is_tried_until_it_is_free(self):
+        pool = self.start_pool()
+        with socket.create_server(("127.0.0.1", 0)) as squatter:
+            self.port = squatter.getsockname()[1]
+            miner = self.mine(pool, "--http-port", self.port)
+            miner.wait_for("warning: .*cannot listen")
+            self.earn(pool)
+        miner.wait_for("API are at")
+        self.assertEqual(self.ask("/1/summary")["kind"], "miner")
+
+    def test_one_card_can_be_paused_and_another_pool_preferred(self):
+        def call(method, **params):
+            body = json.dumps({"id": 1, "method": method, "params": params})
+            return self.ask("/json_rpc", "POST", body, "sesame")
+
+        def states():
+            return [gpu["state"] for gpu in self.ask("/2/backends", token="sesame")[0]["threads"]]
+
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        other = self.start_pool(make_job(difficulty=4))
+        self.serve("-o", other.url, "-u", WALLET, "--http-no-restricted", "--http-access-token", "sesame")
+        for method, params in (("pause", {"gpu": 2}), ("pause", {"gpu": "1"}), ("pause", {"card": 1}),
+                               ("stop", {"gpu": 1}), ("switch_pool", {"pool": "127.0.0.1:1"})):
+            self.assertEqual(call(method, **params)["error"]["code"], -32602)
+        call("pause", gpu=1)
+        self.wait_until(lambda: states() == ["ok", "paused: on request"])
+        call("switch_pool", pool=other.url)
+        self.earn(other)
+        call("resume")
+        self.wait_until(lambda: states() == ["ok", "ok"])
 
     def test_the_page_plots_the_rate_and_keeps_a_pools_text_as_text(self):
         self.need("chromium")
@@ -127,4 +157,4 @@ class Api(PoolTest):
                               timeout=120).stdout
         self.assertIn("<dd>&lt;img src=x onerror=alert(1)&gt;</dd>", page)
         self.assertRegex(page, r'<polyline points="0,[\d.]+ .*1000,[\d.]+"')
-        self.assertIn("<h2>GPU 0: ", page)
+        self.assertIn("<h3>GPU 0: ", page)

@@ -64,9 +64,9 @@ class Slow(PoolTest):
         miner = self.mine(pool, "--intensity", 128, "--print-time", 0.5, *self.shim(slowdown=20))
         miner.wait_for("passed its self-test")
         while not miner.matches("work is lost"):
-            miner.wait_for("GPU 0: .*10 s", count=len(miner.matches("GPU 0: .*10 s")) + 2)
+            miner.wait_for("total: ", count=len(miner.matches("total: ")) + 2)
             pool.push_job(make_job(difficulty=NEVER))
-        miner.wait_for(r"GPU 0: [\d.]+ H/s \(10 s\)")
+        miner.wait_for(r"total: [\d.]+ H/s \(10 s\)")
         miner.wait_for("expect a share every")
         self.assertNotIn("retired", miner.log)
         self.assertEqual(miner.stop(), 0)

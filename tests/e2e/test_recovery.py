@@ -15,7 +15,8 @@ class LostContext(PoolTest):
         miner.wait_for("intensity 4,")
         self.earn(pool, pool.push_job(), 3)
         self.assertEqual(miner.stop(), 0)
-        self.assertRegex(miner.log, r"kernel lyra2_\w+ failed with \w+ \(-14\)(?s:.*)0 wrong, 1 errors")
+        self.assertRegex(miner.log, r"kernel lyra2_\w+ failed with \w+ \(-14\)")
+        self.assertRegex(miner.log, r"bad  errors.*\n.*GPU 0 .*/0  +1\b")
 
     def test_if_it_stays_the_device_is_retired(self):
         miner = self.mine(self.start_pool(), *self.shim(lose_after=1))
@@ -38,7 +39,7 @@ class Wrong(PoolTest):
         miner = self.mine(pool, *self.shim(corrupt_after=3))
         self.assertEqual(miner.wait(), 3, miner.log)
         self.assertIn("4 of its last 32 checked hashes were wrong", miner.log)
-        self.assertRegex(miner.log, r"GPU 0: retired; .* [1-9]\d* wrong")
+        self.assertRegex(miner.log, r"bad  wrong.*\n.*GPU 0 .*/0  +[1-9].* retired")
         self.assertEqual(pool.faulty(), [])
 
     def test_later_missing_results_are_reported(self):
@@ -57,14 +58,14 @@ class Hung(PoolTest):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         pool = self.start_pool(make_job(difficulty=8))
         miner = self.mine(pool, "--hang-timeout", 8, *flags, *self.shim(hang_after=60))
-        miner.wait_for("GPU 1: it has stopped answering")
+        miner.wait_for("GPU 1: retired: it has stopped answering")
         return pool, miner
 
     def test_the_other_device_goes_on_and_a_signal_still_ends_it(self):
         pool, miner = self.hang_one_of_two()
         self.earn(pool, pool.push_job(), 2)
         self.assertEqual(miner.stop(), 0)
-        self.assertIn("GPU 1: retired;", miner.log)
+        self.assertRegex(miner.log, "GPU 1 .* retired\n")
 
     def test_on_gpu_failure_exit(self):
         self.assertEqual(self.hang_one_of_two("--on-gpu-failure", "exit")[1].wait(), 3)

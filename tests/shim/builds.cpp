@@ -1,6 +1,7 @@
 // SHIM_EDIT=OLD=>NEW   replaces text in the source of every program. If none had it, the exit status is 99
 // SHIM_CRASH_ON=TEXT   a build whose options hold the text raises SIGSEGV
 // SHIM_BUILD_DELAY=S   every build takes so many seconds more
+// SHIM_FAULTS=FOLDER   builds fail while a file "unbuildable" is there
 // SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line; every launch fails
 
 #include <atomic>
@@ -53,6 +54,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
       text && std::string(options).find(*text) != std::string::npos) {
     std::raise(SIGSEGV);
   }
+  if (const auto folder = shim::setting("SHIM_FAULTS"); folder && std::ifstream(*folder + "/unbuildable"))
+    return CL_BUILD_PROGRAM_FAILURE;
   std::this_thread::sleep_for(std::chrono::duration<double>(shim::number("SHIM_BUILD_DELAY").value_or(0)));
   if (const auto folder = shim::setting("SHIM_DUMP")) {
     static std::atomic<int> dumped;

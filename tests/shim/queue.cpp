@@ -6,8 +6,8 @@
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
-// SHIM_FAULTS=FOLDER    a file "lose", "drop" or "corrupt" there is deleted, and causes that fault once
-// SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
+// SHIM_FAULTS=FOLDER    a file "lose", "slow", "drop" or "corrupt" there is deleted, and causes that fault
+// once SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
 #include <atomic>
@@ -70,7 +70,12 @@ class Queues {
   double count_launch(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
     states_[queue].is_lost |= take_fault("lose");
+    states_[queue].is_slow |= take_fault("slow");
     return ++states_[queue].launches;
+  }
+  bool is_slow(cl_command_queue queue) {
+    const std::scoped_lock lock(mutex_);
+    return states_[queue].is_slow;
   }
   bool is_first_large_launch(cl_command_queue queue, std::size_t items) {
     const std::scoped_lock lock(mutex_);
@@ -90,6 +95,7 @@ class Queues {
     double launches = 0;
     bool had_large_launch = false;
     bool is_lost = false;
+    bool is_slow = false;
   };
   std::mutex mutex_;
   std::map<cl_command_queue, State> states_;
@@ -150,6 +156,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const std::clock_t cpu_start = std::clock();
   const cl_int status =
       REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, wait_list, event);
+  if (queues().is_slow(queue)) schedule().add(queue, *event, std::chrono::milliseconds(200));
   if (const auto factor = shim::number("SHIM_SLOWDOWN"); factor && status == CL_SUCCESS) {
     REAL(clFinish)(queue);
     using Seconds = std::chrono::duration<double>;

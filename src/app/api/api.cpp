@@ -1,16 +1,17 @@
 #include "app/api/api.h"
 
-#include <algorithm>
-#include <cmath>
 #include <string_view>
+#include <utility>
+
 #include "app/api/guard.h"
+#include "app/api/rpc.h"
 
 namespace sluice {
 namespace {
 
 constexpr Seconds refresh_time{0.25};
-constexpr double seconds_between_samples = 5;
-constexpr std::size_t samples_kept = 720;
+constexpr Seconds refresh_time_unserved{5};
+constexpr Seconds time_between_tries{2};
 
 constexpr std::string_view status_page =
 #include "status_page.inc"
@@ -25,61 +26,64 @@ HttpResponse view(const std::string& path, const ApiState& state) {
   if (path == "/2/summary") return json_reply(summary_of(state, 2));
   if (path == "/2/backends") return json_reply(backends_of(state.now));
   if (path == "/metrics") return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_of(state.now)};
-  if (path != "/history") return refusal(404, "there is no such path");
-  Json samples = Json::array();
-  for (const auto& [time, rate] : state.history) samples.push(Json::array({std::round(time), rate}));
-  return json_reply(samples);
+  if (path == "/history") return json_reply(json_of(state.histories.front().hour));
+  if (path != "/2/history") return refusal(404, "there is no such path");
+  Json groups = Json::array();
+  for (const RateHistory& it : state.histories)
+    groups.push(Json::object({{"hour", json_of(it.hour)}, {"day", json_of(it.day)}}));
+  return json_reply(groups);
 }
 
 }  // namespace
 
 Api::Api(const App& app, Loop& loop, Miner& miner)
-    : log_(app.log), miner_(miner), mailbox_(loop), timer_(loop) {
+    : log_(app.log),
+      miner_(miner),
+      mailbox_(loop),
+      refresh_timer_(loop),
+      retry_timer_(loop),
+      stop_timer_(loop) {
   reconfigure(app.config().http);
 }
 
 void Api::reconfigure(const HttpSettings& settings) {
-  const HttpSettings old = state_.settings;
-  const bool moves = settings.enabled && (!server_ || settings.host != old.host || settings.port != old.port);
-  const auto listen = [this](const HttpSettings& at) {
-    {
-      const std::scoped_lock lock(mutex_);
-      state_.settings = at;
-    }
-    if (!at.enabled) return timer_.cancel();
-    if (server_) return;
-    refresh();
-    timer_.every(refresh_time, [this] { refresh(); });
-    Endpoint address{at.host.value_or("127.0.0.1"), at.port};
+  if (!settings.enabled || settings.host != state_.settings.host || settings.port != state_.settings.port)
+    server_.reset();
+  {
+    const std::scoped_lock lock(mutex_);
+    state_.settings = settings;
+  }
+  refresh();
+  refresh_timer_.every(settings.enabled ? refresh_time : refresh_time_unserved, [this] { refresh(); });
+  listen();
+}
+
+void Api::listen() {
+  if (server_ || !state_.settings.enabled) return;
+  Endpoint address{state_.settings.host.value_or("127.0.0.1"), state_.settings.port};
+  try {
     server_ =
         std::make_unique<HttpServer>(address, [this](const HttpRequest& request) { return answer(request); });
-    address.port = server_->port();
-    log_.info("the status page and the API are at http://{}/", address.text());
-  };
-  if (moves || !settings.enabled) server_.reset();
-  try {
-    listen(settings);
-  } catch (const UsageError&) {
-    listen(old);
-    throw;
+  } catch (const UsageError& error) {
+    if (std::exchange(failure_, error.what()) != error.what())
+      log_.warning("{}; mining goes on, and the API starts once it can", failure_);
+    return retry_timer_.once(time_between_tries, [this] { listen(); });
   }
+  failure_.clear();
+  address.port = server_->port();
+  log_.info("the status page and the API are at http://{}/", address.text());
+}
+
+Json Api::summary() {
+  refresh();
+  return summary_of(state_, 2);
 }
 
 void Api::refresh() {
   Snapshot now = miner_.snapshot();
-  double rate = 0;
-  for (const CardStatus& gpu : now.gpus) rate += gpu.rates.front().value_or(gpu.recent_rate.value_or(0));
-  const double time = now.uptime.count();
-
   const std::scoped_lock lock(mutex_);
-  if (now.algorithm != state_.now.algorithm) {
-    state_.highest_rate = 0;
-    state_.history.clear();
-  }
-  state_.highest_rate = std::max(state_.highest_rate, now.total_rates().front().value_or(0));
-  if (state_.history.empty() || time >= state_.history.back().first + seconds_between_samples)
-    state_.history.emplace_back(time, rate);
-  if (state_.history.size() > samples_kept) state_.history.pop_front();
+  state_.histories.resize(now.groups.size());
+  for (std::size_t i = 0; i < now.groups.size(); ++i) state_.histories[i].add(now.uptime, now.groups[i]);
   state_.now = std::move(now);
 }
 
@@ -96,23 +100,20 @@ HttpResponse Api::serve(const HttpRequest& request, const ApiState& state) {
   if (reads && request.path == "/") return {200, "text/html; charset=utf-8", std::string(status_page)};
   if (reads) return view(request.path, state);
   if (!state.settings.allows_control()) return refusal(403, "the API is read-only");
-  return request.method == "POST" && request.path == "/json_rpc" ? control(request.body)
+  return request.method == "POST" && request.path == "/json_rpc" ? control(request.body, state.now)
                                                                  : refusal(404, "there is no such path");
 }
 
-HttpResponse Api::control(const std::string& body) try {
-  const Json call = Json::parse(body);
-  const std::string_view method = call["method"].string().value_or("");
-  Json reply = Json::object({{"jsonrpc", "2.0"}, {"id", call["id"]}});
-  if (method == "pause" || method == "resume") {
-    mailbox_.post([this, paused = method == "pause"] { miner_.set_paused(paused); });
-  } else if (method == "stop") {
+HttpResponse Api::control(const std::string& body, const Snapshot& now) try {
+  const RpcCall call = read_call(Json::parse(body), now);
+  const Task act = [this, action = call.action] { action(miner_); };
+  if (call.stops) {
     // A moment later, so that the reply goes out.
-    mailbox_.post([this] { timer_.once(refresh_time, [this] { miner_.finish(ExitStatus::done); }); });
-  } else {
-    return json_reply(reply.add("error", Json::object({{"code", -32601}, {"message", "Method not found"}})));
+    mailbox_.post([this, act] { stop_timer_.once(refresh_time, act); });
+  } else if (call.action) {
+    mailbox_.post(act);
   }
-  return json_reply(reply.add("result", Json::object({{"status", "OK"}})));
+  return json_reply(call.reply);
 } catch (const JsonError& error) {
   return refusal(400, error.what());
 }

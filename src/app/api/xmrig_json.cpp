@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <thread>
@@ -10,6 +11,7 @@
 #include "app/api/views.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "platform/machine.h"
 
 namespace sluice {
 namespace {
@@ -30,13 +32,6 @@ Json name_of(const Algorithm* algorithm) {
   return algorithm ? Json(algorithm->name) : Json();
 }
 
-std::string host_name() {
-  std::array<char, UV_MAXHOSTNAMESIZE> name{};
-  std::size_t size = name.size();
-  uv_os_gethostname(name.data(), &size);
-  return name.data();
-}
-
 Json resources() {
   std::size_t resident = 0;
   uv_resident_set_memory(&resident);
@@ -50,50 +45,80 @@ Json resources() {
 }
 
 // What "results" and "connection" both end with.
-Json with_totals(Json object, const Snapshot& now, int version) {
-  const auto accepted = static_cast<double>(now.tally.total.accepted);
-  const double average = accepted > 0 ? now.uptime.count() / accepted : 0;
+Json with_totals(Json object, const GroupSnapshot& group, Seconds uptime, int version) {
+  const auto accepted = static_cast<double>(group.tally.total.accepted);
+  const double average = accepted > 0 ? uptime.count() / accepted : 0;
   object.add("avg_time", whole(average))
       .add("avg_time_ms", whole(average * 1000))
-      .add("hashes_total", whole(now.tally.hashes));
+      .add("hashes_total", whole(group.tally.hashes));
   return version == 1 ? object.add("error_log", Json::array()) : object;
 }
 
-Json difficulty(const Snapshot& now) {
-  return whole(now.job ? std::round(now.job->target.expected_hashes()) : 0);
+Json difficulty(const GroupSnapshot& group) {
+  return whole(group.job ? std::round(group.job->target.expected_hashes()) : 0);
 }
 
-Json results(const Snapshot& now) {
+Json results(const GroupSnapshot& group) {
   Json best = Json::array();
-  for (const double hashes : now.tally.best) best.push(whole(hashes));
-  const ShareCounts shares = now.tally.total;
-  return Json::object({{"diff_current", difficulty(now)},
+  for (const double hashes : group.tally.best) best.push(whole(hashes));
+  const ShareCounts shares = group.tally.total;
+  return Json::object({{"diff_current", difficulty(group)},
                        {"shares_good", shares.accepted},
-                       {"shares_total", shares.accepted + shares.rejected},
+                       {"shares_total", shares.accepted + shares.rejected()},
+                       {"shares_stale", shares.stale},
+                       {"shares_invalid", shares.invalid},
                        {"best", best}});
 }
 
-Json connection(const Snapshot& now) {
-  const ConnectionStatus& it = now.connection;
+Json connection(const GroupSnapshot& group) {
+  const ConnectionStatus& it = group.connection;
   const double uptime = it.uptime.value_or(Seconds{}).count();
   return Json::object({{"pool", it.pool},
+                       {"backup", group.job && it.rank > 0},
                        {"ip", it.peer.address},
                        {"uptime", whole(uptime)},
                        {"uptime_ms", whole(uptime * 1000)},
-                       {"ping", whole(now.tally.latency.count() * 1000)},
+                       {"ping", whole(group.tally.latency.count() * 1000)},
                        {"failures", it.failures},
                        {"tls", it.peer.tls_version},
                        {"tls-fingerprint", it.peer.fingerprint},
-                       {"algo", name_of(now.algorithm)},
-                       {"diff", difficulty(now)},
-                       {"job", now.job ? Json(printable(now.job->id)) : Json()},
-                       {"accepted", now.tally.total.accepted},
-                       {"rejected", now.tally.total.rejected}});
+                       {"algo", name_of(group.algorithm)},
+                       {"diff", difficulty(group)},
+                       {"job", group.job ? Json(printable(group.job->id)) : Json()},
+                       {"accepted", group.tally.total.accepted},
+                       {"rejected", group.tally.total.rejected()}});
 }
 
-Json thread_of(const opencl::Device& device, const CardStatus& gpu, ShareCounts shares) {
+Json pay_of(const Earnings& earnings) {
+  const std::optional<PaidRate> rate = earnings.rate();
+  if (!rate) return {};
+  return Json::object({{"rate", rounded(rate->paid)},
+                       {"own_rate", rounded(rate->own)},
+                       {"chance", rounded(rate->margin)},
+                       {"seconds", rounded(earnings.time().count())}});
+}
+
+Json health_of(const CardStatus& gpu) {
+  const Reading& it = gpu.reading;
+  const auto known = [](std::optional<double> value) { return value ? whole(std::round(*value)) : Json(); };
+  return Json::object({{"temperature", known(it.celsius)},
+                       {"power", known(it.watts)},
+                       {"rpm", known(it.fan_rpm)},
+                       {"fan", known(it.fan_percent)},
+                       {"clock", known(it.core_mhz)},
+                       {"mem_clock", known(it.memory_mhz)},
+                       {"mem_temperature", known(it.memory_celsius)},
+                       {"junction_temperature", known(it.junction_celsius)},
+                       {"power_limit", known(it.power_limit)},
+                       {"hashrate_per_watt", rounded(gpu.rate_per_watt())},
+                       {"battery", known(it.battery_percent)}});
+}
+
+Json thread_of(const CardStatus& gpu, const CardTally& tally) {
+  const opencl::Device& device = *gpu.device;
   const KernelSettings& settings = gpu.settings;
   const auto& address = device.identity.pci_address;
+  const std::string halt = gpu.halt();
   Json thread = Json::object({{"index", gpu.index},
                               {"intensity", settings.intensity},
                               {"worksize", settings.worksize},
@@ -101,74 +126,128 @@ Json thread_of(const opencl::Device& device, const CardStatus& gpu, ShareCounts 
                               {"threads", Json::array(std::vector<Json>(settings.threads.value_or(1), -1))},
                               {"affinity", -1},
                               {"hashrate", triple(gpu.rates)},
+                              {"paid", pay_of(tally.earnings)},
                               {"board", printable(device.name)},
                               {"name", printable(device.name)},
                               {"bus_id", address ? Json(address->substr(address->find(':') + 1)) : Json()},
                               {"cu", device.compute_units},
                               {"global_mem", device.memory},
                               {"kernel", settings.kernel},
-                              {"state", gpu.retired                     ? "retired"
-                                        : gpu.rest.pause_reason.empty() ? "ok"
-                                                                        : "paused: " + gpu.rest.pause_reason},
-                              {"accepted", shares.accepted},
-                              {"rejected", shares.rejected},
+                              {"state", halt.empty() ? "ok" : printable(halt)},
+                              {"slowed", gpu.slowed().empty() ? Json() : Json(gpu.slowed())},
+                              {"paused_time", rounded(tally.paused.count())},
+                              {"accepted", tally.shares.accepted},
+                              {"rejected", tally.shares.rejected()},
+                              {"stale", tally.shares.stale},
+                              {"invalid", tally.shares.invalid},
                               {"wrong", gpu.wrong},
                               {"errors", gpu.errors}});
-  const Reading& it = gpu.reading;
-  if (!it.celsius && !it.watts && !it.fan_percent && !it.fan_rpm) return thread;
-  const auto known = [](std::optional<double> value) { return value ? whole(std::round(*value)) : Json(); };
-  return thread.add("health", Json::object({{"temperature", known(it.celsius)},
-                                            {"power", known(it.watts)},
-                                            {"rpm", known(it.fan_rpm)},
-                                            {"fan", known(it.fan_percent)}}));
+  const Json health = health_of(gpu);
+  const bool is_known =
+      std::ranges::any_of(health.members(), [](const auto& it) { return !it.value.is_null(); });
+  return is_known ? thread.add("health", health) : thread;
+}
+
+// All of the summary that is a group's own.
+Json group_of(const ApiState& state, std::size_t number, int version) {
+  const Snapshot& now = state.now;
+  const GroupSnapshot& group = now.groups[number];
+  const double highest = state.histories[number].highest;
+  Json rates = Json::object(
+      {{"total", triple(group.total_rates())}, {"highest", highest > 0 ? rounded(highest) : Json()}});
+  Json rows = Json::array();
+  Json gpus = Json::array();
+  for (const CardStatus& gpu : group.gpus) {
+    rows.push(triple(gpu.rates));
+    gpus.push(gpu.index);
+  }
+  if (version == 1) rates.add("threads", rows);
+  const TimeSpent& time = group.tally.time;
+  return Json::object({{"algo", name_of(group.algorithm)},
+                       {"gpus", gpus},
+                       {"hashrate", rates},
+                       {"paid", pay_of(group.tally.earnings)},
+                       {"time", Json::object({{"mining", rounded(time.mining.count())},
+                                              {"backup", rounded(time.backup.count())},
+                                              {"paused", rounded(time.paused.count())},
+                                              {"offline", rounded(time.offline.count())}})},
+                       {"results", with_totals(results(group), group, now.uptime, version)},
+                       {"connection", with_totals(connection(group), group, now.uptime, version)}});
+}
+
+Json pools_of(const Snapshot& now) {
+  std::map<std::string, ShareCounts> counts = now.journal.by_pool;
+  for (const GroupSnapshot& group : now.groups) {
+    for (const std::string& pool : group.pools) counts.try_emplace(pool);
+  }
+  Json pools = Json::array();
+  for (const auto& [pool, it] : counts)
+    pools.push(Json::object(
+        {{"pool", pool}, {"accepted", it.accepted}, {"stale", it.stale}, {"invalid", it.invalid}}));
+  return pools;
+}
+
+Json events_of(const Journal& journal) {
+  Json events = Json::array();
+  for (const Event& it : journal.events) {
+    events.push(Json::object({{"event", it.kind},
+                              {"text", it.text},
+                              {"uptime", rounded(it.uptime.count())},
+                              {"time", std::int64_t{std::chrono::system_clock::to_time_t(it.time)}}}));
+  }
+  return events;
 }
 
 }  // namespace
 
 Json summary_of(const ApiState& state, int version) {
   const Snapshot& now = state.now;
-  Json rates = Json::object({{"total", triple(now.total_rates())},
-                             {"highest", state.highest_rate > 0 ? rounded(state.highest_rate) : Json()}});
-  Json rows = Json::array();
-  for (const CardStatus& gpu : now.gpus) rows.push(triple(gpu.rates));
-  if (version == 1) rates.add("threads", rows);
   Json names = Json::array();
   for (const Algorithm& algorithm : algorithms()) names.push(algorithm.name);
   const std::string worker = state.settings.worker_id.value_or(host_name());
-  return Json::object({{"id", state.settings.id.value_or(to_hex(sha256(bytes_of(worker))).substr(0, 16))},
-                       {"worker_id", worker},
-                       {"uptime", whole(now.uptime.count())},
-                       {"restricted", !state.settings.allows_control()},
-                       {"version", sluice::version()},
-                       {"kind", "miner"},
-                       {"ua", user_agent()},
-                       {"paused", now.paused},
-                       {"donate_level", 0},
-                       {"algo", name_of(now.algorithm)},
-                       {"algorithms", names},
-                       {"features", Json::array({"api", "http", "tls", "opencl"})},
-                       {"resources", resources()},
-                       {"hashrate", rates},
-                       {"results", with_totals(results(now), now, version)},
-                       {"connection", with_totals(connection(now), now, version)}});
+  Json summary =
+      Json::object({{"id", state.settings.id.value_or(to_hex(sha256(bytes_of(worker))).substr(0, 16))},
+                    {"worker_id", worker},
+                    {"uptime", whole(now.uptime.count())},
+                    {"restricted", !state.settings.allows_control()},
+                    {"version", sluice::version()},
+                    {"kind", "miner"},
+                    {"ua", user_agent()},
+                    {"paused", now.paused},
+                    {"donate_level", 0},
+                    {"algorithms", names},
+                    {"features", Json::array({"api", "http", "tls", "opencl"})},
+                    {"resources", resources()}});
+  Json groups = Json::array();
+  for (std::size_t number = 0; number < now.groups.size(); ++number)
+    groups.push(group_of(state, number, version));
+  for (const Json::Member& it : groups.items().front().members()) summary.add(it.key, it.value);
+  if (now.groups.size() > 1) summary.add("groups", groups);
+  return summary.add("pools", pools_of(now))
+      .add("missing_gpus", Json::array(std::vector<Json>(now.missing.begin(), now.missing.end())))
+      .add("energy_wh", rounded(now.journal.joules / 3600))
+      .add("events", events_of(now.journal));
 }
 
 Json backends_of(const Snapshot& now) {
-  Json threads = Json::array();
-  for (std::size_t i = 0; i < now.gpus.size(); ++i)
-    threads.push(thread_of(now.devices[i], now.gpus[i], now.tally.of(now.gpus[i].index)));
-  const opencl::Device& first = now.devices.front();
-  const Json platform = Json::object({{"index", first.identity.platform_index},
-                                      {"version", printable(first.platform_version)},
-                                      {"name", printable(first.platform_name)},
-                                      {"vendor", printable(first.vendor)}});
-  return Json::array().push(Json::object({{"type", "opencl"},
-                                          {"enabled", true},
-                                          {"algo", name_of(now.algorithm)},
-                                          {"profile", name_of(now.algorithm)},
-                                          {"platform", platform},
-                                          {"hashrate", triple(now.total_rates())},
-                                          {"threads", threads}}));
+  Json backends = Json::array();
+  for (const GroupSnapshot& group : now.groups) {
+    Json threads = Json::array();
+    for (const CardStatus& gpu : group.gpus) threads.push(thread_of(gpu, group.tally.of(gpu.index)));
+    const opencl::Device& first = *group.gpus.front().device;
+    const Json platform = Json::object({{"index", first.identity.platform_index},
+                                        {"version", printable(first.platform_version)},
+                                        {"name", printable(first.platform_name)},
+                                        {"vendor", printable(first.vendor)}});
+    backends.push(Json::object({{"type", "opencl"},
+                                {"enabled", true},
+                                {"algo", name_of(group.algorithm)},
+                                {"profile", name_of(group.algorithm)},
+                                {"platform", platform},
+                                {"hashrate", triple(group.total_rates())},
+                                {"threads", threads}}));
+  }
+  return backends;
 }
 
 }  // namespace sluice

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "app/attendants.h"
 #include "app/commands.h"
-#include "app/miner.h"
+#include "app/control/attend.h"
 #include "base/text.h"
 #include "net/pool/demo_pool.h"
 
@@ -54,17 +53,18 @@ ExitStatus demo(const App& app) {
   Config config = app.config();
   config.network.pools = {pool.settings()};
   config.devices.pause_on_battery = 0;
-  Miner miner(app, loop, config, &algorithm);
-  Attendants attendants(app, loop, miner);
+  Miner miner(app, loop, config);
+  miner.rehearse_above(no_shares / 2);
   Timer calibration(loop);
   calibration.every(Seconds{0.25}, [&] {
-    if (fit_pool_to(miner.snapshot().gpus, share_rate, pool, app)) calibration.cancel();
+    if (fit_pool_to(miner.snapshot().groups.front().gpus, share_rate, pool, app)) calibration.cancel();
   });
 
-  const ExitStatus status = miner.run(shares);
+  const ExitStatus status = run_attended(app, loop, miner, shares);
   const DemoPool::Tally tally = pool.tally();
   std::uint64_t wrong = 0;
-  for (const CardStatus& gpu : miner.snapshot().gpus) wrong += gpu.wrong;
+  const Snapshot end = miner.snapshot();
+  for (const CardStatus& gpu : end.groups.front().gpus) wrong += gpu.wrong;
   const bool flawless = tally.invalid + wrong == 0;
   app.log.write(flawless ? Level::info : Level::error,
                 fmt::format("the demo pool recomputed every share: {} accepted, {} stale, {} invalid{}",

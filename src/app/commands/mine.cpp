@@ -1,23 +1,14 @@
-#include "app/attendants.h"
 #include "app/commands.h"
-#include "app/miner.h"
-#include "app/reloader.h"
-#include "base/text.h"
-#include "net/protocols/table.h"
+#include "app/control/attend.h"
 
 namespace sluice {
 
 ExitStatus mine(const App& app) {
-  const NetworkSettings& network = app.config().network;
-  for (const PoolSettings& pool : network.pools) check_pool(pool);
+  for (const PoolSettings& pool : app.config().network.pools)
+    check_pool(pool);  // Before any driver is asked.
   Loop loop;
-  loop.on_return([&](Seconds time) {
-    app.log.warning("for {}, the miner was stopped, or the machine slept", format_duration(time));
-  });
-  Miner miner(app, loop, app.config(), likely_algorithm(network.pools.front()));
-  Attendants attendants(app, loop, miner);
-  Reloader reloader(app, loop, miner, attendants.api);
-  return miner.run(app.invocation.shares);
+  Miner miner(app, loop, app.config());
+  return run_attended(app, loop, miner, app.invocation.shares);
 }
 
 }  // namespace sluice

@@ -4,13 +4,102 @@
 #include <utility>
 
 namespace sluice {
+namespace {
 
-Card::Card(opencl::Device device, const Log& log, unsigned rank)
-    : device_(std::move(device)), log_(log.named(device_.label())), rank_(rank), status_{.index = index()} {}
+const Algorithm& algorithm_of(const Orders& orders) {
+  const Algorithm* const algorithm = orders.board ? orders.board->algorithm() : nullptr;
+  return algorithm ? *algorithm : default_algorithm();
+}
 
-void Card::count_launch(Clock::time_point start, Clock::time_point end, double hashes,
-                        std::uint32_t batch_size) {
+CardSettings care_for(const Orders& orders) {
+  if (!orders.board) return {};
+  return orders.settings.for_card(orders.device.identity, algorithm_of(orders));
+}
+
+}  // namespace
+
+std::optional<KernelSettings> Orders::shape_for(const Algorithm& algorithm) const {
+  if (!settings.is_enabled(device.identity, algorithm)) return std::nullopt;
+  return device.with_tuning(settings.for_device(device.identity, algorithm), algorithm);
+}
+
+Card::Card(Host& host, Orders orders, const Log& log)
+    : device_(std::make_shared<const opencl::Device>(orders.device)),
+      log_(log.named(device_->label())),
+      orders_(std::make_shared<const Orders>(std::move(orders))),
+      status_{.index = index(), .device = device_},
+      care_(host, device_->identity.pci_address, care_for(*orders_), log_) {}
+
+void Card::give(Orders orders) {
+  {
+    const std::scoped_lock lock(mutex_);
+    const Algorithm& algorithm = algorithm_of(orders);
+    const bool differs = !orders_->board || orders.shape_for(algorithm) != orders_->shape_for(algorithm);
+    if (differs && !status_.hung) status_.retired = false;
+    orders_ = std::make_shared<const Orders>(std::move(orders));
+  }
+  tend();
+}
+
+std::shared_ptr<const Orders> Card::orders() const {
   const std::scoped_lock lock(mutex_);
+  return orders_;
+}
+
+void Card::tend() {
+  const std::scoped_lock lock(tending_);
+  care_.configure(care_for(*orders()));
+}
+
+void Card::pause(std::string reason) {
+  const std::scoped_lock lock(mutex_);
+  pause_reason_ = std::move(reason);
+}
+
+Rest Card::rest() const {
+  Rest rest = care_.rest();
+  const std::scoped_lock lock(mutex_);
+  if (!pause_reason_.empty()) rest.pause_reason = pause_reason_;
+  return rest;
+}
+
+void Card::restart() {
+  const std::scoped_lock lock(mutex_);
+  ++restarts_;
+}
+
+std::uint64_t Card::restarts() const {
+  const std::scoped_lock lock(mutex_);
+  return restarts_;
+}
+
+void Card::turn_to(const Algorithm& algorithm) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(status_.algorithm, &algorithm) != &algorithm) meter_ = {};
+}
+
+std::shared_ptr<void> Card::building() {
+  auto hold = std::make_shared<CardCare::Hold>(care_.building());
+  const std::scoped_lock lock(mutex_);
+  if (std::shared_ptr<void> running = building_.lock()) return running;
+  building_ = hold;
+  return hold;
+}
+
+void Card::set_settings(KernelSettings settings) {
+  const std::scoped_lock lock(mutex_);
+  status_.settings = std::move(settings);
+}
+
+bool Card::set_obstacle(const std::string& obstacle) {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(status_.obstacle, obstacle) != obstacle;
+}
+
+void Card::count_launch(const Algorithm& algorithm, Clock::time_point start, Clock::time_point end,
+                        double hashes, std::uint32_t batch_size) {
+  const std::scoped_lock lock(mutex_);
+  if (&algorithm != status_.algorithm) return;  // Another thread has moved on.
   meter_.add(start, end, hashes);
   status_.batch_size = batch_size;
 }
@@ -46,26 +135,12 @@ bool Card::is_suspect() const {
   return recent_wrong_.any();
 }
 
-void Card::set_settings(KernelSettings settings) {
-  const std::scoped_lock lock(mutex_);
-  status_.settings = std::move(settings);
-}
-
-void Card::set_care(const Reading& reading, Rest rest) {
-  const std::scoped_lock lock(mutex_);
-  status_.reading = reading;
-  status_.rest = std::move(rest);
-}
-
-Rest Card::rest() const {
-  const std::scoped_lock lock(mutex_);
-  return status_.rest;
-}
-
-bool Card::retire(CardLoss loss) {
+bool Card::retire(CardLoss loss, std::string reason) {
   const std::scoped_lock lock(mutex_);
   status_.hung |= loss == CardLoss::hung;
-  return !std::exchange(status_.retired, true);
+  if (std::exchange(status_.retired, true)) return false;
+  status_.loss = std::move(reason);
+  return true;
 }
 
 bool Card::is_retired() const {
@@ -74,11 +149,20 @@ bool Card::is_retired() const {
 }
 
 CardStatus Card::status() const {
+  Rest asked = rest();
+  Reading reading = care_.reading();
   const std::scoped_lock lock(mutex_);
   CardStatus status = status_;
-  std::ranges::transform(rate_windows, status.rates.begin(),
-                         [&](Seconds window) { return meter_.rate(window); });
-  status.recent_rate = meter_.rate(Seconds{1});
+  status.rest = std::move(asked);
+  status.reading = std::move(reading);
+  status.is_building = !building_.expired();
+  // Until a worker has turned to the new algorithm, the meter holds the old one's hashes.
+  if (!orders_->board || orders_->board->algorithm() == status.algorithm) {
+    std::ranges::transform(rate_windows, status.rates.begin(),
+                           [&](Seconds window) { return meter_.rate(window); });
+    status.recent_rate = meter_.rate(Seconds{1});
+    status.hashes = meter_.total();
+  }
   if (status.retired) status.rates.fill(0.0);
   return status;
 }

@@ -1,34 +1,29 @@
 #pragma once
 
-#include <array>
-#include <mutex>
-
 #include <bitset>
-#include "backend/hardware/reading.h"
-#include "backend/opencl/driver/device.h"
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "backend/hardware/card_care.h"
+#include "backend/rig/card_status.h"
+#include "backend/rig/job_board.h"
 #include "backend/rig/rate_meter.h"
 #include "base/log.h"
 
 namespace sluice {
 
-constexpr std::array rate_windows{Seconds{10}, Seconds{60}, Seconds{900}};
-using Rates = std::array<std::optional<double>, rate_windows.size()>;
+enum class CardLoss { failed, hung };
 
-enum class CardLoss { failed, hung, bad_settings };
+// What a card is to do. They are replaced as one, so that new settings never meet the old pool's algorithm.
+struct Orders {
+  opencl::Device device;  // With its tuning.
+  DeviceSettings settings;
+  std::shared_ptr<JobBoard> board;  // Null: the card is dismissed.
+  unsigned rank = 0;                // Among those that mine.
 
-struct CardStatus {
-  std::size_t index = 0;
-  Rates rates;
-  std::optional<double> recent_rate;  // Over the last second.
-  std::uint32_t batch_size = 0;
-  std::uint64_t checked = 0;  // Hashes that the CPU has computed again.
-  std::uint64_t wrong = 0;    // Those of them that differed.
-  std::uint64_t errors = 0;   // Failures of its driver.
-  bool retired = false;
-  bool hung = false;  // One of its threads will never end.
-  Reading reading;
-  Rest rest;
-  KernelSettings settings;  // In force.
+  // All that shapes the card's kernels for an algorithm. Nothing if it is disabled for that.
+  std::optional<KernelSettings> shape_for(const Algorithm& algorithm) const;
 };
 
 // One mining device: what its workers, the verifier and the reports share. Any thread may use it.
@@ -37,14 +32,37 @@ class Card {
   static constexpr std::size_t wrong_limit = 4;
   static constexpr std::size_t checks_remembered = 32;
 
-  Card(opencl::Device device, const Log& log, unsigned rank = 0);
+  Card(Host& host, Orders orders, const Log& log);
 
-  const opencl::Device& device() const { return device_; }
-  std::size_t index() const { return device_.identity.index; }
-  unsigned rank() const { return rank_; }  // Among those that mine.
+  const opencl::Device& device() const { return *device_; }
+  std::size_t index() const { return device_->identity.index; }
   const Log& log() const { return log_; }
+  CardCare& care() { return care_; }
 
-  void count_launch(Clock::time_point start, Clock::time_point end, double hashes, std::uint32_t batch_size);
+  // New settings for its kernels give a retired card another chance, unless it hangs.
+  void give(Orders orders);
+  std::shared_ptr<const Orders> orders() const;
+  // Gives its care the settings for the algorithm of the moment.
+  void tend();
+
+  // An empty reason resumes.
+  void pause(std::string reason);
+  Rest rest() const;
+
+  // Its workers let go of the device, and start again.
+  void restart();
+  std::uint64_t restarts() const;
+
+  // Another algorithm starts the averages anew.
+  void turn_to(const Algorithm& algorithm);
+  // To be held while a kernel or a table is built.
+  [[nodiscard]] std::shared_ptr<void> building();
+  void set_settings(KernelSettings settings);
+  // True if that is news.
+  bool set_obstacle(const std::string& obstacle);
+
+  void count_launch(const Algorithm& algorithm, Clock::time_point start, Clock::time_point end, double hashes,
+                    std::uint32_t batch_size);
   void count_check(bool right, Seconds cpu_time = {});
   // The wanted interval, or a longer one if probes would take more than 4% of a core.
   Seconds probe_interval(Seconds wanted) const;
@@ -53,26 +71,27 @@ class Card {
   std::uint64_t alarms() const;
   bool is_suspect() const;
 
-  void set_settings(KernelSettings settings);
-  void set_care(const Reading& reading, Rest rest);
-  Rest rest() const;
-
-  // True for the first call only.
-  bool retire(CardLoss loss);
+  // False if it was retired already.
+  bool retire(CardLoss loss, std::string reason);
   bool is_retired() const;
 
   CardStatus status() const;
 
  private:
-  const opencl::Device device_;
+  const std::shared_ptr<const opencl::Device> device_;
   const Log log_;
-  const unsigned rank_;
   mutable std::mutex mutex_;
+  std::shared_ptr<const Orders> orders_;
+  std::string pause_reason_;
+  std::uint64_t restarts_ = 0;
+  std::weak_ptr<void> building_;
   RateMeter meter_;
   CardStatus status_;
   std::bitset<checks_remembered> recent_wrong_;
   std::uint64_t alarms_ = 0;
   Seconds last_check_time_{};
+  std::mutex tending_;  // So that older settings never overtake newer ones.
+  CardCare care_;
 };
 
 }  // namespace sluice

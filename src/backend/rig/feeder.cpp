@@ -1,8 +1,10 @@
 #include "backend/rig/feeder.h"
 
 #include <fmt/format.h>
-#include <algorithm>
+
+#include <utility>
 #include <vector>
+
 #include "backend/opencl/search/self_test.h"
 
 namespace sluice {
@@ -12,56 +14,60 @@ constexpr Seconds sleep_without_work{0.1};
 
 }  // namespace
 
-Feeder::Feeder(Post post, std::unique_ptr<opencl::Searcher> searcher, std::optional<std::uint32_t> duty_cycle)
-    : post_(std::move(post)),
+Feeder::Feeder(Rig& rig, Card& card, std::uint32_t thread, Heartbeat& heartbeat, Log log,
+               std::unique_ptr<opencl::Searcher> searcher)
+    : rig_(rig),
+      card_(card),
+      thread_(thread),
+      heartbeat_(heartbeat),
+      log_(std::move(log)),
       searcher_(std::move(searcher)),
-      duty_cycle_(duty_cycle),
-      alarms_seen_(post_.gpu.alarms()),
-      next_recheck_(after(post_.workshop.settings.devices.recheck_time)) {}
+      alarms_seen_(card.alarms()) {}
 
-Seconds Feeder::advance(const JobPtr& job) {
-  if (post_.gpu.alarms() != alarms_seen_) {
+Seconds Feeder::advance(const Orders& orders, const JobPtr& job) {
+  if (card_.alarms() != alarms_seen_) {
     throw opencl::WrongAnswer(fmt::format("{} of its last {} checked hashes were wrong", Card::wrong_limit,
                                           Card::checks_remembered));
   }
-  if (job != job_) follow(job);
-  const double part = duty();
-  searcher_->set_duty(part);
+  const Rest rest = card_.rest();
+  const bool is_paused = !rest.pause_reason.empty();
+  if (job != job_ || orders.board != board_) follow(orders.board, job, is_paused);
+  searcher_->set_duty(is_paused ? 0 : rest.duty_cycle / 100.0);
   const std::vector<opencl::Finished> finished = searcher_->advance();
   for (const opencl::Finished& launch : finished) collect(launch);
-  if (!finished.empty() || !searcher_->is_waiting_for_device()) post_.heartbeat.beat();
+  if (!finished.empty() || !searcher_->is_waiting_for_device()) heartbeat_.beat();
 
-  if (Clock::now() < next_recheck_) {
+  if (since(last_recheck_) < orders.settings.recheck_time) {
     while (has_nonces_ && searcher_->wants_batch()) begin_batch();
-  } else if (job_ && part > 0 && searcher_->is_idle()) {
+  } else if (job_ && !is_paused && searcher_->is_idle()) {
     recheck();
   }
-  return searcher_->is_waiting_for_device() || (has_nonces_ && part > 0) ? searcher_->patience()
-                                                                         : sleep_without_work;
+  const bool is_hashing = has_nonces_ && !is_paused;
+  if (thread_ == 0) card_.care().set_hashing(is_hashing);
+  return is_hashing || searcher_->is_waiting_for_device() ? searcher_->patience() : sleep_without_work;
 }
 
-void Feeder::follow(const JobPtr& job) {
+void Feeder::follow(const std::shared_ptr<JobBoard>& board, const JobPtr& job, bool is_paused) {
   const bool voids_work = job_ && (!job || job->generation != job_->generation);
+  const bool may_be_paid =
+      job && batch_job_ && !is_paused && job->generation - batch_job_->generation <= batch_job_->grace;
   if (job && job_ && job->height != job_->height) last_probe_.reset();  // A height may bring a new program.
+  board_ = board;
   job_ = job;
   has_nonces_ = job != nullptr;
-  if (voids_work) searcher_->abandon();
-}
-
-double Feeder::duty() const {
-  const Rest rest = post_.gpu.rest();
-  return rest.pause_reason.empty() ? duty_cycle_.value_or(rest.duty_cycle) / 100.0 : 0;
+  if (voids_work && !may_be_paid) searcher_->abandon();
 }
 
 void Feeder::begin_batch() {
   const auto nonces = job_->nonces->take(searcher_->next_batch_size());
   has_nonces_ = nonces.has_value();
   if (!nonces)
-    return post_.log.warning("every nonce of job {} has been tried; waiting for the next", job_->id);
+    return log_.warning("every nonce of job {} has been tried; waiting for the next", job_->short_id());
   const auto count = static_cast<std::uint32_t>(nonces->count);
   // The last hash lies at the highest address, where a fault of layout or allocation shows first.
   const bool is_first = !last_probe_;
-  if (is_first) post_.heartbeat.beat_before_slow_work();
+  if (is_first) heartbeat_.beat_before_slow_work();
+  batch_job_ = job_;
   searcher_->begin({.input = job_->input_for(nonces->roll, nonces->first),
                     .height = job_->height.value_or(0),
                     .count = count,
@@ -69,48 +75,48 @@ void Feeder::begin_batch() {
                     .probe = is_first ? count - 1 : static_cast<std::uint32_t>(random_integer() % count),
                     .job = job_,
                     .nonces = *nonces});
-  post_.heartbeat.beat();
+  heartbeat_.beat();
 }
 
 void Feeder::recheck() {
-  post_.heartbeat.beat_before_slow_work();
-  opencl::self_test(*searcher_, 1, job_->height, post_.workshop.stop);
-  post_.log.verbose("passed its self-test again");
-  next_recheck_ = after(post_.workshop.settings.devices.recheck_time);
+  heartbeat_.beat_before_slow_work();
+  opencl::self_test(*searcher_, 1, job_->height, rig_.stopping());
+  log_.verbose("passed its self-test again");
+  last_recheck_ = Clock::now();
 }
 
 void Feeder::collect(const opencl::Finished& launch) {
   const opencl::Batch& batch = *launch.batch;
-  post_.gpu.count_launch(launch.start, launch.end, launch.hashes, batch.count);
+  card_.count_launch(searcher_->algorithm(), launch.start, launch.end, launch.hashes, batch.count);
   if (!launch.result) return;
   if (!launch.result->probe) throw opencl::WrongAnswer("a batch ended without a result");
-  if (!post_.workshop.board.is_live(*batch.job)) return;
   pass_on(batch, *launch.result);
+  if (!job_ || batch.job->generation != job_->generation) return;
   const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
-  post_.workshop.events.on_batch({.gpu = post_.gpu.index(),
-                                  .thread = post_.thread,
-                                  .start = launch.batch_start,
-                                  .end = launch.end,
-                                  .hashes = batch.count,
-                                  .is_warming_up = is_growing || searcher_->is_building()});
+  rig_.options().on_batch({.gpu = card_.index(),
+                           .thread = thread_,
+                           .start = launch.batch_start,
+                           .end = launch.end,
+                           .hashes = batch.count,
+                           .is_warming_up = is_growing || searcher_->is_building()});
 }
 
 void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& result) {
   const auto verify = [&](const opencl::Found& found, bool is_probe) {
     if (found.index >= batch.count) throw opencl::WrongAnswer("a result lies outside its batch");
     const Share share{batch.job, batch.nonces.roll, batch.nonces.first + found.index, found.digest,
-                      post_.gpu.index()};
-    return post_.workshop.verifier.submit({.gpu = &post_.gpu, .share = share, .is_probe = is_probe});
+                      card_.index()};
+    return rig_.verifier().submit({.card = &card_, .board = board_, .share = share, .is_probe = is_probe});
   };
-  const Seconds probe_interval = post_.gpu.probe_interval(post_.workshop.settings.probe_interval);
-  if (!last_probe_ || since(*last_probe_) >= probe_interval || post_.gpu.is_suspect()) {
+  const Seconds probe_interval = card_.probe_interval(rig_.options().probe_interval);
+  if (!last_probe_ || since(*last_probe_) >= probe_interval || card_.is_suspect()) {
     verify(*result.probe, true);
     last_probe_ = Clock::now();
   }
   std::uint32_t unchecked = 0;
   for (const opencl::Found& found : result.found) unchecked += verify(found, false) ? 0 : 1;
   if (result.overflow + unchecked > 0 && overflow_warning_.allows()) {
-    post_.log.warning(
+    log_.warning(
         "{} results were lost: {}. The difficulty is far too low for this device",
         result.overflow + unchecked,
         result.overflow > 0 ? "a batch found more than its buffer holds" : "the CPU cannot check so many");

@@ -3,45 +3,42 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+
 #include "backend/opencl/search/searcher.h"
-#include "backend/rig/card.h"
 #include "backend/rig/heartbeat.h"
-#include "backend/rig/workshop.h"
+#include "backend/rig/rig.h"
 
 namespace sluice {
 
-// Feeds one searcher with the nonces of the newest job, and passes on what it finds.
+// Feeds one searcher with the nonces of the newest job, and passes on all that it finds.
 class Feeder {
  public:
-  struct Post {
-    Workshop& workshop;
-    Card& gpu;
-    std::uint32_t thread;
-    Heartbeat& heartbeat;
-    Log log;
-  };
+  Feeder(Rig& rig, Card& card, std::uint32_t thread, Heartbeat& heartbeat, Log log,
+         std::unique_ptr<opencl::Searcher> searcher);
 
-  Feeder(Post post, std::unique_ptr<opencl::Searcher> searcher, std::optional<std::uint32_t> duty_cycle);
-
-  // Returns how long the caller may sleep. Throws ClError or WrongAnswer.
-  Seconds advance(const JobPtr& job);
+  // Returns how long the caller may sleep. Throws what the searcher throws, or WrongAnswer.
+  Seconds advance(const Orders& orders, const JobPtr& job);
 
  private:
-  void follow(const JobPtr& job);
-  double duty() const;
+  void follow(const std::shared_ptr<JobBoard>& board, const JobPtr& job, bool is_paused);
   void begin_batch();
   void recheck();
   void collect(const opencl::Finished& launch);
   void pass_on(const opencl::Batch& batch, const opencl::BatchResult& result);
 
-  Post post_;
+  Rig& rig_;
+  Card& card_;
+  std::uint32_t thread_;
+  Heartbeat& heartbeat_;
+  Log log_;
   std::unique_ptr<opencl::Searcher> searcher_;
-  std::optional<std::uint32_t> duty_cycle_;
+  std::shared_ptr<JobBoard> board_;
   JobPtr job_;
+  JobPtr batch_job_;  // Of the batch that was begun last.
   bool has_nonces_ = false;
   std::uint64_t alarms_seen_;
   std::optional<Clock::time_point> last_probe_;
-  Clock::time_point next_recheck_;
+  Clock::time_point last_recheck_ = Clock::now();
   Throttle overflow_warning_{Seconds{60}};
 };
 

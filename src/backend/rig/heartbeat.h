@@ -11,6 +11,7 @@ class Heartbeat {
  public:
   explicit Heartbeat(Seconds timeout) : timeout_(timeout) { beat_before_slow_work(); }
 
+  void set_timeout(Seconds timeout) { timeout_ = timeout; }
   void beat() { left_ = ticks_in(timeout_); }
   void beat_before_slow_work() { left_ = ticks_in(20 * timeout_); }
 

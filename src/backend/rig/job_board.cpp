@@ -1,9 +1,12 @@
 #include "backend/rig/job_board.h"
 
+#include <utility>
+
 namespace sluice {
 
 void JobBoard::post(JobPtr job) {
   const std::scoped_lock lock(mutex_);
+  if (job) algorithm_ = job->algorithm;
   job_ = std::move(job);
   changed_.notify_all();
 }
@@ -13,14 +16,18 @@ JobPtr JobBoard::current() const {
   return job_;
 }
 
-bool JobBoard::is_live(const Job& job) const {
-  const JobPtr newest = current();
-  return newest && newest->generation == job.generation;
+const Algorithm* JobBoard::algorithm() const {
+  const std::scoped_lock lock(mutex_);
+  return algorithm_;
 }
 
 void JobBoard::wait(const JobPtr& seen, Seconds time) const {
   std::unique_lock lock(mutex_);
   changed_.wait_until(lock, after(time), [&] { return job_ != seen; });
+}
+
+void JobBoard::hand_in(const Share& share) const {
+  if (on_share_) on_share_(share);
 }
 
 }  // namespace sluice

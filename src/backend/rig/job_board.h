@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "base/clock.h"
@@ -8,22 +9,33 @@
 
 namespace sluice {
 
-// The newest job, for every worker to see.
+// Where the cards that mine together see the newest job, and hand in their shares.
 class JobBoard {
  public:
+  // The kernels of `expected`, if it is known, are built while the first job is awaited. `on_share` is called
+  // on the verifier's threads, and must not wait.
+  explicit JobBoard(const Algorithm* expected, std::function<void(const Share&)> on_share = {})
+      : expected_(expected), on_share_(std::move(on_share)), algorithm_(expected) {}
+
   // Null: there is no work.
   void post(JobPtr job);
   JobPtr current() const;
 
-  // Whether work on this job can still earn a share.
-  bool is_live(const Job& job) const;
+  const Algorithm* expected() const { return expected_; }
+  // Of the last job, or else the expected one.
+  const Algorithm* algorithm() const;
 
   // Sleeps, but no longer than `seen` stays the newest job.
   void wait(const JobPtr& seen, Seconds time) const;
 
+  void hand_in(const Share& share) const;
+
  private:
+  const Algorithm* const expected_;
+  const std::function<void(const Share&)> on_share_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
+  const Algorithm* algorithm_;
   JobPtr job_;
 };
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace sluice {
 
-Verifier::Verifier(const JobBoard& board, std::function<void(Share)> on_share,
-                   std::shared_ptr<ethash::LightCaches> light_caches)
-    : board_(board), on_share_(std::move(on_share)), light_caches_(std::move(light_caches)) {
+Verifier::Verifier(std::shared_ptr<ethash::LightCaches> light_caches)
+    : light_caches_(std::move(light_caches)) {
   const unsigned count = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 2U);
   for (unsigned i = 0; i < count; ++i) threads_.emplace_back([this] { run(); });
 }
@@ -23,52 +23,56 @@ Verifier::~Verifier() {
 
 bool Verifier::submit(Candidate candidate) {
   const std::scoped_lock lock(mutex_);
-  if (waiting_.size() >= max_waiting) return false;
+  const bool has_room = waiting_.size() < max_waiting;
+  if (!has_room) waiting_.pop_front();
   waiting_.push_back(std::move(candidate));
   changed_.notify_one();
-  return true;
+  return has_room;
 }
 
 std::optional<Candidate> Verifier::next() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return closing_ || !waiting_.empty(); });
   if (closing_) return std::nullopt;
-  Candidate candidate = std::move(waiting_.front());
-  waiting_.pop_front();
+  Candidate candidate = std::move(waiting_.back());
+  waiting_.pop_back();
   return candidate;
 }
 
 void Verifier::run() {
-  const Algorithm* algorithm = nullptr;
-  std::unique_ptr<Hasher> hasher;
+  constexpr std::size_t most_hashers = 4;  // One for each coin that is mined at a time.
+  std::map<const Algorithm*, std::unique_ptr<Hasher>> hashers;
   while (const auto candidate = next()) {
-    const Job& job = *candidate->share.job;
-    if (!candidate->is_probe && !board_.is_live(job)) continue;
+    const Algorithm& algorithm = *candidate->share.job->algorithm;
     try {
-      if (algorithm != job.algorithm) hasher = job.algorithm->make_hasher(*job.algorithm);
-      if (light_caches_) hasher->share_caches(light_caches_);
-      algorithm = job.algorithm;
+      if (hashers.size() >= most_hashers && !hashers.contains(&algorithm)) hashers.clear();
+      std::unique_ptr<Hasher>& hasher = hashers[&algorithm];
+      if (!hasher) {
+        hasher = algorithm.make_hasher(algorithm);
+        hasher->share_caches(light_caches_);
+      }
       check(*candidate, *hasher);
     } catch (const std::exception& error) {
-      candidate->gpu->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
+      candidate->card->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
     }
   }
 }
 
-void Verifier::check(const Candidate& candidate, Hasher& hasher) const {
+void Verifier::check(const Candidate& candidate, Hasher& hasher) {
   const Share& share = candidate.share;
   const Job& job = *share.job;
   const Clock::time_point start = Clock::now();
   const Digest digest = hasher.hash(share.input(), job.height.value_or(0));
-  candidate.gpu->count_check(digest == share.digest, since(start));
+  candidate.card->count_check(digest == share.digest, since(start));
   if (digest != share.digest) {
-    const std::uint64_t wrong = candidate.gpu->status().wrong;
+    const std::uint64_t wrong = candidate.card->status().wrong;
     // Only the 1st, 2nd, 4th and so on, or a broken card would flood the log.
     if (!std::has_single_bit(wrong)) return;
-    candidate.gpu->log().error("wrong hash for nonce {}, not submitted ({} so far). Is the card overclocked?",
-                               to_hex(share.nonce_bytes()), wrong);
+    candidate.card->log().error(
+        "wrong hash for nonce {}, not submitted ({} so far). Is the card overclocked?",
+        to_hex(share.nonce_bytes()), wrong);
   } else if (!candidate.is_probe && job.target.met_by(digest.hash, job.algorithm->hash_order)) {
-    on_share_(share);
+    candidate.board->hand_in(share);
   }
 }
 

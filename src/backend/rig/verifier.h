@@ -2,45 +2,44 @@
 
 #include <condition_variable>
 #include <deque>
-#include <functional>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 #include "backend/rig/card.h"
 #include "backend/rig/job_board.h"
+#include "crypto/ethash/light_cache.h"
 
 namespace sluice {
 
 struct Candidate {
-  Card* gpu = nullptr;
-  Share share;            // With the digest that the device gave.
-  bool is_probe = false;  // A spot check of the device, and no find.
+  Card* card = nullptr;
+  std::shared_ptr<const JobBoard> board;  // That gets the share.
+  Share share;                            // With the digest that the device gave.
+  bool is_probe = false;                  // A spot check of the device, and no find.
 };
 
 // Hashes each candidate again on the CPU, on threads of its own. Only a match that meets the whole target
-// becomes a share.
+// becomes a share. The newest goes first, so that a backlog does not make every share late.
 class Verifier {
  public:
   static constexpr std::size_t max_waiting = 1024;
 
-  Verifier(const JobBoard& board, std::function<void(Share)> on_share,
-           std::shared_ptr<ethash::LightCaches> light_caches = nullptr);
+  explicit Verifier(std::shared_ptr<ethash::LightCaches> light_caches);
   ~Verifier();
   Verifier(const Verifier&) = delete;
   Verifier& operator=(const Verifier&) = delete;
 
-  // False if too many are waiting.
+  // False if too many are waiting, and the oldest is dropped.
   bool submit(Candidate candidate);
 
  private:
   std::optional<Candidate> next();
   void run();
-  void check(const Candidate& candidate, Hasher& hasher) const;
+  static void check(const Candidate& candidate, Hasher& hasher);
 
-  const JobBoard& board_;
-  std::function<void(Share)> on_share_;
-  std::shared_ptr<ethash::LightCaches> light_caches_;
+  const std::shared_ptr<ethash::LightCaches> light_caches_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Candidate> waiting_;

@@ -1,7 +1,13 @@
 #include "backend/rig/worker.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
 #include "backend/opencl/search/self_test.h"
+#include "base/errors.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -10,15 +16,16 @@ namespace {
 constexpr Seconds idle_sleep{0.1};
 constexpr Seconds first_back_off{1};
 constexpr Seconds time_to_prove_healthy{600};
+constexpr Seconds time_between_tries{300};
 
 }  // namespace
 
-Worker::Worker(Workshop& workshop, Card& gpu, std::uint32_t number)
-    : workshop_(workshop),
-      gpu_(gpu),
+Worker::Worker(Rig& rig, Card& card, std::uint32_t number)
+    : rig_(rig),
+      card_(card),
       number_(number),
-      log_(number == 0 ? gpu.log() : gpu.log().named(fmt::format("thread {}", number + 1))),
-      heartbeat_(workshop.settings.devices.hang_timeout),
+      log_(number == 0 ? card.log() : card.log().named(fmt::format("thread {}", number + 1))),
+      heartbeat_(card.orders()->settings.hang_timeout),
       thread_([this] { run(); }) {}
 
 void Worker::check_heartbeat() {
@@ -27,96 +34,169 @@ void Worker::check_heartbeat() {
 }
 
 void Worker::run() {
-  while (!workshop_.stop.requested() && !gpu_.is_retired()) {
+  while (!rig_.stopping().requested()) {
     try {
       step();
     } catch (const Interrupted&) {
       // By a stop, or by a job that wants other work.
     } catch (const opencl::ClError& error) {
-      recover(error);
+      recover(error, error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE);
     } catch (const opencl::WrongAnswer& error) {
-      // If it was never right, every kernel has been tried already.
-      has_worked_ ? recover(error) : retire(error.what(), CardLoss::failed);
+      // A self-test that fails has been through every kernel already.
+      const bool is_at_fault = feeder_ || (is_proven_ && !task_.algorithm->needs_height);
+      is_at_fault ? recover(error) : stumble(error);
+    } catch (const NoDeviceError& error) {
+      stand_by(error.what());
     } catch (const UsageError& error) {
-      retire(error.what(), CardLoss::bad_settings);
+      stand_by(error.what());
+    } catch (const opencl::BuildError& error) {
+      stumble(error);
+    } catch (const opencl::WorkGroupTooLarge& error) {
+      stumble(error);
     } catch (const std::exception& error) {
-      retire(error.what(), CardLoss::failed);
+      recover(error, dynamic_cast<const std::bad_alloc*>(&error) != nullptr);
     }
+    building_.reset();
   }
   close();
 }
 
 void Worker::step() {
-  if (failures_ > 0 && since(last_failure_) > time_to_prove_healthy) {
-    log_.info("no failure for {}, so it goes back to its full size", format_duration(time_to_prove_healthy));
+  take_orders();
+  if (last_failure_ && since(*last_failure_) > time_to_prove_healthy) {
+    log_.info("no failure for {}, so it tries its best settings again",
+              format_duration(time_to_prove_healthy));
     failures_ = 0;
+    last_failure_.reset();
     close();
   }
-  const JobPtr job = workshop_.board.current();
-  const Algorithm* wanted = job ? job->algorithm : algorithm_;
-  if (const Algorithm* expected = workshop_.settings.expected; !wanted && expected && !expected->needs_height)
-    wanted = expected;
+  const JobPtr job = task_.algorithm ? orders_->board->current() : nullptr;
+  if (job && job->algorithm != task_.algorithm) return;  // It has only just come.
+  if (job && job->algorithm->needs_height) height_ = job->height;
   // A build takes long enough for another job to come, so the step ends with it.
-  if (wanted != algorithm_) return open(*wanted, job ? job->height : std::nullopt);
+  if (may_open(job)) return open();
   if (!feeder_) heartbeat_.beat();
-  workshop_.board.wait(job, feeder_ ? feeder_->advance(job) : idle_sleep);
+  const Seconds patience = feeder_ ? feeder_->advance(*orders_, job) : idle_sleep;
+  if (!orders_->board) return rig_.stopping().sleep(patience);
+  orders_->board->wait(task_.algorithm ? job : orders_->board->current(), patience);
 }
 
-void Worker::open(const Algorithm& algorithm, std::optional<std::uint64_t> height) {
+void Worker::take_orders() {
+  std::shared_ptr<const Orders> orders = card_.orders();
+  const Algorithm* const algorithm =
+      orders->board && !card_.is_retired() ? orders->board->algorithm() : nullptr;
+  const std::uint64_t restarts = card_.restarts();
+  if (orders == orders_ && algorithm == task_.algorithm && restarts == task_.restarts) return;
+  orders_ = std::move(orders);
+  heartbeat_.set_timeout(orders_->settings.hang_timeout);
+  Task task{algorithm, algorithm ? orders_->shape_for(*algorithm) : std::nullopt, restarts};
+  if (task == task_) return;
+
   close();
-  heartbeat_.beat_before_slow_work();
-  const DeviceSettings& settings = workshop_.settings.devices;
-  const KernelSettings wanted = settings.for_device(gpu_.device().identity, algorithm);
-  if (!settings.is_enabled(gpu_.device().identity, algorithm)) {
-    if (number_ == 0) log_.info("disabled for {}", algorithm.name);
-  } else if (number_ < opencl::threads_for(gpu_.device(), algorithm, settings)) {
-    auto searcher = opencl::open_searcher(
-        {.device = gpu_.device(),
-         .algorithm = algorithm,
-         .wanted = wanted,
-         .cache = workshop_.cache,
-         .log = log_,
-         .stop = workshop_.stop,
-         .height = height,
-         .failures = failures_,
-         .build_control = {.newest_job = [this] { return workshop_.board.current(); },
-                           .on_progress = [this] { heartbeat_.beat_before_slow_work(); },
-                           .delay = gpu_.rank() * settings.dataset_stagger,
-                           .light_caches = workshop_.light_caches}});
-    gpu_.set_settings(searcher->plan().settings());
-    feeder_.emplace(Feeder::Post{workshop_, gpu_, number_, heartbeat_, log_}, std::move(searcher),
-                    settings.for_card(gpu_.device().identity, algorithm).duty_cycle);
-    has_worked_ = true;
+  task_ = std::move(task);
+  height_.reset();
+  setback_.reset();
+  is_proven_ = false;
+  if (!algorithm) {
+    failures_ = 0;
+    last_failure_.reset();
+    return;
   }
-  algorithm_ = &algorithm;
+  card_.turn_to(*algorithm);
+  if (number_ > 0) return;
+  const std::string obstacle = task_.shape ? "" : fmt::format("disabled for {}", algorithm->name);
+  if (card_.set_obstacle(obstacle)) log_.info("{}", obstacle.empty() ? "resumed" : "idle: " + obstacle);
+}
+
+bool Worker::may_open(const JobPtr& job) const {
+  if (feeder_ || !task_.shape || number_ >= task_.shape->threads.value_or(1)) return false;
+  if (setback_ && setback_->height == height_ && since(setback_->time) < time_between_tries) return false;
+  return (job || !task_.algorithm->needs_height) && card_.rest().pause_reason.empty();
+}
+
+void Worker::open() {
+  const auto on_progress = [this] {
+    heartbeat_.beat_before_slow_work();
+    if (!building_) building_ = card_.building();
+  };
+  const auto newest_job = [this] {
+    const std::shared_ptr<JobBoard> board = card_.orders()->board;
+    return board ? board->current() : nullptr;
+  };
+  on_progress();
+  auto searcher = opencl::open_searcher(
+      {.device = orders_->device,
+       .algorithm = *task_.algorithm,
+       .wanted = orders_->settings.for_device(orders_->device.identity, *task_.algorithm),
+       .cache = rig_.cache(),
+       .log = log_,
+       .stop = rig_.stopping(),
+       .height = height_,
+       .failures = failures_,
+       .build_control = {.newest_job = newest_job,
+                         .on_progress = on_progress,
+                         .delay = orders_->rank * orders_->settings.dataset_stagger,
+                         .light_caches = rig_.light_caches()}});
+  card_.set_settings(searcher->plan().settings());
+  if (setback_ && card_.set_obstacle("")) log_.info("resumed");
+  setback_.reset();
+  feeder_.emplace(rig_, card_, number_, heartbeat_, log_, std::move(searcher));
+  has_worked_ = is_proven_ = true;
 }
 
 void Worker::close() {
+  if (number_ == 0) card_.care().set_hashing(false);
   feeder_.reset();
-  algorithm_ = nullptr;
 }
 
-void Worker::recover(const std::exception& error) {
-  gpu_.count_error();
+void Worker::recover(const std::exception& error, bool is_short_of_memory) {
+  card_.count_error();
   if (++failures_ > max_retries) {
-    return retire(fmt::format("{}, and {} new starts did not help", error.what(), max_retries),
-                  CardLoss::failed);
+    const std::string reason = fmt::format("{}, and {} new starts did not help", error.what(), max_retries);
+    if (!is_short_of_memory) return retire(reason, CardLoss::failed);
+    failures_ = 0;
+    last_failure_.reset();
+    return stand_by(reason);
   }
-  const Seconds pause = first_back_off * (1U << (failures_ - 1));
+  const Seconds pause = std::max<Seconds>(first_back_off * (1U << (failures_ - 1)),
+                                          orders_->settings.defaults.rest_after_reset);
   log_.error("{}. In {} it starts again, with a new context and half the batch (try {} of {})", error.what(),
              format_duration(pause), failures_, max_retries);
   heartbeat_.beat();
   close();
   heartbeat_.beat_before_slow_work();
-  workshop_.stop.wait_for(pause);
+  rig_.stopping().wait_for(pause);
   last_failure_ = Clock::now();
 }
 
-void Worker::retire(std::string_view reason, CardLoss loss) {
-  if (!gpu_.retire(loss)) return;
-  log_.write_lines(Level::error, reason);
-  if (loss != CardLoss::bad_settings) log_.error("retired");
-  workshop_.events.on_gpu_lost(loss);
+// For a program that does not build, or gives wrong answers.
+void Worker::stumble(const std::exception& error) {
+  // A new height has brought it. Opening again takes it through the fallbacks that the first one had.
+  if (feeder_) {
+    log_.write_lines(Level::warning, error.what());
+    close();
+    last_failure_ = Clock::now();
+    rig_.stopping().wait_for(first_back_off);
+    return;
+  }
+  const bool is_hopeless =
+      !has_worked_ && task_.algorithm == orders_->board->expected() && !task_.algorithm->needs_height;
+  is_hopeless ? retire(error.what(), CardLoss::failed) : stand_by(error.what());
+}
+
+void Worker::stand_by(const std::string& reason) {
+  if (!rig_.options().awaits_other_work) return retire(reason, CardLoss::failed);
+  close();
+  setback_ = Setback{height_};
+  if (!card_.set_obstacle(reason.substr(0, reason.find('\n')))) return;
+  log_.write_lines(Level::error, "idle: " + reason);
+  log_.info("it waits for work that it can do");
+}
+
+void Worker::retire(const std::string& reason, CardLoss loss) {
+  if (!card_.retire(loss, reason.substr(0, reason.find('\n')))) return;
+  log_.write_lines(Level::error, "retired: " + reason);
+  rig_.options().on_card_lost(loss);
 }
 
 }  // namespace sluice

@@ -1,45 +1,73 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <thread>
+
 #include "backend/rig/feeder.h"
 
 namespace sluice {
 
-// A thread that keeps one GPU mining, through changes of algorithm and failures of the driver, until the
-// workshop stops or the GPU is retired.
+// A thread that keeps one card mining until the rig stops: through new orders, changes of algorithm, work
+// that the card cannot do, and failures of its driver.
 class Worker {
  public:
   static constexpr unsigned max_retries = 3;
 
-  Worker(Workshop& workshop, Card& gpu, std::uint32_t number);
+  Worker(Rig& rig, Card& card, std::uint32_t number);
   ~Worker() { thread_.join(); }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
+
+  const Card& card() const { return card_; }
 
   // For the watchdog's thread, once a tick.
   void check_heartbeat();
 
  private:
+  // What the worker has set out to do. It starts again if any of this changes.
+  struct Task {
+    const Algorithm* algorithm = nullptr;
+    std::optional<KernelSettings> shape;
+    std::uint64_t restarts = 0;
+
+    bool operator==(const Task&) const = default;
+  };
+
+  // A task that could not be done. It is tried again at another height, or after a while.
+  struct Setback {
+    std::optional<std::uint64_t> height;
+    Clock::time_point time = Clock::now();
+  };
+
   void run();
   void step();
-  void open(const Algorithm& algorithm, std::optional<std::uint64_t> height);
+  void take_orders();
+  bool may_open(const JobPtr& job) const;
+  void open();
   void close();
-  void recover(const std::exception& error);
-  void retire(std::string_view reason, CardLoss loss);
+  void recover(const std::exception& error, bool is_short_of_memory = false);
+  void stumble(const std::exception& error);
+  void stand_by(const std::string& reason);
+  void retire(const std::string& reason, CardLoss loss);
 
-  Workshop& workshop_;
-  Card& gpu_;
-  std::uint32_t number_;  // Among the GPU's threads.
+  Rig& rig_;
+  Card& card_;
+  std::uint32_t number_;  // Among the card's threads.
   Log log_;
+  std::shared_ptr<const Orders> orders_;
   Heartbeat heartbeat_;
-  const Algorithm* algorithm_ = nullptr;
-  std::optional<Feeder> feeder_;  // None if this thread is to sit the algorithm out.
-  bool has_worked_ = false;
+  Task task_;
+  std::optional<std::uint64_t> height_;  // Of the newest job, if the hash depends on it.
+  std::optional<Setback> setback_;
+  std::shared_ptr<void> building_;
+  std::optional<Feeder> feeder_;
+  bool has_worked_ = false;  // At any task.
+  bool is_proven_ = false;   // At this one.
   unsigned failures_ = 0;
-  Clock::time_point last_failure_;
+  std::optional<Clock::time_point> last_failure_;  // Set while it may run below its best.
   std::thread thread_;
 };
 

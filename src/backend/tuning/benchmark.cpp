@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <ctime>
 
-#include "backend/rig/farm.h"
+#include "backend/opencl/search/plan.h"
+#include "backend/rig/rig.h"
+#include "base/errors.h"
 #include "base/progress.h"
 
 namespace sluice {
@@ -66,21 +68,24 @@ class Benchmark {
       : request_(request),
         log_(log),
         stop_(stop),
-        farm_(request.devices,
-              {.devices = request.settings, .expected = &request.algorithm, .probe_interval = Seconds{3}},
-              {.on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
-               .on_gpu_lost =
-                   [this](CardLoss loss) {
-                     if (loss == CardLoss::hung) request_.on_hang();
-                   }},
-              log) {}
+        rig_(request.settings,
+             {.probe_interval = Seconds{3},
+              .awaits_other_work = false,
+              .on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
+              .on_card_lost =
+                  [this](CardLoss loss) {
+                    if (loss == CardLoss::hung) request_.on_hang();
+                  }},
+             log) {
+    rig_.assign({{request.devices, board_}}, request.settings);
+  }
 
   BenchResult run() {
     post_job();
     await_batches_after(Clock::now());
     log_.verbose("the warm-up is over");
     BenchResult result = measure();
-    result.gpus = farm_.status();
+    result.gpus = rig_.status();
     for (const CardStatus& gpu : result.gpus) result.checked += gpu.checked;
     return result;
   }
@@ -113,7 +118,7 @@ class Benchmark {
     BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds};
 
     await_batches_after(end);
-    for (const CardStatus& gpu : farm_.status())
+    for (const CardStatus& gpu : rig_.status())
       result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
     if (request_.job_time) result.useful_rate = measure_useful_rate(first_job);
     return result;
@@ -126,21 +131,21 @@ class Benchmark {
       post_job();
     }
     stop_.sleep(*request_.job_time - since(start));
-    farm_.set_job(nullptr);
+    board_->post(nullptr);
     const Clock::time_point end = Clock::now();
     double hashes = 0;
-    for (const CardStatus& gpu : farm_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
+    for (const CardStatus& gpu : rig_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
     return hashes / Seconds(end - start).count();
   }
 
-  void post_job() { farm_.set_job(issuer_.issue(made_up_job(request_))); }
+  void post_job() { board_->post(issuer_.issue(made_up_job(request_))); }
 
   std::uint32_t threads_of(std::size_t device) const {
     return opencl::threads_for(request_.devices[device], request_.algorithm, request_.settings);
   }
 
   bool has_batches_after(Clock::time_point time) const {
-    const std::vector<CardStatus> gpus = farm_.status();
+    const std::vector<CardStatus> gpus = rig_.status();
     for (const CardStatus& gpu : gpus) {
       if (gpu.wrong > 0)
         throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
@@ -169,7 +174,8 @@ class Benchmark {
   const Stop& stop_;
   Ledger ledger_;
   JobIssuer issuer_;
-  Farm farm_;
+  std::shared_ptr<JobBoard> board_ = std::make_shared<JobBoard>(&request_.algorithm);
+  Rig rig_;
 };
 
 }  // namespace

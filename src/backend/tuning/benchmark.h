@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backend/opencl/driver/device.h"
-#include "backend/rig/card.h"
+#include "backend/rig/card_status.h"
 #include "base/log.h"
 #include "base/stop.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/miner.h"
+#include "app/mining/miner.h"
 #include "platform/terminal.h"
 
 namespace sluice {

@@ -1,7 +1,7 @@
-#include "app/keyboard.h"
+#include "app/control/keyboard.h"
 
 #include <cctype>
-#include "app/report.h"
+#include "app/reports/report.h"
 
 namespace sluice {
 
@@ -24,10 +24,9 @@ void Keyboard::press(char key) {
     case 'c':
       return report_connection(log_, miner_.snapshot());
     case 'e':
-      for (const CardStatus& gpu : miner_.snapshot().gpus) report_health(log_, gpu);
-      return;
+      return report_health(log_, miner_.snapshot());
     case 'q':
-      return miner_.finish(ExitStatus::done);
+      return miner_.finish(ExitStatus::done, "on request");
     case '?':
       return log_.info("keys: h hash rate, p pause, r resume, s results, c connection, e health, q quit");
     default:

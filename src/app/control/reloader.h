@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 #include "app/api/api.h"
-#include "app/miner.h"
+#include "app/mining/miner.h"
 
 namespace sluice {
 
@@ -18,18 +18,17 @@ class Reloader {
   using Stamps = std::vector<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
   struct Checked {
     Invocation invocation;
-    std::vector<opencl::Device> devices;
+    Layout layout;
   };
 
   Stamps stamps() const;
   void poll();
-  Checked check(const Config& old, const Snapshot& now) const;
+  Checked check(const DeviceSettings& old, Inventory inventory) const;
   void apply(Checked checked);
 
   const App& app_;
   Miner& miner_;
   Api& api_;
-  Config config_;
   Stamps loaded_;
   Stamps seen_;
   std::future<Checked> checking_;  // Off the loop, since it asks the drivers.

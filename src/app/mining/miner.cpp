@@ -1,0 +1,286 @@
+#include "app/mining/miner.h"
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <utility>
+
+#include "app/reports/report.h"
+#include "app/reports/summary.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "platform/machine.h"
+
+namespace sluice {
+namespace {
+
+constexpr Seconds tick_time{0.25};
+constexpr Seconds longest_tick{3};  // After a longer one, the process was stopped.
+
+Layout first_layout(const Config& config, const Log& log) {
+  log.info("sluice {}", version());
+  return lay_out(config, take_inventory(config.devices, log), log);
+}
+
+std::vector<std::size_t> indexes_of(const std::vector<opencl::Device>& devices) {
+  std::vector<std::size_t> indexes;
+  indexes.reserve(devices.size());
+  for (const opencl::Device& device : devices) indexes.push_back(device.identity.index);
+  return indexes;
+}
+
+// How well a running group can go on as the wanted one. Its live connection counts for most.
+int likeness(const PoolGroup& group, const GroupLayout& wanted) {
+  int score = group.cards() == indexes_of(wanted.devices) ? 1 : 0;
+  for (const PoolSettings& pool : wanted.network.pools) {
+    if (std::ranges::count(group.network().pools, pool) > 0) score += 2;
+  }
+  return group.network().pools.front() == wanted.network.pools.front() ? score + 100 : score;
+}
+
+std::string_view kind_of(const PoolChange& change) {
+  if (change.kind == PoolChange::Kind::down) return "pool-down";
+  return change.kind == PoolChange::Kind::up ? "pool-up" : "backup";
+}
+
+}  // namespace
+
+Miner::Miner(const App& app, Loop& loop, const Config& config)
+    : app_(app),
+      config_(config),
+      layout_(first_layout(config, app.log)),
+      record_(app.log),
+      loop_(loop),
+      mailbox_(loop),
+      stop_watch_(app.shutdown.stop(),
+                  [this] { mailbox_.post([this] { finish(ExitStatus::done, "by a signal"); }); }),
+      tick_timer_(loop),
+      report_timer_(loop),
+      hook_(app.log),
+      rig_(config.devices,
+           {.awaits_other_work = app.invocation.command != Command::demo,
+            .on_card_lost = [this](CardLoss) { mailbox_.post([this] { take_loss(); }); }},
+           app.log),
+      night_watch_(rig_, app.log,
+                   [this](std::string_view kind, const std::string& text) { tell(kind, text); }) {
+  for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
+  arrange();
+}
+
+ExitStatus Miner::run(std::optional<std::uint64_t> wanted_shares) {
+  wanted_shares_ = wanted_shares;
+  schedule_reports();
+  loop_.on_return([this](Seconds time) { take_absence(time); });
+  start_ = last_tick_ = Clock::now();
+  tick_timer_.every(tick_time, [this] { tick(); });
+  try {
+    loop_.run();
+  } catch (const std::exception& error) {
+    finish(ExitStatus::failure, fmt::format("by an error: {}", error.what()));
+    throw;
+  }
+  return exit_status_.value_or(ExitStatus::done);
+}
+
+void Miner::finish(ExitStatus status, const std::string& reason) {
+  if (exit_status_) return;
+  exit_status_ = status;
+  app_.shutdown.begin(status);
+  record_.withdraw();
+  keep_books(since(last_tick_));
+  const Snapshot now = snapshot();
+  report_rates(app_.log, now);
+  for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
+  announce("stopped", "stopping " + reason);
+  hook_.close();
+  rig_.stop();
+  loop_.stop();
+}
+
+Snapshot Miner::snapshot() const {
+  Snapshot now{.uptime = since(start_), .paused = paused_, .missing = layout_.missing, .journal = journal_};
+  const std::vector<CardStatus> cards = rig_.status();
+  for (const auto& group : groups_) now.groups.push_back(group->snapshot(cards));
+  return now;
+}
+
+void Miner::set_paused(bool paused, std::optional<std::size_t> gpu) {
+  const std::set<std::size_t> before = paused_cards_;
+  for (const CardStatus& card : rig_.status()) {
+    if (card.index != gpu.value_or(card.index)) continue;
+    paused_cards_.erase(card.index);
+    if (paused) paused_cards_.insert(card.index);
+  }
+  if (!gpu || !paused) paused_ = paused;
+  if (paused_cards_ == before) return;
+  announce(paused ? "card-paused" : "card-resumed",
+           fmt::format("{}{} on request", gpu ? fmt::format("GPU {}: ", *gpu) : "",
+                       paused ? "paused" : "resumed"));
+  apply_pauses();
+}
+
+void Miner::prefer_pool(const std::string& address) {
+  for (const auto& group : groups_) {
+    const std::vector<PoolSettings>& pools = group->network().pools;
+    const auto pool =
+        std::ranges::find(pools, address, [](const PoolSettings& it) { return it.address.text(); });
+    if (pool != pools.end()) group->prefer(static_cast<std::size_t>(pool - pools.begin()));
+  }
+}
+
+void Miner::reconfigure(const Config& config, Layout layout) {
+  if (exit_status_) return;
+  const Seconds print_time = std::exchange(config_, config).print_time;
+  if (config.print_time != print_time) schedule_reports();
+  layout_ = std::move(layout);
+  arrange();
+}
+
+// The running group that is most like the wanted one, or null.
+std::unique_ptr<PoolGroup> Miner::take_group_for(const GroupLayout& wanted, bool must_match) {
+  const auto best =
+      std::ranges::max_element(groups_, {}, [&](const auto& it) { return likeness(*it, wanted); });
+  if (best == groups_.end()) return nullptr;
+  if (must_match && (*best)->network().pools.front() != wanted.network.pools.front()) return nullptr;
+  std::unique_ptr<PoolGroup> group = std::move(*best);
+  groups_.erase(best);
+  return group;
+}
+
+void Miner::arrange() {
+  std::vector<std::unique_ptr<PoolGroup>> groups(layout_.groups.size());
+  for (const bool must_match : {true, false}) {
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      if (!groups[i]) groups[i] = take_group_for(layout_.groups[i], must_match);
+    }
+  }
+  std::vector<Crew> crews;
+  std::vector<opencl::Device> devices;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const GroupLayout& wanted = layout_.groups[i];
+    if (!groups[i]) {
+      groups[i] = std::make_unique<PoolGroup>(
+          loop_, mailbox_, wanted.network, app_.log,
+          GroupEvents{.on_find = [this](const PoolGroup& group,
+                                        const Share& it) { night_watch_.count_find(group, it.gpu); },
+                      .on_fate = [this](const PoolGroup& group, const Share& it,
+                                        Fate fate) { take_fate(group, it, fate); },
+                      .on_change = [this](const PoolChange& it) { tell(kind_of(it), it.text); }});
+    }
+    PoolGroup& group = *groups[i];
+    group.set_name(groups.size() > 1 ? fmt::format("group {}", i + 1) : "");
+    group.set_cards(indexes_of(wanted.devices));
+    group.reconfigure(wanted.network);
+    if (groups.size() > 1) report_group(group.log(), group.cards(), wanted.network);
+    crews.push_back({wanted.devices, group.board()});
+    devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
+  }
+  groups_ = std::move(groups);
+  record_.set_cards(devices);
+  night_watch_.configure(config_.watchdog_time);
+  rig_.assign(crews, config_.devices);
+  keep_hours();
+  apply_pauses();
+}
+
+void Miner::schedule_reports() {
+  const Seconds interval = config_.print_time;
+  if (interval == Seconds{0}) return report_timer_.cancel();
+  // The first report comes as soon as there is a rate to show.
+  report_timer_.every(std::min(interval, Seconds{1}), [this, interval] {
+    const Snapshot now = snapshot();
+    const bool has_rate = now.groups.front().total_rates().front().has_value();
+    if (!has_rate && interval > rate_windows.front() && now.uptime < interval) return;
+    report_rates(app_.log, now);
+    report_timer_.every(interval, [this] { report_rates(app_.log, snapshot()); });
+  });
+}
+
+void Miner::tick() {
+  if (exit_status_) return;
+  const Seconds time = since(std::exchange(last_tick_, Clock::now()));
+  if (time < longest_tick) {
+    keep_books(time);
+  } else {
+    for (const auto& group : groups_) group->count_suspension(time);
+  }
+  keep_hours();
+  if (config_.time_limit && since(start_) >= *config_.time_limit)
+    finish(ExitStatus::done, "at the time limit of " + format_duration(*config_.time_limit));
+}
+
+void Miner::take_absence(Seconds time) {
+  const std::string text =
+      fmt::format("for {}, the miner was stopped, or the machine slept", format_duration(time));
+  app_.log.warning("{}", text);
+  journal_.add({"suspended", text, since(start_)});
+  // The pools have given up on it by now, and are not to blame for that.
+  if (time < config_.network.timeout) return;
+  for (const auto& group : groups_) group->reconnect();
+}
+
+void Miner::keep_books(Seconds time) {
+  const std::vector<CardStatus> cards = rig_.status();
+  std::map<std::size_t, double> hashes;
+  for (const CardStatus& card : cards) {
+    hashes[card.index] = std::max(card.hashes - std::exchange(hashes_booked_[card.index], card.hashes), 0.0);
+    journal_.joules += card.reading.watts.value_or(0) * time.count();
+    night_watch_.look_at(card, !pause_reason(card.index).empty());
+  }
+  for (const auto& group : groups_) {
+    const GroupSnapshot now = group->snapshot(cards);
+    group->count_time(time, now, hashes);
+    night_watch_.count_time(time, *group, now, hashes);
+  }
+}
+
+void Miner::keep_hours() {
+  const std::tm now = local_time(std::time(nullptr));
+  const bool is_outside =
+      config_.hours && !config_.hours->contains(std::chrono::minutes(60 * now.tm_hour + now.tm_min));
+  if (std::exchange(is_outside_hours_, is_outside) == is_outside) return;
+  if (is_outside) {
+    announce("card-paused", "paused: outside the hours " + config_.hours->text());
+  } else {
+    announce("card-resumed", "resumed: its hours have begun");
+  }
+  apply_pauses();
+}
+
+std::string Miner::pause_reason(std::size_t gpu) const {
+  if (paused_ || paused_cards_.contains(gpu)) return "on request";
+  return is_outside_hours_ && config_.hours ? "outside the hours " + config_.hours->text() : "";
+}
+
+void Miner::apply_pauses() {
+  for (const CardStatus& card : rig_.status()) rig_.card(card.index)->pause(pause_reason(card.index));
+}
+
+void Miner::take_fate(const PoolGroup& group, const Share& share, Fate fate) {
+  journal_.by_pool[share.job->pool].count(fate);
+  if (fate != Fate::accepted) return;
+  night_watch_.count_accepted(group);
+  if (++accepted_ == wanted_shares_) finish(ExitStatus::done, "as it has the shares that were asked for");
+}
+
+void Miner::take_loss() {
+  const bool none_left = std::ranges::all_of(rig_.status(), &CardStatus::retired);
+  if (exit_status_ || (!none_left && !config_.exit_on_gpu_failure)) return;
+  const std::string reason =
+      none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit";
+  app_.log.error("{}", reason);
+  finish(ExitStatus::no_device, "as " + reason);
+}
+
+void Miner::announce(std::string_view kind, const std::string& text) {
+  app_.log.info("{}", text);
+  tell(kind, text);
+}
+
+void Miner::tell(std::string_view kind, const std::string& text) {
+  const Event event{kind, printable(text), since(start_)};
+  journal_.add(event);
+  if (config_.on_event) hook_.tell(*config_.on_event, event);
+}
+
+}  // namespace sluice

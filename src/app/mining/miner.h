@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "app/app.h"
+#include "app/mining/layout.h"
+#include "app/mining/pool_group.h"
+#include "app/night/event_hook.h"
+#include "app/night/night_watch.h"
+#include "app/night/run_record.h"
+#include "backend/rig/rig.h"
+#include "net/io/loop.h"
+
+namespace sluice {
+
+// Points the rig's cards at the groups of pools, on the loop's thread, and keeps the books of the run.
+class Miner {
+ public:
+  Miner(const App& app, Loop& loop, const Config& config);
+
+  // Until a signal, the loss of the last device, a limit, or so many accepted shares.
+  ExitStatus run(std::optional<std::uint64_t> wanted_shares);
+  void finish(ExitStatus status, const std::string& reason);
+
+  Snapshot snapshot() const;
+  const Config& config() const { return config_; }
+  const Inventory& inventory() const { return layout_.inventory; }
+  const RunRecord& record() const { return record_; }
+
+  // Of one card, or of all.
+  void set_paused(bool paused, std::optional<std::size_t> gpu = std::nullopt);
+  // In each group that has a pool of this address.
+  void prefer_pool(const std::string& address);
+  // As a group's.
+  void rehearse_above(double hashes_per_share) { groups_.front()->rehearse_above(hashes_per_share); }
+
+  // Applies what differs.
+  void reconfigure(const Config& config, Layout layout);
+
+ private:
+  std::unique_ptr<PoolGroup> take_group_for(const GroupLayout& wanted, bool must_match);
+  void arrange();
+  void schedule_reports();
+  void tick();
+  void take_absence(Seconds time);
+  void keep_books(Seconds time);
+  void keep_hours();
+  std::string pause_reason(std::size_t gpu) const;
+  void apply_pauses();
+  void take_fate(const PoolGroup& group, const Share& share, Fate fate);
+  void take_loss();
+  void announce(std::string_view kind, const std::string& text);
+  void tell(std::string_view kind, const std::string& text);
+
+  const App& app_;
+  Config config_;
+  Layout layout_;
+  RunRecord record_;
+  Loop& loop_;
+  Mailbox mailbox_;
+  Stop::Watch stop_watch_;
+  Timer tick_timer_;
+  Timer report_timer_;
+  EventHook hook_;
+  Rig rig_;
+  NightWatch night_watch_;
+  std::vector<std::unique_ptr<PoolGroup>> groups_;
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_tick_ = start_;
+  std::map<std::size_t, double> hashes_booked_;  // By card.
+  Journal journal_;
+  bool paused_ = false;
+  std::set<std::size_t> paused_cards_;
+  bool is_outside_hours_ = false;
+  std::uint64_t accepted_ = 0;
+  std::optional<std::uint64_t> wanted_shares_;
+  std::optional<ExitStatus> exit_status_;
+};
+
+}  // namespace sluice

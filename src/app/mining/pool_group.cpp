@@ -1,0 +1,145 @@
+#include "app/mining/pool_group.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/reports/report.h"
+#include "net/protocols/table.h"
+
+namespace sluice {
+namespace {
+
+// Launches have grown to their full length by then.
+constexpr Seconds time_to_settle{3};
+
+}  // namespace
+
+PoolGroup::PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& network, const Log& log,
+                     GroupEvents events)
+    : mailbox_(mailbox),
+      network_(network),
+      rig_log_(log),
+      log_(log),
+      events_(std::move(events)),
+      board_(make_board(likely_algorithm(network.pools.front()))),
+      client_(loop, network, log,
+              {.on_job = [this](const JobPtr& job) { take_job(job); },
+               .on_idle = [this] { take_job(nullptr); },
+               .on_result = [this](const ShareResult& result) { take_result(result); },
+               .on_change = events_.on_change}) {}
+
+std::shared_ptr<JobBoard> PoolGroup::make_board(const Algorithm* expected) {
+  return std::make_shared<JobBoard>(
+      expected, [this, &mailbox = mailbox_, group = lifetime_.watch()](const Share& share) {
+        mailbox.post([this, group, share] {
+          if (!group.expired()) take_share(share);
+        });
+      });
+}
+
+void PoolGroup::reconfigure(const NetworkSettings& network) {
+  if (network == network_) return;
+  client_.reconfigure(network);
+  network_ = network;
+  if (client_.job()) return;
+  take_job(nullptr);
+  // The cards get the new algorithm together with their new settings.
+  const Algorithm* const expected = likely_algorithm(network.pools.front());
+  if (!expected || expected == board_->algorithm()) return;
+  board_ = make_board(expected);
+  start_earning_anew();
+}
+
+void PoolGroup::prefer(std::size_t pool) {
+  NetworkSettings reordered = network_;
+  const auto chosen = reordered.pools.begin() + static_cast<std::ptrdiff_t>(pool);
+  std::rotate(reordered.pools.begin(), chosen, chosen + 1);
+  log_.info("{} is the preferred pool now, on request", reordered.pools.front().address.text());
+  client_.reconfigure(std::move(reordered));
+  if (!client_.job()) take_job(nullptr);
+}
+
+void PoolGroup::reconnect() {
+  client_.restart();
+  if (!client_.job()) take_job(nullptr);
+}
+
+void PoolGroup::set_name(std::string name) {
+  name_ = std::move(name);
+  log_ = name_.empty() ? rig_log_ : rig_log_.named(name_);
+}
+
+void PoolGroup::start_earning_anew() {
+  tally_.forget_earnings();
+  has_told_pace_ = false;
+}
+
+void PoolGroup::take_job(const JobPtr& job) {
+  if (job) {
+    if (job->algorithm != board_->algorithm() || hashes_per_share_ >= rehearsal_) start_earning_anew();
+    hashes_per_share_ = job->target.expected_hashes();
+    if (hashes_per_share_ < rehearsal_) report_job(log_, *job);
+  } else if (board_->current()) {
+    log_.info("the GPUs idle until there is a job");
+  }
+  board_->post(job);
+}
+
+void PoolGroup::take_share(const Share& share) {
+  events_.on_find(*this, share);
+  if (client_.submit(share)) return;
+  log_.verbose("a share from GPU {} is stale, and was not sent", share.gpu);
+  settle(share, Fate::dropped);
+}
+
+void PoolGroup::take_result(const ShareResult& result) {
+  ShareCounts counts = tally_.total;
+  counts.count(fate_of(result));
+  report_share(log_, result, counts);
+  tally_.latency = result.latency;
+  settle(result.share, fate_of(result));
+}
+
+void PoolGroup::settle(const Share& share, Fate fate) {
+  tally_.count(share, fate, board_->algorithm());
+  events_.on_fate(*this, share, fate);
+}
+
+void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
+                           const std::map<std::size_t, double>& hashes) {
+  TimeSpent& spent = tally_.time;
+  const bool is_halted = !now.halt().empty();
+  (is_halted ? spent.paused : now.job ? spent.mining : spent.offline) += time;
+  if (!is_halted && now.job && now.connection.rank > 0) spent.backup += time;
+
+  double total = 0;
+  for (const CardStatus& gpu : now.gpus) {
+    CardTally& card = tally_.by_gpu[gpu.index];
+    card.earnings.count_work(time, hashes.at(gpu.index), hashes_per_share_);
+    if (!gpu.halt().empty()) card.paused += time;
+    total += hashes.at(gpu.index);
+  }
+  tally_.earnings.count_work(time, total, hashes_per_share_);
+
+  if (const auto rate = now.total_rates().front(); rate && rate_reports_.allows()) client_.report_rate(*rate);
+  const auto has_settled = [&](const CardStatus& gpu) {
+    return !gpu.halt().empty() || tally_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
+  };
+  if (has_told_pace_ || hashes_per_share_ >= rehearsal_) return;
+  if (std::ranges::all_of(now.gpus, has_settled)) has_told_pace_ = report_pace(log_, now);
+}
+
+GroupSnapshot PoolGroup::snapshot(const std::vector<CardStatus>& rig) const {
+  GroupSnapshot now{.name = name_,
+                    .algorithm = board_->algorithm(),
+                    .job = board_->current(),
+                    .tally = tally_,
+                    .connection = client_.status()};
+  for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());
+  for (const CardStatus& gpu : rig) {
+    if (std::ranges::count(cards_, gpu.index) > 0) now.gpus.push_back(gpu);
+  }
+  return now;
+}
+
+}  // namespace sluice

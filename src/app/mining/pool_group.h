@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/mining/snapshot.h"
+#include "backend/rig/job_board.h"
+#include "net/io/lifetime.h"
+#include "net/pool/client.h"
+
+namespace sluice {
+
+class PoolGroup;
+
+// All come from the loop.
+struct GroupEvents {
+  std::function<void(const PoolGroup&, const Share&)> on_find;
+  std::function<void(const PoolGroup&, const Share&, Fate)> on_fate;
+  std::function<void(const PoolChange&)> on_change;
+};
+
+// Pools that back each other up: their client, the board where it posts jobs, and the tally of their answers.
+// It is for the loop's thread, and knows a card only by its index.
+class PoolGroup {
+ public:
+  // Starts to connect. Shares come back through the mailbox, which must outlive the cards.
+  PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& network, const Log& log, GroupEvents events);
+  ~PoolGroup() { board_->post(nullptr); }
+  PoolGroup(const PoolGroup&) = delete;
+  PoolGroup& operator=(const PoolGroup&) = delete;
+
+  // A pool that is unchanged keeps its connection. The group may have a new board afterwards.
+  void reconfigure(const NetworkSettings& network);
+  // Puts this one of its pools first, until its pools are changed.
+  void prefer(std::size_t pool);
+  // Hangs up and dials again, blaming nobody.
+  void reconnect();
+
+  void set_name(std::string name);
+  void set_cards(std::vector<std::size_t> cards) { cards_ = std::move(cards); }
+
+  const NetworkSettings& network() const { return network_; }
+  const std::vector<std::size_t>& cards() const { return cards_; }
+  const std::shared_ptr<JobBoard>& board() const { return board_; }
+  const Log& log() const { return log_; }
+
+  // Books the time since the last call, and the hashes that each card has made in it.
+  void count_time(Seconds time, const GroupSnapshot& now, const std::map<std::size_t, double>& hashes);
+  void count_suspension(Seconds time) { tally_.time.paused += time; }
+  // Jobs of this difficulty and above only serve to measure the rate: they are neither logged nor booked.
+  void rehearse_above(double hashes_per_share) { rehearsal_ = hashes_per_share; }
+
+  // It picks its own from the rig's cards.
+  GroupSnapshot snapshot(const std::vector<CardStatus>& rig) const;
+
+ private:
+  std::shared_ptr<JobBoard> make_board(const Algorithm* expected);
+  void start_earning_anew();
+  void take_job(const JobPtr& job);
+  void take_share(const Share& share);
+  void take_result(const ShareResult& result);
+  void settle(const Share& share, Fate fate);
+
+  Mailbox& mailbox_;
+  NetworkSettings network_;
+  std::string name_;
+  const Log rig_log_;
+  Log log_;
+  GroupEvents events_;
+  Lifetime lifetime_;
+  std::vector<std::size_t> cards_;
+  std::shared_ptr<JobBoard> board_;
+  Tally tally_;
+  double hashes_per_share_ = 0;  // Of the last job.
+  double rehearsal_ = std::numeric_limits<double>::infinity();
+  bool has_told_pace_ = false;
+  Throttle rate_reports_{Seconds{60}};
+  Client client_;
+};
+
+}  // namespace sluice

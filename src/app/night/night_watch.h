@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "app/mining/pool_group.h"
+#include "app/night/watchdog.h"
+#include "backend/rig/rig.h"
+
+namespace sluice {
+
+// Follows the cards and the groups from the loop's thread. It tells of the cards that pause, resume or are
+// lost, and restarts a card or a connection that the watchdog finds failing.
+class NightWatch {
+ public:
+  using Teller = std::function<void(std::string_view kind, const std::string& text)>;
+
+  NightWatch(Rig& rig, Log log, Teller tell) : rig_(rig), log_(std::move(log)), tell_(std::move(tell)) {}
+
+  // New settings may change any rate, so the usual ones are learned anew.
+  void configure(Seconds patience);
+
+  // Tells what has changed about a card. A pause that the miner itself has ordered is told by the miner.
+  void look_at(const CardStatus& gpu, bool is_paused_by_order);
+  // `hashes` are those that each card has made in this time.
+  void count_time(Seconds time, PoolGroup& group, const GroupSnapshot& now,
+                  const std::map<std::size_t, double>& hashes);
+  void count_find(const PoolGroup& group, std::size_t gpu);
+  void count_accepted(const PoolGroup& group) { groups_.erase(&group); }
+
+ private:
+  struct CardWatch {
+    std::string halt;
+    const Algorithm* algorithm = nullptr;
+    std::uint32_t duty_cycle = 100;
+    PaceWatch pace;
+    SilenceWatch silence;
+  };
+  struct GroupWatch {
+    SilenceWatch silence;
+    std::uint64_t finds = 0;  // Since the last accepted share.
+  };
+
+  void watch_card(Seconds time, const CardStatus& gpu, double hashes, double expected_shares);
+  void warn(std::string_view kind, const std::string& text) const;
+
+  Rig& rig_;
+  Log log_;
+  Teller tell_;
+  Seconds patience_{};
+  std::map<std::size_t, CardWatch> cards_;
+  std::map<const PoolGroup*, GroupWatch> groups_;
+};
+
+}  // namespace sluice

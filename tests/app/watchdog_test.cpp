@@ -1,0 +1,97 @@
+#include "app/night/watchdog.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "app/mining/tally.h"
+
+namespace sluice {
+namespace {
+
+constexpr Seconds patience{120};
+constexpr double year = 365.25 * 86400;
+
+// A card that loses 30% of its work to new jobs, so that its silences are longer than the watch expects.
+int alarms_by_chance(double years, double seconds_per_share, unsigned seed) {
+  std::minstd_rand random(seed);
+  std::exponential_distribution<double> gap(0.7 / seconds_per_share);
+  SilenceWatch watch;
+  int alarms = 0;
+  for (double time = 0; time < years * year;) {
+    const double silence = gap(random);
+    alarms += watch.count_silence(Seconds{silence}, silence / seconds_per_share, patience).has_value();
+    watch.count_share();
+    time += silence;
+  }
+  return alarms;
+}
+
+TEST(Watchdog, AHealthyRigHasNoFalseSilenceInAYear) {
+  // The worst pace: faster shares would need a longer run of bad luck to fill the patience.
+  EXPECT_EQ(alarms_by_chance(1, patience.count() / SilenceWatch::shares_overdue, 1), 0);
+  EXPECT_EQ(alarms_by_chance(12, 120, 2), 0);  // Twelve cards, and a share every 10 s.
+}
+
+TEST(Watchdog, ASilenceMustBeBothLongAndUnlikely) {
+  const auto seconds_to_alarm = [](double seconds_per_share, Seconds wanted) {
+    SilenceWatch watch;
+    for (int time = 1; time < 10'000; ++time) {
+      if (watch.count_silence(Seconds{1}, 1 / seconds_per_share, wanted)) return time;
+    }
+    return 0;
+  };
+  EXPECT_EQ(seconds_to_alarm(0.5, patience), 120);
+  EXPECT_EQ(seconds_to_alarm(16, patience), 480);
+  EXPECT_EQ(seconds_to_alarm(1, Seconds{0}), 0);
+}
+
+// Each card's rate jitters, sags by a quarter in the day's heat, and stalls for a whole spell now and then.
+TEST(Watchdog, AHealthyRigHasNoFalseDropInAYear) {
+  std::minstd_rand random(3);
+  std::normal_distribution<double> jitter(1, 0.05);
+  std::bernoulli_distribution stalls(1.0 / 1000);
+  const Seconds spell = patience / 3;
+  const auto spells = static_cast<int>(year / spell.count());
+  PaceWatch watch;
+  int alarms = 0;
+  for (int i = 0; i < spells; ++i) {
+    const double rate = stalls(random) ? 0 : jitter(random) * (i % 2160 < 700 ? 0.75 : 1);
+    alarms += watch.count_work(spell, rate * spell.count(), patience).has_value();
+  }
+  EXPECT_EQ(alarms, 0);
+}
+
+TEST(Watchdog, ACardThatStaysSlowRaisesOneAlarm) {
+  PaceWatch watch;
+  std::vector<int> alarms;
+  for (int time = 1; time < 4000; ++time) {
+    if (const auto drop = watch.count_work(Seconds{1}, time <= 600 ? 100 : 40, patience)) {
+      alarms.push_back(time);
+      EXPECT_EQ(std::pair(drop->rate, drop->usual), std::pair(40.0, 100.0));
+    }
+  }
+  EXPECT_EQ(alarms, std::vector{720});
+}
+
+TEST(Earnings, ChanceStaysWithinTheMargin19TimesIn20) {
+  std::minstd_rand random(4);
+  int outside = 0;
+  for (int night = 0; night < 2000; ++night) {
+    Earnings earnings;
+    for (const double difficulty : {1e3, 8e3, 2e3}) {
+      earnings.count_work(Seconds{1000}, 1e6, difficulty);
+      earnings.count_pay(difficulty * std::poisson_distribution<int>(1e6 / difficulty)(random));
+    }
+    const PaidRate rate = earnings.rate().value_or(PaidRate{});
+    ASSERT_EQ(rate.own, 1000);
+    outside += std::abs(rate.paid - rate.own) > rate.margin;
+  }
+  EXPECT_NEAR(outside, 100, 40);
+}
+
+}  // namespace
+}  // namespace sluice

@@ -1,0 +1,154 @@
+"""A coin on each card, reloads, and work that a card cannot do."""
+import json
+import re
+import subprocess
+import urllib.request
+
+from harness import WALLET
+from pool_test import NEVER, PoolTest
+from pools import bitcoin, cryptonote, ethash, webchain
+
+
+def entry(pool, algo, **more):
+    return {"url": pool.url, "user": WALLET, "algo": algo, **more}
+
+
+class Groups(PoolTest):
+    def get(self, miner, path):
+        address = miner.wait_for(r"API are at (\S+)")[1]
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + path) as reply:
+            return reply.read().decode()
+
+    def test_each_card_earns_at_its_own_pool_and_a_reload_moves_one(self):
+        self.steer_pocl(POCL_DEVICES="pthread pthread pthread")
+        sha = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool)
+        lyra = self.start_pool(webchain.make_job(difficulty=4))
+
+        def configure(first, second):
+            self.write("config.json", {
+                "pools": [entry(sha, "sha256d", devices=first),
+                          entry(lyra, "lyra2v2-webchain", devices=second)],
+                "retry-pause": 0.05, "print-time": 1})
+
+        configure([0], [1, 2])
+        miner = self.start("--http-port", 0, "--duty-cycle", 20)
+        for group, gpu in (1, 0), (2, 1), (2, 2):
+            miner.wait_for(f"group {group}: share accepted.* from GPU {gpu}")
+        miner.wait_for(r"group 1: total of sha256d: [\d.]+ [kM]H/s")
+        miner.wait_for(r"group 2: total of lyra2v2-webchain: [\d.]+ H/s")
+        summary = json.loads(self.get(miner, "2/summary"))
+        self.assertEqual([(it["algo"], it["gpus"], it["connection"]["pool"]) for it in summary["groups"]],
+                         [("sha256d", [0], sha.url), ("lyra2v2-webchain", [1, 2], lyra.url)])
+        self.assertEqual(summary["hashrate"], summary["groups"][0]["hashrate"])
+        self.assertEqual([len(it["threads"]) for it in json.loads(self.get(miner, "2/backends"))], [1, 2])
+        metrics = self.get(miner, "metrics")
+        self.assertIn('sluice_pool_up{group="2",algo="lyra2v2-webchain"} 1\n', metrics)
+
+        configure([0, 2], [1])
+        miner.wait_for("group 1: share accepted.* from GPU 2")
+        self.assertEqual((len(sha.connections), len(lyra.connections)), (1, 1))
+        self.assertEqual([it[1] for it in miner.matches(r"GPU (\d): sha256d passed")], ["0", "2"])
+        self.assertEqual(len(miner.matches("GPU 1: lyra2v2-webchain passed")), 1)
+
+        configure([0, 2], [1, 2])
+        miner.wait_for("the old settings stay: GPU 2 is in the devices of both")
+        self.earn(lyra)
+        lyra.stop()
+        miner.wait_for("group 2: the GPUs idle")
+        self.earn(sha, sha.push_job(), 2)
+        self.assertEqual(miner.stop(), 0)
+        self.need("promtool")
+        subprocess.run(["promtool", "check", "metrics"], input=metrics.encode(), check=True)
+
+    def test_what_cannot_work_is_refused_before_any_connection(self):
+        self.steer_pocl(POCL_MEMORY_LIMIT="1")
+        pool = self.start_pool()
+        first = "-o", pool.url, "-u", WALLET, "-a", "lyra2v2-webchain"
+        backup = "-o", "127.0.0.1:1", "-u", WALLET, "-a"
+        for flags, status, words in (
+                (("--pool-devices", 7), 2, r"\(7\) match no GPU"),
+                ((*backup, "sha256d", "--kernel", "lanes"), 2, "backup pool 127.0.0.1:1: kernel: "),
+                ((*backup, "kawpow"), 3, "backup pool 127.0.0.1:1: kawpow needs at least")):
+            self.assertRegex(self.run_sluice(*first, *flags, status=status).stderr, words)
+        self.assertEqual(pool.connections, [])
+
+    def test_a_cpu_mines_at_a_real_pool_only_if_it_was_chosen(self):
+        proxy = self.start_pool()  # So that the name is never looked up.
+        flags = "-o", "pool.example:3333", "-u", WALLET, "-x", proxy.url, "--time-limit", 0.1
+        for unchosen in (), ("--devices", "0,1,2"):
+            self.assertIn("--devices 0 mines on the CPU", self.run_sluice(*flags, *unchosen, status=3).stderr)
+        self.assertEqual(proxy.connections, [])
+        self.assertIn("stopping at the time limit", self.run_sluice(*flags, "--devices", 0).stdout)
+
+    def test_a_card_that_is_gone_is_shown_and_the_others_mine(self):
+        pool, orphan = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool), self.start_pool()
+        self.write("config.json", {"gpus": [{"index": "0000:09:00.0"}], "pools": [
+            entry(pool, "sha256d"), entry(orphan, "lyra2v2-webchain", devices=["0000:09:00.0"])]})
+        log = self.run_sluice("--shares", 1).stdout
+        self.assertRegex(log, "GPU 0000:09:00.0 .* missing\n")
+        self.assertIn(f"nothing is mined for {orphan.url}", log)
+
+
+class Reloads(PoolTest):
+    def test_only_what_differs_is_applied(self):
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        lyra = self.start_pool(webchain.make_job(difficulty=NEVER))
+        sha = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool)
+        settings = {"pools": [entry(lyra, "lyra2v2-webchain"), {"url": "127.0.0.1:1", "user": WALLET}],
+                    "gpus": [{"index": 0, "kernel": "plain"}, {"index": 1, "strided_index": 0}]}
+        reloads = "the settings were reloaded: (.*) changed"
+
+        def reload():
+            count = len(miner.matches(reloads))
+            self.write("config.json", settings)
+            return miner.wait_for(reloads, count + 1)[1]
+
+        self.write("config.json", settings)
+        miner = self.start("--duty-cycle", 20, "--retries", 9)
+        miner.wait_for("passed its self-test", 2)
+        settings["pools"][1]["url"] = "127.0.0.1:2"
+        settings["retries"] = 3
+        self.assertEqual(reload(), "pools[1].url")
+        miner.wait_for("retries.*flag|flag.*retries")
+        settings["gpus"][1]["intensity"] = 1
+        self.assertEqual(reload(), "gpus[1].intensity")
+        miner.wait_for("GPU 1: .*passed its self-test", 2)
+        self.assertEqual((len(miner.matches("GPU 0: .*passed")), len(lyra.connections)), (1, 1))
+
+        settings["gpus"] = [{"index": 0, "kernel": "lanes"}]
+        settings["pools"] = [entry(sha, "sha256d")]
+        self.write("config.json", settings)
+        miner.wait_for("the old settings stay: kernel: sha256d has no")
+        settings["gpus"] = [{"index": 0, "kernel": "poclbm"}]
+        sha.intercept = lambda connection, request: True
+        reload()
+        miner.wait_for("sha256d passed its self-test", 2)
+        sha.intercept = lambda connection, request: False
+        self.wait_until(lambda: sha.connections)
+        sha.connections[0].hang_up()
+        self.earn(sha)
+        self.assertNotIn("idle:", miner.log)
+        self.assertEqual(miner.stop(), 0)
+
+
+class Obstacles(PoolTest):
+    def test_a_job_that_does_not_fit_is_sat_out(self):
+        self.steer_pocl(POCL_MEMORY_LIMIT="1")
+        pool = self.start_pool(cryptonote.make_job("cn/upx2", 200), cryptonote.CryptoNotePool)
+        miner = self.mine(pool, "-a", "cn/upx2", "--intensity", 320, "--print-time", 0.2)
+        self.earn(pool)
+        pool.push_job(cryptonote.make_job("cn-heavy/0"))
+        miner.wait_for("total: idle: intensity: 320 does not fit")
+        self.earn(pool, pool.push_job(cryptonote.make_job("cn/upx2", 200)))
+        self.assertEqual(miner.stop(), 0)
+
+    def test_a_period_whose_program_does_not_build_is_sat_out(self):
+        pool = self.start_pool(ethash.make_job(2000), ethash.KawPowPool)
+        miner = self.mine(pool, "-a", "kawpow-mini", *self.shim(faults=self.folder))
+        self.earn(pool)
+        fault = self.write("unbuildable", "")
+        pool.push_job(ethash.make_job(2000, 300))
+        miner.wait_for("GPU 0: idle: ")
+        fault.unlink()
+        self.earn(pool, pool.push_job(ethash.make_job(2000, 3)))
+        self.assertEqual(re.findall("retired|resumed", miner.log), ["resumed"])
