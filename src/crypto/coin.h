@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "crypto/algorithm.h"
+#include "crypto/wallet.h"
+
+namespace sluice {
+
+struct Coin {
+  static constexpr std::string_view height_date = "2026-12";  // The month that the heights are estimates for.
+
+  std::string_view ticker;
+  std::string_view name;
+  std::string_view algorithm_name;
+  WalletForm wallet;
+  std::optional<std::uint64_t> height = 0;  // Zero where it makes no difference. Unset: it is not known.
+  std::vector<std::string_view> aliases;    // In lower case.
+
+  const Algorithm& algorithm() const;
+  bool is_mined_with(const Algorithm& other) const;  // Its algorithm, or that one's miniature.
+};
+
+// Of those that share an algorithm, the best known comes first.
+const std::vector<Coin>& coins();
+
+// By ticker or name, in any letter case. Null if there is none.
+const Coin* find_coin(std::string_view name);
+
+// What a pool with no coin or algorithm mines for a wallet of its form.
+const Coin& default_coin();
+
+}  // namespace sluice
