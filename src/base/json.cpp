@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/prettywriter.h>
@@ -45,7 +46,29 @@ std::optional<std::size_t> find_huge_exponent(std::string_view text) {
   return std::nullopt;
 }
 
+// Without the byte-order mark. UTF-8 passes unchecked, so that a stray byte in a comment does no harm.
+std::string in_utf8(std::string_view bytes) {
+  const std::string padded = std::string(bytes) + std::string(4, '\0');  // The stream looks four bytes ahead.
+  rapidjson::MemoryStream memory(padded.data(), padded.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> stream(memory);
+  rapidjson::StringBuffer text;
+  while (memory.Tell() <= bytes.size()) {
+    if (stream.GetType() == rapidjson::kUTF8) {
+      text.Put(static_cast<char>(stream.Take()));
+    } else if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(stream,
+                                                                                                  text)) {
+      throw JsonError("a damaged character", {text.GetString(), text.GetSize()}, text.GetSize());
+    }
+  }
+  return {text.GetString(), text.GetSize()};
+}
+
 }  // namespace
+
+JsonError::JsonError(const std::string& message, std::string_view text, std::size_t offset)
+    : std::runtime_error(message),
+      text_(std::make_shared<const std::string>(text)),
+      offset_(std::min(offset, text.size())) {}
 
 // Receives the parser's events. Refusing to go deeper also bounds the parser's recursion.
 class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
@@ -71,6 +94,15 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
   bool StartArray() { return open(array()); }
   bool EndObject(rapidjson::SizeType) { return close(); }
   bool EndArray(rapidjson::SizeType) { return close(); }
+
+  rapidjson::ParseResult read(const std::string& text, Syntax syntax) {
+    constexpr unsigned strict = rapidjson::kParseNumbersAsStringsFlag;
+    constexpr unsigned relaxed = strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
+    rapidjson::MemoryStream stream(text.data(), text.size());
+    rapidjson::Reader reader;
+    return syntax == Syntax::relaxed ? reader.Parse<relaxed>(stream, *this)
+                                     : reader.Parse<strict>(stream, *this);
+  }
 
   Json root;
   std::string refusal;
@@ -108,23 +140,17 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
 };
 
 Json Json::parse(std::string_view text, Syntax syntax) {
-  constexpr unsigned strict = rapidjson::kParseNumbersAsStringsFlag;
-  constexpr unsigned relaxed = strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
+  const std::string whole = syntax == Syntax::relaxed ? in_utf8(text) : std::string(text);
   // The parser would take a zero byte for the end of the text.
-  if (const auto zero = text.find('\0'); zero != std::string_view::npos) throw JsonError("a zero byte", zero);
-  if (const auto exponent = find_huge_exponent(text)) throw JsonError("exponent too long", *exponent);
-
-  // The added line end lets a comment stand on the last line.
-  const std::string terminated = std::string(text) + '\n';
-  rapidjson::MemoryStream stream(terminated.data(), terminated.size());
-  if (syntax == Syntax::relaxed && text.starts_with(byte_order_mark)) stream.src_ += byte_order_mark.size();
+  if (const auto zero = whole.find('\0'); zero != std::string::npos)
+    throw JsonError("a zero byte", whole, zero);
+  if (const auto exponent = find_huge_exponent(whole)) throw JsonError("exponent too long", whole, *exponent);
 
   Builder builder;
-  rapidjson::Reader reader;
-  const rapidjson::ParseResult result = syntax == Syntax::relaxed ? reader.Parse<relaxed>(stream, builder)
-                                                                  : reader.Parse<strict>(stream, builder);
+  rapidjson::ParseResult result = builder.read(whole + '\n', syntax);  // A comment needs its line's end.
+  const bool lacks_braces = syntax == Syntax::relaxed &&
+                            (builder.root.string() || result.Code() == rapidjson::kParseErrorDocumentEmpty);
+  if (lacks_braces) result = builder.read('{' + whole + "\n}", syntax);
   if (!result.IsError()) return std::move(builder.root);
 
   std::string message = builder.refusal;
@@ -134,7 +160,7 @@ Json Json::parse(std::string_view text, Syntax syntax) {
     message.front() = static_cast<char>(std::tolower(message.front()));
     if (message.ends_with('.')) message.pop_back();
   }
-  throw JsonError(message, std::min(result.Offset(), text.size()));
+  throw JsonError(message, whole, result.Offset() - (lacks_braces ? 1 : 0));
 }
 
 Json::Json() = default;
@@ -188,6 +214,16 @@ Json& Json::add(std::string_view key, Json value) {
   return *this;
 }
 
+Json& Json::set(std::string_view key, Json value) {
+  std::erase_if(members_, [&](const Member& member) { return member.key == key; });
+  return add(key, std::move(value));
+}
+
+Json& Json::from(std::string origin) {
+  origin_ = std::move(origin);
+  return *this;
+}
+
 std::optional<bool> Json::boolean() const {
   if (type_ != Type::boolean) return std::nullopt;
   return scalar_ == "true";
@@ -224,6 +260,11 @@ const Json& Json::operator[](std::string_view key) const {
 
 const Json& Json::operator[](std::size_t index) const {
   return index < items_.size() ? items_[index] : null_value();
+}
+
+const Json* Json::find(std::string_view key) const {
+  const Json& member = (*this)[key];
+  return member.is_null() ? nullptr : &member;
 }
 
 template <class Writer>

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -14,19 +15,24 @@ namespace sluice {
 
 class JsonError : public std::runtime_error {
  public:
-  JsonError(const std::string& message, std::size_t offset) : std::runtime_error(message), offset_(offset) {}
+  JsonError(const std::string& message, std::string_view text, std::size_t offset);
 
-  std::size_t offset() const { return offset_; }  // In bytes, from the start of the text.
+  // The text on either side of the mistake, in UTF-8.
+  std::string_view before() const { return std::string_view(*text_).substr(0, offset_); }
+  std::string_view after() const { return std::string_view(*text_).substr(offset_); }
+  std::size_t offset() const { return offset_; }
 
  private:
+  std::shared_ptr<const std::string> text_;
   std::size_t offset_;
 };
 
 // A value of any JSON type. Objects keep the order of their members, and repeated keys.
 class Json {
  public:
-  enum class Type { null, boolean, number, string, array, object };
-  enum class Syntax { strict, relaxed };  // Relaxed: comments, trailing commas and a byte-order mark.
+  // Relaxed is for files that people edit: UTF-16 too, a byte-order mark, comments, trailing commas, and an
+  // object's members without its braces.
+  enum class Syntax { strict, relaxed };
   struct Member;
 
   static constexpr std::size_t max_depth = 32;
@@ -65,7 +71,15 @@ class Json {
   Json& push(Json item);
   Json& add(std::string_view key, Json value);
 
-  Type type() const { return type_; }
+  // Replaces the members of that key.
+  Json& set(std::string_view key, Json value);
+
+  // Where a user wrote it, for messages: "--intensity", or "config.json: gpus[0].intensity".
+  const std::string& origin() const { return origin_; }
+  Json& from(std::string origin);
+  // A string with this value's origin.
+  Json with_text(std::string_view text) const { return Json(text).from(origin_); }
+
   bool is_null() const { return type_ == Type::null; }
   bool is_array() const { return type_ == Type::array; }
   bool is_object() const { return type_ == Type::object; }
@@ -77,26 +91,30 @@ class Json {
   std::optional<std::string_view> string() const;
 
   // Empty, for a value of another type.
+  const std::string& scalar() const { return scalar_; }  // A string, or a number or boolean as it is written.
   const std::vector<Json>& items() const { return items_; }
   const std::vector<Member>& members() const { return members_; }
 
   // Null, if there is no such member or item. Of repeated keys, the last counts.
   const Json& operator[](std::string_view key) const;
   const Json& operator[](std::size_t index) const;
+  const Json* find(std::string_view key) const;  // Unless it is missing or null.
 
   std::string text() const;    // On one line, with no spaces.
   std::string pretty() const;  // Indented by two spaces.
 
  private:
+  enum class Type { null, boolean, number, string, array, object };
   class Builder;
   template <class Writer>
   void write(Writer& writer) const;
 
   Type type_ = Type::null;
-  std::string scalar_;  // A string's content, or how a number or a boolean is written.
+  std::string scalar_;
   double number_ = 0;
   std::vector<Json> items_;
   std::vector<Member> members_;
+  std::string origin_;
 };
 
 struct Json::Member {

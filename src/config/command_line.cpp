@@ -28,10 +28,33 @@ CLI::Option* declare(CLI::App& app, const Flag& flag) {
                    (meant ? "did you mean " + *meant + "?" : "see sluice --help"));
 }
 
+// CLI11 would take the next word for a value that is empty, as in "--pass=", or that may be left out.
+std::vector<std::string> with_values_spelled_out(const std::vector<std::string>& arguments,
+                                                 const std::vector<FlagInfo>& known) {
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& word = arguments[i];
+    const auto info = std::ranges::find_if(known, [&](const FlagInfo& it) {
+      const std::string name(it.flag.long_name());
+      return !it.flag.argument.empty() && (word == name || word == name + '=');
+    });
+    const bool number_follows = i + 1 < arguments.size() && arguments[i + 1].find_first_of("0123456789") == 0;
+    words.push_back(info == known.end() ? word : std::string(info->flag.long_name()));
+    if (info == known.end()) continue;
+    if (word.ends_with('=')) {
+      words.emplace_back();
+    } else if (info->flag.argument.starts_with('[') && !number_follows) {
+      words.emplace_back("true");
+    }
+  }
+  return words;
+}
+
 }  // namespace
 
-bool CommandLine::has(std::string_view long_name) const {
-  return std::ranges::count(flags, long_name, &Value::key) > 0;
+const Json* CommandLine::find(std::string_view long_name) const {
+  const auto last = std::ranges::find(flags.rbegin(), flags.rend(), long_name, &GivenFlag::key);
+  return last == flags.rend() ? nullptr : &last->value;
 }
 
 CommandLine split_command_line(const std::vector<std::string>& arguments) {
@@ -47,7 +70,8 @@ CommandLine split_command_line(const std::vector<std::string>& arguments) {
   app.allow_extras();
   for (const FlagInfo& info : known) declared[declare(app, info.flag)].flag = &info.flag;
   try {
-    std::vector<std::string> last_first(arguments.rbegin(), arguments.rend());
+    std::vector<std::string> last_first = with_values_spelled_out(arguments, known);
+    std::ranges::reverse(last_first);
     app.parse(last_first);
   } catch (const CLI::Error& error) {
     throw UsageError(std::string(error.what()) + "; see sluice --help");
@@ -56,10 +80,9 @@ CommandLine split_command_line(const std::vector<std::string>& arguments) {
   CommandLine line;
   for (const CLI::Option* option : app.parse_order()) {
     auto& [flag, values_taken] = declared.at(option);
-    Value value = flag->argument.empty() ? Value::boolean(!flag->turns_off)
-                                         : Value::string(option->results().at(values_taken++));
-    value.key = value.origin = flag->long_name();
-    line.flags.push_back(std::move(value));
+    Json value = flag->argument.empty() ? Json(!flag->turns_off) : Json(option->results().at(values_taken++));
+    const std::string name(flag->long_name());
+    line.flags.push_back({name, value.from(name)});
   }
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;

@@ -4,16 +4,19 @@
 #include <string_view>
 #include <vector>
 
-#include "config/value.h"
+#include "base/json.h"
 
 namespace sluice::config {
 
+using GivenFlag = Json::Member;  // Its key is the long name.
+
 // The arguments, taken apart but not yet checked.
 struct CommandLine {
-  std::vector<Value> flags;        // In the order given, each with its long name as the key.
+  std::vector<GivenFlag> flags;    // In the order given.
   std::vector<std::string> words;  // The rest: a command and its inputs.
 
-  bool has(std::string_view long_name) const;
+  bool has(std::string_view long_name) const { return find(long_name) != nullptr; }
+  const Json* find(std::string_view long_name) const;  // The last value.
 };
 
 // Throws UsageError for an unknown flag or a missing value.

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "base/errors.h"
+#include "config/refusal.h"
 #include "config/spelling.h"
-#include "config/value.h"
 
 namespace sluice::config {
 

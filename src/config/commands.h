@@ -12,6 +12,7 @@ struct CommandInfo {
   std::string_view name;
   std::string_view synopsis;
   std::string_view summary;
+  bool reads_files = true;
 };
 
 // Mining, which needs no name, comes first.

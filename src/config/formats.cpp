@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 
 #include <openssl/evp.h>
-#include <uv.h>
-#include "base/json.h"
 #include "base/text.h"
+#include "platform/folders.h"
+#include "platform/machine.h"
 
 namespace sluice::config {
 namespace {
@@ -27,27 +27,44 @@ std::optional<std::chrono::minutes> time_of_day(std::string_view text) {
   return std::chrono::minutes(hour * 60 + minute);
 }
 
-std::string short_host_name() {
-  std::array<char, UV_MAXHOSTNAMESIZE> name{};
-  std::size_t size = name.size();
-  uv_os_gethostname(name.data(), &size);
-  return std::string(split(name.data(), '.').front());
+// What comes along unseen when text is copied from a web page or a chat: a soft hyphen, spaces and joiners of
+// no width, and marks of direction and of byte order.
+constexpr auto widthless = std::to_array<std::string_view>(
+    {"\u00ad", "\u200b", "\u200c", "\u200d", "\u200e", "\u200f", "\u202a", "\u202c", "\u2060", "\ufeff"});
+constexpr auto odd_spaces =
+    std::to_array<std::string_view>({"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009", "\u202f", "\u3000"});
+constexpr auto quotation_marks =
+    std::to_array<std::string_view>({"\"", "'", "\u201c", "\u201d", "\u201e", "\u2018", "\u2019"});
+
+std::string_view without_padding(std::string_view text) {
+  const auto strip = [&](const auto& marks) {
+    for (const std::string_view mark : marks) {
+      if (text.starts_with(mark)) text.remove_prefix(mark.size());
+      if (text.ends_with(mark)) text.remove_suffix(mark.size());
+    }
+  };
+  for (std::size_t before = text.size() + 1; text.size() < before; text = trim(text)) {
+    before = text.size();
+    strip(widthless);
+    strip(odd_spaces);
+  }
+  return text;
 }
 
 }  // namespace
 
-std::optional<std::uint64_t> whole_of(const Value& value) {
-  if (value.kind == Value::Kind::number) return Json::parse(value.text).unsigned_integer();
-  return parse_whole(trim(value.text));
+std::optional<std::uint64_t> whole_of(const Json& value) {
+  if (value.number()) return value.unsigned_integer();
+  return parse_whole(without_padding(value.scalar()));
 }
 
 std::string Whole::range() const {
   return fmt::format("{} to {}", min, max);
 }
 
-std::uint64_t Whole::read(const Value& value) const {
+std::uint64_t Whole::read(const Json& value) const {
   const auto number = whole_of(value);
-  if (!number || *number < min || *number > max) value.expected("a whole number from " + range());
+  if (!number || *number < min || *number > max) expected(value, "a whole number from " + range());
   return *number;
 }
 
@@ -55,31 +72,30 @@ std::string Signed::range() const {
   return fmt::format("-{0} to {0}", limit);
 }
 
-std::int32_t Signed::read(const Value& value) const {
-  const std::string_view text = trim(value.text);
-  Value digits = value;
-  digits.text = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
-  const auto size = whole_of(digits);
-  if (!size || *size > static_cast<std::uint64_t>(limit)) value.expected("a whole number from " + range());
+std::int32_t Signed::read(const Json& value) const {
+  const std::string_view text = without_padding(value.scalar());
+  const auto size =
+      whole_of(value.number() ? Json(std::abs(*value.number()))
+                              : Json(text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0)));
+  if (!size || *size > static_cast<std::uint64_t>(limit)) expected(value, "a whole number from " + range());
   return (text.starts_with('-') ? -1 : 1) * static_cast<std::int32_t>(*size);
 }
 
-PowerLimit Power::read(const Value& value) {
-  Value digits = value;
-  digits.text = lower_case(trim(value.text));
-  const bool is_percent = digits.text.ends_with('%');
-  if (is_percent || digits.text.ends_with('w')) digits.text.pop_back();
-  const std::uint64_t amount = whole_of(digits).value_or(0);
+PowerLimit Power::read(const Json& value) {
+  std::string digits = lower_case(without_padding(value.scalar()));
+  const bool is_percent = digits.ends_with('%');
+  if (is_percent || digits.ends_with('w')) digits.pop_back();
+  const std::uint64_t amount = whole_of(value.number() ? value : Json(digits)).value_or(0);
   if (amount == 0 || amount > (is_percent ? 200U : 2000U))
-    value.expected("watts from 1 to 2000, or a part of the default limit such as \"75%\"");
+    expected(value, "watts from 1 to 2000, or a part of the default limit such as \"75%\"");
   return {static_cast<std::uint32_t>(amount), is_percent};
 }
 
-Value Power::write(const PowerLimit& limit) {
-  return limit.is_percent ? Value::string(fmt::format("{}%", limit.amount)) : Whole::write(limit.amount);
+Json Power::write(const PowerLimit& limit) {
+  return limit.is_percent ? Json(fmt::format("{}%", limit.amount)) : Whole::write(limit.amount);
 }
 
-std::optional<Hours> HoursOfDay::read(const Value& value) {
+std::optional<Hours> HoursOfDay::read(const Json& value) {
   const auto text = Name::read(value);
   if (!text) return std::nullopt;
   Hours hours;
@@ -88,7 +104,7 @@ std::optional<Hours> HoursOfDay::read(const Value& value) {
     const auto start = time_of_day(ends.front());
     const auto end = time_of_day(ends.back());
     if (ends.size() != 2 || !start || !end || start == end)
-      value.expected("two different times of a 24-hour day, as in 22:00-07:00");
+      expected(value, "two different times of a 24-hour day, as in 22:00-07:00");
     hours.spans.push_back({*start, *end});
   }
   return hours;
@@ -102,9 +118,9 @@ std::string OneOf::range() const {
   return list;
 }
 
-std::uint64_t OneOf::read(const Value& value) const {
+std::uint64_t OneOf::read(const Json& value) const {
   const auto number = whole_of(value);
-  if (!number || std::ranges::count(choices, *number) == 0) value.expected(range());
+  if (!number || std::ranges::count(choices, *number) == 0) expected(value, range());
   return *number;
 }
 
@@ -112,90 +128,129 @@ std::string Duration::range() const {
   return fmt::format("{} to {}", min, max);
 }
 
-Seconds Duration::read(const Value& value) const {
-  const std::string text(trim(value.text));
+Seconds Duration::read(const Json& value) const {
+  const std::string text(without_padding(value.scalar()));
   char* end = nullptr;
   const double seconds = std::strtod(text.c_str(), &end);
   const bool in_range = seconds >= min && seconds <= max;  // Not so for "nan".
-  if (text.empty() || *end != '\0' || !in_range) value.expected("a number of seconds from " + range());
+  if (text.empty() || *end != '\0' || !in_range) expected(value, "a number of seconds from " + range());
   return Seconds(seconds);
 }
 
-Seconds Milliseconds::read(const Value& value) const {
+Seconds Milliseconds::read(const Json& value) const {
   return std::chrono::milliseconds(Whole::read(value));
 }
 
-Value Milliseconds::write(Seconds duration) {
-  return Value::number(std::round(duration.count() * 1000));
+Json Milliseconds::write(Seconds duration) {
+  return Json(std::round(duration.count() * 1000));
 }
 
-std::optional<bool> truth_of(const Value& value) {
-  const std::string word = lower_case(trim(value.text));
+std::optional<bool> truth_of(const Json& value) {
+  const std::string word = lower_case(without_padding(value.scalar()));
   if (word != "true" && word != "false") return std::nullopt;
   return word == "true";
 }
 
-bool Switch::read(const Value& value) {
+bool Switch::read(const Json& value) {
   if (const auto on = truth_of(value)) return *on;
-  if (value.text != "0" && value.text != "1") value.expected("true or false");
-  return value.text == "1";
+  if (value.scalar() != "0" && value.scalar() != "1") expected(value, "true or false");
+  return value.scalar() == "1";
 }
 
-bool Either::read(const Value& value) const {
-  const std::string word = lower_case(trim(value.text));
-  if (word != off && word != on) value.expected(fmt::format("{} or {}", off, on));
+bool Either::read(const Json& value) const {
+  const std::string word = lower_case(without_padding(value.scalar()));
+  if (word != off && word != on) expected(value, fmt::format("{} or {}", off, on));
   return word == on;
 }
 
-std::string Text::read(const Value& value) {
-  if (value.kind != Value::Kind::text && value.kind != Value::Kind::number)
-    value.expected("text in double quotes");
-  if (printable(value.text, value.text.size()) != value.text) {
-    value.refuse("holds a control character, or is not UTF-8; type it again");
+std::string Text::read(const Json& value) {
+  if (!value.string() && !value.number()) expected(value, "text in double quotes");
+  if (printable(value.scalar(), value.scalar().size()) != value.scalar()) {
+    refuse(value,
+           "holds a control character, or is not UTF-8; type it again, and in a file write each \\ as \\\\");
   }
-  return value.text;
+  return value.scalar();
 }
 
-std::optional<std::string> Name::read(const Value& value) {
-  Value trimmed = value;
-  trimmed.text = trim(value.text);
-  std::string name = Text::read(trimmed);
+std::optional<std::string> Name::read(const Json& value) {
+  std::string name = Text::read(value.string() ? value.with_text(without_padding(value.scalar())) : value);
   if (name.empty()) return std::nullopt;
   return name;
 }
 
-std::optional<std::string> RigName::read(const Value& value) {
+std::optional<std::string> Path::read(const Json& value) {
+  const auto name = Name::read(value);
+  return name ? std::optional(expand_home(*name).string()) : std::nullopt;
+}
+
+std::string Password::read(const Json& value) {
+  if (value.scalar() == masked) refuse(value, "is masked, as --dry-run prints it on a terminal; fill it in");
+  return Text::read(value);
+}
+
+std::string Token::read(const Json& value) {
+  if (value.scalar().starts_with("--")) refuse(value, "has no value, since a flag follows it");
+  return Name::read(value.with_text(Password::read(value))).value_or("");
+}
+
+std::string Wallet::read(const Json& value) {
+  constexpr std::size_t longest = 1024;
+  std::string text = value.string() ? value.scalar() : Text::read(value);
+  if (text.size() > longest) refuse(value, fmt::format("is longer than {} bytes", longest));
+  for (const std::string_view mark : widthless) {
+    for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark))
+      text.erase(at, mark.size());
+  }
+  text = Name::read(value.with_text(text)).value_or("");
+  for (const std::string_view mark : quotation_marks) {
+    // A straight one may be part of an account's name.
+    if (text.starts_with(mark) || text.ends_with(mark) ||
+        (mark.size() > 1 && text.find(mark) != std::string::npos))
+      refuse(value, fmt::format("holds the quotation mark {}, which no wallet has; remove it", mark));
+  }
+  for (const std::string_view mark : odd_spaces) {
+    if (const auto at = text.find(mark); at != std::string::npos)
+      refuse(value, fmt::format("has a no-break or other special space at character {}; remove it", at + 1));
+  }
+  return text;
+}
+
+std::optional<std::string> RigName::read(const Json& value) {
   constexpr std::string_view mark = "{host}";
   std::optional<std::string> name = Name::read(value);
   if (const auto at = name ? name->find(mark) : std::string::npos; name && at != std::string::npos)
-    name->replace(at, mark.size(), short_host_name());
+    name->replace(at, mark.size(), split(host_name(), '.').front());
   return name;
 }
 
-const Algorithm* AlgorithmName::read(const Value& value) {
+const Algorithm* AlgorithmName::read(const Json& value) {
   const auto name = Name::read(value);
   if (!name) return nullptr;
   if (const Algorithm* algorithm = find_algorithm(*name)) return algorithm;
-  if (is_randomx(*name)) value.refuse(randomx_refusal);
+  // Other miners mean the first, dead version of its hash by "karlsen".
+  if (const Coin* coin = find_coin(*name); coin && lower_case(*name) != "karlsen") return &coin->algorithm();
+  if (is_randomx(*name)) refuse(value, randomx_refusal);
   std::vector<std::string> names;
   for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
-  value.refuse(fmt::format("unknown algorithm {}; the choices are {}", in_quotes(*name), join(names)));
+  refuse(value, fmt::format("unknown algorithm {}; the choices are {}", in_quotes(*name), join(names)));
 }
 
-Value AlgorithmName::write(const Algorithm* algorithm) {
-  return algorithm ? Value::string(algorithm->name) : Value();
+Json AlgorithmName::write(const Algorithm* algorithm) {
+  return algorithm ? Json(algorithm->name) : Json();
 }
 
-const Algorithm* Coin::read(const Value& value) {
+const Coin* CoinName::read(const Json& value) {
   const auto name = Name::read(value);
   if (!name) return nullptr;
-  if (is_randomx(*name)) value.refuse(randomx_refusal);
-  const Algorithm* const algorithm = algorithm_of_coin(*name);
-  if (!algorithm) value.refuse(fmt::format("unknown coin {}; name its algorithm with -a", in_quotes(*name)));
-  return algorithm;
+  if (const Coin* coin = find_coin(*name)) return coin;
+  if (is_randomx(*name)) refuse(value, randomx_refusal);
+  std::vector<std::string> tickers;
+  for (const Coin& coin : coins()) tickers.emplace_back(coin.ticker);
+  refuse(value, fmt::format("unknown coin {}; the choices are {}. For another, name its algorithm with -a",
+                            in_quotes(*name), join(tickers)));
 }
 
-std::optional<Hash> Pin::read(const Value& value) {
+std::optional<Hash> Pin::read(const Json& value) {
   std::optional<std::string> text = Name::read(value);
   if (!text) return std::nullopt;
   std::array<std::uint8_t, 33> decoded{};
@@ -206,7 +261,8 @@ std::optional<Hash> Pin::read(const Value& value) {
   text->erase(0, text->find('=') + 1);  // "sha256 Fingerprint=", as openssl prints it.
   std::erase(*text, ':');
   const auto pin = hash_from_hex(*text);
-  if (!pin) value.expected("a certificate's SHA-256: 64 hex digits, with or without colons, or 44 of base64");
+  if (!pin)
+    expected(value, "a certificate's SHA-256: 64 hex digits, with or without colons, or 44 of base64");
   return pin;
 }
 

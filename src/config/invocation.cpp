@@ -15,6 +15,7 @@
 #include "config/help.h"
 #include "config/merge.h"
 #include "config/tables.h"
+#include "platform/folders.h"
 
 namespace sluice {
 namespace {
@@ -35,10 +36,10 @@ void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
 
 std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
   std::vector<std::filesystem::path> files;
-  for (const Value& flag : line.flags) {
-    if (flag.key != "--config") continue;
-    if (flag.text.empty()) flag.expected("the path of a file");
-    files.emplace_back(flag.text);
+  for (const auto& [name, path] : line.flags) {
+    if (name != "--config") continue;
+    if (path.scalar().empty()) expected(path, "the path of a file");
+    files.push_back(expand_home(path.scalar()));
   }
   if (!files.empty()) return files;
   if (const auto file = default_file()) files.push_back(*file);
@@ -51,8 +52,9 @@ void tell(Remarks remarks, bool drops_tuning, Invocation& invocation) {
   if (!remarks.idle.empty())
     remarks.notices.push_back("these settings do not apply to sluice: " + join(remarks.idle));
   if (!remarks.hardware.empty()) {
-    remarks.warnings.push_back("sluice sets no clock, fan or voltage, so these do not protect your cards: " +
-                               join(remarks.hardware));
+    remarks.warnings.push_back(
+        "sluice does not take these over, so they do not protect your cards: " + join(remarks.hardware) +
+        ". Its own are power_limit, core_clock, fan and their like");
   }
   if (remarks.has_tuning && !drops_tuning) {
     remarks.warnings.emplace_back(
@@ -61,6 +63,7 @@ void tell(Remarks remarks, bool drops_tuning, Invocation& invocation) {
   }
   invocation.notices = std::move(remarks.notices);
   invocation.warnings = std::move(remarks.warnings);
+  invocation.overridden = std::move(remarks.overridden);
 }
 
 Bytes read_input(std::string_view word, std::size_t number, const Algorithm& algorithm) {
@@ -100,7 +103,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   check_clashes(arguments);
   CommandLine line = split_command_line(arguments);
   Remarks remarks;
-  const Value from_flags = translate_flags(line, remarks);
+  const Json from_flags = translate_flags(line, remarks);
   const bool help_word = !line.words.empty() && line.words.front() == "help";
   if (help_word) line.words.erase(line.words.begin());
   const CommandInfo& command = line.words.empty() ? commands().front() : command_named(line.words.front());
@@ -114,18 +117,17 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     throw UsageError(
         fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));
   }
-  Invocation invocation{.arguments = arguments, .command = command.command, .files = files_to_read(line)};
+  Invocation invocation{.arguments = arguments, .command = command.command};
+  if (command.reads_files) invocation.files = files_to_read(line);
   read_flags(one_run_table(), line.flags, invocation);
-  std::vector<Value> files;
+  std::vector<Json> files;
   files.reserve(invocation.files.size());
   for (const auto& file : invocation.files) files.push_back(config::read_file(file));
   invocation.config = merge(files, from_flags, line, command.command, remarks);
   tell(remarks, line.has("--ignore-imported-tuning"), invocation);
-  for (const Value& flag : line.flags) {
-    if (flag.key == "--dialect") invocation.dialect = flag.text;
-    const Algorithm* const algorithm = invocation.config.algorithm;
-    if (flag.key == "--height" && algorithm) Whole{0, algorithm->max_height}.read(flag);
-  }
+  if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();
+  if (const Json* height = line.find("--height"); height && invocation.config.algorithm)
+    Whole{0, invocation.config.algorithm->max_height}.read(*height);
   if (command.command == Command::hash) {
     invocation.inputs = read_inputs(std::span(line.words).subspan(1), invocation);
   }

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
+#include "base/errors.h"
 #include "settings/gpu.h"
 #include "settings/hours.h"
 #include "settings/pool.h"
@@ -18,6 +19,7 @@ namespace sluice {
 // Flags and files, merged and validated.
 struct Config {
   const Algorithm* algorithm = nullptr;  // Each pool that names none has it too.
+  const Coin* coin = nullptr;
   NetworkSettings network;
   DeviceSettings devices;
   bool exit_on_gpu_failure = false;
@@ -44,7 +46,8 @@ struct Invocation {
   Config config;
   std::vector<std::filesystem::path> files;  // That were read.
   std::vector<std::string> notices;
-  std::vector<std::string> warnings;  // About the settings, for the log.
+  std::vector<std::string> warnings;    // About the settings, for the log.
+  std::vector<std::string> overridden;  // Keys of the files that flags win over: "retries (by --retries)".
 
   std::string text;  // print_text: the help or the version.
   bool dry_run = false;
@@ -54,9 +57,16 @@ struct Invocation {
   std::optional<Seconds> seconds;       // bench
   std::optional<Seconds> job_time;      // bench, demo
   std::optional<std::string> dialect;   // demo
+  std::optional<std::string> answers;   // self-test: a file of known answers.
   bool cpu = false;                     // hash
   std::optional<std::uint64_t> height;  // hash, bench, demo
   std::vector<Bytes> inputs;            // hash: each of a length that the algorithm takes.
+};
+
+// Nothing says where to mine.
+class NoPoolError : public UsageError {
+ public:
+  using UsageError::UsageError;
 };
 
 // Reads the arguments, less the program's name, and the config files. Throws UsageError.

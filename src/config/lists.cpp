@@ -3,20 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "config/choice.h"
 #include "config/formats.h"
 
 namespace sluice::config {
 namespace {
 
-const std::vector<Value>& entries_of(const Value& list) {
-  if (list.kind != Value::Kind::list) list.expected("a list of objects, as in [ { ... } ]");
-  return list.items;
+const std::vector<Json>& entries_of(const Json& list) {
+  if (!list.is_array()) expected(list, "a list of objects, as in [ { ... } ]");
+  if (list.items().size() > most_entries) refuse(list, fmt::format("has more than {} entries", most_entries));
+  return list.items();
 }
 
 template <class Entry>
-Value write_list(const Table<Entry>& table, const std::vector<Entry>& entries) {
-  Value list{.kind = Value::Kind::list};
-  for (const Entry& entry : entries) list.items.push_back(write_object(table, entry));
+Json write_list(const Table<Entry>& table, const std::vector<Entry>& entries) {
+  Json list = Json::array();
+  for (const Entry& entry : entries) list.push(write_object(table, entry));
   return list;
 }
 
@@ -28,13 +30,13 @@ auto find_twin(const std::vector<GpuEntry>& entries, const GpuEntry& entry) {
 }
 
 // The card that a list's item is for.
-DeviceRef card_at(std::size_t position, const Value& flag, const DeviceSettings& devices) {
+DeviceRef card_at(std::size_t position, const Json& flag, const DeviceSettings& devices) {
   const std::vector<DeviceRef>& selected = devices.selected;
   if (selected.empty() && !devices.platform) return position;
   if (selected.empty() || std::ranges::any_of(selected, names_many))
-    flag.refuse("a list needs to know the order of the cards: name each with --devices");
+    refuse(flag, "a list needs to know the order of the cards: name each with --devices");
   if (position >= selected.size())
-    flag.refuse(fmt::format("has more values than the devices {}", to_text(selected)));
+    refuse(flag, fmt::format("has more values than the devices {}", to_text(selected)));
   return selected[position];
 }
 
@@ -52,32 +54,35 @@ void overlay(const GpuEntry& stronger, GpuEntry& entry) {
 
 }  // namespace
 
-void read_pools(Draft& draft, const Value& list) {
+void read_pools(Draft& draft, const Json& list) {
   draft.pools.clear();
-  for (const Value& item : entries_of(list)) {
+  for (const Json& item : entries_of(list)) {
     // A pool that is switched off may ask for anything.
-    if (const Value* enabled = item.find("enabled"); enabled && !Switch::read(*enabled)) continue;
+    if (const Json* enabled = item.find("enabled"); enabled && !Switch::read(*enabled)) continue;
     PoolEntry entry;
-    entry.origin = item.origin;
+    entry.origin = item.origin();
     read_object(pool_table(), item, entry);
+    check_agreement(item["algo"], item["coin"]);
     draft.pools.push_back(std::move(entry));
   }
 }
 
-Value write_pools(const Draft& draft) {
+Json write_pools(const Draft& draft) {
   return write_list(pool_table(), draft.pools);
 }
 
-void read_gpus(Draft& draft, const Value& list) {
+void read_gpus(Draft& draft, const Json& list) {
   std::vector<GpuEntry> entries;
-  for (const Value& item : entries_of(list)) {
+  for (const Json& item : entries_of(list)) {
     GpuEntry entry{.device = EveryDevice{}};
     read_object(gpu_table(), item, entry);
     if (const auto twin = find_twin(entries, entry); twin != entries.cend()) {
-      item.refuse(fmt::format(
-          "gpus[{}] is already the entry for index {}; give each its own \"index\" or \"algo\", or set "
-          "\"threads\" for several threads on one GPU",
-          twin - entries.cbegin(), to_text(entry.device)));
+      refuse(
+          item,
+          fmt::format(
+              "gpus[{}] is already the entry for index {}; give each its own \"index\" or \"algo\", or set "
+              "\"threads\" for several threads on one GPU",
+              twin - entries.cbegin(), to_text(entry.device)));
     }
     entries.push_back(std::move(entry));
   }
@@ -85,28 +90,28 @@ void read_gpus(Draft& draft, const Value& list) {
 }
 
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
-  constexpr std::size_t most_values = 1024;
   GpuEntry every_gpu;
-  for (const Value& flag : line.flags) {
+  for (const GivenFlag& flag : line.flags) {
     const auto* const setting = row_of(gpu_table(), flag);
     if (!setting) continue;
-    const std::vector<std::string_view> items = split(flag.text, ',');
+    const Json& value = flag.value;
+    const std::vector<std::string_view> items = split(value.scalar(), ',');
     if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
-      if (flag.text != "_") setting->field.read(every_gpu, flag);
+      if (value.scalar() != "_") setting->field.read(every_gpu, value);
       continue;
     }
-    if (items.size() > most_values) flag.refuse(fmt::format("has more than {} values", most_values));
+    if (items.size() > most_entries) refuse(value, fmt::format("has more than {} values", most_entries));
     for (std::size_t position = 0; position < items.size(); ++position) {
       if (trim(items[position]) == "_") continue;
-      setting->field.read(flag_entry(card_at(position, flag, devices), devices.entries),
-                          flag.with_text(items[position]));
+      setting->field.read(flag_entry(card_at(position, value, devices), devices.entries),
+                          value.with_text(items[position]));
     }
   }
   devices.flags = every_gpu.settings.over(devices.flags);
   devices.card_flags = every_gpu.card.over(devices.card_flags);
 }
 
-Value write_gpus(const Draft& draft) {
+Json write_gpus(const Draft& draft) {
   const DeviceSettings& devices = draft.config.devices;
   std::vector<GpuEntry> entries = devices.entries;
   std::erase_if(entries, [](const GpuEntry& entry) { return entry.is_from_flags; });

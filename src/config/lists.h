@@ -6,15 +6,17 @@
 // The lists "pools" and "gpus" of a file. Reading one replaces what an earlier file gave.
 namespace sluice::config {
 
-void read_pools(Draft& draft, const Value& list);
-Value write_pools(const Draft& draft);
+inline constexpr std::size_t most_entries = 2048;
 
-void read_gpus(Draft& draft, const Value& list);
+void read_pools(Draft& draft, const Json& list);
+Json write_pools(const Draft& draft);
+
+void read_gpus(Draft& draft, const Json& list);
 
 // A flag gives one value for every GPU, or a list in the order of the selected ones.
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices);
 
 // With the device flags folded in, so that the list alone has their effect.
-Value write_gpus(const Draft& draft);
+Json write_gpus(const Draft& draft);
 
 }  // namespace sluice::config

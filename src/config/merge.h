@@ -8,7 +8,7 @@
 namespace sluice::config {
 
 // Files of any miner, then what foreign flags came to, then the flags, each over the one before.
-Config merge(const std::vector<Value>& files, const Value& from_flags, const CommandLine& line,
-             Command command, Remarks& remarks);
+Config merge(const std::vector<Json>& files, const Json& from_flags, const CommandLine& line, Command command,
+             Remarks& remarks);
 
 }  // namespace sluice::config

@@ -5,86 +5,129 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "base/text.h"
-#include "config/formats.h"
+#include "config/choice.h"
+#include "config/foreign/translation.h"
 
 namespace sluice::config {
 namespace {
 
-constexpr std::string_view other_ways =
-    "or run \"sluice -o HOST:PORT -u WALLET\". To try the miner with no pool, run \"sluice demo\"";
+constexpr std::string_view ways_to_begin =
+    "run \"sluice setup\", or \"sluice --coin COIN -o HOST:PORT -u WALLET\". To try the miner with no pool, "
+    "run \"sluice demo\"";
 
-const Algorithm* algorithm_in(const Value& flag) {
-  return flag.key == "--coin" ? Coin::read(flag) : AlgorithmName::read(flag);
-}
-
-// xmrig-amd names a series, and then its member.
-void apply_variant(const Value& value, PoolSettings& pool) {
-  std::string variant = lower_case(Name::read(value).value_or("auto"));
-  if (variant.starts_with('!')) variant.erase(0, 1);
-  const bool is_automatic = variant == "auto" || variant == "-1";
-  const std::string_view name = pool.algorithm ? pool.algorithm->name : is_automatic ? "" : "cn";
-  const std::string series(name.substr(0, name.find('/')));
-  if (!series.starts_with("cn")) return;
-  if (is_automatic) {
-    pool.auto_variant = name == "cn/0" || name == "cn/1";
-    if (!pool.auto_variant && name != "cn-lite/0") return;
-    variant = '1';
-  }
-  pool.algorithm = AlgorithmName::read(value.with_text(series + '/' + variant));
+// The -a and --coin of one pool, or of all.
+template <class Chooser>
+void choose_by_flags(const Json& flags, Chooser& chooser) {
+  check_agreement(flags["--algo"], flags["--coin"]);
+  if (const Json* name = flags.find("--algo")) choose_algorithm(chooser, *name);
+  if (const Json* name = flags.find("--coin")) choose_coin(chooser, CoinName::read(*name));
 }
 
 void change_pools_of_file(const CommandLine& line, Draft& draft) {
-  for (const Value& flag : line.flags) {
-    if (flag.key == "--userpass" && draft.pools.empty()) {
-      flag.refuse("-O takes USER:PASSWORD, not a pool as in xmr-stak; give the pool with -o");
-    }
-    if (!names_algorithm(flag)) continue;
-    draft.config.algorithm = algorithm_in(flag);
-    for (PoolEntry& pool : draft.pools) {
-      pool.settings.algorithm = nullptr;
+  Json choice;
+  for (const GivenFlag& flag : line.flags) {
+    if (flag.key == "--userpass" && draft.pools.empty())
+      refuse(flag.value, "-O takes USER:PASSWORD, not a pool as in xmr-stak; give the pool with -o");
+    if (names_algorithm(flag)) choice.add(flag.key, flag.value);
+  }
+  choose_by_flags(choice, draft.config);
+  for (PoolEntry& pool : draft.pools) {
+    if (!choice.is_null()) {
+      choose_algorithm(pool.settings, draft.config.algorithm);
+      if (choice.find("--coin")) pool.settings.coin = nullptr;
       pool.variant.reset();
     }
+    read_flags(pool_table(), line.flags, pool);
   }
-  for (PoolEntry& pool : draft.pools) read_flags(pool_table(), line.flags, pool);
 }
 
 void replace_pools(const CommandLine& line, Draft& draft) {
   std::vector<PoolEntry> pools;
-  for (const Value& flag : line.flags) {
+  std::vector<Json> choices(1);  // For all pools, and then for each.
+  for (const GivenFlag& flag : line.flags) {
     if (names_algorithm(flag)) {
-      (pools.empty() ? draft.config.algorithm : pools.back().settings.algorithm) = algorithm_in(flag);
+      choices.back().add(flag.key, flag.value);
     } else if (const auto* setting = row_of(pool_table(), flag)) {
       const bool is_url = flag.key == "--url";
-      if (pools.empty() || (is_url && !pools.back().settings.address.host.empty())) pools.emplace_back();
-      setting->field.read(pools.back(), flag);
-      if (is_url && pools.back().settings.address.host.empty()) flag.expected("HOST:PORT");
+      if (pools.empty() || (is_url && !pools.back().url.address.host.empty())) {
+        pools.emplace_back();
+        choices.emplace_back();
+      }
+      setting->field.read(pools.back(), flag.value);
+      if (is_url && pools.back().url.address.host.empty()) expected(flag.value, "HOST:PORT");
     }
   }
+  if (pools.size() == 1) {
+    check_agreement(choices[0]["--algo"], choices[1]["--coin"]);
+    check_agreement(choices[1]["--algo"], choices[0]["--coin"]);
+  }
+  // What the first pool mines says more about its backups than a file does.
+  if (choices[0].is_null() && !choices[1].is_null()) choose_algorithm(draft.config, nullptr);
+  choose_by_flags(choices[0], draft.config);
+  for (std::size_t i = 0; i < pools.size(); ++i) choose_by_flags(choices[i + 1], pools[i].settings);
   // An algorithm that every pool names is the algorithm of the whole run.
   const Algorithm* first = pools.front().settings.algorithm;
   const auto names_it = [&](const PoolEntry& pool) { return pool.settings.algorithm == first; };
-  if (first && std::ranges::all_of(pools, names_it)) draft.config.algorithm = first;
+  if (first && std::ranges::all_of(pools, names_it)) choose_algorithm(draft.config, first);
   draft.pools = std::move(pools);
 }
 
-[[noreturn]] void refuse_unfilled(const PoolEntry& pool) {
-  const PoolSettings& settings = pool.settings;
-  if (pool.origin.empty()) {
+PoolSettings settings_of(const PoolEntry& entry, const Draft& draft) {
+  PoolSettings pool = entry.settings;
+  pool.address = entry.url.address;
+  pool.daemon |= entry.url.is_node;
+  pool.node_login = entry.url.node_login;
+  pool.extranonce_subscribe |= entry.url.asks_for_extranonces;
+  if (!pool.dialect) pool.dialect = entry.url.dialect;
+  pool.tls.enabled = pool.tls.is_on() || entry.url.is_tls || entry.asks_for_trust;
+  pool.user_agent = draft.user_agent;
+  const Coin* const general_coin = draft.config.coin;
+  if (!pool.algorithm) pool.algorithm = draft.config.algorithm;
+  if (entry.variant) apply_variant(*entry.variant, pool);
+  if (!pool.coin && general_coin && general_coin->is_mined_with(*pool.algorithm)) pool.coin = general_coin;
+  if (pool.daemon && pool.socks5)
     throw UsageError(
-        fmt::format("the pool {} has no wallet: give -u WALLET after its -o", settings.address.text()));
+        fmt::format("{}: a node is reached only directly, without a proxy", pool.address.text()));
+  return pool;
+}
+
+// A backup takes what it lacks from the first pool of its group, but never that pool's password.
+void inherit(const PoolSettings& first, PoolSettings& backup, Remarks& remarks) {
+  const auto tell = [&](std::string_view what) {
+    remarks.notices.push_back(
+        fmt::format("{} takes {} from {}", backup.address.text(), what, first.address.text()));
+  };
+  if (!backup.algorithm && first.algorithm) {
+    backup.algorithm = first.algorithm;
+    backup.coin = first.coin;
+    tell(fmt::format("the algorithm {}", first.algorithm->name));
   }
-  if (!settings.address.host.empty()) {
-    throw UsageError(fmt::format("{}.user: fill in your wallet address, or give -u WALLET", pool.origin));
+  const bool mines_the_same =
+      backup.algorithm == first.algorithm && (!backup.coin || backup.coin == first.coin);
+  if (backup.user.empty() && !first.user.empty() && mines_the_same && !backup.daemon && !first.daemon) {
+    backup.user = first.user;
+    if (!backup.worker_id && !backup.rig_id) {
+      backup.worker_id = first.worker_id;
+      backup.rig_id = first.rig_id;
+    }
+    tell("its wallet");
   }
-  throw UsageError(fmt::format("{}.url: fill in the pool's HOST:PORT{}, {}", pool.origin,
-                               settings.user.empty() ? ", and your wallet address as \"user\"" : "",
-                               other_ways));
+}
+
+[[noreturn]] void refuse_unfilled(const PoolSettings& pool, const std::string& origin) {
+  if (origin.empty())
+    throw UsageError(
+        fmt::format("the pool {} has no wallet: give -u WALLET after its -o", pool.address.text()));
+  if (!pool.address.host.empty())
+    throw UsageError(fmt::format("{}.user: fill in your wallet address, or give -u WALLET", origin));
+  throw NoPoolError(fmt::format("{}.url: fill in the pool's HOST:PORT{}, or {}", origin,
+                                pool.user.empty() ? ", and your wallet address as \"user\"" : "",
+                                ways_to_begin));
 }
 
 }  // namespace
 
-bool names_algorithm(const Value& flag) {
+bool names_algorithm(const GivenFlag& flag) {
   return flag.key == "--algo" || flag.key == "--coin";
 }
 
@@ -96,28 +139,22 @@ void read_pool_flags(const CommandLine& line, Draft& draft) {
   }
 }
 
-std::vector<PoolSettings> usable_pools(const Draft& draft, bool required) {
-  if (required && draft.pools.empty()) {
-    throw UsageError(
-        fmt::format("no pool is given: add an enabled one to \"pools\" in config.json, {}", other_ways));
-  }
+std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remarks& remarks) {
+  if (required && draft.pools.empty()) throw NoPoolError(fmt::format("no pool is given: {}", ways_to_begin));
   std::vector<PoolSettings> pools;
-  for (const PoolEntry& pool : draft.pools) {
-    const bool is_node = pool.settings.daemon || pool.has_daemon_scheme;
-    // Some nodes pay an address of their own.
-    if (pool.settings.address.host.empty() || (pool.settings.user.empty() && !is_node)) {
-      if (required) refuse_unfilled(pool);
-      continue;
+  for (const PoolEntry& entry : draft.pools) {
+    PoolSettings pool = settings_of(entry, draft);
+    const auto first = std::ranges::find_if(pools, [&](const auto& it) { return it.has_devices_of(pool); });
+    if (first != pools.end() && !pool.address.host.empty()) {
+      inherit(*first, pool, remarks);
+      // A --coin at the end of the line is meant for the same wallet's first pool too.
+      if (first->user == pool.user) inherit(pool, *first, remarks);
     }
-    pools.push_back(pool.settings);
-    pools.back().daemon = is_node;
-    pools.back().user_agent = draft.user_agent;
-    pools.back().tls.enabled = pool.implies_tls || pool.settings.tls.is_on();
-    if (!pools.back().algorithm) pools.back().algorithm = draft.config.algorithm;
-    if (pool.variant) apply_variant(*pool.variant, pools.back());
-    if (is_node && (pools.back().tls.enabled || pool.settings.socks5)) {
-      throw UsageError(fmt::format("{}: a node is reached only by plain HTTP, without TLS or a proxy",
-                                   pool.settings.address.text()));
+    // Some nodes pay an address of their own.
+    if (!pool.address.host.empty() && (!pool.user.empty() || pool.daemon)) {
+      pools.push_back(std::move(pool));
+    } else if (required) {
+      refuse_unfilled(pool, entry.origin);
     }
   }
   return pools;

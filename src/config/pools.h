@@ -1,17 +1,18 @@
 #pragma once
 
 #include "config/command_line.h"
+#include "config/remarks.h"
 #include "config/tables.h"
 
 namespace sluice::config {
 
-bool names_algorithm(const Value& flag);
+bool names_algorithm(const GivenFlag& flag);
 
 // Applies -a and the pool flags, whose meaning depends on their order, as in XMRig. Each -o opens a pool,
 // and together they replace those of the file. With no -o, the flags change every pool of the file.
 void read_pool_flags(const CommandLine& line, Draft& draft);
 
 // The pools that are filled in, each with its algorithm. If `required`, anything less is a UsageError.
-std::vector<PoolSettings> usable_pools(const Draft& draft, bool required);
+std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remarks& remarks);
 
 }  // namespace sluice::config

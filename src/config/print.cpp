@@ -1,35 +1,9 @@
 #include "config/print.h"
 
-#include "base/json.h"
+#include "base/text.h"
 #include "config/tables.h"
 
 namespace sluice {
-namespace {
-
-using config::Value;
-
-Json json_of(const Value& value) {
-  switch (value.kind) {
-    case Value::Kind::null:
-      return {};
-    case Value::Kind::text:
-      return value.text;
-    case Value::Kind::list: {
-      Json list = Json::array();
-      for (const Value& item : value.items) list.push(json_of(item));
-      return list;
-    }
-    case Value::Kind::object: {
-      Json object = Json::object();
-      for (const Value& member : value.items) object.add(member.key, json_of(member));
-      return object;
-    }
-    default:
-      return Json::parse(value.text);
-  }
-}
-
-}  // namespace
 
 std::string to_json(const Config& config) {
   config::Draft draft{.config = config};
@@ -37,7 +11,17 @@ std::string to_json(const Config& config) {
     draft.pools.emplace_back().settings = pool;
     draft.user_agent = pool.user_agent;
   }
-  return json_of(write_object(config::general_table(), draft)).pretty() + '\n';
+  return write_object(config::general_table(), draft).pretty() + '\n';
+}
+
+Config with_secrets_masked(Config config) {
+  const std::string stars(config::masked);
+  for (PoolSettings& pool : config.network.pools) {
+    if (!pool.password.empty() && pool.password != PoolSettings{}.password) pool.password = stars;
+    if (pool.node_login) pool.node_login = std::string(split(*pool.node_login, ':').front()) + ':' + stars;
+  }
+  if (config.http.access_token) config.http.access_token = stars;
+  return config;
 }
 
 }  // namespace sluice

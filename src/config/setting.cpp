@@ -1,6 +1,7 @@
 #include "config/setting.h"
 
 #include <algorithm>
+#include <set>
 
 #include "config/spelling.h"
 
@@ -10,14 +11,18 @@ bool Flag::suits(Command command) const {
   return commands.empty() || std::ranges::count(commands, command) > 0;
 }
 
-void check_keys(const Value& object, const std::vector<std::string>& keys) {
-  if (object.kind != Value::Kind::object) object.expected("an object in { }");
-  for (const Value& member : object.items) {
-    if (std::ranges::count(keys, member.key) == 0)
-      member.refuse("unknown key; " + suggestion(member.key, keys));
-    if (std::ranges::count(object.items, member.key, &Value::key) > 1) {
-      member.refuse("this key is given twice; keep one");
-    }
+void check_object(const Json& object) {
+  if (!object.is_object()) expected(object, "an object in { }");
+  std::set<std::string_view> seen;
+  for (const auto& [key, value] : object.members()) {
+    if (!seen.insert(key).second) refuse(value, "this key is given twice; keep one");
+  }
+}
+
+void check_keys(const Json& object, const std::vector<std::string>& keys) {
+  check_object(object);
+  for (const auto& [key, value] : object.members()) {
+    if (std::ranges::count(keys, key) == 0) refuse(value, "unknown key; " + suggestion(key, keys));
   }
 }
 

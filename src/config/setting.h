@@ -6,8 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "config/command_line.h"
 #include "config/invocation.h"
-#include "config/value.h"
+#include "config/refusal.h"
 
 // The machinery behind the tables of settings: a row gives a key, a flag and a field, and reading,
 // printing and the help all follow from it.
@@ -15,7 +16,7 @@ namespace sluice::config {
 
 struct Flag {
   std::string_view names;         // "-u,--user". Empty: the setting has no flag.
-  std::string_view argument;      // "WALLET". Empty: the flag takes none.
+  std::string_view argument;      // "WALLET". Empty: the flag takes none. "[N]": a number, or none.
   std::string_view help;          // Empty: the help leaves it out.
   std::vector<Command> commands;  // That take it. Empty: all do.
   bool turns_off = false;         // Without an argument, it means false rather than true.
@@ -27,8 +28,8 @@ struct Flag {
 // Where a setting lives in its owner, and in which format.
 template <class Owner>
 struct Field {
-  std::function<void(Owner&, const Value&)> read;
-  std::function<Value(const Owner&)> write;  // Empty: it is never printed.
+  std::function<void(Owner&, const Json&)> read;
+  std::function<Json(const Owner&)> write;  // Empty: it is never printed.
   std::string range;
 };
 
@@ -43,13 +44,13 @@ template <class Owner>
 using Table = std::vector<Setting<Owner>>;
 
 template <class Format, class T>
-Value write_as(const Format& format, const T& content) {
+Json write_as(const Format& format, const T& content) {
   return format.write(content);
 }
 
 template <class Format, class T>
-Value write_as(const Format& format, const std::optional<T>& content) {
-  return content ? format.write(*content) : Value();
+Json write_as(const Format& format, const std::optional<T>& content) {
+  return content ? format.write(*content) : Json();
 }
 
 // The field that a chain of members leads to: field(format, &A::b, &B::c) is a.b.c.
@@ -57,7 +58,7 @@ template <class Format, class Owner, class Member, class... Inner>
 Field<Owner> field(const Format& format, Member Owner::*member, Inner... inner) {
   const auto of = [=](auto& owner) -> auto& { return ((owner.*member).*....*inner); };
   Field<Owner> made{.read =
-                        [=](Owner& owner, const Value& value) {
+                        [=](Owner& owner, const Json& value) {
                           using Content = std::remove_reference_t<decltype(of(owner))>;
                           of(owner) = static_cast<Content>(format.read(value));
                         },
@@ -75,32 +76,33 @@ std::vector<std::string> keys_of(const Table<Owner>& table) {
   return keys;
 }
 
-// Refuses anything but an object that has each of its keys once, and only those in `keys`.
-void check_keys(const Value& object, const std::vector<std::string>& keys);
+// Refuses anything but an object that has each of its keys once.
+void check_object(const Json& object);
+// And one with a key that is not in `keys`.
+void check_keys(const Json& object, const std::vector<std::string>& keys);
 
 // A key that is missing or null leaves its field as it was.
 template <class Owner>
-void read_object(const Table<Owner>& table, const Value& object, Owner& owner) {
+void read_object(const Table<Owner>& table, const Json& object, Owner& owner) {
   check_keys(object, keys_of(table));
   for (const auto& setting : table) {
-    if (const Value* value = object.find(setting.key)) setting.field.read(owner, *value);
+    if (const Json* value = object.find(setting.key)) setting.field.read(owner, *value);
   }
 }
 
 template <class Owner>
-Value write_object(const Table<Owner>& table, const Owner& owner) {
-  Value object{.kind = Value::Kind::object};
+Json write_object(const Table<Owner>& table, const Owner& owner) {
+  Json object = Json::object();
   for (const auto& setting : table) {
     if (setting.key.empty() || !setting.field.write) continue;
-    object.items.push_back(setting.field.write(owner));
-    object.items.back().key = setting.key;
+    object.add(setting.key, setting.field.write(owner));
   }
   return object;
 }
 
 // The row of a flag from the command line, or null if the flag is another table's.
 template <class Owner>
-const Setting<Owner>* row_of(const Table<Owner>& table, const Value& flag) {
+const Setting<Owner>* row_of(const Table<Owner>& table, const GivenFlag& flag) {
   for (const auto& setting : table) {
     if (!setting.flag.names.empty() && setting.flag.long_name() == flag.key) return &setting;
   }
@@ -109,9 +111,9 @@ const Setting<Owner>* row_of(const Table<Owner>& table, const Value& flag) {
 
 // Applies those of the flags that are in the table.
 template <class Owner>
-void read_flags(const Table<Owner>& table, const std::vector<Value>& flags, Owner& owner) {
-  for (const Value& flag : flags) {
-    if (const auto* setting = row_of(table, flag)) setting->field.read(owner, flag);
+void read_flags(const Table<Owner>& table, const std::vector<GivenFlag>& flags, Owner& owner) {
+  for (const GivenFlag& flag : flags) {
+    if (const auto* setting = row_of(table, flag)) setting->field.read(owner, flag.value);
   }
 }
 

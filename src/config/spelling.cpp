@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "config/value.h"
+#include "config/refusal.h"
 
 namespace sluice::config {
 namespace {
@@ -41,6 +41,18 @@ std::optional<std::string> nearest(std::string_view word, const std::vector<std:
     }
   }
   return best;
+}
+
+bool is_near_miss(std::string_view word, std::string_view name) {
+  const auto bare = [](std::string_view text) {
+    std::string letters = lower_case(text);
+    std::erase_if(letters, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
+    return letters;
+  };
+  if (word.size() > 2 * name.size()) return false;
+  // Names of algorithms, such as cn-lite/0 and cn-lite/1, are that close to each other.
+  const bool allows_slip = name.size() > 5 && name.find('/') == std::string_view::npos;
+  return edit_distance(bare(word), bare(name)) <= (allows_slip ? 1U : 0U);
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& names) {

@@ -1,5 +1,6 @@
 #include "config/tables.h"
 
+#include "config/choice.h"
 #include "config/foreign/flags.h"
 #include "config/formats.h"
 #include "config/lists.h"
@@ -56,53 +57,60 @@ Field<PoolEntry> tls(const Format& format, Member member) {
   return field(format, &PoolEntry::settings, &PoolSettings::tls, member);
 }
 
-Field<Draft> section(const Table<Draft>& table) {
-  return {.read = [=](Draft& draft, const Value& value) { read_object(table, value, draft); },
-          .write = [=](const Draft& draft) { return write_object(table, draft); }};
+// A port asks for the API, unless "enabled" says otherwise.
+Field<Draft> http_section() {
+  return {.read =
+              [](Draft& draft, const Json& value) {
+                if (whole_of(value["port"]).value_or(0) != 0) draft.config.http.enabled = true;
+                read_object(http_table(), value, draft);
+              },
+          .write = [](const Draft& draft) { return write_object(http_table(), draft); }};
 }
 
 Field<PoolEntry> url() {
-  return {.read =
-              [](PoolEntry& entry, const Value& value) {
-                entry.settings.address = Url::read(value);
-                entry.has_daemon_scheme = Url::has_daemon_scheme(value);
-                entry.implies_tls |= Url::has_tls_scheme(value);
-                if (Url::asks_for_extranonces(value)) entry.settings.extranonce_subscribe = true;
-              },
-          .write = [](const PoolEntry& entry) { return Url::write(entry.settings.address); }};
+  return {.read = [](PoolEntry& entry, const Json& value) { entry.url = Url::read(value); },
+          .write = [](const PoolEntry& entry) { return Url::write(entry.settings); }};
 }
 
-void read_user_and_password(PoolEntry& entry, const Value& value) {
+// "algo" and "coin" keep each other in step.
+template <class Owner, class Chooser>
+Field<Owner> algorithm_of(Chooser Owner::*chooser) {
+  return {.read = [=](Owner& owner, const Json& value) { choose_algorithm(owner.*chooser, value); },
+          .write = [=](const Owner& owner) { return AlgorithmName::write((owner.*chooser).algorithm); }};
+}
+
+template <class Owner, class Chooser>
+Field<Owner> coin_of(Chooser Owner::*chooser) {
+  return {
+      .read = [=](Owner& owner, const Json& value) { choose_coin(owner.*chooser, CoinName::read(value)); },
+      .write = [=](const Owner& owner) { return CoinName::write((owner.*chooser).coin); }};
+}
+
+void read_user_and_password(PoolEntry& entry, const Json& value) {
   const std::string text = Text::read(value);
   const auto colon = text.find(':');
-  if (colon == std::string::npos) value.refuse("expected USER:PASSWORD");
-  entry.settings.user = Wallet::read(Value::string(text.substr(0, colon)));
+  if (colon == std::string::npos) refuse(value, "expected USER:PASSWORD");
+  entry.settings.user = Wallet::read(value.with_text(text.substr(0, colon)));
   entry.settings.password = text.substr(colon + 1);
 }
 
-void read_coin(PoolEntry& entry, const Value& value) {
-  if (!entry.settings.algorithm) entry.settings.algorithm = Coin::read(value);
-}
-
 Field<PoolEntry> variant() {
-  return {.read = [](PoolEntry& entry, const Value& value) { entry.variant = value; },
-          .write =
-              [](const PoolEntry& entry) {
-                return entry.settings.auto_variant ? Value::string("auto") : Value();
-              }};
+  return {
+      .read = [](PoolEntry& entry, const Json& value) { entry.variant = value; },
+      .write = [](const PoolEntry& entry) { return entry.settings.auto_variant ? Json("auto") : Json(); }};
 }
 
 // Asking for the check asks for TLS, so it is not printed for a plain connection.
 Field<PoolEntry> tls_verify() {
   return {.read =
-              [](PoolEntry& entry, const Value& value) {
+              [](PoolEntry& entry, const Json& value) {
                 entry.settings.tls.verify = Switch::read(value);
-                entry.implies_tls |= entry.settings.tls.verify;
+                entry.asks_for_trust = entry.settings.tls.verify;
               },
           .write =
               [](const PoolEntry& entry) {
                 const TlsSettings& settings = entry.settings.tls;
-                return settings.is_on() || !settings.verify ? Value::boolean(settings.verify) : Value();
+                return settings.is_on() || !settings.verify ? Json(settings.verify) : Json();
               }};
 }
 
@@ -117,20 +125,20 @@ Field<GpuEntry> index() {
 
 Field<GpuEntry> platform() {
   return {.read =
-              [](GpuEntry& entry, const Value& value) {
+              [](GpuEntry& entry, const Json& value) {
                 const auto name = Name::read(value);
                 if (name) entry.device = Device::read(value.with_text(*name + '/' + to_text(entry.device)));
               },
           .write =
               [](const GpuEntry& entry) {
                 const auto* place = std::get_if<PlatformPlace>(&entry.device);
-                return place ? Value::string(place->platform) : Value();
+                return place ? Json(place->platform) : Json();
               }};
 }
 
 // For a flag that read_invocation acts on by itself.
 Field<Invocation> no_field() {
-  return {.read = [](Invocation&, const Value&) {}};
+  return {.read = [](Invocation&, const Json&) {}};
 }
 
 }  // namespace
@@ -138,9 +146,8 @@ Field<Invocation> no_field() {
 // clang-format off
 const Table<Draft>& general_table() {
   static const Table<Draft> table{
-      {"algo", general(AlgorithmName{}, &Config::algorithm),
-       {"-a,--algo", "ALGO", "Algorithm"}},
-      {"", {}, {"--coin", "COIN", "The algorithm of this coin, such as RVN or ETC"}},
+      {"algo", algorithm_of(&Draft::config), {"-a,--algo", "ALGO", "Algorithm, for a coin that is not listed"}},
+      {"coin", coin_of(&Draft::config), {"--coin", "COIN", "What to mine, such as RVN or ETC"}},
       {"pools", {read_pools, write_pools}},
       {"user-agent", field(Name{}, &Draft::user_agent), {"--user-agent", "TEXT", "What pools are told", {mine}}},
       {"retries", network(Whole{1, 1000}, &NetworkSettings::retries),
@@ -155,7 +162,7 @@ const Table<Draft>& general_table() {
       {"only-listed", opencl(Switch{}, &DeviceSettings::only_listed)},
       {"opencl-platform", opencl(Name{}, &DeviceSettings::platform),
        {"--opencl-platform", "NAME", "Use only this platform: an index, or part of its name"}},
-      {"opencl-loader", opencl(Name{}, &DeviceSettings::loader),
+      {"opencl-loader", opencl(Path{}, &DeviceSettings::loader),
        {"--opencl-loader", "PATH", "The OpenCL library to load"}},
       {"opencl-cache", opencl(Switch{}, &DeviceSettings::cache),
        {.names = "--opencl-no-cache", .help = "Do not keep compiled kernels on disk", .turns_off = true}},
@@ -165,12 +172,14 @@ const Table<Draft>& general_table() {
        {"--on-gpu-failure", "WHAT", "When a GPU is retired: continue, or exit", {mine, demo}}},
       {"hang-timeout", opencl(Duration{1, 3600}, &DeviceSettings::hang_timeout),
        {"--hang-timeout", "S", "Seconds without an answer before a GPU is retired", {mine, demo, bench}}},
+      {"watchdog-time", general(Duration{0, 86400}, &Config::watchdog_time),
+       {"--watchdog-time", "S", "Seconds of a low rate or no shares until a restart, 0 for never", {mine, demo}}},
       {"dataset-stagger", opencl(Duration{0, 300}, &DeviceSettings::dataset_stagger),
        {"--dataset-stagger", "S", "Seconds between the GPUs' dataset builds", {mine, demo, bench}}},
       {"recheck-time", opencl(Duration{0.1, 86400}, &DeviceSettings::recheck_time)},
       {"sensor-time", opencl(Duration{0.05, 60}, &DeviceSettings::sensor_time)},
       {"pause-on-battery", opencl(OrSwitch<Whole>{{0, 100}, 100}, &DeviceSettings::pause_on_battery),
-       {"--pause-on-battery", "", "Pause off the charger (the default on Android)", {mine}}},
+       {"--pause-on-battery", "[N]", "Pause off the charger (the default on Android), or at N%", {mine}}},
       {"", opencl(OrSwitch<Whole>{{0, 100}, 100}, &DeviceSettings::pause_on_battery),
        {"--mine-on-battery", "", "Do not", {mine}, true}},
       {"when-idle", opencl(Duration{1, 86400}, &DeviceSettings::when_idle),
@@ -181,7 +190,7 @@ const Table<Draft>& general_table() {
        {"--watchdog-time", "S", "Seconds of a low rate or no shares until a restart, 0 for never", {mine, demo}}},
       {"time-limit", general(Duration{0.1, 1000000000}, &Config::time_limit),
        {"--time-limit", "S", "Stop after S seconds", {mine, demo}}},
-      {"on-event", general(Name{}, &Config::on_event),
+      {"on-event", general(Path{}, &Config::on_event),
        {"--on-event", "PROGRAM", "Run this at each event, with SLUICE_EVENT and SLUICE_TEXT set", {mine, demo}}},
       {"wake-lock", general(Switch{}, &Config::wake_lock),
        {"--no-wake-lock", "", "Let Android sleep", {mine, demo}, true}},
@@ -197,7 +206,7 @@ const Table<Draft>& general_table() {
       {"syslog", log(Switch{}, &LogSettings::syslog), {"-S,--syslog", "", "Also log to syslog"}},
       {"background", general(Switch{}, &Config::background), {"-B,--background", "", "Leave the terminal", {mine}}},
       {"watch", general(Switch{}, &Config::watch), {"--no-watch", "", "Do not reload a changed file", {mine}, true}},
-      {"http", section(http_table())},
+      {"http", http_section()},
   };
   return table;
 }
@@ -208,8 +217,8 @@ const Table<Draft>& http_table() {
        {"--http-enabled", "", "Serve the API and the status page; any flag below implies it", {mine, demo}}},
       {"host", http(Name{}, &HttpSettings::host), {"--http-host", "ADDRESS", "127.0.0.1 by default", {mine, demo}}},
       {"port", http(Whole{0, 65535}, &HttpSettings::port), {"--http-port", "N", "0 lets the system pick", {mine, demo}}},
-      {"access-token", http(Name{}, &HttpSettings::access_token),
-       {"--http-access-token", "TEXT", "Demand this token", {mine, demo}}},
+      {"access-token", http(Token{}, &HttpSettings::access_token),
+       {"--http-access-token", "TEXT", "Demand this token; else $SLUICE_HTTP_ACCESS_TOKEN, if set", {mine, demo}}},
       {"restricted", http(Switch{}, &HttpSettings::restricted),
        {"--http-no-restricted", "", "With a token, allow pause, resume and stop", {mine, demo}, true}},
       {"id", http(Name{}, &HttpSettings::id), {"--api-id", "NAME", "", {mine, demo}}},
@@ -220,17 +229,17 @@ const Table<Draft>& http_table() {
 
 const Table<PoolEntry>& pool_table() {
   static const Table<PoolEntry> table{
-      {"enabled", {[](PoolEntry&, const Value&) {}}},
+      {"enabled", {[](PoolEntry&, const Json&) {}}},
       {"url", url(),
        {"-o,--url", "HOST:PORT", "A pool; each further one is a backup", {mine}}},
       {"user", pool(Wallet{}, &PoolSettings::user),
        {"-u,--user", "WALLET", "Wallet address or user name", {mine}}},
-      {"pass", pool(Text{}, &PoolSettings::password),
-       {"-p,--pass", "PASS", "Password, x by default", {mine}}},
+      {"pass", pool(Password{}, &PoolSettings::password),
+       {"-p,--pass", "PASS", "Password; else $SLUICE_PASS, which other users cannot see, or x", {mine}}},
       {"", {read_user_and_password},
        {"-O,--userpass", "USER:PASS", "Both in one", {mine}}},
-      {"algo", pool(AlgorithmName{}, &PoolSettings::algorithm)},
-      {"coin", {read_coin}},
+      {"algo", algorithm_of(&PoolEntry::settings)},
+      {"coin", coin_of(&PoolEntry::settings)},
       {"variant", variant(), {"--variant", "NAME", "", {mine}}},
       {"dialect", pool(Name{}, &PoolSettings::dialect),
        {"--dialect", "NAME", "For Etchash: ethereum-stratum or eth-proxy; else it is detected", {mine, demo}}},
@@ -291,7 +300,7 @@ const Table<GpuEntry>& gpu_table() {
        {"--pause-temp", "C", "Pause at this temperature"}},
       {"resume_temp", card(Whole{10, 119}, &CardSettings::resume_temp),
        {"--resume-temp", "C", "Resume at this one"}},
-      {"temp_file", card(Name{}, &CardSettings::temp_file),
+      {"temp_file", card(Path{}, &CardSettings::temp_file),
        {"--temp-file", "PATH", "Read the temperature here, as in /sys/class/thermal"}},
       {"memory_pause_temp", card(Whole{20, 130}, &CardSettings::memory_pause_temp),
        {"--memory-pause-temp", "C", "Pause at this temperature of the memory"}},
@@ -323,11 +332,13 @@ const Table<Invocation>& one_run_table() {
       {"", field(Whole{0, largest_exact}, &Invocation::height),
        {"--height", "N", "Block height, where the hash depends on it", {hash, bench, tune, demo}}},
       {"", field(Duration{0.1, 3600}, &Invocation::job_time),
-       {"--job-time", "S", "Seconds between jobs; bench then adds the rate that a pool would see", {bench, demo}}},
+       {"--job-time", "S", "Mean seconds between jobs; bench then adds the rate that a pool would see", {bench, demo}}},
       {"", field(Switch{}, &Invocation::json),
        {"--json", "", "Print the result as JSON", {status, devices, bench}}},
       {"", field(Switch{}, &Invocation::gpus_template),
        {"--template", "", "Print a \"gpus\" list with the automatic values", {devices}}},
+      {"", field(Path{}, &Invocation::answers),
+       {"--answers", "FILE", "Check every known answer of this JSON file, as in tests/vectors", {self_test}}},
       {"", field(Switch{}, &Invocation::cpu),
        {"--cpu", "", "Hash on the CPU, with no OpenCL", {hash}}},
       {"", no_field(),

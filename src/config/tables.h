@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/formats.h"
 #include "config/setting.h"
 
 // Every setting is one row in one of these tables.
@@ -8,10 +9,10 @@ namespace sluice::config {
 // A pool as a user describes it: perhaps switched off, or not yet filled in.
 struct PoolEntry {
   PoolSettings settings;
-  bool has_daemon_scheme = false;  // It wins over the "daemon": false that files tend to carry.
-  std::optional<Value> variant;    // Of the algorithm's series, as in xmrig-amd.
-  bool implies_tls = false;        // By its scheme, or by "tls-verify".
-  std::string origin;              // "config.json: pools[0]". Empty: the command line.
+  Url url;  // Its scheme wins over the "tls": false and the like that files tend to carry.
+  std::optional<Json> variant;  // Of the algorithm's series, as in xmrig-amd.
+  bool asks_for_trust = false;  // "tls-verify" is given, which implies TLS.
+  std::string origin;           // "config.json: pools[0]". Empty: the command line.
 };
 
 // What the files and flags read so far add up to.

@@ -1,31 +1,68 @@
 #include <fmt/format.h>
 #include <uv.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
 #include "config/formats.h"
+#include "config/wallets.h"
 
 namespace sluice::config {
 namespace {
 
-constexpr std::uint16_t default_port = 3333;
+constexpr std::uint16_t pool_port = 3333;
 constexpr std::string_view url_form = "HOST:PORT, such as pool.example:3333 or [::1]:3333";
 
-bool is_tls(std::string_view scheme) {
-  return scheme == "stratum+ssl" || scheme == "stratum+tls" || scheme == "ssl" || scheme == "tls";
+// A scheme is a protocol, a transport, or both with a plus between them.
+struct SchemePart {
+  std::string_view name;
+  bool is_tls = false;
+  bool is_node = false;
+  std::string_view dialect;
+};
+
+constexpr auto scheme_parts = std::to_array<SchemePart>({
+    {"stratum"},
+    {"stratum1", false, false, "eth-proxy"},
+    {"ethproxy", false, false, "eth-proxy"},
+    {"stratum2", false, false, "ethereum-stratum"},
+    {"ethstratum", false, false, "ethereum-stratum"},
+    {"nicehash", false, false, "ethereum-stratum"},
+    {"stratums", true},
+    {"tcp"},
+    {"ssl", true},
+    {"tls", true},
+    {"tls12", true},
+    {"daemon", false, true},
+    {"http", false, true},
+    {"https", true, true},
+});
+
+void read_scheme(std::string_view scheme, const Json& value, Url& url) {
+  const std::string lower = lower_case(scheme);
+  for (const std::string_view name : split(lower, '+')) {
+    const auto part = std::ranges::find(scheme_parts, name, &SchemePart::name);
+    if (part == scheme_parts.end()) {
+      refuse(value,
+             fmt::format("the scheme {} is not supported; use stratum+tcp:// or stratum+ssl://HOST:PORT "
+                         "for a pool, or http://HOST:PORT for a node",
+                         in_quotes(scheme)));
+    }
+    url.is_tls |= part->is_tls;
+    url.is_node |= part->is_node;
+    if (!part->dialect.empty()) url.dialect = part->dialect;
+  }
 }
 
-std::string_view without_scheme(std::string_view url, const Value& value) {
-  const auto end = url.find("://");
-  if (end == std::string_view::npos) return url;
-  const std::string scheme = lower_case(url.substr(0, end));
-  if (!is_tls(scheme) && scheme != "stratum+tcp" && scheme != "stratum" && scheme != "tcp" &&
-      scheme != "daemon+http") {
-    value.refuse(fmt::format(
-        "the scheme {} is not supported; use stratum+tcp:// or stratum+ssl://HOST:PORT for a pool, "
-        "or daemon+http://HOST:PORT for a node",
-        in_quotes(scheme)));
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = text[i] == '%' ? from_hex(text.substr(i + 1, 2)).value_or(Bytes()) : Bytes();
+    plain += byte.empty() ? text[i] : static_cast<char>(byte[0]);
+    i += 2 * byte.size();
   }
-  return url.substr(end + 3);
+  return plain;
 }
 
 bool is_host_name(std::string_view host) {
@@ -41,59 +78,70 @@ bool is_ipv6_literal(std::string_view host) {
   return uv_inet_pton(AF_INET6, address.c_str(), &parsed) == 0;
 }
 
-}  // namespace
-
-bool Url::has_daemon_scheme(const Value& value) {
-  return lower_case(trim(value.text)).starts_with("daemon+");
-}
-
-bool Url::has_tls_scheme(const Value& value) {
-  const std::string url = lower_case(trim(value.text));
-  return is_tls(url.substr(0, url.find("://")));
-}
-
-bool Url::asks_for_extranonces(const Value& value) {
-  return trim(value.text).ends_with("#xnsub");
-}
-
-Endpoint Url::read(const Value& value) {
-  const auto url = Name::read(value);
-  if (!url) return {};
-  // Not quoted back, since it may hold a password.
-  if (url->find('@') != std::string::npos) value.refuse("give the user and the password apart from the URL");
-
-  std::string_view host = without_scheme(*url, value);
-  if (asks_for_extranonces(value)) host = host.substr(0, host.rfind('#'));
+std::optional<Endpoint> parse_endpoint(std::string_view host, std::uint16_t default_port) {
   if (host.ends_with('/')) host.remove_suffix(1);
-  std::optional<std::uint64_t> port = default_port;
+  std::uint64_t port = default_port;
   if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
-    port = parse_whole(host.substr(colon + 1));
+    port = parse_whole(host.substr(colon + 1)).value_or(0);
     host = host.substr(0, colon);
   }
-
   if (is_ipv6_literal(host)) {
     host = host.substr(1, host.size() - 2);
   } else if (!is_host_name(host) || parse_whole(host)) {
-    value.expected(url_form);
+    return std::nullopt;
   }
-  if (!port || *port == 0 || *port > UINT16_MAX) value.expected("HOST:PORT with a port from 1 to 65535");
-  return {std::string(host), static_cast<std::uint16_t>(*port)};
+  if (port == 0 || port > UINT16_MAX) return std::nullopt;
+  return Endpoint{std::string(host), static_cast<std::uint16_t>(port)};
 }
 
-std::optional<Endpoint> Proxy::read(const Value& value) {
-  if (!Name::read(value)) return std::nullopt;
-  Value address = value;
-  address.kind = Value::Kind::text;
-  address.text = trim(value.text);
-  if (whole_of(value)) address.text = "127.0.0.1:" + address.text;
+}  // namespace
+
+Url Url::read(const Json& value) {
+  const auto text = Name::read(value);
+  if (!text) return {};
+  Url url;
+  std::string_view rest = *text;
+  if (const auto end = rest.find("://"); end != std::string_view::npos) {
+    read_scheme(rest.substr(0, end), value, url);
+    rest.remove_prefix(end + 3);
+  }
+  if (const auto at = rest.rfind('@'); at != std::string_view::npos) {
+    if (!url.is_node) refuse(value, "give the user and the password apart from the URL");
+    url.node_login = Text::read(value.with_text(percent_decoded(rest.substr(0, at))));
+    Password::read(value.with_text(split(*url.node_login, ':').back()));
+    rest.remove_prefix(at + 1);
+  }
+  if (looks_like_wallet(rest))
+    refuse(value,
+           "this looks like a wallet, not a pool's HOST:PORT; the pool goes with -o, the wallet with -u");
+  url.asks_for_extranonces = rest.ends_with("#xnsub");
+  if (url.asks_for_extranonces) rest = rest.substr(0, rest.rfind('#'));
+
+  const bool is_web = url.is_node && lower_case(*text).starts_with("http");
+  const auto address = parse_endpoint(rest, !is_web ? pool_port : url.is_tls ? 443 : 80);
+  if (!address) expected(value, fmt::format("{}, with a port from 1 to 65535", url_form));
+  url.address = *address;
+  return url;
+}
+
+Json Url::write(const PoolSettings& pool) {
+  if (!pool.node_login) return pool.address.text();
+  std::string url = "http://";
+  for (const char letter : *pool.node_login) url += letter == '%' ? "%25" : std::string(1, letter);
+  return url + '@' + pool.address.text();
+}
+
+std::optional<Endpoint> Proxy::read(const Json& value) {
+  std::string text = Name::read(value).value_or("");
+  if (text.empty()) return std::nullopt;
+  if (whole_of(value)) text = "127.0.0.1:" + text;
   for (const std::string_view scheme : {"socks5://", "socks5h://"}) {
-    if (lower_case(address.text).starts_with(scheme)) address.text.erase(0, scheme.size());
+    if (lower_case(text).starts_with(scheme)) text.erase(0, scheme.size());
   }
-  if (address.text.find_first_of("/@") != std::string::npos || address.text.find(':') == std::string::npos ||
-      address.text.ends_with(']')) {
-    value.refuse("expected the HOST:PORT of a SOCKS5 proxy that needs no password");
-  }
-  return Url::read(address);
+  auto address = parse_endpoint(text, 0);
+  // Not quoted back, since it may hold a password.
+  if (!address) refuse(value, "expected the HOST:PORT of a SOCKS5 proxy that needs no password");
+  return address;
 }
 
 }  // namespace sluice::config

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <map>
 #include "base/text.h"
 #include "crypto/cryptonight/variant.h"
 #include "crypto/ethash/algorithms.h"
@@ -56,29 +55,16 @@ const std::vector<Algorithm>& miniatures() {
 }
 
 const Algorithm* find_algorithm(std::string_view name) {
-  const std::string lower = lower_case(name);
+  const auto is_it = [lower = lower_case(name)](std::string_view known) {
+    const auto hyphenated = [](char letter) { return letter == '_' ? '-' : letter; };
+    return std::ranges::equal(lower, known, {}, hyphenated, hyphenated);
+  };
   for (const auto* table : {&algorithms(), &miniatures()}) {
     for (const Algorithm& algorithm : *table) {
-      if (algorithm.name == lower || std::ranges::count(algorithm.aliases, lower) > 0) return &algorithm;
+      if (is_it(algorithm.name) || std::ranges::any_of(algorithm.aliases, is_it)) return &algorithm;
     }
   }
   return nullptr;
-}
-
-const Algorithm* algorithm_of_coin(std::string_view coin) {
-  static const std::map<std::string, std::string_view> table{{"mintme", "lyra2v2-webchain"},
-                                                             {"webchain", "lyra2v2-webchain"},
-                                                             {"ryo", "cn/gpu"},
-                                                             {"sumo", "cn/r"},
-                                                             {"sumokoin", "cn/r"},
-                                                             {"rvn", "kawpow"},
-                                                             {"ravencoin", "kawpow"},
-                                                             {"raven", "kawpow"},
-                                                             {"etc", "etchash"},
-                                                             {"btc", "sha256d"},
-                                                             {"bitcoin", "sha256d"}};
-  const auto row = table.find(lower_case(coin));
-  return row == table.end() ? nullptr : find_algorithm(row->second);
 }
 
 bool is_randomx(std::string_view name) {

@@ -78,11 +78,10 @@ struct Algorithm {
 const std::vector<Algorithm>& algorithms();
 const std::vector<Algorithm>& miniatures();
 
-// By name or alias, in any letter case. Null if there is none. It also finds the miniatures for tests.
+// By name or alias, in any letter case, with _ for -. Null if there is none. It also finds the miniatures for
+// tests.
 const Algorithm* find_algorithm(std::string_view name);
 
-// By a coin's name or ticker, in any letter case. Null if it is unknown.
-const Algorithm* algorithm_of_coin(std::string_view coin);
 // Monero's algorithm and its kin, which people often ask for.
 bool is_randomx(std::string_view name);
 // For a command or a Webchain pool that names none.

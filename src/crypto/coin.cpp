@@ -78,7 +78,8 @@ const std::vector<Coin>& coins() {
 const Coin* find_coin(std::string_view name) {
   const std::string key = coin_key(name);
   const auto found = std::ranges::find_if(coins(), [&](const Coin& coin) {
-    return key == coin_key(coin.ticker) || key == coin_key(coin.name) || std::ranges::count(coin.aliases, key) > 0;
+    return key == coin_key(coin.ticker) || key == coin_key(coin.name) ||
+           std::ranges::count(coin.aliases, key) > 0;
   });
   return found == coins().end() ? nullptr : &*found;
 }

@@ -12,6 +12,8 @@
 
 namespace sluice {
 
+struct Coin;
+
 struct TlsSettings {
   bool enabled = false;
   std::optional<Hash> pin;  // The SHA-256 of the server's certificate.
@@ -29,6 +31,7 @@ struct PoolSettings {
   std::optional<std::string> rig_id;
   std::optional<std::string> worker_id;
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
+  const Coin* coin = nullptr;            // Where the user named one.
   Seconds keepalive{60};                 // Zero: none.
   bool auto_variant = false;  // The block's version picks cn/1, cn/2 or cn/r for a job that names none.
   std::optional<std::string> dialect;  // Where the algorithm has several. Unset: it is detected.

@@ -1,79 +1,13 @@
-#include <gtest/gtest.h>
-
-#include <cstdlib>
-#include <fstream>
 #include <random>
-#include <sstream>
 
-#include "base/errors.h"
-#include "base/text.h"
 #include "config/file.h"
-#include "config/invocation.h"
+#include "config/fixture.h"
+#include "config/merge.h"
 #include "config/print.h"
 #include "config/tables.h"
-#include "support/vectors.h"
 
 namespace sluice {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Runs in an empty working folder, which is also the user's config folder.
-class ConfigTest : public testing::Test {
- protected:
-  void SetUp() override {
-    fs::create_directory(folder_);
-    fs::current_path(folder_);
-    setenv("XDG_CONFIG_HOME", folder_.c_str(), 1);
-  }
-
-  void TearDown() override {
-    fs::current_path(previous_);
-    fs::remove_all(folder_);
-  }
-
-  static void write(const std::string& text, const char* name = "config.json") {
-    std::ofstream(name, std::ios::binary) << text;
-  }
-
-  static std::string source_file(const char* name) {
-    std::ostringstream text;
-    text << std::ifstream(test::source_folder() / name).rdbuf();
-    return text.str();
-  }
-
-  static Invocation run(std::string_view line) {
-    std::vector<std::string> arguments;
-    for (const std::string_view word : split(line, ' ')) {
-      if (!word.empty()) arguments.emplace_back(word);
-    }
-    return read_invocation(arguments);
-  }
-
-  static std::vector<PoolSettings> pools(std::string_view line) { return run(line).config.network.pools; }
-
-  static void expect_refusal(const std::string& line, const std::string& part) {
-    try {
-      run(line);
-      ADD_FAILURE() << "accepted: " << line << "\nwanted: " << part;
-    } catch (const UsageError& error) {
-      EXPECT_NE(std::string(error.what()).find(part), std::string::npos)
-          << error.what() << "\nwanted: " << part;
-    }
-  }
-
-  static void expect_file_refusal(const std::string& text, const std::string& part) {
-    write(text);
-    expect_refusal("bench", "config.json: " + part);
-  }
-
-  const Algorithm* const v1 = find_algorithm("lyra2-webchain");
-  const Algorithm* const v2 = find_algorithm("lyra2v2-webchain");
-
- private:
-  fs::path previous_ = fs::current_path();
-  fs::path folder_ = fs::temp_directory_path() / ("sluice-test-" + to_hex(random_bytes(8)));
-};
 
 TEST_F(ConfigTest, PoolFlagsBelongToTheUrlBeforeThem) {
   const auto list = pools(
@@ -90,8 +24,7 @@ TEST_F(ConfigTest, OnlyALeadingAlgorithmIsForEveryPool) {
   EXPECT_EQ((std::vector{list[0].algorithm, list[1].algorithm, list[2].algorithm}),
             (std::vector{v1, v2, v1}));
   list = pools("-o a.example -u A -a lyra2-webchain -o b.example -u B");
-  EXPECT_EQ((std::vector{list[0].algorithm, list[1].algorithm}),
-            (std::vector<const Algorithm*>{v1, nullptr}));
+  EXPECT_EQ((std::vector{list[0].algorithm, list[1].algorithm}), (std::vector{v1, v1}));
 }
 
 TEST_F(ConfigTest, ReadsTheFormsOfAUrl) {
@@ -129,7 +62,14 @@ TEST_F(ConfigTest, ANodeIsNamedByFlagKeyOrScheme) {
   write(to_json(config));
   EXPECT_EQ(run("").config, config);
   expect_refusal("--daemon-poll-interval 0", "--daemon-poll-interval: expected");
-  expect_refusal("-o http://a.example:1 --daemon", "daemon+http://");
+  EXPECT_EQ(pools("-o http://a.example:1"), node);
+
+  const Config secure = run("-o https://me:p%40s%25@a.example").config;
+  EXPECT_EQ(secure.network.pools[0].node_login, "me:p@s%");
+  EXPECT_EQ(secure.network.pools[0].address.port, 443);
+  EXPECT_TRUE(secure.network.pools[0].tls.needs_trust() && secure.network.pools[0].tls.is_on());
+  write(to_json(secure));
+  EXPECT_EQ(run("").config, secure);
 }
 
 TEST_F(ConfigTest, NeverFallsBackToPlainText) {
@@ -138,8 +78,7 @@ TEST_F(ConfigTest, NeverFallsBackToPlainText) {
   EXPECT_TRUE(pools("-o a.example -u A --tls-fingerprint " + std::string(64, 'a')).at(0).tls.enabled);
   expect_refusal("-o a.example -u A --tls-fingerprint ab", "64 hex digits");
   expect_refusal("-o a.example -u A -x http://b.example:80", "SOCKS5");
-  expect_refusal("-o daemon+https://a.example -u A", "is not supported");
-  expect_refusal("-o a.example -u A --daemon -x 9050", "only by plain HTTP");
+  expect_refusal("-o a.example -u A --daemon -x 9050", "without a proxy");
 }
 
 TEST_F(ConfigTest, TakesFlagsOnEitherSideOfTheCommand) {
@@ -281,6 +220,29 @@ TEST_F(ConfigTest, ForgivesHowPeopleSaveAndType) {
             (KernelSettings{.intensity = 64, .worksize = 8, .strided_index = 1}));
 }
 
+TEST_F(ConfigTest, ReadsAFileAsNotepadAndPowerShellSaveIt) {
+  const std::u16string text =
+      u"\ufeff{\"pools\": [{\"url\": \"a.example\", \"user\": \"\u00e9\U0001f600\"}]}\r\n";
+  for (const bool is_big_endian : {false, true}) {
+    std::string bytes;
+    for (const char16_t unit : text) {
+      for (const int shift : {is_big_endian ? 8 : 0, is_big_endian ? 0 : 8})
+        bytes += static_cast<char>(unit >> shift);
+    }
+    write(bytes);
+    EXPECT_EQ(pools("").at(0).user, "\u00e9\U0001f600");
+  }
+  write("// caf\xe9\n{\"retries\": 3}");
+  EXPECT_EQ(run("bench").config.network.retries, 3U);
+}
+
+TEST_F(ConfigTest, AnEmptyFileHoldsNoSettings) {
+  for (const char* text : {"", " \n", "\xef\xbb\xbf", "\xff\xfe", "// nothing yet"}) {
+    write(text);
+    EXPECT_EQ(run("demo").config, Config{}) << text;
+  }
+}
+
 TEST_F(ConfigTest, AnEntryWithOnlyAnIndexLeavesAllAutomatic) {
   write(R"({"gpus": [{"index": 0}]})");
   EXPECT_EQ(run("bench").config.devices.for_device({0}, *v1), KernelSettings{});
@@ -295,7 +257,7 @@ TEST_F(ConfigTest, NamesTheKeyThatIsWrong) {
                       "gpus[0].strided-index: unknown key; did you mean \"strided_index\"?");
   expect_file_refusal(R"({"pools": [{"password": "x"}]})",
                       "pools[0].password: unknown key; did you mean \"pass\"?");
-  expect_file_refusal(R"({"": 1})", "unknown key; the choices are algo, pools");
+  expect_file_refusal(R"({"": 1})", "unknown key; the choices are algo, coin, pools");
   expect_file_refusal(R"({"retries": 1, "retries": 2})", "retries: this key is given twice");
   expect_file_refusal(R"({"gpus": [{"index": 0}, {"index": "0"}]})", "gpus[1]: gpus[0] is already the entry");
   expect_file_refusal(R"({"pools": {}})", "pools: expected a list");
@@ -305,10 +267,19 @@ TEST_F(ConfigTest, NamesTheKeyThatIsWrong) {
 
 TEST_F(ConfigTest, ExplainsAFileThatIsNotJson) {
   expect_file_refusal("{\r\n \"é\": 1 \"b\": 2}", "line 2, column 9: missing a comma");
-  expect_file_refusal("{“algo”: null}", "line 1, column 2: missing a name for object member; use straight");
-  expect_file_refusal(std::string("\xff\xfe{\0}\0", 6),
-                      "line 1, column 4: a zero byte; save the file as UTF-8");
-  expect_file_refusal(" \n", "is empty");
+  expect_file_refusal("{“algo”: null}", "line 1, column 2: a curly quote");
+  expect_file_refusal("{\"algo\": \"cn/r”, \"retries\": 1}", "line 1, column 15: a curly quote");
+  expect_file_refusal("{\n\"algo\": \"cn/r”,\n}",
+                      "line 2, column 14: a curly quote; use straight double quotes "
+                      "(\")\n  \"algo\": \"cn/r”,\n               ^");
+  expect_file_refusal("{\"algo\": \"cn/r,\n}", "line 1, column 16: a closing quote is missing");
+  expect_file_refusal("{\"pools\": [{\"url\": \"a.exa", "line 1, column 26: the file ends too early");
+  expect_file_refusal("{\"user\": 0x12ab}", "line 1, column 10: text needs double quotes");
+  expect_file_refusal(R"({"log-file": "C:\logs"})",
+                      "line 1, column 17: invalid escape character in string; write");
+  expect_file_refusal(std::string(600, '\0'), "line 1, column 1: the file holds zero bytes");
+  write(R"({"pass": "s\"ecret" "url": "http://me:secret@a.example"})");
+  expect_refusal("bench", R"({"pass": "********" "url": "****************@a.example"})");
   expect_file_refusal(std::string(config::largest_file + 1, ' '), "is larger than the limit of 1 MiB");
   write(std::string(100000, '['));
   expect_refusal("bench", "nested more than 32 levels");
@@ -323,9 +294,9 @@ TEST_F(ConfigTest, ADamagedFileIsReadOrRefusedAndNothingElse) {
   for (int round = 0; round < 500; ++round) {
     std::string text = sound;
     text.replace(random() % text.size(), random() % 3, 1, static_cast<char>(random()));
-    write(text);
     try {
-      run("");
+      config::Remarks remarks;
+      config::merge({config::parse_file(text, "config.json")}, Json::object(), {}, Command::mine, remarks);
     } catch (const UsageError& error) {
       ASSERT_TRUE(std::string_view(error.what()).starts_with("config.json: ")) << error.what();
       ++refused;

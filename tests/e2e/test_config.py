@@ -3,6 +3,7 @@ import json
 import socket
 
 from harness import ROOT, WALLET, SluiceTest
+from terminal import Terminal
 
 EVERY_SECTION = """{
   "algo": "lyra2v2-webchain",
@@ -36,6 +37,21 @@ class ConfigTest(SluiceTest):
         self.assertEqual(printed["pools"][0]["pass"], "secret")
         self.assertEqual(printed["gpus"][0]["intensity"], 64)
         self.assertEqual(self.settings("-c", self.write("saved.json", printed)), printed)
+
+    def test_dry_run_masks_secrets_on_a_terminal(self):
+        terminal = Terminal(self, "--dry-run", "-o", "pool.example", "-O", "me:hunter2",
+                            "--http-access-token", "hunter3")
+        self.assertEqual(terminal.wait(), 0)
+        self.assertIn('"pass": "***"', terminal.text)
+        self.assertNotIn("hunter", terminal.text)
+
+    def test_a_rigs_name_with_no_coin_points_to_the_coin(self):
+        self.assertIn("the coin is probably missing",
+                      self.run_sluice("-o", "127.0.0.1:1", "-u", WALLET + ".rig1", status=2).stderr)
+
+    def test_the_template_follows_the_pools_coin(self):
+        self.write("config.json", {"pools": [{"url": "pool.example", "user": "a", "coin": "BTC"}]})
+        self.assertIn('"algo":"sha256d"', self.run_sluice("devices", "--template").stdout)
 
     def test_dry_run_opens_no_socket_and_no_device(self):
         with socket.create_server(("127.0.0.1", 0)) as pool:
@@ -75,7 +91,7 @@ class ConfigTest(SluiceTest):
                 self.assertEqual(result.stdout, "")
 
     def test_a_device_that_does_not_exist_is_named(self):
-        self.assertRegex(self.run_sluice("self-test", "--devices", 99, status=2).stderr, r"devices.*99")
+        self.assertRegex(self.run_sluice("self-test", "--devices", 99, status=3).stderr, r"devices.*99")
 
     def test_help_and_version_go_to_stdout(self):
         self.assertIn("sluice demo", self.run_sluice("--help").stdout)

@@ -11,10 +11,10 @@ namespace sluice::config {
 namespace {
 
 Config read(std::string_view text) {
-  std::vector<Value> files;
+  std::vector<Json> files;
   for (const auto& file : split(text, '\f')) files.push_back(parse_file(file, "fuzzed"));
   Remarks remarks;
-  return merge(files, {.kind = Value::Kind::object}, {}, Command::bench, remarks);
+  return merge(files, Json::object(), {}, Command::bench, remarks);
 }
 
 std::optional<Config> read_or_refuse(std::string_view text) try {

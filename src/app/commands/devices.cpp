@@ -43,10 +43,20 @@ std::string text_of(const Device& device) {
   return join(lines, "\n") + '\n';
 }
 
+// That of the device's own pool, or else of the pool for the remaining devices.
+const Algorithm& algorithm_for(const Device& device, const Config& config) {
+  const Algorithm* found = nullptr;
+  for (const PoolSettings& pool : config.network.pools) {
+    if (pool.algorithm && device.identity.is_among(pool.devices)) return *pool.algorithm;
+    if (!found && pool.devices.empty()) found = pool.algorithm;
+  }
+  return found ? *found : config.algorithm ? *config.algorithm : default_algorithm();
+}
+
 std::string template_for(const App& app) {
-  const Algorithm& algorithm = app.config().algorithm ? *app.config().algorithm : default_algorithm();
   std::vector<std::string> entries;
   for (const Device& device : app.open_devices()) {
+    const Algorithm& algorithm = algorithm_for(device, app.config());
     const KernelSettings values =
         opencl::make_plan(device, algorithm, app.config().devices.flags, app.log).settings();
     const Json entry = Json::object({{"index", device.identity.index},

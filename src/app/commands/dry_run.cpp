@@ -2,6 +2,7 @@
 #include "backend/opencl/search/plan.h"
 #include "config/print.h"
 #include "net/pool/client.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 
@@ -23,7 +24,10 @@ ExitStatus dry_run(const App& app) {
     if (algorithm && entry.enabled)
       opencl::check_settings(*algorithm, config.devices.flags.over(entry.settings));
   }
-  print_result(to_json(config));
+  // What a terminal shows ends up in bug reports.
+  const Config shown = is_terminal(stdout) ? with_secrets_masked(config) : config;
+  if (shown != config) app.log.info("secrets are masked on a terminal; redirect the output to get them");
+  print_result(to_json(shown));
   return ExitStatus::done;
 }
 

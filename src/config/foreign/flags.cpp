@@ -26,6 +26,8 @@ struct Row {
 
 // clang-format off
 constexpr auto rows = std::to_array<Row>({
+    // Many miners
+    {"--pool", true, "--url"}, {"--wallet", true, "--user"}, {"--password", true, "--pass"},
     // XMRig and its forks
     {"--opencl", false, silent}, {"--cuda", false, silent}, {"--no-cpu", false, silent}, {"--sni", false, silent},
     {"--no-cache", false, "--opencl-no-cache"}, {"--api-port", true, "--http-port"},
@@ -62,29 +64,23 @@ constexpr auto rows = std::to_array<Row>({
     {"--temp-target", true, hardware}, {"--temp-overheat", true, hardware}});
 // clang-format on
 
-Value flag_with(std::string_view key, Value value) {
-  value.key = key;
-  return value;
-}
-
 // xmrig-amd's parallel lists, with an item for each thread. A list that is too short repeats its last.
-void translate_threads(const Value& lists, Translation& to) {
-  const std::vector<Value> indexes =
-      comma_list(lists.find("index") ? *lists.find("index") : Value::string("0"));
+void translate_threads(const Json& lists, Translation& to) {
+  const std::vector<Json> indexes = comma_list(lists.find("index") ? *lists.find("index") : Json("0"));
   for (std::size_t number = 0; number < indexes.size(); ++number) {
-    Value thread = Value::object();
-    for (const Value& list : lists.items) {
-      const std::vector<Value> items = comma_list(list);
-      const Value& item = items[std::min(number, items.size() - 1)];
-      const auto parts = split(item.text, 'x');
-      if (list.key != "launch") {
-        thread.set(list.key, item);
+    Json thread = Json::object();
+    for (const auto& [key, list] : lists.members()) {
+      const std::vector<Json> items = comma_list(list);
+      const Json& item = items[std::min(number, items.size() - 1)];
+      const auto parts = split(item.scalar(), 'x');
+      if (key != "launch") {
+        thread.set(key, item);
       } else {
         thread.set("intensity", item.with_text(parts[0]))
             .set("worksize", item.with_text(parts.size() > 1 ? parts[1] : "8"));
       }
     }
-    translate_thread(thread.set("index", indexes[number]), Value::string("*"), to);
+    translate_thread(thread.set("index", indexes[number]), Json("*"), to);
   }
 }
 
@@ -93,37 +89,35 @@ class FlagTranslator {
   FlagTranslator(CommandLine& line, Remarks& remarks)
       : line_(line), to_{remarks, line.has("--ignore-imported-tuning")} {}
 
-  Value run() {
-    for (const Value& flag : std::exchange(line_.flags, {})) {
+  Json run() {
+    for (const GivenFlag& flag : std::exchange(line_.flags, {})) {
       const auto row =
           std::ranges::find_if(rows, [&](const Row& it) { return Flag{it.names}.long_name() == flag.key; });
       row == rows.end() ? line_.flags.push_back(flag) : translate(flag, *row);
     }
     if (has_any(xmrig_, {"launch", "strided_index", "mem_chunk"})) {
       translate_threads(xmrig_, to_);
-    } else if (!devices_.items.empty()) {
-      line_.flags.push_back(flag_with("--devices", devices_));
+    } else if (!devices_.items().empty()) {
+      line_.flags.push_back({"--devices", devices_});
     }
     Source source(cgminer_, to_.remarks);
     translate_cgminer_gpus(source, to_);
     if (cgminer_.find("intensity") && !line_.has("--algo") && !line_.has("--config")) {
       to_.remarks.notices.emplace_back("-I is cgminer's, so the algorithm is sha256d");
-      to_.file.set("algo", Value::string("sha256d"));
+      to_.file.set("algo", Json("sha256d"));
     }
-    return to_.file;
+    return to_.result();
   }
 
  private:
-  void translate(const Value& flag, const Row& row) {
+  void translate(const GivenFlag& flag, const Row& row) {
     const std::string name(row.names.substr(0, row.names.find(',')));
-    if (name == "-v")
-      to_.remarks.warnings.emplace_back("-v is XMRig's CPU variant here; for cgminer's -v use --vectors");
+    warn_of_other_meaning(name, flag.value);
     if (row.becomes == idle) return to_.remarks.idle.push_back(name);
     if (row.becomes == hardware) return to_.remarks.hardware.push_back(name);
     if (row.becomes == silent) return;
     if (row.becomes.starts_with("--")) return rename(flag, row.becomes);
-    Value value = flag;
-    value.origin = name;
+    const Json value = Json(flag.value).from(name);
     if (row.becomes == "devices") {
       line_.words = {"devices"};
     } else if (row.becomes == "index") {
@@ -133,28 +127,42 @@ class FlagTranslator {
     }
   }
 
-  void rename(const Value& flag, std::string_view ours) {
-    if (ours == "--http-port" && whole_of(flag) == 0U) return;  // There, port 0 is off.
-    const Value value = ours == "--algo"                             ? algorithm_of_currency(flag)
-                        : ours.find("no-") != std::string_view::npos ? Value::boolean(false)
-                                                                     : flag;
-    line_.flags.push_back(flag_with(ours, value));
-    if (flag.key == "--tls-url") line_.flags.push_back(flag_with("--tls", Value::boolean(true)));
+  void warn_of_other_meaning(std::string_view name, const Json& value) {
+    const std::uint64_t number = whole_of(value).value_or(0);
+    const auto warn = [&](std::string_view meaning) {
+      to_.remarks.warnings.push_back(
+          fmt::format("{} {} is {}", name, printable(value.scalar(), 20), meaning));
+    };
+    if (name == "-v") warn("XMRig's CPU variant here; for cgminer's -v use --vectors");
+    if (name == "-i" && number > 0 && number <= 100)
+      warn("xmr-stak's HTTP port here; if it is another miner's intensity, drop it");
+    if (name == "-w" && whole_of(value) && (number % 32 != 0 || value.scalar().starts_with('0')))
+      warn("cgminer's worksize here; for a rig's name use --worker");
   }
 
-  void select(const Value& indexes) {
-    if (indexes.origin == "--opencl-devices") xmrig_.set("index", indexes);
-    for (Value place : within_platforms(indexes).items) {
-      if (indexes.origin == "--cuda-devices") place.text.replace(0, 1, "NVIDIA");
-      devices_.items.push_back(place);
+  void rename(const GivenFlag& flag, std::string_view ours) {
+    if (ours == "--http-port" && whole_of(flag.value) == 0U) return;  // There, port 0 is off.
+    const Json value = ours == "--algo"                             ? algorithm_of_currency(flag.value)
+                       : ours.find("no-") != std::string_view::npos ? Json(false)
+                                                                    : flag.value;
+    line_.flags.push_back({std::string(ours), value});
+    if (flag.key == "--tls-url") line_.flags.push_back({"--tls", true});
+  }
+
+  void select(const Json& indexes) {
+    if (indexes.origin() == "--opencl-devices") xmrig_.set("index", indexes);
+    const Json places = within_platforms(indexes);
+    for (const Json& place : places.items()) {
+      const bool is_cuda = indexes.origin() == "--cuda-devices";
+      devices_.push(is_cuda ? place.with_text("NVIDIA" + place.scalar().substr(1)) : place);
     }
   }
 
   CommandLine& line_;
   Translation to_;
-  Value xmrig_ = Value::object();
-  Value cgminer_ = Value::object();
-  Value devices_ = Value::list();
+  Json xmrig_ = Json::object();
+  Json cgminer_ = Json::object();
+  Json devices_ = Json::array();
 };
 
 }  // namespace
@@ -173,8 +181,8 @@ void check_clashes(const std::vector<std::string>& arguments) {
     const bool has_value =
         !next.starts_with('-') && std::ranges::count(commands(), next, &CommandInfo::name) == 0;
     const auto refuse = [&](std::string_view meaning, std::string_view advice) {
-      throw UsageError(
-          fmt::format("{} {}{}; {}", flag, meaning, has_value ? ", but got " + in_quotes(next) : "", advice));
+      throw UsageError(fmt::format("{} {}{}; {}", flag, meaning,
+                                   has_value && flag != "-O" ? ", but got " + in_quotes(next) : "", advice));
     };
     if ((flag == "-k" || flag == "--keepalive") && has_value) {
       refuse("turns on keepalive and takes no value",
@@ -193,7 +201,7 @@ void check_clashes(const std::vector<std::string>& arguments) {
   }
 }
 
-Value translate_flags(CommandLine& line, Remarks& remarks) {
+Json translate_flags(CommandLine& line, Remarks& remarks) {
   return FlagTranslator(line, remarks).run();
 }
 

@@ -15,6 +15,6 @@ std::vector<Flag> foreign_flags();
 void check_clashes(const std::vector<std::string>& arguments);
 
 // Replaces foreign flags by sluice's own. Those that give a value for each GPU come back as a file.
-Value translate_flags(CommandLine& line, Remarks& remarks);
+Json translate_flags(CommandLine& line, Remarks& remarks);
 
 }  // namespace sluice::config

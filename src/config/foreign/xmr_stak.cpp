@@ -6,61 +6,64 @@
 #include <vector>
 #include "base/text.h"
 #include "config/foreign/translation.h"
-#include "config/formats.h"
+#include "config/tables.h"
 
 namespace sluice::config {
 namespace {
 
-Value translate_pools(std::vector<Value> items, Remarks& remarks) {
-  const auto lightness = [](const Value& item) {
-    const Value* const weight = item.find("pool_weight");
+Json translate_pools(std::vector<Json> items, Remarks& remarks) {
+  const auto lightness = [](const Json& item) {
+    const Json* const weight = item.find("pool_weight");
     return weight ? -Duration{0, 1e18}.read(*weight).count() : 0;
   };
   std::ranges::stable_sort(items, {}, lightness);
-  Value pools = Value::list();
-  for (const Value& item : items) {
+  Json pools = Json::array();
+  for (const Json& item : items) {
     Source source(item, remarks, "pool_list.");
     source.take("pool_weight");
-    Value pool{.kind = Value::Kind::object, .origin = item.origin};
+    Json pool = Json::object().from(item.origin());
     source.copy({"pool_address>url", "wallet_address>user", "rig_id>rig-id", "pool_password>pass",
                  "use_nicehash>nicehash", "use_tls>tls"},
                 pool);
-    if (const Value* password = item.find("pool_password")) pool.set("pass", *password);  // An empty one too.
-    if (source.is_on("use_tls")) source.copy({"tls_fingerprint>tls-fingerprint"}, pool);
-    pools.items.push_back(pool);
+    if (source.take("tls_fingerprint") && source.is_on("use_tls"))
+      source.copy({"tls_fingerprint>tls-fingerprint"}, pool);
+    source.finish(keys_of(pool_table()), pool);
+    pools.push(pool);
   }
   return pools;
 }
 
 void translate_gpus(Source& source, Translation& to) {
-  const Value* const platform = source.take("platform_index");
-  for (const Value& thread : source.take_list("gpu_threads_conf")) {
+  const Json* const platform = source.take("platform_index");
+  for (const Json& thread : source.take_list("gpu_threads_conf")) {
     if (!thread.find("blocks")) {
-      translate_thread(thread, platform ? *platform : Value::number(0), to);
-    } else if (const Value* index = thread.find("index")) {
-      to.add_gpu(gpu_entry(*index, Value::string("NVIDIA")));
+      translate_thread(thread, platform ? *platform : Json(0), to);
+    } else if (const Json* index = thread.find("index")) {
+      to.add_gpu(gpu_entry(*index, Json("NVIDIA")));
     }
   }
-  to.file.set("only-listed", Value::boolean(true));
+  to.file.set("only-listed", Json(true));
 }
 
 void translate_http(Source& source, Translation& to) {
-  const Value* const port = source.take("httpd_port");
+  const Json* const port = source.take("httpd_port");
+  const Json* const password = source.take("http_pass");
+  const bool has_login = source.take("http_login");
   if (!port || whole_of(*port) == 0U) return;
-  Value http = Value::object().set("enabled", Value::boolean(true)).set("port", *port);
-  if (source.take("http_login")) source.copy({"http_pass>access-token"}, http);
+  Json http = Json::object().set("enabled", Json(true)).set("port", *port);
+  if (has_login && password) http.set("access-token", *password);
   to.file.set("http", http);
 }
 
 }  // namespace
 
-bool is_xmr_stak(const Value& file) {
+bool is_xmr_stak(const Json& file) {
   return has_any(
       file, {"pool_list", "currency", "gpu_threads_conf", "cpu_threads_conf", "platform_index",
              "call_timeout", "retry_time", "h_print_time", "httpd_port", "output_file", "verbose_level"});
 }
 
-Value algorithm_of_currency(const Value& currency) {
+Json algorithm_of_currency(const Json& currency) {
   // clang-format off
   static const std::map<std::string, std::string_view> table{
       {"cryptonight_v7", "cn/1"}, {"qrl", "cn/1"}, {"cryptonight_v8", "cn/2"}, {"cryptonight_r", "cn/r"},
@@ -72,22 +75,23 @@ Value algorithm_of_currency(const Value& currency) {
       {"haven", "cn-heavy/xhv"}, {"cryptonight_bittube2", "cn-heavy/tube"}, {"bittube", "cn-heavy/tube"},
       {"cryptonight_turtle", "cn-pico"}, {"plenteum", "cn-pico"}, {"cryptonight_gpu", "cn/gpu"}, {"ryo", "cn/gpu"}};
   // clang-format on
-  const auto row = table.find(lower_case(trim(currency.text)));
+  const auto row = table.find(lower_case(trim(currency.scalar())));
   return row == table.end() ? currency : currency.with_text(row->second);
 }
 
-void translate_xmr_stak(const Value& file, Translation& to) {
+void translate_xmr_stak(const Json& file, Translation& to) {
   Source source(file, to.remarks);
   source.copy(
       {"call_timeout>timeout", "retry_time>retry-pause", "h_print_time>print-time", "output_file>log-file"},
       to.file);
-  if (const Value* currency = source.take("currency")) to.file.set("algo", algorithm_of_currency(*currency));
+  if (const Json* currency = source.take("currency")) to.file.set("algo", algorithm_of_currency(*currency));
   if (file.find("pool_list"))
     to.file.set("pools", translate_pools(source.take_list("pool_list"), to.remarks));
   if (has_any(file, {"gpu_threads_conf"})) translate_gpus(source, to);
   if (source.take("cpu_threads_conf"))
     to.remarks.warnings.emplace_back("cpu_threads_conf is set, but sluice mines only on GPUs");
   translate_http(source, to);
+  source.finish(keys_of(general_table()), to.file);
 }
 
 }  // namespace sluice::config

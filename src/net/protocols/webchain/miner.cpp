@@ -66,6 +66,11 @@ void check(const PoolSettings& pool) {
     refuse(fmt::format(
         "the wallet (-u, or \"user\") must be 0x and 40 hex digits, not all zero, but is \"{}\"", pool.user));
   }
+  if (address != pool.user && !pool.algorithm) {
+    refuse(
+        "the coin is probably missing: add --coin, as in --coin ETC. With none it is MintMe, whose pools "
+        "take the wallet without a suffix, and the rig's name by --worker-id NAME");
+  }
   if (address != pool.user) {
     refuse(fmt::format(
         "Webchain pools refuse a wallet with a suffix, here \"{}\": they take no worker name and no "

@@ -1,0 +1,150 @@
+#include "config/wallets.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "base/text.h"
+
+namespace sluice::config {
+namespace {
+
+constexpr std::size_t longest_account_name = 25;
+
+std::vector<const Coin*> coins_that_fit(std::string_view address, WalletFit fit,
+                                        const Algorithm* algorithm = nullptr) {
+  std::vector<const Coin*> found;
+  for (const Coin& coin : coins()) {
+    if ((!algorithm || coin.is_mined_with(*algorithm)) && coin.wallet.fit(address) >= fit)
+      found.push_back(&coin);
+  }
+  return found;
+}
+
+std::string tickers_of(const std::vector<const Coin*>& list) {
+  std::string tickers;
+  for (const Coin* coin : list)
+    tickers += fmt::format("{}{}", tickers.empty() ? "" : coin == list.back() ? " or " : ", ", coin->ticker);
+  return tickers;
+}
+
+// The coin that is named, or else the one that the algorithm and the wallet point to.
+const Coin* likely_coin(const PoolSettings& pool) {
+  if (pool.coin) return pool.coin;
+  const std::string_view address = address_in(pool.user);
+  if (!pool.algorithm)
+    return default_coin().wallet.fit(address) == WalletFit::foreign ? nullptr : &default_coin();
+  const auto fitting = coins_that_fit(address, WalletFit::mistyped, pool.algorithm);
+  return fitting.empty() ? nullptr : fitting.front();
+}
+
+bool is_placeholder(std::string_view login) {
+  const std::string lower = lower_case(address_in(login));
+  return lower.find("wallet") != std::string::npos || lower.find("address") != std::string::npos ||
+         lower.starts_with("your") || lower.find_first_of("<%$!{") == 0;
+}
+
+std::string shortened(std::string_view address) {
+  if (address.size() <= longest_account_name) return std::string(address);
+  return printable(fmt::format("{}...{}", address.substr(0, 10), address.substr(address.size() - 6)));
+}
+
+std::string introduction(const PoolSettings& pool) {
+  const Coin* const coin = likely_coin(pool);
+  std::string text = coin ? fmt::format("coin {} ({})", coin->ticker, coin->name) : "coin unnamed";
+  if (pool.algorithm) text += fmt::format(", algorithm {}", pool.algorithm->name);
+  if (pool.daemon && !looks_like_wallet(pool.user)) return text + ", solo";
+  const std::string_view address = address_in(pool.user);
+  const std::size_t suffix = pool.user.find_first_of("./");
+  const std::string in_login(suffix == std::string::npos ? ""
+                                                         : split(pool.user.substr(suffix + 1), '/').front());
+  const std::string worker =
+      in_login.empty() ? pool.worker_id.value_or(pool.rig_id.value_or("unnamed")) : in_login;
+  return fmt::format("{}, wallet {}, worker {}", text,
+                     shortened(address.size() > longest_account_name ? address : pool.user.substr(0, suffix)),
+                     worker);
+}
+
+}  // namespace
+
+bool looks_like_wallet(std::string_view text) {
+  return looks_like_secret_key(text) || !coins_that_fit(address_in(text), WalletFit::sound).empty();
+}
+
+void check_login(const PoolSettings& pool) {
+  const bool is_its_form =
+      pool.algorithm && !coins_that_fit(address_in(pool.user), WalletFit::sound, pool.algorithm).empty();
+  if (looks_like_secret_key(pool.user) && !is_its_form) {
+    const auto alike = coins_that_fit(address_in(pool.user), WalletFit::sound);
+    throw UsageError(fmt::format(
+        "{}: the wallet looks like a private key or a seed phrase, so it is not sent: whoever has that can "
+        "take your coins. Give the public address{}",
+        pool.address.text(),
+        alike.empty() || pool.algorithm ? ""
+                                        : fmt::format(", or if it is one, --coin {}", tickers_of(alike))));
+  }
+  const auto parts = split(pool.user, ':');
+  const bool has_port = parts.size() == 2 && parts[0].find('.') != std::string::npos && parse_whole(parts[1]);
+  const bool has_bare_host =
+      pool.address.host.find_first_of(".:") == std::string::npos && pool.address.host != "localhost";
+  if (pool.user.find("://") != std::string::npos || (has_port && has_bare_host))
+    throw UsageError("the wallet looks like a pool's address; the pool goes with -o, the wallet with -u");
+}
+
+std::optional<std::string> doubt_about_wallet(const PoolSettings& pool) {
+  const std::string_view address = address_in(pool.user);
+  const Coin* const coin = likely_coin(pool);
+  const WalletFit fit = coin ? coin->wallet.fit(address) : WalletFit::foreign;
+  const auto others = coins_that_fit(address, WalletFit::sound);
+  const auto of_algorithm = coins_that_fit(address, WalletFit::foreign, pool.algorithm);
+  if (fit == WalletFit::sound) {
+    // Many coins have addresses of one form, so that is weak evidence for the rarer coin of an algorithm.
+    if (pool.coin || !pool.algorithm || coin == of_algorithm.front() || others.size() == 1)
+      return std::nullopt;
+    return fmt::format("the wallet is no {} address. If the pool mines {}, say so with --coin",
+                       of_algorithm.front()->ticker, coin->ticker);
+  }
+  if (is_placeholder(pool.user))
+    return fmt::format("the wallet {} looks like a placeholder; put in your own address", shortened(address));
+  if (fit == WalletFit::mistyped) {
+    return fmt::format("the wallet fails the check of a {} address ({}), so a character is wrong or missing",
+                       coin->ticker, coin->wallet.description);
+  }
+  if (!pool.algorithm) {
+    if (others.empty()) return std::nullopt;
+    return fmt::format("no coin is named, and the wallet is one of {0}; add --coin {0}",
+                       others.front()->ticker);
+  }
+  // A node's user is no wallet, and an unnamed coin may be one that sluice does not know.
+  if (pool.daemon || of_algorithm.empty() || (!coin && others.empty())) return std::nullopt;
+  const Coin& meant = coin ? *coin : *of_algorithm.front();
+  return fmt::format("the wallet is no {} address ({}){}. That is right only if the pool takes {}",
+                     meant.ticker, meant.wallet.description,
+                     others.empty() ? "" : ", but one of " + tickers_of(others),
+                     others.empty() ? "account names" : "those");
+}
+
+void review_logins(const std::vector<PoolSettings>& pools, Remarks& remarks) {
+  for (auto pool = pools.begin(); pool != pools.end(); ++pool) {
+    check_login(*pool);
+    const std::string name = pool->address.text();
+    if (const auto doubt = doubt_about_wallet(*pool)) remarks.warnings.push_back(name + ": " + *doubt);
+    if (pool->algorithm && pool->algorithm->is_miniature) {
+      remarks.warnings.push_back(
+          fmt::format("{}: {} is a small form for tests, whose shares no real pool accepts", name,
+                      pool->algorithm->name));
+    }
+    if (std::any_of(pools.begin(), pool, [&](const PoolSettings& it) { return it.has_devices_of(*pool); }))
+      continue;
+    if (!pool->algorithm && likely_coin(*pool)) {
+      remarks.notices.push_back(
+          fmt::format("no coin is named, which means {}; for another, add --coin. `sluice coins` lists them",
+                      default_coin().name));
+    }
+    remarks.notices.push_back((pool->devices.empty() ? "" : "devices " + to_text(pool->devices) + ": ") +
+                              introduction(*pool));
+  }
+}
+
+}  // namespace sluice::config

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "config/invocation.h"
+#include "support/vectors.h"
+
+namespace sluice {
+
+// Runs in an empty working folder, which is also the user's config folder.
+class ConfigTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::filesystem::create_directory(folder_);
+    std::filesystem::current_path(folder_);
+    setenv("XDG_CONFIG_HOME", folder_.c_str(), 1);
+  }
+
+  void TearDown() override {
+    std::filesystem::current_path(previous_);
+    std::filesystem::remove_all(folder_);
+  }
+
+  static void write(const std::string& text, const char* name = "config.json") {
+    std::ofstream(name, std::ios::binary) << text;
+  }
+
+  static std::string source_file(const char* name) {
+    std::ostringstream text;
+    text << std::ifstream(test::source_folder() / name).rdbuf();
+    return text.str();
+  }
+
+  static Invocation run(std::string_view line) {
+    std::vector<std::string> arguments;
+    for (const std::string_view word : split(line, ' ')) {
+      if (!word.empty()) arguments.emplace_back(word);
+    }
+    return read_invocation(arguments);
+  }
+
+  static std::vector<PoolSettings> pools(std::string_view line) { return run(line).config.network.pools; }
+
+  // The notices and warnings, a line each.
+  static std::string said(std::string_view line) {
+    const Invocation invocation = run(line);
+    return join(invocation.notices, "\n") + "\nwarnings:" + join(invocation.warnings, "\n");
+  }
+
+  static void expect_said(const std::string& line, const std::string& part) {
+    const std::string text = said(line);
+    EXPECT_NE(text.find(part), std::string::npos) << line << "\n" << text << "\nwanted: " << part;
+  }
+
+  static void expect_refusal(const std::string& line, const std::string& part) {
+    try {
+      run(line);
+      ADD_FAILURE() << "accepted: " << line << "\nwanted: " << part;
+    } catch (const UsageError& error) {
+      EXPECT_NE(std::string(error.what()).find(part), std::string::npos)
+          << error.what() << "\nwanted: " << part;
+    }
+  }
+
+  static void expect_file_refusal(const std::string& text, const std::string& part) {
+    write(text);
+    expect_refusal("bench", "config.json: " + part);
+  }
+
+  const Algorithm* const v1 = find_algorithm("lyra2-webchain");
+  const Algorithm* const v2 = find_algorithm("lyra2v2-webchain");
+
+ private:
+  std::filesystem::path previous_ = std::filesystem::current_path();
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("sluice-test-" + to_hex(random_bytes(8)));
+};
+
+}  // namespace sluice
