@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "crypto/autolykos2/autolykos2.h"
 #include "crypto/cryptonight/variant.h"
 #include "crypto/ethash/algorithms.h"
 #include "crypto/lyra2/lyra2.h"
 #include "crypto/sha256d/sha256d.h"
+#include "crypto/xelis/xelis.h"
 
 namespace sluice {
 namespace {
@@ -18,6 +20,8 @@ std::vector<Algorithm> rows_of_families(bool are_miniatures) {
            cryptonight::algorithms,
            sha256d::algorithms,
            ethash::algorithms,
+           autolykos2::algorithms,
+           xelis::algorithms,
        }) {
     for (Algorithm& row : family()) {
       if (row.is_miniature == are_miniatures) rows.push_back(std::move(row));

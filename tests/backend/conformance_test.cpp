@@ -58,7 +58,13 @@ std::vector<KernelCase> chosen_cases() {
           {"progpowz-mini", team("lanes"), 0, 37},
           {"meowpow-mini", team("lanes"), 0, 37},
           {"etchash-mini", team("plain"), 0, 37, 0, 300 << 10},
-          {"etchash-mini", team("lanes"), 0, 37, 0, 300 << 10, {11'700'000}}};
+          {"etchash-mini", team("lanes"), 0, 37, 0, 300 << 10, {11'700'000}},
+          {"xelishashv3", layout(6, 0, "plain"), all_vectors, 5, 0, 3 << 20},
+          {"xelishashv3", layout(6, 2, "ahead"), all_vectors, 5, 0, 3 << 20},
+          // A new height, and a table that grows from one buffer to three.
+          {"autolykos2-mini", team("plain"), 0, 37, 0, 128 << 10, {417'793}},
+          {"autolykos2-mini", team("lanes"), 0, 37, 0, 128 << 10, {1'400'000}},
+          {"autolykos2", {.worksize = 1, .kernel = "tableless"}, all_vectors}};
 }
 
 // Those, and what they leave out: a kernel, or any algorithm of a family that they do not name.

@@ -14,5 +14,7 @@ Family cryptonight_family();
 Family cryptonight_gpu_family();
 Family sha256d_family();
 Family ethash_family();
+Family autolykos2_family();
+Family xelis_family();
 
 }  // namespace sluice::opencl

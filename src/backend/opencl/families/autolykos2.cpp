@@ -1,0 +1,123 @@
+#include "crypto/autolykos2/autolykos2.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend/opencl/families/families.h"
+#include "backend/opencl/search/plan.h"
+#include "backend/opencl/search/table_hold.h"
+
+namespace sluice::opencl {
+namespace {
+
+TableSpec autolykos_table(const Algorithm& algorithm, const Plan& plan, std::uint64_t height) {
+  return {.key = fmt::format("{} {}", algorithm.name, height),
+          .rows = autolykos2::rows_at(algorithm, height),
+          .row_bytes = sizeof(Hash),
+          .source = plan.source("autolykos2/build.cl"),
+          .worksize = plan.worksize,
+          .constants = {static_cast<cl_uint>(height)},
+          .expected_row = [height](std::uint32_t index, const ethash::LightCache*) {
+            const Hash row = autolykos2::row(index, height);
+            return Bytes(row.rbegin(), row.rend());
+          }};
+}
+
+// Each height has a table of its own. One program serves them all, for as long as they span as many buffers.
+class AutolykosPipeline final : public Pipeline {
+ public:
+  explicit AutolykosPipeline(const PipelineInputs& inputs)
+      : gpu_(inputs.gpu),
+        algorithm_(inputs.algorithm),
+        plan_(inputs.plan),
+        results_(inputs.results),
+        has_table_(plan_.kernel->name != "tableless"),
+        table_(inputs, [this](std::uint64_t height) { return autolykos_table(algorithm_, plan_, height); }) {
+    move_to(inputs.height);
+  }
+
+  std::vector<Stage> stages() const override { return {{.weight = 1}}; }
+
+  void prepare(const Batch& batch) override {
+    if (batch.height != height_) move_to(batch.height);
+    if (has_table_ && batch.job) table_.build_ahead(batch.height + 1);
+  }
+
+  bool is_building() const override { return table_.is_building(); }
+
+  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+    const std::uint32_t rows = autolykos2::rows_at(algorithm_, batch.height);
+    Work work{.first_nonce = algorithm_.nonce.read(batch.input),
+              .inverse = UINT64_MAX / rows,
+              .rows = rows,
+              .height = static_cast<cl_uint>(batch.height)};
+    std::copy_n(batch.input.begin(), work.message.size(), work.message.begin());
+    return gpu_.launch(search_.value(), batch.count, work, Search(batch));
+  }
+
+ private:
+  // As in cl/autolykos2/search.cl.
+  struct Work {
+    Hash message;
+    cl_ulong first_nonce;
+    cl_ulong inverse;
+    cl_uint rows;
+    cl_uint height;
+  };
+
+  void move_to(std::uint64_t height) {
+    height_.reset();  // Until all is in place, since a build may be interrupted.
+    ProgramSource source = plan_.source("autolykos2/search.cl");
+    source.define("TEAM", plan_.kernel->team);
+    if (has_table_) {
+      table_.start(height);
+      table_.shape_at(height).define_in(source);
+    } else {
+      source.define("TABLELESS", 1).define("PARTS", 1);
+    }
+    if (source.options != options_) {
+      search_.emplace(gpu_.device(), gpu_.build(source), "search_table", plan_.worksize);
+      options_ = source.options;
+    }
+    Kernel& search = search_.value().unbind().bind(results_);
+    // A kernel that reads no table must still be given buffers.
+    if (has_table_) search.bind_all(table_.parts_at(height));
+    for (std::size_t i = 0; !has_table_ && i < max_buffers; ++i) search.bind(results_);
+    height_ = height;
+  }
+
+  GpuContext& gpu_;
+  const Algorithm& algorithm_;
+  const Plan& plan_;
+  const Buffer& results_;
+  bool has_table_;
+  std::optional<std::uint64_t> height_;
+  TableHold table_;
+  std::string options_;  // That `search_` was built with.
+  std::optional<Kernel> search_;
+};
+
+KernelSettings suggest_for_autolykos(const Device& device, const Algorithm& algorithm) {
+  constexpr std::uint32_t intensity = 1U << 28;
+  // A CPU would need longer for a table than a block lasts.
+  if (!device.is_gpu)
+    return {.intensity = intensity, .worksize = 4, .kernel = algorithm.is_miniature ? "plain" : "tableless"};
+  return {
+      .intensity = intensity, .worksize = 128, .kernel = device.has_fast_local_memory ? "lanes" : "plain"};
+}
+
+}  // namespace
+
+Family autolykos2_family() {
+  return {.name = "autolykos2",
+          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 2}, {.name = "tableless"}},
+          .suggest = suggest_for_autolykos,
+          .create = create_pipeline<AutolykosPipeline>};
+}
+
+}  // namespace sluice::opencl

@@ -1,0 +1,19 @@
+// Autolykos2: a nonce picks 32 rows of a table that changes with every block, and their sum is hashed.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "crypto/algorithm.h"
+
+namespace sluice::autolykos2 {
+
+// The table grows by 5% every 51,200 blocks. A miniature's is 16,384 times smaller.
+std::uint32_t rows_at(const Algorithm& algorithm, std::uint64_t height);
+
+// A big-endian number, whose first byte is zero.
+Hash row(std::uint32_t index, std::uint64_t height);
+
+std::vector<Algorithm> algorithms();
+
+}  // namespace sluice::autolykos2
