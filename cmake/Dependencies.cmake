@@ -8,6 +8,9 @@ pkg_check_modules(libmicrohttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+# Only solo mining of XELIS needs it.
+find_path(WSLAY_INCLUDE_DIR wslay/wslay.h)
+find_library(WSLAY_LIBRARY wslay)
 
 if(SLUICE_HEADER_ONLY)
   find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)

@@ -24,7 +24,7 @@ packages_for() {
   case $1 in
     build)
       echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
-        libcli11-dev libfmt-dev libssl-dev libmicrohttpd-dev
+        libcli11-dev libfmt-dev libssl-dev libmicrohttpd-dev libwslay-dev
       # Any flavour of libcurl will do, and to install another would remove it.
       pkg-config --exists libcurl 2>/dev/null || echo libcurl4-openssl-dev
       # A GPU's driver may have brought its own loader.
@@ -33,7 +33,8 @@ packages_for() {
     cpu-device) echo pocl-opencl-icd ;;
     test)
       echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" \
-        mesa-opencl-icd rocm-device-libs stunnel4 microsocks openssl=openssl curl=curl jq=jq
+        mesa-opencl-icd rocm-device-libs stunnel4 microsocks openssl=openssl curl=curl jq=jq \
+        python3-websockets
       ;;
     # Large, and Prometheus starts a service. Without them, two tests are skipped.
     judges) echo prometheus=promtool chromium=chromium ;;

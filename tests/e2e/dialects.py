@@ -1,5 +1,5 @@
 """For each dialect: a pool, the flags that suit it, and a job with several shares a second."""
-from pools import bitcoin, cryptonote, ethash, webchain
+from pools import bitcoin, cryptonote, ergo, ethash, webchain, xelis
 
 DIALECTS = {
     "webchain": (webchain.WebchainPool, ("-a", "lyra2v2-webchain"), lambda: webchain.make_job(difficulty=4)),
@@ -8,4 +8,6 @@ DIALECTS = {
     "kawpow": (ethash.KawPowPool, ("-a", "kawpow-mini"), lambda: ethash.make_job(2000)),
     "ethereum-stratum": (ethash.EthereumStratumPool, ("-a", "etchash-mini"), lambda: ethash.make_job(50000)),
     "eth-proxy": (ethash.EthProxyPool, ("-a", "etchash-mini"), lambda: ethash.make_job(50000)),
+    "ergo": (ergo.ErgoPool, ("-a", "autolykos2-mini"), ergo.make_job),
+    "xelis": (xelis.XelisPool, ("-a", "xelishashv3"), xelis.make_job),
 }

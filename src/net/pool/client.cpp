@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "net/io/websocket.h"
 #include "net/pool/dialect_search.h"
 #include "net/pool/node_session.h"
 #include "net/pool/stream_session.h"
@@ -27,11 +28,17 @@ bool is_repeat(const Job& job, const Job& last) {
 }  // namespace
 
 void check_pool(const PoolSettings& pool) {
-  if (pool.daemon) {
+  if (is_polled(pool)) {
     node_kind_for(pool);
-  } else {
-    dialect_for(pool).check(pool);
+    return;
   }
+  const DialectKind& kind = dialect_for(pool);
+  if (kind.framing == Framing::websocket && !has_websockets()) {
+    throw UsageError(
+        fmt::format("{}: {} needs a WebSocket, and this sluice was built without the library wslay",
+                    pool.address.text(), kind.title));
+  }
+  kind.check(pool);
 }
 
 Seconds retry_delay(Seconds first, unsigned failures) {
@@ -170,7 +177,7 @@ void Client::connect(Pool& pool) {
                        .on_result = [this, &pool](ShareResult it) { take_result(pool, std::move(it)); },
                        .on_redirect = [this, &pool](const Redirect& it) { take_redirect(pool, it); },
                        .on_failure = [this, &pool](const Failure& it) { take_failure(pool, it); }};
-  pool.session = settings.daemon
+  pool.session = is_polled(settings)
                      ? open_node_session(loop_, settings, settings_.timeout, pool.log, std::move(events))
                      : open_stream_session(loop_, settings, pool.dialects.current(), pool.memory,
                                            settings_.timeout, pool.log, std::move(events));

@@ -6,6 +6,7 @@
 #include "net/io/socks5.h"
 #include "net/io/tcp.h"
 #include "net/io/tls.h"
+#include "net/io/websocket.h"
 
 namespace sluice {
 
@@ -14,7 +15,7 @@ std::optional<TlsTrust> trust_of(const PoolSettings& pool) {
   return TlsTrust{pool.tls.pin, pool.tls.needs_trust()};
 }
 
-std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, Framing framing, Seconds timeout,
+std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, const DialectKind& kind, Seconds timeout,
                              StreamEvents events) {
   const Dialer plain = [&](StreamEvents its) {
     return pool.socks5 ? connect_socks5(loop, *pool.socks5, pool.address, timeout, std::move(its))
@@ -25,9 +26,12 @@ std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, Framing frami
     return trust ? connect_tls(loop, pool.address.host, *trust, timeout, plain, std::move(its))
                  : plain(std::move(its));
   };
-  switch (framing) {
+  switch (kind.framing) {
     case Framing::lines:
       return frame_lines(loop, timeout, bytes, std::move(events));
+    case Framing::websocket:
+      return frame_websocket(loop, pool.address, kind.websocket_path(pool), timeout, bytes,
+                             std::move(events));
   }
   throw std::logic_error("unknown framing");
 }

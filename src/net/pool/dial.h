@@ -16,7 +16,7 @@ std::optional<TlsTrust> trust_of(const PoolSettings& pool);
 
 // A stream of whole messages: over TCP, through the pool's proxy and with its TLS if it has them. Each step
 // may take `timeout`.
-std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, Framing framing, Seconds timeout,
+std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, const DialectKind& kind, Seconds timeout,
                              StreamEvents events);
 
 }  // namespace sluice

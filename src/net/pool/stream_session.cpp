@@ -59,7 +59,7 @@ class StreamSession final : public Session {
         silence_deadline_(loop),
         keepalive_timer_(loop),
         poll_timer_(loop),
-        stream_(dial(loop, pool, kind.framing, timeout,
+        stream_(dial(loop, pool, kind, timeout,
                      {.on_open = [this] { log_in(); },
                       .on_data = [this](std::string_view message) { receive(message); },
                       .on_closed = [this](const std::string& reason) { take_close(reason); }})) {}

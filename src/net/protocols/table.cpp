@@ -8,8 +8,10 @@
 #include "base/text.h"
 #include "net/protocols/bitcoin/bitcoin.h"
 #include "net/protocols/cryptonote/cryptonote.h"
+#include "net/protocols/ergo/ergo.h"
 #include "net/protocols/ethash/ethash.h"
 #include "net/protocols/webchain/webchain.h"
+#include "net/protocols/xelis/xelis.h"
 
 namespace sluice {
 
@@ -23,6 +25,8 @@ const std::vector<Protocol>& protocols() {
       {"firo", {kawpow_dialect()}, firo_node()},
       {"ethash", {ethereum_stratum_dialect(), eth_proxy_dialect()}, ethash_node()},
       {"zano", {zano_dialect()}},
+      {"ergo", {ergo_dialect(), ergo_scaled_dialect()}, ergo_node()},
+      {"xelis", {xelis_dialect(), xelis_getwork_dialect()}},
   };
   return table;
 }
@@ -49,11 +53,13 @@ std::vector<const DialectKind*> dialects_for(const PoolSettings& pool) {
   const std::vector<DialectKind>& all = protocol_for(pool).dialects;
   const std::string wanted = lower_case(pool.dialect.value_or(""));
   const bool takes_any = !pool.dialect || (is_ethereum_key(wanted) && !is_ethereum_key(all.front().key));
+  const auto for_nodes = std::ranges::find_if(all, &DialectKind::is_for_nodes);
+  if (pool.daemon && for_nodes != all.end()) return {&*for_nodes};
   std::vector<const DialectKind*> kinds;
   std::vector<std::string> keys;
   for (const DialectKind& kind : all) {
     keys.emplace_back(kind.key);
-    if ((takes_any && !kind.only_by_name) || kind.key == wanted) kinds.push_back(&kind);
+    if ((takes_any && !kind.only_by_name && !kind.is_for_nodes) || kind.key == wanted) kinds.push_back(&kind);
   }
   if (kinds.empty())
     throw UsageError(fmt::format("dialect: for this algorithm the choices are {}", join(keys)));
@@ -62,6 +68,10 @@ std::vector<const DialectKind*> dialects_for(const PoolSettings& pool) {
 
 const DialectKind& dialect_for(const PoolSettings& pool) {
   return *dialects_for(pool).front();
+}
+
+bool is_polled(const PoolSettings& pool) {
+  return pool.daemon && !dialect_for(pool).is_for_nodes;
 }
 
 const NodeKind& node_kind_for(const PoolSettings& node) {

@@ -25,6 +25,8 @@ std::vector<const DialectKind*> dialects_for(const PoolSettings& pool);
 // The first of them.
 const DialectKind& dialect_for(const PoolSettings& pool);
 
+// Whether it is a node that is asked for work over HTTP. Any other speaks a dialect.
+bool is_polled(const PoolSettings& pool);
 // Throws UsageError unless the settings tell the algorithm, and the wallet if the node needs one.
 const NodeKind& node_kind_for(const PoolSettings& node);
 

@@ -72,12 +72,14 @@ class Dialect {
 };
 
 // How a stream is cut into messages.
-enum class Framing { lines };
+enum class Framing { lines, websocket };
 
 struct DialectKind {
   std::string_view key;    // For settings.
   std::string_view title;  // For people.
   Framing framing = Framing::lines;
+  std::string (*websocket_path)(const PoolSettings&) = nullptr;
+  bool is_for_nodes = false;       // For solo mining, where a node pushes its work. It needs no demo pool.
   bool only_by_name = false;       // Nothing on the wire tells it from another, so it is never tried unasked.
   bool answers_keepalive = false;  // So that silence after one means a dead connection.
   Seconds longest_silence{};       // Of a pool that is well.

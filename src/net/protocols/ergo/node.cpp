@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "net/protocols/common/fields.h"
+#include "net/protocols/ergo/ergo.h"
+
+namespace sluice {
+namespace {
+
+class ErgoNode final : public NodeDialect {
+ public:
+  explicit ErgoNode(const Algorithm& algorithm) : algorithm_(algorithm) {}
+
+  // A candidate never grows old: the node itself renews it.
+  NodeRequest poll(bool /*renew*/) override { return {.path = "/mining/candidate"}; }
+
+  NodeReaction receive(const Json& reply) override {
+    if (const auto error = error_of(reply)) {
+      throw ProtocolError(fmt::format(
+          "the node has no work: it says \"{}\". It must be synced, and have ergo.node.mining = true",
+          *error));
+    }
+    if (!reply["msg"].is_null() && reply["h"].is_null())
+      throw AlgorithmError("the node's chain is still on the first Autolykos, which sluice does not have");
+    Job job = read_ergo_job(algorithm_, reply["msg"], reply["h"], reply["b"]);
+    if (std::exchange(input_, job.input) == job.input) return {};
+    // A solution names no job. The node tries it on this candidate and the one before, and drops both if it
+    // is wrong, so every new candidate voids the work on earlier ones.
+    job.id = to_hex(ByteView(job.input).first(4));
+    return {.job = std::move(job)};
+  }
+
+  NodeRequest submission(const Share& block) const override {
+    return {"/mining/solution", Json::object({{"n", to_hex(block.nonce_bytes())}})};
+  }
+
+  Verdict verdict(const Json& reply) const override {
+    const auto error = error_of(reply);
+    return error ? rejection_for(*error) : Verdict{.accepted = true};
+  }
+
+ private:
+  const Algorithm& algorithm_;
+  Bytes input_;  // Of the last job.
+};
+
+}  // namespace
+
+NodeKind ergo_node() {
+  return {.payee = "the node's own key, or its miningPubKeyHex",
+          .poll_interval = Seconds(0.25),
+          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
+            return std::make_unique<ErgoNode>(algorithm);
+          }};
+}
+
+}  // namespace sluice

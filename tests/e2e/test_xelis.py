@@ -1,0 +1,30 @@
+"""Solo mining of XELIS, over a WebSocket."""
+import subprocess
+from pathlib import Path
+
+from harness import Miner, SluiceTest
+
+PYTHON = "/usr/bin/python3"  # Debian's packages are for this one.
+ADDRESS = "xel:ys4peuzztwl67rzhsdu0yxfzwcfmgt85uu53hycpeeary7n8qvysqmxznt0"
+
+
+class XelisNode(SluiceTest):
+    def setUp(self):
+        super().setUp()
+        self.need(PYTHON)
+        if subprocess.run([PYTHON, "-c", "import websockets"], capture_output=True).returncode != 0:
+            self.skipTest("python3-websockets is not installed")
+        self.node = Miner([PYTHON, "-Bum", "pools.xelis_node"], Path(__file__).parent, self.env)
+        self.addCleanup(self.node.close)
+        self.node.wait_for("^port ")
+        self.solo = "-o", f"127.0.0.1:{self.node.log.split()[1]}", "--daemon", "-a", "xelishashv3"
+
+    def test_accepts_three_blocks(self):
+        result = self.run_sluice(*self.solo, "-u", ADDRESS, "--worker-id", "rig1", "--shares", 3)
+        self.assertNotIn("share rejected", result.stderr)
+        self.assertEqual(self.node.lines[1], f"path /getwork/{ADDRESS}/rig1")
+
+    def test_a_refusal_is_explained(self):
+        self.start(*self.solo, "-u", "someone").wait_for("opens no WebSocket.*400")
+        result = self.run_sluice(*self.solo, "-u", ADDRESS, "--worker-id", "my rig", status=2)
+        self.assertIn("the rig's name can have", result.stderr)
