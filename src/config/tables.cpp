@@ -186,8 +186,6 @@ const Table<Draft>& general_table() {
        {"--when-idle", "S", "Mine only once keyboard and mouse have rested for S seconds", {mine, demo}}},
       {"hours", general(HoursOfDay{}, &Config::hours),
        {"--hours", "FROM-TO", "Mine only in these local hours, such as 22:00-07:00", {mine, demo}}},
-      {"watchdog-time", general(Duration{0, 86400}, &Config::watchdog_time),
-       {"--watchdog-time", "S", "Seconds of a low rate or no shares until a restart, 0 for never", {mine, demo}}},
       {"time-limit", general(Duration{0.1, 1000000000}, &Config::time_limit),
        {"--time-limit", "S", "Stop after S seconds", {mine, demo}}},
       {"on-event", general(Path{}, &Config::on_event),
