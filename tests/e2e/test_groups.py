@@ -134,12 +134,13 @@ class Reloads(PoolTest):
 class Obstacles(PoolTest):
     def test_a_job_that_does_not_fit_is_sat_out(self):
         self.steer_pocl(POCL_MEMORY_LIMIT="1")
-        pool = self.start_pool(cryptonote.make_job("cn/upx2", 200), cryptonote.CryptoNotePool)
-        miner = self.mine(pool, "-a", "cn/upx2", "--intensity", 320, "--print-time", 0.2)
+        pool = self.start_pool(cryptonote.make_job("cn/upx2"), cryptonote.CryptoNotePool)
+        self.write("config.json", {"gpus": [{"index": 0, "algo": "cn-heavy/0", "intensity": 320}]})
+        miner = self.mine(pool, "-a", "cn/upx2", "--print-time", 0.2)
         self.earn(pool)
         pool.push_job(cryptonote.make_job("cn-heavy/0"))
         miner.wait_for("total: idle: intensity: 320 does not fit")
-        self.earn(pool, pool.push_job(cryptonote.make_job("cn/upx2", 200)))
+        self.earn(pool, pool.push_job(cryptonote.make_job("cn/upx2")))
         self.assertEqual(miner.stop(), 0)
 
     def test_a_period_whose_program_does_not_build_is_sat_out(self):

@@ -64,7 +64,7 @@ class Night(NightTest):
         main, backup = self.start_pool(), self.start_pool()
         backup.stop()
         miner = self.mine(main, "-o", backup.url, "-u", WALLET, "--retries", 1, "--retry-pause", 0.01,
-                          "--pause-temp", 85, "--watchdog-time", 3, "--on-event", "tell",
+                          "--pause-temp", 85, "--watchdog-time", 3, "--on-event", "tell", "--kernel", "plain",
                           *self.shim(devices="rx-580", faults=self.folder))
         self.earn(main)
         miner.wait_for("expect a share every")

@@ -178,9 +178,9 @@ void Miner::arrange() {
   groups_ = std::move(groups);
   record_.set_cards(devices);
   night_watch_.configure(config_.watchdog_time);
-  rig_.assign(crews, config_.devices);
   keep_hours();
   apply_pauses();
+  rig_.assign(crews, config_.devices);
 }
 
 void Miner::schedule_reports() {
@@ -227,6 +227,8 @@ void Miner::keep_books(Seconds time) {
     journal_.joules += card.reading.watts.value_or(0) * time.count();
     night_watch_.look_at(card, !pause_reason(card.index).empty());
   }
+  const auto is_to_hash = [](const CardStatus& it) { return it.halt().empty(); };
+  keep_awake(config_.wake_lock && std::ranges::any_of(cards, is_to_hash));
   for (const auto& group : groups_) {
     const GroupSnapshot now = group->snapshot(cards);
     group->count_time(time, now, hashes);
@@ -253,7 +255,7 @@ std::string Miner::pause_reason(std::size_t gpu) const {
 }
 
 void Miner::apply_pauses() {
-  for (const CardStatus& card : rig_.status()) rig_.card(card.index)->pause(pause_reason(card.index));
+  for (const DeviceIdentity& card : layout_.inventory.present) rig_.pause(card.index, pause_reason(card.index));
 }
 
 void Miner::take_fate(const PoolGroup& group, const Share& share, Fate fate) {

@@ -69,7 +69,7 @@ void NightWatch::watch_card(Seconds time, const CardStatus& gpu, double hashes, 
   } else {
     return;
   }
-  rig_.card(gpu.index)->restart();
+  rig_.restart(gpu.index);
 }
 
 void NightWatch::warn(std::string_view kind, const std::string& text) const {

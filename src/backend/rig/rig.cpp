@@ -29,6 +29,7 @@ void Rig::assign(const std::vector<Crew>& crews, const DeviceSettings& settings)
   for (const Crew& crew : crews) {
     for (const opencl::Device& device : crew.devices) {
       Card& card = enlist({device, settings, crew.board, static_cast<unsigned>(assigned.size())});
+      card.pause(pauses_[card.index()]);
       hire_workers(card);
       assigned.insert(&card);
     }
@@ -62,10 +63,17 @@ void Rig::hire_workers(Card& card) {
     workers_.push_back(std::make_unique<Worker>(*this, card, number));
 }
 
-Card* Rig::card(std::size_t index) {
-  const auto found =
-      std::ranges::find_if(cards_, [&](const Card& it) { return it.index() == index && it.orders()->board; });
-  return found == cards_.end() ? nullptr : &*found;
+void Rig::pause(std::size_t index, const std::string& reason) {
+  pauses_[index] = reason;
+  for (Card& card : cards_) {
+    if (card.index() == index) card.pause(reason);
+  }
+}
+
+void Rig::restart(std::size_t index) {
+  for (Card& card : cards_) {
+    if (card.index() == index) card.restart();
+  }
 }
 
 std::vector<CardStatus> Rig::status() const {

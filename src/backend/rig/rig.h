@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "backend/hardware/host.h"
@@ -54,8 +56,9 @@ class Rig {
   // Points each card at its board, and dismisses all others. A card for which nothing differs mines on.
   void assign(const std::vector<Crew>& crews, const DeviceSettings& settings);
 
-  // Null unless a card of this index is assigned.
-  Card* card(std::size_t index);
+  // Of the card with this index, also one that is yet to be assigned. An empty reason resumes.
+  void pause(std::size_t index, const std::string& reason);
+  void restart(std::size_t index);
   // Of the assigned cards, by index.
   std::vector<CardStatus> status() const;
 
@@ -80,6 +83,7 @@ class Rig {
   Host host_;
   opencl::ProgramCache cache_;
   std::shared_ptr<ethash::LightCaches> light_caches_;
+  std::map<std::size_t, std::string> pauses_;
   std::list<Card> cards_;
   Verifier verifier_;
   std::vector<std::unique_ptr<Worker>> workers_;
