@@ -66,11 +66,13 @@ class Night(NightTest):
         miner = self.mine(main, "-o", backup.url, "-u", WALLET, "--retries", 1, "--retry-pause", 0.01,
                           "--pause-temp", 85, "--watchdog-time", 3, "--on-event", "tell", "--kernel", "plain",
                           *self.shim(devices="rx-580", faults=self.folder))
-        self.earn(main)
+        self.earn(main, count=3)
         miner.wait_for("expect a share every")
+        self.pass_time(3)  # For the watchdog to learn the usual rate.
         self.write("slow", "")
-        miner.wait_for("GPU 0: its rate has fallen")
-        miner.wait_for("passed its self-test", 2)
+        self.wait_until(lambda: not (self.folder / "slow").exists())
+        miner.wait_for("passed its self-test", len(miner.matches("passed its self-test")) + 1)
+        self.assertIn("GPU 0: its rate has fallen", miner.log)
         self.earn(main, count=3)
 
         self.replace(HWMON + "temp1_input", 90000)

@@ -88,6 +88,8 @@ void Reloader::apply(Checked checked) {
       config.log != app_.config().log || config.devices.cache != app_.config().devices.cache;
   app_.log.info("the settings were reloaded: {} changed{}", changed.empty() ? "nothing" : join(changed),
                 needs_restart ? "; those of the log and the cache need a restart" : "");
+  if (const std::vector<std::string>& keys = checked.invocation.overridden; !keys.empty())
+    app_.log.info("flags override the file's {}", join(keys));
   api_.reconfigure(config.http);
   miner_.reconfigure(config, std::move(checked.layout));
   if (!config.watch) timer_.cancel();

@@ -88,6 +88,7 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   app_.shutdown.begin(status);
   record_.withdraw();
   keep_books(since(last_tick_));
+  for (const auto& group : groups_) group->close();
   const Snapshot now = snapshot();
   report_rates(app_.log, now);
   for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
@@ -255,7 +256,8 @@ std::string Miner::pause_reason(std::size_t gpu) const {
 }
 
 void Miner::apply_pauses() {
-  for (const DeviceIdentity& card : layout_.inventory.present) rig_.pause(card.index, pause_reason(card.index));
+  for (const DeviceIdentity& card : layout_.inventory.present)
+    rig_.pause(card.index, pause_reason(card.index));
 }
 
 void Miner::take_fate(const PoolGroup& group, const Share& share, Fate fate) {

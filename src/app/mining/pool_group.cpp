@@ -75,6 +75,7 @@ void PoolGroup::start_earning_anew() {
 }
 
 void PoolGroup::take_job(const JobPtr& job) {
+  if (is_closed_) return;
   if (job) {
     if (job->algorithm != board_->algorithm() || hashes_per_share_ >= rehearsal_) start_earning_anew();
     hashes_per_share_ = job->target.expected_hashes();
@@ -86,6 +87,7 @@ void PoolGroup::take_job(const JobPtr& job) {
 }
 
 void PoolGroup::take_share(const Share& share) {
+  if (is_closed_) return;
   events_.on_find(*this, share);
   if (client_.submit(share)) return;
   log_.verbose("a share from GPU {} is stale, and was not sent", share.gpu);
@@ -93,6 +95,7 @@ void PoolGroup::take_share(const Share& share) {
 }
 
 void PoolGroup::take_result(const ShareResult& result) {
+  if (is_closed_) return;
   ShareCounts counts = tally_.total;
   counts.count(fate_of(result));
   report_share(log_, result, counts);

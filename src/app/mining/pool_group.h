@@ -41,6 +41,9 @@ class PoolGroup {
   // Hangs up and dials again, blaming nobody.
   void reconnect();
 
+  // Its books stay as they are, whatever is still on its way.
+  void close() { is_closed_ = true; }
+
   void set_name(std::string name);
   void set_cards(std::vector<std::size_t> cards) { cards_ = std::move(cards); }
 
@@ -79,6 +82,7 @@ class PoolGroup {
   double hashes_per_share_ = 0;  // Of the last job.
   double rehearsal_ = std::numeric_limits<double>::infinity();
   bool has_told_pace_ = false;
+  bool is_closed_ = false;
   Throttle rate_reports_{Seconds{60}};
   Client client_;
 };

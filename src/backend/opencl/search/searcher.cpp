@@ -114,7 +114,9 @@ std::vector<Finished> Searcher::advance() {
                         .hashes = launch.batch->count * (stage.weight / total_weight_) * steps / stage.steps,
                         .result = launch.fetch ? std::optional(results_.take()) : std::nullopt});
     learn_from(finished.back(), time, launch.is_void);
-    if (duty_ > 0) rest_until_ = after(time * (1 / duty_ - 1), now);
+    // A launch that took far longer than expected met a compiler or a suspension, and earns no rest for that.
+    const Seconds worked = std::min(time, std::max(2 * launch.expected, Seconds{0.5}));
+    if (duty_ > 0) rest_until_ = after(worked * (1 / duty_ - 1), now);
     oldest_start_ = now;
   }
   while (batch_ && has_room()) enqueue();
