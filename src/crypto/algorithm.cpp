@@ -6,7 +6,10 @@
 #include "crypto/autolykos2/autolykos2.h"
 #include "crypto/cryptonight/variant.h"
 #include "crypto/ethash/algorithms.h"
+#include "crypto/fishhash/fishhash.h"
 #include "crypto/lyra2/lyra2.h"
+#include "crypto/octopus/octopus.h"
+#include "crypto/quantus/quantus.h"
 #include "crypto/sha256d/sha256d.h"
 #include "crypto/xelis/xelis.h"
 
@@ -22,6 +25,9 @@ std::vector<Algorithm> rows_of_families(bool are_miniatures) {
            ethash::algorithms,
            autolykos2::algorithms,
            xelis::algorithms,
+           quantus::algorithms,
+           fishhash::algorithms,
+           octopus::algorithms,
        }) {
     for (Algorithm& row : family()) {
       if (row.is_miniature == are_miniatures) rows.push_back(std::move(row));
@@ -41,11 +47,17 @@ bool NonceField::fits(std::size_t input_size) const {
 }
 
 std::uint64_t NonceField::read(ByteView input) const {
+  if (reader) return reader(input);
   return load_integer(input.subspan(position(input.size()), size), order);
 }
 
 void NonceField::write(Bytes& input, std::uint64_t nonce) const {
+  if (writer) return writer(input, nonce);
   store_integer(std::span(input).subspan(position(input.size()), size), nonce, order);
+}
+
+std::string Algorithm::text_of(const Digest& digest) const {
+  return to_hex(digest.hash) + (digest.mix ? (has_long_hash ? "" : " ") + to_hex(*digest.mix) : "");
 }
 
 const std::vector<Algorithm>& algorithms() {

@@ -3,6 +3,7 @@
 #include <any>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,9 @@ struct NonceField {
   std::ptrdiff_t offset = 0;  // From the end, if negative.
   std::size_t size = 0;
   ByteOrder order = ByteOrder::little;
+  // Where it is no plain number, but a count of `size` bytes that the family spreads over the input.
+  std::uint64_t (*reader)(ByteView input) = nullptr;
+  void (*writer)(Bytes& input, std::uint64_t nonce) = nullptr;
 
   std::size_t position(std::size_t input_size) const;
   bool fits(std::size_t input_size) const;
@@ -59,6 +63,7 @@ struct Algorithm {
   std::size_t max_input = 0;
   NonceField nonce;
   ByteOrder hash_order = ByteOrder::big;  // How a hash is read as a number.
+  bool has_long_hash = false;             // Of 64 bytes. `Digest::mix` holds the last 32.
   bool needs_height = false;
   std::uint64_t max_height = UINT64_MAX;
   std::uint64_t bench_height = 0;
@@ -69,6 +74,8 @@ struct Algorithm {
   std::any parameters;  // Of a type that the family defines.
   std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
 
+  // The hash in hex, and the mix if there is one.
+  std::string text_of(const Digest& digest) const;
   std::uint64_t memory_needed(std::uint64_t height) const {
     return table_memory ? table_memory(*this, height) : 0;
   }

@@ -71,6 +71,13 @@ std::array<std::uint8_t, 64> long_hash(ByteView message) {
   return std::bit_cast<std::array<std::uint8_t, 64>>(tree(message, 0, root));
 }
 
+std::array<std::uint32_t, 8> chain_after(ByteView blocks) {
+  Words chain = iv;
+  for (std::size_t at = 0; at < blocks.size(); at += block_bytes)
+    chain = compress(chain, blocks.subspan(at, block_bytes), 0, at == 0 ? chunk_start : 0);
+  return little_words<std::array<std::uint32_t, 8>>(bytes_in(chain));
+}
+
 Hash hash(ByteView message) {
   return little_words<Hash>(long_hash(message));
 }

@@ -52,6 +52,12 @@ std::vector<KernelCase> chosen_cases() {
           {"cn-heavy/xhv", one_hash("plain"), 1},
           {"cn-pico", one_hash("plain"), 1},
           {"cn/gpu", one_hash("lanes")},
+          {"fishhash-mini", team("lanes"), 0, 37, 0, 100 << 10},
+          {"karlsenhashv2-mini", team("lanes"), 0, 37, 0, 100 << 10},
+          {"karlsenhashv2-mini", team("plain"), 0, 37, 0, 100 << 10},
+          // Their batches begin and end within a group of 32 nonces.
+          {"octopus-mini", team("plain"), 0, 37, 0, 300 << 10},
+          {"octopus-mini", team("transforms"), 0, 37, 0, 300 << 10},
           // A new period, a new epoch within a period, and the forks.
           {"kawpow-mini", team("lanes"), 0, 37, 0, 300 << 10, {93}},
           {"meraki-mini", team("plain"), 0, 37, 0, 300 << 10, {27'499, 27'500}},

@@ -1,10 +1,11 @@
 """For each dialect: a pool, the flags that suit it, and a job with several shares a second."""
-from pools import bitcoin, cryptonote, ergo, ethash, webchain, xelis
+from pools import bitcoin, cryptonote, ergo, ethash, quantus, webchain, xelis
 
 DIALECTS = {
     "webchain": (webchain.WebchainPool, ("-a", "lyra2v2-webchain"), lambda: webchain.make_job(difficulty=4)),
     "cryptonote": (cryptonote.CryptoNotePool, ("-a", "cn/upx2"), cryptonote.make_job),
     "bitcoin": (bitcoin.BitcoinPool, ("-a", "sha256d"), bitcoin.make_job),
+    "quantus": (quantus.QuantusPool, ("-a", "quantus"), quantus.make_job),
     "kawpow": (ethash.KawPowPool, ("-a", "kawpow-mini"), lambda: ethash.make_job(2000)),
     "ethereum-stratum": (ethash.EthereumStratumPool, ("-a", "etchash-mini"), lambda: ethash.make_job(50000)),
     "eth-proxy": (ethash.EthProxyPool, ("-a", "etchash-mini"), lambda: ethash.make_job(50000)),

@@ -12,11 +12,13 @@ CLANG = shutil.which("clang-16") or "clang"
 # Between them these have every line of kernel code. First, what each family gives a graphics card.
 FAST_PATHS = [("lyra2v2-webchain", "lanes"), ("cn/r", "lanes"), ("cn/gpu", "lanes"), ("sha256d", "unrolled"),
               ("kawpow-mini", "lanes"), ("etchash-mini", "lanes"), ("autolykos2-mini", "lanes"),
-              ("xelishashv3", "ahead")]
+              ("xelishashv3", "ahead"), ("quantus", "sieve"), ("fishhash-mini", "lanes"),
+              ("octopus-mini", "transforms")]
 OTHER_PATHS = [("lyra2v2-webchain", "plain"), ("cn/ccx", "tables"), ("cn/rto", "plain"), ("cn/rwz", "tables"),
                ("cn/2", "lanes"), ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("sha256d", "plain"),
                ("kawpow-mini", "plain"), ("etchash-mini", "plain"), ("autolykos2", "tableless"),
-               ("xelishashv3", "plain")]
+               ("xelishashv3", "plain"), ("quantus", "matrix"), ("karlsenhashv2-mini", "plain"),
+               ("karlsenhashv2-mini", "lanes"), ("octopus-mini", "plain")]
 EVERY_PATH = FAST_PATHS + OTHER_PATHS
 
 

@@ -32,6 +32,10 @@ std::vector<Vector> load_vectors(const std::string& family) {
                        .source = text("source"),
                        .mix = item.HasMember("mix") ? hash_from_hex(text("mix")) : std::nullopt,
                        .is_slow = item.HasMember("slow")});
+    if (Vector& added = vectors.back(); added.algorithm->has_long_hash) {
+      added.mix = hash_from_hex(added.hash.substr(64));
+      added.hash.resize(64);
+    }
   }
   return vectors;
 }

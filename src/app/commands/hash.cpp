@@ -5,16 +5,12 @@
 namespace sluice {
 namespace {
 
-void print_digest(const Digest& digest) {
-  print_result(to_hex(digest.hash) + (digest.mix ? ' ' + to_hex(*digest.mix) : "") + '\n');
-}
-
 void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const auto hasher = algorithm.make_hasher(algorithm);
   hasher->share_caches(opencl::light_caches_for(app.config().devices));
   for (const Bytes& input : app.invocation.inputs) {
     if (app.shutdown.stop().requested()) return;
-    print_digest(hasher->hash(input, height));
+    print_result(algorithm.text_of(hasher->hash(input, height)) + '\n');
   }
 }
 
@@ -36,7 +32,7 @@ void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t he
   for (const Bytes& input : app.invocation.inputs) {
     const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
     if (!probe) throw NoDeviceError(device.label() + " gave no result");
-    print_digest(probe->digest);
+    print_result(algorithm.text_of(probe->digest) + '\n');
   }
 }
 

@@ -10,6 +10,7 @@
 #include "net/protocols/cryptonote/cryptonote.h"
 #include "net/protocols/ergo/ergo.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/quantus/quantus.h"
 #include "net/protocols/webchain/webchain.h"
 #include "net/protocols/xelis/xelis.h"
 
@@ -19,6 +20,7 @@ const std::vector<Protocol>& protocols() {
   // CryptoNote claims every wallet, so it comes after all that claim some.
   static const std::vector<Protocol> table{
       {"webchain", {webchain_dialect()}, webchain_node()},
+      {"quantus", {quantus_dialect()}},
       {"cryptonote", {cryptonote_dialect()}, cryptonote_node()},
       {"bitcoin", {bitcoin_dialect()}},
       {"kawpow", {kawpow_dialect()}, ravencoin_node()},

@@ -18,6 +18,7 @@ namespace {
 constexpr cl_device_info pci_bus_info_khr = 0x410F;
 constexpr cl_device_info topology_amd = 0x4037;
 constexpr cl_device_info board_name_amd = 0x4038;
+constexpr cl_device_info compute_capability_major_nv = 0x4000;
 constexpr cl_device_info pci_bus_nv = 0x4008;
 constexpr cl_device_info pci_slot_nv = 0x4009;
 constexpr cl_device_info pci_domain_nv = 0x400A;
@@ -128,6 +129,8 @@ void inspect(Device& device) {
   // It silently ends a kernel's loops after 65,535 turns in all.
   if (device.name.starts_with("llvmpipe")) device.max_steps = 128;
   device.fast_path = query.fast_path();
+  if (device.fast_path == FastPath::nvidia_ptx)
+    device.nvidia_generation = query.get<cl_uint>(compute_capability_major_nv);
   device.unusable = query.obstacle();
 }
 

@@ -50,6 +50,7 @@ struct Device {
   std::uint64_t memory_set_aside = 0;  // Of shared memory, what the firmware keeps from the host for it.
   bool divides_exactly = false;        // Whether float division can be correctly rounded.
   FastPath fast_path = FastPath::none;
+  std::uint32_t nvidia_generation = 0;  // The first number of its compute capability: 8 from Ampere on.
   std::shared_ptr<ContextSlot> slot = std::make_shared<ContextSlot>();
   // By algorithm: what `sluice tune` found, in place of the automatic values.
   std::map<std::string, KernelSettings, std::less<>> tuned;

@@ -16,5 +16,8 @@ Family sha256d_family();
 Family ethash_family();
 Family autolykos2_family();
 Family xelis_family();
+Family quantus_family();
+Family fishhash_family();
+Family octopus_family();
 
 }  // namespace sluice::opencl

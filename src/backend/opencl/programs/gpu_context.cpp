@@ -67,6 +67,15 @@ Buffer GpuContext::allocate(std::uint64_t bytes, cl_mem_flags flags) const {
   return buffer;
 }
 
+Buffer GpuContext::upload(std::span<const std::byte> contents) const {
+  cl_int status = CL_SUCCESS;
+  Buffer buffer(api_.clCreateBuffer(shared_->handle.get(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                    contents.size(), const_cast<std::byte*>(contents.data()), &status),
+                api_.clReleaseMemObject);
+  check(status, "uploading " + format_size(contents.size()));
+  return buffer;
+}
+
 void GpuContext::clear(const Buffer& buffer, std::size_t bytes) {
   const cl_uint zero = 0;
   check(

@@ -94,6 +94,8 @@ class GpuContext {
   Program build_transient(const ProgramSource& source) const;
 
   Buffer allocate(std::uint64_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
+  // A new buffer for kernels to read. Unlike `write`, it does not wait for the queue.
+  Buffer upload(std::span<const std::byte> contents) const;
 
   // Enqueues at least `items` work-items, in whole groups.
   template <class... Args>

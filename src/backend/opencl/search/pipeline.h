@@ -64,6 +64,8 @@ struct KernelChoice {
   std::uint32_t lanes = 1;  // The most work-items that share a hash.
   std::vector<std::string_view> aliases;
   std::uint32_t team = 1;  // Hashes whose work-items help each other. A worksize is whole teams.
+  // Null if it suits all. Where it does not, it is right but slow, and not worth a trial.
+  bool (*suits)(const Device&) = nullptr;
 
   std::uint32_t width() const { return lanes * team; }
 };

@@ -18,7 +18,7 @@ Bytes random_blob() {
 }  // namespace
 
 std::unique_ptr<DemoDialect> make_cryptonote_demo(const Algorithm& algorithm) {
-  return make_login_demo(algorithm, "demo", random_blob);
+  return std::make_unique<LoginDemo>(algorithm, "demo", random_blob);
 }
 
 }  // namespace sluice

@@ -20,7 +20,7 @@ Bytes random_header() {
 }  // namespace
 
 std::unique_ptr<DemoDialect> make_webchain_demo(const Algorithm& algorithm) {
-  return make_login_demo(algorithm, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab", random_header);
+  return std::make_unique<LoginDemo>(algorithm, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab", random_header);
 }
 
 }  // namespace sluice

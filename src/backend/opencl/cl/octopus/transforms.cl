@@ -1,0 +1,106 @@
+// The polynomial's 1024 values by number-theoretic transforms, with 3,400 products for each work-item in
+// place of Horner's 32,768. families/octopus_tables.h has the mathematics. The host generates ROOTS_OF_32.
+//
+// 32 work-items hold a vector between them: number 32 * i + lane is v[i] of that lane.
+
+// The host's tables are vectors too, each laid out so that a work-item loads four numbers at once.
+typedef const global int4* Table;
+#define TABLE 256
+
+INLINE void times_table(int* v, Table table) {
+#pragma unroll
+  for (uint i = 0; i < 32; i += 4) {
+    const int4 factors = table[8 * i];
+#pragma unroll
+    for (uint k = 0; k < 4; ++k) v[i + k] = times(v[i + k], word_of(as_uint4(factors), k));
+  }
+}
+
+INLINE void swap_vectors(int* a, int* b) {
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) {
+    const int held = a[i];
+    a[i] = b[i];
+    b[i] = held;
+  }
+}
+
+// Of a work-item's own 32 numbers. They grow by five bits.
+INLINE void transform_32(int* v) {
+#pragma unroll
+  for (uint stage = 0; stage < 5; ++stage) {
+    int next[32];
+#pragma unroll
+    for (uint i = 0; i < 16; ++i) {
+      const uint span = 1 << stage, turn = i & -span;
+      const int difference = v[i] - v[i + 16];
+      next[i + turn] = v[i] + v[i + 16];
+      next[i + turn + span] = turn == 0 ? difference : times_constant(difference, ROOTS_OF_32[turn]);
+    }
+    swap_vectors(v, next);
+  }
+}
+
+INLINE void transpose(int* v, local uint* room) {
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) room[ROOM_ROW * i + LANE] = v[i];
+  room_sync();
+#pragma unroll
+  for (uint i = 0; i < 32; i += 4) {
+    const int4 four = *(local int4*)(room + ROOM_ROW * LANE + i);
+    v[i] = four.x, v[i + 1] = four.y, v[i + 2] = four.z, v[i + 3] = four.w;
+  }
+  room_sync();
+}
+
+// A transform of 1024, a product with the spectrum, and the same transform again.
+INLINE void convolve(int* v, Table twiddles, Table spectrum, local uint* room) {
+#pragma unroll 1
+  for (uint pass = 0;; ++pass) {
+    transform_32(v);
+    if (pass == 3) return;
+    times_table(v, pass == 1 ? spectrum : twiddles);
+    if (pass != 1) transpose(v, room);
+  }
+}
+
+// v[n] becomes the sum over j of v[j] * scale[j] * h(j + n). That takes a cyclic and a negacyclic
+// convolution. `step` is the scale, then the two spectra of h.
+INLINE void hankel(int* v, Table twiddles, Table twist, Table step, local uint* room) {
+  int other[32];
+  times_table(v, step);
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) other[i] = v[i];
+  times_table(other, twist);
+#pragma unroll 1
+  for (uint n = 1; n <= 2; ++n) {
+    convolve(v, twiddles, step + n * TABLE, room);
+    swap_vectors(v, other);
+  }
+  times_table(other, twist);
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) v[i] += other[i];
+}
+
+// From coefficients to values, in place.
+INLINE void evaluate(int* v, Table tables, local uint* room) {
+  const Table twiddles = tables + LANE, twist = twiddles + TABLE, last_scale = twist + TABLE,
+              steps = last_scale + TABLE;
+  // Step 0 shifts the polynomial. Steps 1 and 2 take that to its even part's values, 3 and 4 to its odd
+  // part's.
+  int aside[32] = {0};
+#pragma unroll 1
+  for (uint step = 0; step < 5; ++step) {
+    hankel(v, twiddles, twist, steps + 3 * TABLE * step, room);
+    if (step == 0) {
+#pragma unroll
+      for (uint i = 0; i < 32; ++i) aside[i] = v[i];
+    }
+    if (step == 2) swap_vectors(v, aside);
+  }
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) v[i] += aside[i];
+  times_table(v, last_scale);
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) v[i] = least_residue(v[i]);
+}

@@ -1,0 +1,60 @@
+// Quantus, one nonce for each work-item. Options, beside those of common.cl:
+//   SIEVE    sifts the nonces first, and hashes exactly only what remains
+//   MATRIX   the sieve uses matrix.cl
+
+#include "common.cl"
+#include "generated.cl"
+#include "quantus/exact.cl"
+#include "results.cl"
+
+// A part of a batch whose nonces lie on a line, as crypto/quantus/quantus.h explains.
+typedef struct {
+  ulong midstate[12];
+  uint first_block[8];
+  ulong rising, falling;  // What enters the first powers of elements 0 and 4, at the first nonce.
+  ulong steady[12];       // What enters the second round, but for the share of those two.
+  uint first_index;
+  uint length;
+} Line;
+
+#ifdef SIEVE
+#include "quantus/sieve.cl"
+#endif
+
+INLINE uint16 exact_hash(const Line* line, uint distance) {
+  ulong state[12];
+#pragma unroll
+  for (uint i = 0; i < 12; ++i) state[i] = line->midstate[i];
+#pragma unroll
+  for (uint i = 0; i < 8; ++i)
+    state[i] = exact_sum(state[i], line->first_block[i] + distance * NONCE_STEPS[i]);
+  ulong8 hash = 0;
+#pragma unroll 1
+  for (uint n = 0; n < 3; ++n) {
+    exact_permute(state);
+    hash = (ulong8)(hash.hi, state[0], state[1], state[2], state[3]);
+    if (n == 0) state[0] = exact_sum(state[0], 1), state[1] = exact_sum(state[1], 1);
+  }
+  return as_uint16(hash);
+}
+
+KERNEL(1)
+void quantus_search(global Results* results, const global uint4* matrices, Line line, Search search) {
+  const uint distance = get_global_id(0), index = line.first_index + distance;
+#ifdef SIEVE
+#ifdef MATRIX
+  local ulong4 rooms[WORKSIZE / 32][MATRIX_ROOM / 8];
+  local uint* room = (local uint*)rooms[get_local_id(0) / 32];
+#else
+  local uint* room = 0;
+#endif
+  const ulong top = swap_bytes64(sieve(&line, distance, room, matrices));
+  if (top > search.target && index != search.probe) return;
+#endif
+  if (distance >= line.length) return;
+  const uint16 hash = exact_hash(&line, distance);
+#ifndef SIEVE
+  const ulong top = swap_bytes64(as_ulong(hash.s01));
+#endif
+  report(results, search, index, top, hash.lo, hash.hi);
+}

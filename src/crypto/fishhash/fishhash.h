@@ -1,0 +1,23 @@
+// Iron Fish's FishHash, and Karlsen's variant of it. An input is a header, then the nonce, big-endian.
+#pragma once
+
+#include <vector>
+
+#include "crypto/algorithm.h"
+#include "crypto/ethash/epoch.h"
+
+namespace sluice::fishhash {
+
+struct Parameters {
+  ethash::Epoch dataset;  // The only one. A row is two of its nodes.
+  bool is_karlsens = false;
+};
+
+const Parameters& parameters_of(const Algorithm& algorithm);
+
+// What BLAKE3 makes the seed of. Its last 8 bytes are the nonce.
+Bytes message_of(const Parameters& parameters, ByteView input);
+
+std::vector<Algorithm> algorithms();
+
+}  // namespace sluice::fishhash

@@ -1,0 +1,87 @@
+#include "crypto/octopus/octopus.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "crypto/ethash/light_cache.h"
+#include "crypto/octopus/polynomial.h"
+
+namespace sluice::octopus {
+namespace {
+
+using ethash::fnv;
+using ethash::Node;
+
+class OctopusHasher final : public ethash::DatasetHasher {
+ public:
+  explicit OctopusHasher(const Algorithm& algorithm) : epochs_(epochs_of(algorithm)) {}
+
+  Digest hash(ByteView input, std::uint64_t height) override {
+    const ethash::LightCache& cache = cache_of(epochs_.at(height));
+    const Key key = key_of(input);
+    const auto values = values_for(key, load_integer(input.last(8), ByteOrder::big));
+    std::uint64_t summary = 0;
+    for (const std::uint32_t value : values) summary = summary * 0x01000193 ^ value;
+    const Node seed =
+        ethash::keccak512(ethash::bytes_of_words(std::array{key[0], key[1], key[2], key[3], summary}));
+
+    std::array<std::uint32_t, 64> x{};
+    for (std::size_t i = 0; i < x.size(); ++i) x[i] = seed[i % 16];
+    for (std::uint32_t step = 0; step < values.size(); ++step) {
+      const std::uint32_t page =
+          fnv(seed[0] ^ step ^ values[step], x[step]) % (cache.epoch().dataset_nodes / page_nodes);
+      const std::vector<Node> nodes = cache.dataset_nodes(page_nodes * page, page_nodes);
+      for (std::size_t i = 0; i < x.size(); ++i) x[i] = fnv(x[i], nodes[i / 16][i % 16]);
+    }
+
+    const auto fold = [&](std::size_t i) { return fnv(fnv(fnv(x[i], x[i + 1]), x[i + 2]), x[i + 3]); };
+    std::array<std::uint32_t, 24> ending{};
+    std::ranges::copy(seed, ending.begin());
+    for (std::size_t i = 0; i < 8; ++i) ending[16 + i] = fnv(fold(4 * i), fold(4 * i + 32));
+    return {ethash::keccak256(ethash::bytes_of_words(ending))};
+  }
+
+ private:
+  const ethash::EpochRule& epochs_;
+};
+
+Algorithm row_of(std::string_view name, unsigned shrink) {
+  const ethash::EpochRule epochs{.blocks = 1 << 19,
+                                 .first_rows = 1 << 24,
+                                 .row_nodes = page_nodes,
+                                 .cache_step = 1 << 10,
+                                 .epochs = 1024,
+                                 .shrink = shrink};
+  return {
+      .name = name,
+      .family = "octopus",
+      .dialect = "conflux",
+      .min_input = 40,
+      .max_input = 40,
+      .nonce = {.offset = 32, .size = 8, .order = ByteOrder::big},
+      .needs_height = true,
+      .max_height = epochs.max_height(),
+      .bench_height = 164'200'000,
+      .table_memory = [](const Algorithm& it,
+                         std::uint64_t height) { return epochs_of(it).at(height).device_bytes(); },
+      .is_miniature = shrink > 0,
+      .known_answer = {"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f0123456789abcdef",
+                       shrink > 0 ? "" : "8290caea7eac954e6e468dbc38324bf2ac8ed19dd1cea1826d9cdb9f2fdbde50"},
+      .parameters = epochs,
+      .make_hasher = [](const Algorithm& it) -> std::unique_ptr<Hasher> {
+        return std::make_unique<OctopusHasher>(it);
+      }};
+}
+
+}  // namespace
+
+const ethash::EpochRule& epochs_of(const Algorithm& algorithm) {
+  return std::any_cast<const ethash::EpochRule&>(algorithm.parameters);
+}
+
+std::vector<Algorithm> algorithms() {
+  return {row_of("octopus", 0), row_of("octopus-mini", 13)};
+}
+
+}  // namespace sluice::octopus
