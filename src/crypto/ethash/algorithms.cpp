@@ -33,7 +33,7 @@ std::vector<Relative> relatives() {
        {{.fork = {.height = 11'700'000, .stretch = 2}}},
        {"374c0379ef69ea75d8bab88124c1eb1822b583017938bd0bccb1d04deebff9bba8003fb40a8e2a0c",
         "092396bc6c1491f0b8ad4a149f3820f439dd4de72f3000d805fdae093cfc3838", 5978}},
-      {"ethash", "ethash-mini", {"daggerhashimoto"}, "ethash", 25'740'000,
+      {"ethash", "ethash-mini", {"daggerhashimoto", "eth"}, "ethash", 25'740'000,
        {},
        {counting, "137f90752cf94231bf8671e6faa0e9ba00f0a74dc2ceb0505b03bc793083ede2", 300}},
       {"progpowz", "progpowz-mini", {"progpow_zano", "progpow-z"}, "zano", 4'011'000,
@@ -52,7 +52,7 @@ std::vector<Relative> relatives() {
         ProgPowRule{.period = 6, .registers = 16, .look_ups = 6, .maths = 9,
                     .padding = Padding::of_letters("MEOWCOINMEOWPOW")}},
        {counting, "3927ad6e69f9bf77efa4b7755738c515be9d46c06723ed6232cd0a413f47a8e4", 300}},
-      {"meraki", "meraki-mini", {"progpow-telestai"}, "kawpow", 1'255'000,
+      {"meraki", "meraki-mini", {"progpow-telestai", "progpow_telestai"}, "kawpow", 1'255'000,
        {{.blocks = 27'500, .parents = 512}, ProgPowRule{.look_ups = 12, .maths = 5, .rounds = 32, .padding = ravencoin}},
        {counting, "afaf623776ecd82d4cd55bb5f5ae4ee62a819c5510e12920d72539ccb91ac6d5", 300}}};
 }

@@ -40,6 +40,11 @@ INLINE ulong2 lane_read128(Exchange exchange, ulong2 value, uint lane, uint widt
   return (ulong2)(lane_read64(exchange, value.x, lane, width), lane_read64(exchange, value.y, lane, width));
 }
 
+INLINE uint4 lanes_read_four(Exchange exchange, uint value, uint4 lanes, uint width) {
+  return (uint4)(lane_read(exchange, value, lanes.x, width), lane_read(exchange, value, lanes.y, width),
+                 lane_read(exchange, value, lanes.z, width), lane_read(exchange, value, lanes.w, width));
+}
+
 INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint width) {
   return (ulong3)(lane_read64(exchange, values.x, lanes.x, width),
                   lane_read64(exchange, values.y, lanes.y, width),
@@ -79,6 +84,18 @@ INLINE ulong2 lane_read128(Exchange exchange, ulong2 value, uint lane, uint widt
   value = vload2((self & -width) | lane, exchange);
   barrier(CLK_LOCAL_MEM_FENCE);
   return value;
+}
+
+// One value, from each of four lanes.
+INLINE uint4 lanes_read_four(Exchange exchange, uint value, uint4 lanes, uint width) {
+  const uint self = get_local_id(0);
+  exchange[self] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint4 from = (self & -width) | lanes;
+  const uint4 values =
+      (uint4)((uint)exchange[from.x], (uint)exchange[from.y], (uint)exchange[from.z], (uint)exchange[from.w]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return values;
 }
 
 // Three values at once, each from a lane of its own.

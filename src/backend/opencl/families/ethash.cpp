@@ -71,7 +71,7 @@ class EthashPipeline final : public Pipeline {
   }
 
   Kernel build_search(std::uint64_t height) const {
-    ProgramSource source = ethash_source(parameters_, plan_, height);
+    ProgramSource source = ethash_source(parameters_, plan_, gpu_.device(), height);
     dataset_.shape_at(height).define_in(source);
     const auto& progpow = parameters_.progpow;
     Kernel kernel(gpu_.device(), progpow ? gpu_.build_transient(source) : gpu_.build(source),
@@ -94,13 +94,16 @@ class EthashPipeline final : public Pipeline {
 
 KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorithm) {
   const bool has_teams = device.is_gpu && device.has_fast_local_memory;
+  if (!has_teams) return {.intensity = 1U << 28, .worksize = 16, .kernel = "plain"};
+  // Small groups let the Keccaks of some overlap the reads of others.
+  if (!ethash::parameters_of(algorithm).progpow)
+    return {.intensity = 1U << 28, .worksize = 64, .kernel = "lanes"};
   // ProgPoW's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
-  const bool is_wide = ethash::parameters_of(algorithm).progpow && device.local_memory >= 40 << 10;
   return {.intensity = 1U << 28,
-          .worksize = !has_teams ? 16U
-                      : is_wide  ? 256U
-                                 : 128U,
-          .kernel = has_teams ? "lanes" : "plain"};
+          .worksize = has_room_for_copies(device)       ? 1024U
+                      : device.local_memory >= 40 << 10 ? 256U
+                                                        : 128U,
+          .kernel = "lanes"};
 }
 
 }  // namespace

@@ -20,13 +20,13 @@ std::string value_of(const Instruction& it) {
                                                         "mul_hi(r[{}], r[{}])",
                                                         "min(r[{}], r[{}])",
                                                         "rotate32(r[{}], r[{}])",
-                                                        "rotate32(r[{}], -r[{}])",
+                                                        "rotate_right(r[{}], r[{}])",
                                                         "r[{}] & r[{}]",
                                                         "r[{}] | r[{}]",
                                                         "r[{}] ^ r[{}]",
-                                                        "clz(r[{}]) + clz(r[{}])",
+                                                        "leading_zeros_of_both(r[{}], r[{}])",
                                                         "popcount(r[{}]) + popcount(r[{}])"};
-  if (it.kind == Instruction::Kind::look_up) return fmt::format("table[r[{}] % TABLE_WORDS]", it.a);
+  if (it.kind == Instruction::Kind::look_up) return fmt::format("look_up(table, r[{}])", it.a);
   if (it.kind == Instruction::Kind::load) return fmt::format("unit.s{}", it.a);
   return fmt::format(fmt::runtime(operations.at(it.operation)), it.a, it.b);
 }
@@ -48,7 +48,14 @@ std::string macros_of(const std::vector<Instruction>& program) {
 
 }  // namespace
 
-ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, std::uint64_t height) {
+bool has_room_for_copies(const Device& device) {
+  // These report 48 KiB of local memory, and grant a kernel that declares it 227.
+  return device.fast_path == FastPath::nvidia_ptx &&
+         (device.nvidia_generation == 9 || device.nvidia_generation == 10);
+}
+
+ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, const Device& device,
+                            std::uint64_t height) {
   const auto& rule = parameters.progpow;
   const std::uint32_t page_nodes = rule ? 4 : 2;
   ProgramSource source = plan.source(rule ? "ethash/progpow.cl" : "ethash/ethash.cl");
@@ -59,6 +66,8 @@ ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& pl
   source.define("REGISTERS", rule->registers)
       .define("ROUNDS", rule->rounds)
       .define("ZANO", rule->is_zanos ? 1 : 0);
+  const bool has_copies = has_room_for_copies(device) && plan.kernel->team > 1 && plan.worksize % 512 == 0;
+  source.define("COPIES", has_copies ? plan.worksize / 128 : 1);
   source.add_table("FIRST_PADDING", rule->padding.first);
   source.add_table("LAST_PADDING", rule->padding.last);
   source.generated += macros_of(ethash::progpow_program(*rule, height));

@@ -7,7 +7,11 @@
 
 namespace sluice::opencl {
 
+// Whether a work-group of ProgPoW can keep a table for every 128 of its work-items.
+bool has_room_for_copies(const Device& device);
+
 // The search of this height, less the options of cl/table.cl.
-ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, std::uint64_t height);
+ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, const Device& device,
+                            std::uint64_t height);
 
 }  // namespace sluice::opencl

@@ -32,7 +32,8 @@ Kernel::Kernel(const Device& device, const Program& program, std::string name, s
   check(api_->clGetKernelWorkGroupInfo(kernel_.get(), device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
                                        &limit, nullptr),
         "asking the limits of kernel " + name_);
-  if (group_size > limit) throw WorkGroupTooLarge(name_, limit);
+  // NVIDIA's driver answers 256 for any kernel, and its compiler fits each to the size that it requires.
+  if (group_size > limit && device.fast_path != FastPath::nvidia_ptx) throw WorkGroupTooLarge(name_, limit);
 }
 
 GpuContext::GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log)

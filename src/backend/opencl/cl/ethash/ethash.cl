@@ -26,7 +26,8 @@ INLINE void mix_dataset(const uint4* seed, uint* mixed, BUFFER_PARAMETERS) {
 #else
 
 // `team` has four vectors for each member: its seed, which gives way to its mix. Four hashes run at once, to
-// keep enough loads under way.
+// keep enough loads under way. A lane has unit `lane ^ n` of hash n, so that the words which choose their
+// pages lie in four different lanes, and one remainder serves all.
 INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS) {
   const uint lane = get_local_id(0) % TEAM;
 #pragma unroll 1
@@ -35,19 +36,20 @@ INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS)
     const uint4 salts = (uint4)(seeds[0].x, seeds[4].x, seeds[8].x, seeds[12].x);
     uint4 x[4];
 #pragma unroll
-    for (uint n = 0; n < 4; ++n) x[n] = seeds[4 * n + lane % 4];
+    for (uint n = 0; n < 4; ++n) x[n] = seeds[4 * n + (lane ^ n) % 4];
     UNROLL_SHUFFLES_BY_4
     for (uint step = 0; step < 64; ++step) {
-      const uint4 own = FNV(step ^ salts, column_of(x, step)) % PAGES;
-      const uint4 pages = lane_read_words(exchange, own, step / 4 % TEAM, TEAM);
+      const uint holder = step / 4 % TEAM, hash = holder ^ lane;
+      const uint own = FNV(step ^ word_of(salts, hash), word_of(column_of(x, step), hash)) % PAGES;
+      const uint4 pages = lanes_read_four(exchange, own, holder ^ (uint4)(0, 1, 2, 3), TEAM);
       uint4 loaded[4];
 #pragma unroll
-      for (uint n = 0; n < 4; ++n) loaded[n] = load_unit(word_of(pages, n), lane, BUFFER_ARGUMENTS);
+      for (uint n = 0; n < 4; ++n) loaded[n] = load_unit(word_of(pages, n), lane ^ n, BUFFER_ARGUMENTS);
 #pragma unroll
       for (uint n = 0; n < 4; ++n) x[n] = FNV(x[n], loaded[n]);
     }
 #pragma unroll
-    for (uint n = 0; n < 4; ++n) ((local uint*)(seeds + 4 * n))[lane] = fold(x[n]);
+    for (uint n = 0; n < 4; ++n) ((local uint*)(seeds + 4 * n))[lane ^ n] = fold(x[n]);
   }
 }
 

@@ -1,6 +1,8 @@
-// ProgPoW. Its options are those of pages.cl, with a TEAM of 1 or 16, and these of ProgPowRule: REGISTERS,
-// ROUNDS, ZANO. The host generates the two paddings, and the period's program as two macros over the
-// registers `r`: COMPUTE, and MERGE for the lane's `unit` of the page.
+// ProgPoW. The host generates the two paddings, and the period's program as two macros over the registers
+// `r`: COMPUTE, and MERGE for the lane's `unit` of the page. Options, beside those of pages.cl with a TEAM of
+// 1 or 16:
+//   REGISTERS, ROUNDS, ZANO   as in ProgPowRule
+//   COPIES                    of the table in local memory: 1, or with NVIDIA_PTX 4 or 8
 
 #define PAGE_UNITS 16
 #define KECCAK_800
@@ -14,6 +16,25 @@
 
 INLINE uint fnv1a(uint a, uint b) {
   return (a ^ b) * 0x01000193;
+}
+
+INLINE uint rotate_right(uint x, uint bits) {
+#ifdef NVIDIA_PTX
+  __asm__("shf.r.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(bits));
+  return x;
+#else
+  return rotate32(x, -bits);
+#endif
+}
+
+INLINE uint leading_zeros_of_both(uint a, uint b) {
+#ifdef NVIDIA_PTX
+  __asm__("bfind.u32 %0, %0;" : "+r"(a));
+  __asm__("bfind.u32 %0, %0;" : "+r"(b));
+  return 62 - a - b;
+#else
+  return clz(a) + clz(b);
+#endif
 }
 
 // By KISS99. Its first two words do not depend on the lane.
@@ -40,6 +61,10 @@ INLINE uint fold(const uint* r) {
 
 #if TEAM == 1
 
+INLINE uint look_up(const global uint* table, uint index) {
+  return table[index % TABLE_WORDS];
+}
+
 INLINE void mix_dataset(uint2 seed, uint* mixed, BUFFER_PARAMETERS) {
   const global uint* table = (const global uint*)b0;
   uint lanes[16][REGISTERS];
@@ -62,6 +87,18 @@ INLINE void mix_dataset(uint2 seed, uint* mixed, BUFFER_PARAMETERS) {
 
 #else
 
+// Copies are interleaved, so that each has banks of its own, and fewer random reads collide. A dot product
+// masks and scales their index, on a unit that the program leaves half idle.
+INLINE uint look_up(const local uint* table, uint index) {
+#if COPIES == 1
+  return table[index % TABLE_WORDS];
+#else
+  uint address = (size_t)(table + get_local_id(0) % COPIES);
+  __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(address) : "r"(index * 16), "r"(COPIES / 4));
+  return *(const local uint*)(size_t)address;
+#endif
+}
+
 INLINE Unit unit_of_round(Exchange exchange, uint round, uint first_register, BUFFER_PARAMETERS) {
   const uint page = lane_read(exchange, first_register % PAGES, round % TEAM, TEAM);
   return load_unit(page, (get_local_id(0) ^ round) % TEAM, BUFFER_ARGUMENTS);
@@ -78,7 +115,11 @@ INLINE void mix_dataset(Exchange exchange, const local uint* table, local uint* 
     fill_registers(r, (uint2)(column[0], column[WORKSIZE]), lane);
     // Each round's page is on its way while the round computes.
     Unit unit = unit_of_round(exchange, 0, r[0], BUFFER_ARGUMENTS);
+#if COPIES == 1
 #pragma unroll 1
+#else
+#pragma unroll 3
+#endif
     for (uint round = 1; round < ROUNDS; ++round) {
       COMPUTE(r, table);
       MERGE(r, unit);
@@ -120,8 +161,9 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
   mix_dataset((uint2)(state[0], state[1]), state + 8, BUFFER_ARGUMENTS);
 #else
   DECLARE_EXCHANGE(exchange, WORKSIZE);
-  local uint table[TABLE_WORDS], parked[16 * WORKSIZE];
-  for (uint i = get_local_id(0); i < TABLE_WORDS; i += WORKSIZE) table[i] = ((const global uint*)b0)[i];
+  local uint table[COPIES * TABLE_WORDS], parked[16 * WORKSIZE];
+  for (uint i = get_local_id(0); i < COPIES * TABLE_WORDS; i += WORKSIZE)
+    table[i] = ((const global uint*)b0)[i / COPIES];
 #pragma unroll
   for (uint i = 0; i < 8; ++i) parked[i * WORKSIZE + get_local_id(0)] = state[i];
   barrier(CLK_LOCAL_MEM_FENCE);
