@@ -41,8 +41,7 @@ std::vector<Vector> load_vectors(const std::string& family) {
 }
 
 std::vector<Vector> vectors_of(const Algorithm& algorithm) {
-  std::vector<Vector> vectors =
-      load_vectors(std::string(algorithm.family.substr(0, algorithm.family.find('-'))));
+  std::vector<Vector> vectors = load_vectors(std::string(algorithm.family));
   std::erase_if(vectors, [&](const Vector& it) { return it.algorithm != &algorithm; });
   return vectors;
 }

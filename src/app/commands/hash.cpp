@@ -17,13 +17,10 @@ void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t heigh
 void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const opencl::Device device = app.devices_for(algorithm, app.open_devices()).front();
   opencl::ProgramCache cache(app.config().devices, app.log);
-  KernelSettings wanted = app.config().devices.for_device(device.identity, algorithm);
-  // The miner's own kernels, with memory for one work-group: the card may be mining meanwhile.
-  if (!wanted.intensity) wanted.intensity = opencl::make_plan(device, algorithm, wanted, Log()).worksize;
-  const auto searcher = opencl::open_searcher(
+  const auto searcher = opencl::open_small_searcher(
       {.device = device,
        .algorithm = algorithm,
-       .wanted = wanted,
+       .wanted = app.config().devices.for_device(device.identity, algorithm),
        .cache = cache,
        .log = app.log.named(device.label()),
        .stop = app.shutdown.stop(),

@@ -37,6 +37,7 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
 }  // namespace
 
 ExitStatus self_test(const App& app) {
+  if (app.invocation.answers) return check_answers(app, *app.invocation.answers);
   const std::vector<opencl::Device> devices = app.open_devices();
   opencl::ProgramCache cache(app.config().devices, app.log);
   bool any_passed = false;

@@ -136,6 +136,7 @@ void Worker::open() {
        .build_control = {.newest_job = newest_job,
                          .on_progress = on_progress,
                          .delay = orders_->rank * orders_->settings.dataset_stagger,
+                         .steady_clocks = [&card = card_] { return card.care().building(); },
                          .light_caches = rig_.light_caches()}});
   card_.set_settings(searcher->plan().settings());
   if (setback_ && card_.set_obstacle("")) log_.info("resumed");

@@ -11,7 +11,7 @@ Algorithm describe(std::string_view name, const Variant& variant, std::vector<st
                    const KnownAnswer& known_answer) {
   return {.name = name,
           .aliases = std::move(aliases),
-          .family = variant.base == Base::gpu ? "cryptonight-gpu" : "cryptonight",
+          .family = "cryptonight",
           .dialect = "cryptonote",
           .min_input = variant.base == Base::v1 ? 43U : 1U,  // Its tweak reads bytes 35 to 42.
           .max_input = max_input,

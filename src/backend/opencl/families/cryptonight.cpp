@@ -133,6 +133,7 @@ KernelSettings suggest_for_cryptonight(const Device& device, const Algorithm& al
 
 Family cryptonight_family() {
   return {.name = "cryptonight",
+          .serves = [](const Algorithm& algorithm) { return variant_of(algorithm).base != Base::gpu; },
           .kernels = {{.name = "plain", .lanes = 8},
                       {.name = "tables", .lanes = 8},
                       {.name = "lanes", .lanes = 8}},
@@ -143,7 +144,7 @@ Family cryptonight_family() {
 
 Family cryptonight_gpu_family() {
   Family family = cryptonight_family();
-  family.name = "cryptonight-gpu";
+  family.serves = [](const Algorithm& algorithm) { return variant_of(algorithm).base == Base::gpu; };
   family.kernels = {{.name = "lanes", .lanes = 16, .aliases = {"plain", "tables"}}};
   return family;
 }

@@ -8,7 +8,7 @@ const Family& family_of(const Algorithm& algorithm) {
                                          xelis_family(),   quantus_family(),     fishhash_family(),
                                          octopus_family()};
   for (const Family& family : table) {
-    if (family.name == algorithm.family) return family;
+    if (family.name == algorithm.family && (!family.serves || family.serves(algorithm))) return family;
   }
   throw std::logic_error(fmt::format("{} has no GPU pipeline", algorithm.name));
 }

@@ -6,6 +6,7 @@
 
 #include "backend/opencl/search/batch_sizer.h"
 #include "backend/opencl/search/plan.h"
+#include "backend/opencl/tables/table_store.h"
 #include "base/stop.h"
 
 namespace sluice::opencl {
@@ -49,6 +50,7 @@ class Searcher {
   bool is_idle() const { return !batch_ && in_flight_.empty(); }
 
   bool is_building() const { return pipeline_->is_building(); }
+  std::uint32_t table_builds() const { return TableStore::of(*gpu_)->builds(); }  // On this device.
   bool is_waiting_for_device() const { return !in_flight_.empty(); }
   // The part of the time that the device works. It rests after each launch, and at zero gets no further one.
   void set_duty(double duty) { duty_ = duty; }

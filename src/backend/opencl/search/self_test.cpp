@@ -123,4 +123,11 @@ std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request) {
   }
 }
 
+std::unique_ptr<Searcher> open_small_searcher(SearcherRequest request) {
+  KernelSettings& wanted = request.wanted;
+  if (!wanted.intensity)
+    wanted.intensity = make_plan(request.device, request.algorithm, wanted, Log()).worksize;
+  return open_searcher(request);
+}
+
 }  // namespace sluice::opencl

@@ -20,7 +20,7 @@ TableHold::TableHold(const PipelineInputs& inputs, std::function<TableSpec(std::
       launch_time_(inputs.plan.launch_time),
       control_(inputs.build_control),
       spec_at_(std::move(spec_at)),
-      store_(TableStore::of(gpu_)) {}
+      store_(control_.tables ? control_.tables : TableStore::of(gpu_)) {}
 
 void TableHold::start(std::uint64_t height) {
   if (current_ && height == height_) return;
@@ -40,8 +40,10 @@ void TableHold::start(std::uint64_t height) {
   Device device = gpu_.device();
   device.shares_host_memory &= store_->is_empty();
   check_fit(device, spec, algorithm_.name);
+  // A table that changes at every block cannot wait its turn each time.
+  const Seconds delay = spec.light_cache || !program_ ? control_.delay : Seconds{0};
   Table::Order order = order_for(spec);
-  order.delay = control_.delay;
+  order.delay = delay;
   next_cache_.reset();
   // The device's other threads get time to let go of theirs.
   for (const auto deadline = after(Seconds{2});
@@ -82,7 +84,8 @@ Table::Order TableHold::order_for(TableSpec spec) {
     program_ = std::make_shared<const Program>(gpu_.build(spec.source));
     program_options_ = spec.source.options;
   }
-  return {std::move(spec), program_, std::move(light_cache), launch_time_, Seconds{0}};
+  return {std::move(spec), program_,   std::move(light_cache),
+          launch_time_,    Seconds{0}, control_.steady_clocks};
 }
 
 void TableHold::check_in() {

@@ -48,6 +48,7 @@ void Table::build() {
       order_.light_cache ? &order_.light_cache->wait([this] { check_in(Seconds{0}); }) : nullptr;
   const Seconds cache_time = since(start);
   for (const auto turn = after(order_.delay); Clock::now() < turn;) check_in(Seconds{0.01});
+  const std::shared_ptr<void> clocks = order_.steady_clocks();
   fill(cache);
   check_sample(cache);
   gpu_.log().info(

@@ -58,7 +58,8 @@ class Table {
     std::shared_ptr<const Program> program;
     ethash::LightCaches::Pointer light_cache;
     Seconds launch_time;
-    Seconds delay;  // Before the device draws full power for it.
+    Seconds delay;                                         // Before the device draws full power for it.
+    std::function<std::shared_ptr<void>()> steady_clocks;  // They last for as long as its result.
   };
 
   Table(const GpuContext& gpu, Order order);

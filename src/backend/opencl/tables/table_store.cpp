@@ -42,6 +42,7 @@ std::shared_ptr<const Table> TableStore::obtain(const GpuContext& gpu, Table::Or
   if (!has_room && !insists) return nullptr;
   auto table = std::make_shared<const Table>(gpu, std::move(order));
   slots_[0] = table;
+  ++builds_;
   return table;
 }
 

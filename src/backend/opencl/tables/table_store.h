@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -23,10 +24,13 @@ class TableStore {
   // `insists`: then it is for the driver to refuse.
   std::shared_ptr<const Table> obtain(const GpuContext& gpu, Table::Order order, bool insists);
   bool is_empty() const;
+  // How many it has started on.
+  std::uint32_t builds() const { return builds_; }
 
  private:
   mutable std::mutex mutex_;
   std::array<std::weak_ptr<const Table>, 2> slots_;
+  std::atomic<std::uint32_t> builds_{0};
 };
 
 }  // namespace sluice::opencl
