@@ -8,6 +8,12 @@ namespace {
 
 constexpr Seconds default_bench_time{10};
 
+std::string format_efficiency(double hashes_per_joule) {
+  std::string text = format_rate(hashes_per_joule);
+  text.back() = 'J';
+  return text;
+}
+
 Json json_of(const Algorithm& algorithm, const BenchResult& result) {
   Json gpus = Json::array();
   for (const auto& [index, rate] : result.rates)
@@ -15,18 +21,25 @@ Json json_of(const Algorithm& algorithm, const BenchResult& result) {
   return Json::object({{"algo", algorithm.name},
                        {"hashrate", result.total()},
                        {"useful_hashrate", result.useful_rate},
+                       {"rebuilds", result.useful_rate ? Json(result.rebuilds) : Json()},
+                       {"watts", result.watts},
+                       {"hashes_per_joule", result.hashes_per_joule()},
                        {"checked", result.checked},
                        {"host_cpu", result.host_cpu},
                        {"gpus", gpus}});
 }
 
 std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
-  std::string text =
-      fmt::format("{:<17} {:>12}   {} hashes checked, host at {:.1f}% of a core\n", algorithm.name,
-                  format_rate(result.total()), result.checked, 100 * result.host_cpu);
-  if (result.useful_rate)
-    text += fmt::format("  {:<15} {:>12}   {:.1f}%\n", "useful", format_rate(*result.useful_rate),
+  std::string text = fmt::format("{:<17} {:>12}   ", algorithm.name, format_rate(result.total()));
+  if (const auto efficiency = result.hashes_per_joule())
+    text += fmt::format("{} at {:.0f} W, ", format_efficiency(*efficiency), result.watts.value_or(0));
+  text +=
+      fmt::format("{} hashes checked, host at {:.1f}% of a core\n", result.checked, 100 * result.host_cpu);
+  if (result.useful_rate) {
+    text += fmt::format("  {:<15} {:>12}   {:.1f}%", "useful", format_rate(*result.useful_rate),
                         100 * *result.useful_rate / result.total());
+    text += algorithm.table_memory ? fmt::format(", table rebuilds: {}\n", result.rebuilds) : "\n";
+  }
   if (result.rates.size() == 1) return text;
   for (const auto& [index, rate] : result.rates)
     text += fmt::format("  GPU {:<11} {:>12}\n", index, format_rate(rate));

@@ -98,7 +98,8 @@ void Feeder::collect(const opencl::Finished& launch) {
                            .start = launch.batch_start,
                            .end = launch.end,
                            .hashes = batch.count,
-                           .is_warming_up = is_growing || searcher_->is_building()});
+                           .is_warming_up = is_growing || searcher_->is_building(),
+                           .table_builds = searcher_->table_builds()});
 }
 
 void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& result) {

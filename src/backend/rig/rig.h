@@ -28,6 +28,7 @@ struct BatchRecord {
   std::uint32_t hashes = 0;
   // Batches are still growing, for which a driver may compile again, or a program is being built.
   bool is_warming_up = false;
+  std::uint32_t table_builds = 0;  // On its device, so far.
 };
 
 struct RigOptions {

@@ -1,6 +1,7 @@
 #include "backend/tuning/benchmark.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include "backend/opencl/search/plan.h"
@@ -12,6 +13,8 @@ namespace sluice {
 namespace {
 
 constexpr Seconds poll_time{0.02};
+constexpr Seconds reading_time{0.5};
+constexpr Seconds shortest_block{10};  // Where jobs come faster, they share blocks.
 
 // The batches that have ended, for the benchmark's thread to read.
 class Ledger {
@@ -19,6 +22,7 @@ class Ledger {
   void add(const BatchRecord& batch) {
     const std::scoped_lock lock(mutex_);
     batches_.push_back(batch);
+    table_builds_[batch.gpu] = batch.table_builds;
     if (!batch.is_warming_up) last_end_[{batch.gpu, batch.thread}] = batch.end;
   }
 
@@ -39,6 +43,13 @@ class Ledger {
     return hashes;
   }
 
+  std::uint32_t table_builds() const {
+    const std::scoped_lock lock(mutex_);
+    std::uint32_t builds = 0;
+    for (const auto& [gpu, count] : table_builds_) builds += count;
+    return builds;
+  }
+
   std::optional<BatchRecord> first() const {
     const std::scoped_lock lock(mutex_);
     return batches_.empty() ? std::nullopt : std::optional(batches_.front());
@@ -48,18 +59,27 @@ class Ledger {
   mutable std::mutex mutex_;
   std::vector<BatchRecord> batches_;
   std::map<std::pair<std::size_t, std::uint32_t>, Clock::time_point> last_end_;
+  std::map<std::size_t, std::uint32_t> table_builds_;
 };
 
 // Its nonces never run out, since every roll is the same input.
-Job made_up_job(const BenchRequest& request) {
+Job made_up_job(const BenchRequest& request, std::uint64_t blocks_later) {
   const Algorithm& algorithm = request.algorithm;
   const Bytes input = from_hex(algorithm.known_answer.input).value();
-  return {.algorithm = &algorithm,
-          .id = "bench",
-          .input = input,
-          .height = request.height.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height)),
-          .nonce_space = {.free_bits = algorithm.nonce.bits(), .rolls = UINT64_MAX},
-          .rolled_input = [input](std::uint64_t) { return Bytes(input); }};
+  const std::uint64_t height =
+      request.height.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height));
+  return {
+      .algorithm = &algorithm,
+      .id = "bench",
+      .input = input,
+      .height = height + (algorithm.needs_height ? std::min(blocks_later, algorithm.max_height - height) : 0),
+      .nonce_space = {.free_bits = algorithm.nonce.bits(), .rolls = UINT64_MAX},
+      .rolled_input = [input](std::uint64_t) { return Bytes(input); }};
+}
+
+DeviceSettings with_frequent_readings(DeviceSettings settings) {
+  settings.sensor_time = std::min(settings.sensor_time, reading_time);
+  return settings;
 }
 
 class Benchmark {
@@ -77,7 +97,7 @@ class Benchmark {
                     if (loss == CardLoss::hung) request_.on_hang();
                   }},
              log) {
-    rig_.assign({{request.devices, board_}}, request.settings);
+    rig_.assign({{request.devices, board_}}, with_frequent_readings(request.settings));
   }
 
   BenchResult run() {
@@ -102,43 +122,59 @@ class Benchmark {
     }
 
     const Progress progress(log_, fmt::format("measuring {}", request_.algorithm.name));
-    const Seconds settling =
-        std::min(request_.time / 4, Seconds{0.5});  // Launches grow to their full length.
-    stop_.sleep(settling);
-    const Clock::time_point first_job = Clock::now();
-    if (request_.job_time) {
-      post_job();
-      stop_.sleep(settling);
-    }
+    stop_.sleep(std::min(request_.time / 4, Seconds{0.5}));  // Launches grow to their full length.
     const Clock::time_point start = Clock::now();
     const std::clock_t cpu_start = std::clock();
-    stop_.sleep(request_.time);
+    const std::optional<double> watts = mean_watts_until(after(request_.time, start));
     const Clock::time_point end = Clock::now();
     const double seconds = Seconds(end - start).count();
-    BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds};
+    BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds,
+                       .watts = watts};
 
     await_batches_after(end);
     for (const CardStatus& gpu : rig_.status())
       result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
-    if (request_.job_time) result.useful_rate = measure_useful_rate(first_job);
+    if (request_.job_time) measure_useful_rate(*request_.job_time, result);
     return result;
   }
 
-  // Over a job's whole life: the one that has served so far if there is time left, and else a new one.
-  double measure_useful_rate(Clock::time_point start) {
-    if (since(start) > *request_.job_time) {
-      start = Clock::now();
-      post_job();
+  std::optional<double> mean_watts_until(Clock::time_point end) const {
+    double sum = 0, readings = 0;
+    while (Clock::now() < end) {
+      stop_.sleep(std::min<Seconds>(reading_time, end - Clock::now()));
+      ++readings;
+      for (const CardStatus& gpu : rig_.status()) sum += gpu.retired ? 0 : gpu.reading.watts.value_or(NAN);
     }
-    stop_.sleep(*request_.job_time - since(start));
+    return sum > 0 ? std::optional(sum / readings) : std::nullopt;
+  }
+
+  // Jobs come as blocks do, each at any moment, except that their number is fixed: that keeps the mean.
+  void measure_useful_rate(Seconds job_time, BenchResult& result) {
+    const auto jobs = static_cast<std::size_t>(std::max(std::round(request_.time / job_time), 2.0));
+    const auto jobs_in_block = static_cast<std::size_t>(std::ceil(shortest_block / job_time));
+    const Seconds window = job_time * static_cast<double>(jobs);
+    std::vector<Seconds> times{Seconds{0}};
+    while (times.size() < jobs) times.push_back(window * (static_cast<double>(random_integer()) * 0x1p-64));
+    std::ranges::sort(times);
+
+    const std::uint32_t builds_before = ledger_.table_builds();
+    const Clock::time_point start = Clock::now();
+    for (std::size_t job = 0; job < jobs; ++job) {
+      stop_.sleep(times[job] - since(start));
+      post_job(1 + job / jobs_in_block);
+    }
+    stop_.sleep(window - since(start));
     board_->post(nullptr);
     const Clock::time_point end = Clock::now();
     double hashes = 0;
     for (const CardStatus& gpu : rig_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
-    return hashes / Seconds(end - start).count();
+    result.useful_rate = hashes / Seconds(end - start).count();
+    result.rebuilds = ledger_.table_builds() - builds_before;
   }
 
-  void post_job() { board_->post(issuer_.issue(made_up_job(request_))); }
+  void post_job(std::uint64_t blocks_later = 0) {
+    board_->post(issuer_.issue(made_up_job(request_, blocks_later)));
+  }
 
   std::uint32_t threads_of(std::size_t device) const {
     return opencl::threads_for(request_.devices[device], request_.algorithm, request_.settings);
@@ -184,6 +220,10 @@ double BenchResult::total() const {
   double sum = 0;
   for (const auto& [index, rate] : rates) sum += rate;
   return sum;
+}
+
+std::optional<double> BenchResult::hashes_per_joule() const {
+  return watts ? std::optional(total() / *watts) : std::nullopt;
 }
 
 BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop) {

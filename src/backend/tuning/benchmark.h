@@ -17,7 +17,7 @@ struct BenchRequest {
   Seconds time;
   std::optional<std::uint64_t> height;
   std::function<void()> on_hang;    // The benchmark will never return.
-  std::optional<Seconds> job_time;  // Also measures the useful rate, with a new job after each such time.
+  std::optional<Seconds> job_time;  // Also measures the useful rate, with jobs at random times of this mean.
   // For tuning: it spends less time on a device that is well below this rate.
   std::optional<double> rate_to_beat;
 };
@@ -26,11 +26,14 @@ struct BenchResult {
   std::map<std::size_t, double> rates;  // By GPU.
   std::uint64_t checked = 0;            // Hashes that the CPU found right.
   double host_cpu = 0;                  // Cores that the process kept busy.
+  std::optional<double> watts;          // Of all the cards, if each has a sensor.
 
   std::optional<double> useful_rate;  // Of the batches that ended before their job did.
+  std::uint32_t rebuilds = 0;         // Of tables, while that was measured.
   std::vector<CardStatus> gpus;
 
   double total() const;
+  std::optional<double> hashes_per_joule() const;
 };
 
 // Runs the miner's own workers on a made-up job. Once each has ended a full batch, one window opens for all;
