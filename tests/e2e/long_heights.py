@@ -1,22 +1,50 @@
-"""cn/r over 500 heights, on the machine's own device. Run: python3 -m unittest long_heights"""
+"""Programs that last one block, on the machine's own device. Run: python3 -m unittest long_heights"""
+import os
+import time
+
 from pool_test import NEVER, PoolTest
-from pools.cryptonote import CryptoNotePool, make_job
+from pools import cryptonote, ethash
+
+BLOCKS = int(os.environ.get("SLUICE_BLOCKS", 1000))
+
+
+class FiroPool(ethash.KawPowPool):
+    def judge(self, connection, params):
+        return ethash.judge(self, "firopow-mini", self.jobs.get(params[1]), params[2][2:], params[4][2:])
 
 
 class Heights(PoolTest):
-    def test_memory_and_cache_stay_bounded(self):
+    def setUp(self):
+        super().setUp()
         self.use_own_devices()
         del self.env["XDG_CACHE_HOME"]
-        pool = self.start_pool(make_job("cn/r", NEVER, height=1000), CryptoNotePool)
-        miner = self.start("-o", pool.url, "-u", "alice", "--intensity", 32, "--verbose")
-        resident = {}
-        for step in range(1, 501):
-            miner.wait_for(f"built the program for height {1000 + step}$")
-            pool.push_job(make_job("cn/r", NEVER, height=1000 + step))
-            resident[step] = miner.resident_mib()
-        self.earn(pool, pool.push_job(make_job("cn/r", difficulty=16, height=1501)))
+
+    def follow(self, pool, miner, job_at, ready_at):
+        """Brings each block once its program is built, and then a last one that has shares."""
+        resident = []
+        for height in range(2, BLOCKS + 2):
+            miner.wait_for(ready_at(height))
+            pool.push_job(job_at(NEVER, height))
+            resident.append(miner.resident_mib())
+        miner.wait_for(ready_at(BLOCKS + 2))
+        start = time.monotonic()
+        self.earn(pool, pool.push_job(job_at(None, BLOCKS + 2)))
         cached = len(list(self.folder.glob(".cache/sluice/kernels/*")))
-        print(f"MiB after 50, 250 and 500 heights: {resident[50]}, {resident[250]}, {resident[500]}; "
-              f"{cached} cached programs")
-        self.assertLess(resident[500], resident[50] + 32)
+        print(f"MiB after {BLOCKS // 10} and {BLOCKS} blocks: {resident[BLOCKS // 10]}, {resident[-1]}; "
+              f"{cached} cached programs; a share after {time.monotonic() - start:.2f} s")
+        self.assertLess(resident[-1], resident[BLOCKS // 10] + 32)
         self.assertEqual(cached, 1)
+
+    def test_cn_r_keeps_memory_and_cache_bounded(self):
+        def job_at(difficulty, height):
+            return cryptonote.make_job("cn/r", difficulty or 16, height=height)
+        pool = self.start_pool(job_at(NEVER, 1), cryptonote.CryptoNotePool)
+        miner = self.mine(pool, "--intensity", 32, "--verbose")
+        self.follow(pool, miner, job_at, lambda height: f"built the program for height {height}$")
+
+    def test_firopow_keeps_memory_and_cache_bounded(self):
+        def job_at(difficulty, height):
+            return ethash.make_job(difficulty or 200_000, height)
+        pool = self.start_pool(job_at(NEVER, 1), FiroPool)
+        miner = self.mine(pool, "-a", "firopow-mini", "--verbose")
+        self.follow(pool, miner, job_at, lambda height: f"built the program for period {height},")

@@ -83,6 +83,14 @@ class Builds(PoolTest):
             log = self.run_sluice(*flags).stderr
             self.assertRegex(log, "died while building lyra2/lyra2.cl(?s:.*)trying the kernel plain")
 
+    def test_a_kill_in_the_middle_of_a_build_is_no_crash(self):
+        miner = self.start("self-test", "-a", "sha256d", *self.shim(build_delay=1000))
+        miner.wait_for("building sha256d.*")
+        self.wait_until((self.folder / ".cache/sluice/crashes").exists)
+        miner.stop(signal.SIGKILL)
+        log = self.run_sluice("self-test", "-a", "sha256d", *self.shim(build_delay=0)).stderr
+        self.assertNotIn("died", log)
+
     def test_a_damaged_cache_is_built_again(self):
         self.run_sluice("self-test", *LYRA2)
         [program] = self.folder.glob(".cache/sluice/kernels/*")

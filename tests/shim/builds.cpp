@@ -52,7 +52,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
                       void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
   if (const auto text = shim::setting("SHIM_CRASH_ON");
       text && std::string(options).find(*text) != std::string::npos) {
-    std::raise(SIGSEGV);
+    for (;;) std::raise(SIGSEGV);  // Again and again, as a fault does: the compiler's handler returns.
   }
   if (const auto folder = shim::setting("SHIM_FAULTS"); folder && std::ifstream(*folder + "/unbuildable"))
     return CL_BUILD_PROGRAM_FAILURE;
