@@ -114,3 +114,10 @@ INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint w
 INLINE uint4 lane_read_words(Exchange exchange, uint4 words, uint lane, uint width) {
   return as_uint4(lane_read128(exchange, as_ulong2(words), lane, width));
 }
+
+// Each even work-item trades values with the one after it.
+INLINE uint8 trade_in_pair(Exchange exchange, uint8 words) {
+  const uint partner = ~get_local_id(0) % 2;
+  const ulong4 x = as_ulong4(words);
+  return as_uint8((ulong4)(lane_read128(exchange, x.lo, partner, 2), lane_read128(exchange, x.hi, partner, 2)));
+}

@@ -40,10 +40,10 @@ class XelisPipeline final : public Pipeline {
     finish_.bind(inputs.results);
   }
 
-  // A step of the fill is a block of each quarter, and one of the digest is a chunk of 1 KiB.
+  // A step of the fill is two blocks of each quarter, and one of the digest is a chunk of 1 KiB.
   std::vector<Stage> stages() const override {
     const Stage pass{.steps = xelis::half_values, .weight = 48};
-    return {{.steps = xelis_scratchpad.units / 4, .weight = 2},  {}, pass, {}, pass,
+    return {{.steps = xelis_scratchpad.units / 8, .weight = 2},  {}, pass, {}, pass,
             {.steps = xelis_scratchpad.units / 16, .weight = 2}, {}};
   }
 
@@ -52,7 +52,7 @@ class XelisPipeline final : public Pipeline {
     const cl_uint pass = slice.stage < begin_second_pass ? 0 : 1;
     switch (slice.stage) {
       case fill:
-        return gpu_.launch(fill_, hashes * lanes_, work_of(batch), slice.first, slice.end);
+        return gpu_.launch(fill_, hashes * lanes_, work_of(batch), 2 * slice.first, 2 * slice.end);
       case begin_first_pass:
       case begin_second_pass:
         return gpu_.launch(begin_pass_, hashes, pass);

@@ -61,7 +61,7 @@ INLINE uint window(Number seed, uint byte) {
 // Each word is summed by itself, and the carries are left for later.
 INLINE ulong8 sum_columns(Exchange exchange, Work work, Number seed, BUFFER_PARAMETERS) {
   ulong8 columns = 0;
-#pragma unroll 2
+#pragma unroll 1
   for (uint word = 0; word < 8; ++word, seed = seed.s70123456) {
 #pragma unroll
     for (uint byte = 0; byte < 4; ++byte)
@@ -72,14 +72,9 @@ INLINE ulong8 sum_columns(Exchange exchange, Work work, Number seed, BUFFER_PARA
 
 #else
 
-INLINE ulong4 from_partner(Exchange exchange, ulong4 x) {
-  const uint partner = ~get_local_id(0) % 2;
-  return (ulong4)(lane_read128(exchange, x.lo, partner, 2), lane_read128(exchange, x.hi, partner, 2));
-}
-
 INLINE ulong4 sum_half(Work work, Number seed, BUFFER_PARAMETERS) {
   ulong4 columns = 0;
-#pragma unroll 2
+#pragma unroll 2  // Eight reads in flight. More cost registers, and fewer leave the memory idle.
   for (uint word = 0; word < 8; ++word, seed = seed.s70123456) {
 #pragma unroll
     for (uint byte = 0; byte < 4; ++byte) {
@@ -93,10 +88,10 @@ INLINE ulong4 sum_half(Work work, Number seed, BUFFER_PARAMETERS) {
 // A pair sums the even one's rows and then the odd one's, so that a row is one request to the memory.
 INLINE ulong8 sum_columns(Exchange exchange, Work work, Number seed, BUFFER_PARAMETERS) {
   const bool is_odd = get_local_id(0) % 2;
-  const Number other = as_uint8(from_partner(exchange, as_ulong4(seed)));
+  const Number other = trade_in_pair(exchange, seed);
   const ulong4 for_even = sum_half(work, is_odd ? other : seed, BUFFER_ARGUMENTS);
   const ulong4 for_odd = sum_half(work, is_odd ? seed : other, BUFFER_ARGUMENTS);
-  const ulong4 given = from_partner(exchange, is_odd ? for_even : for_odd);
+  const ulong4 given = as_ulong4(trade_in_pair(exchange, as_uint8(is_odd ? for_even : for_odd)));
   return is_odd ? (ulong8)(given, for_odd) : (ulong8)(for_even, given);
 }
 

@@ -30,8 +30,33 @@ INLINE uint16 chacha_block(uint8 key, uint3 iv, uint counter) {
   return square + start;
 }
 
-// Blocks `first` to `end` of each quarter. The lanes of a hash write neighbouring blocks.
+#if LANES == 1
+
+INLINE void write_block(Exchange exchange, Scratchpad pad, uint index, uint16 block, bool is_wanted) {
+  if (is_wanted) *unit_at(pad, index) = block;
+}
+
+#else
+
+// A work-item stores 16 bytes at a time, and memory is three times quicker to take 32. So a pair of lanes
+// writes the even one's block together, and then the odd one's.
+INLINE void write_block(Exchange exchange, Scratchpad pad, uint index, uint16 block, bool is_wanted) {
+  const uint side = index % 2;
+  const uint8 fronts = block.s012389ab, backs = block.s4567cdef;
+  const uint8 traded = trade_in_pair(exchange, side == 0 ? backs : fronts);
+  const uint8 of_even = side == 0 ? fronts : traded, of_odd = side == 0 ? traded : backs;
+  if (!is_wanted) return;
+  global uint4* even = (global uint4*)unit_at(pad, index - side) + side;
+  global uint4* odd = (global uint4*)unit_at(pad, index - side + 1) + side;
+  even[0] = of_even.lo, even[2] = of_even.hi;
+  odd[0] = of_odd.lo, odd[2] = of_odd.hi;
+}
+
+#endif
+
+// The blocks from `first` to `end` of each quarter. Both are even.
 KERNEL(LANES) void xelis_fill(SCRATCH_PARAMETERS, Work work, uint first, uint end) {
+  DECLARE_EXCHANGE(exchange, WORKSIZE * LANES);
   const uint hash = get_global_id(0) / LANES, lane = get_global_id(0) % LANES;
   const Scratchpad pad = scratchpad_of(hash, SCRATCH_ARGUMENTS);
   uint16 head = (uint16)(eight_words(work.words), eight_words(work.words + 8));
@@ -46,8 +71,10 @@ KERNEL(LANES) void xelis_fill(SCRATCH_PARAMETERS, Work work, uint first, uint en
     const uint16 pair = quarter < 2 ? head : tail;
     const uint16 keyed = (uint16)(key, quarter % 2 == 0 ? pair.lo : pair.hi);
     key = blake3_compress(BLAKE3_IV, keyed, 0, 64, CHUNK_START | CHUNK_END | ROOT).lo;
-    for (uint block = first + lane; block < end; block += LANES)
-      *unit_at(pad, quarter * QUARTER + block) = chacha_block(key, iv, block);
+    for (uint start = first; start < end; start += LANES) {
+      const uint block = start + lane;
+      write_block(exchange, pad, quarter * QUARTER + block, chacha_block(key, iv, block), block < end);
+    }
     iv = chacha_block(key, iv, QUARTER - 1).sdef;
   }
 }

@@ -9,6 +9,7 @@
 #include "generated.cl"
 #include "aes.cl"
 #include "blake3.cl"
+#include "lanes.cl"
 #include "results.cl"
 #include "xelis/pad.cl"
 #include "xelis/fill.cl"
