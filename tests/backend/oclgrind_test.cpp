@@ -79,6 +79,11 @@ TEST_F(Oclgrind, CryptoNightIsClean) {
   }
 }
 
+TEST_F(Oclgrind, XelisIsClean) {
+  const KernelSettings wanted{.intensity = 3, .worksize = 1, .strided_index = 1, .kernel = "ahead"};
+  EXPECT_EQ(sample(*find_algorithm("xelishashv3"), wanted, {112}), "");
+}
+
 TEST_F(Oclgrind, Sha256dIsClean) {
   for (const char* kernel : {"plain", "unrolled"}) {
     for (const std::uint32_t vectors : {1, 2, 4}) {

@@ -15,7 +15,7 @@ INLINE Line rotate_right(Line x, uint bits) {
   const uint left = 64 - bits;
 #if LINE_WORDS == 1
   return rotate64(x, left);
-#elif defined(NVIDIA_PTX)
+#elif defined(NVIDIA_PTX) || defined(AMD_GCN)
   return (Line)(rotate64(x.s0, left), rotate64(x.s1, left), rotate64(x.s2, left), rotate64(x.s3, left));
 #else
   return rotate(x, (Line)left);

@@ -43,15 +43,19 @@ INLINE uint rotate32(uint x, uint bits) {
 #endif
 }
 
-// To the left, by a constant.
+// To the left, by a constant. Left to themselves, the compilers take more than two instructions.
 INLINE ulong rotate64(ulong x, uint bits) {
-#ifdef NVIDIA_PTX
+#if defined(NVIDIA_PTX) || defined(AMD_GCN)
   const uint2 in = bits & 32 ? as_uint2(x).yx : as_uint2(x);
   if (bits % 32 == 0) return as_ulong(in);
+#endif
+#ifdef NVIDIA_PTX
   uint low, high;
   __asm__("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(low) : "r"(in.y), "r"(in.x), "r"(bits));
   __asm__("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(high) : "r"(in.x), "r"(in.y), "r"(bits));
   return upsample(high, low);
+#elif defined(AMD_GCN)
+  return as_ulong(in << bits | in.yx >> -bits);
 #else
   return rotate(x, (ulong)bits);
 #endif

@@ -119,5 +119,6 @@ INLINE uint4 lane_read_words(Exchange exchange, uint4 words, uint lane, uint wid
 INLINE uint8 trade_in_pair(Exchange exchange, uint8 words) {
   const uint partner = ~get_local_id(0) % 2;
   const ulong4 x = as_ulong4(words);
-  return as_uint8((ulong4)(lane_read128(exchange, x.lo, partner, 2), lane_read128(exchange, x.hi, partner, 2)));
+  return as_uint8(
+      (ulong4)(lane_read128(exchange, x.lo, partner, 2), lane_read128(exchange, x.hi, partner, 2)));
 }

@@ -17,9 +17,10 @@ INLINE Number make_row(uint index, uint height) {
 #pragma unroll 1
   for (uint n = 0; n <= 64; ++n) {
     const bool is_last = n == 64;
-    // Each block starts with the number before a multiple of 16, so the other 15 share their high byte.
-    const uint16 numbers = is_last ? 0 : swap_bytes(16 * n) + ((places - 1) << 24);
-    ulong16 block = convert_ulong16(numbers) << 32;
+    // Word w is the number 16n + w - 1, so all but the first share their high byte. The last block has no
+    // others.
+    const uint high_byte = swap_bytes(16 * n % 1024), low_step = is_last ? 0 : 1 << 24;
+    ulong16 block = convert_ulong16(high_byte + (places - 1) * low_step) << 32;
     block.s0 = n == 0 ? upsample(swap_bytes(height), swap_bytes(index)) : swap_bytes64(16 * n - 1);
     chain = blake2b_compress(chain, block, is_last ? 8200 : 128 * (n + 1), is_last);
   }

@@ -105,6 +105,10 @@ INLINE ulong walk(Scratchpad pad, ulong x, uint i, uint first, uint end) {
 
 #endif
 
+// Intel's compiler would rather run 32 work-items abreast, and spill.
+#ifdef cl_intel_required_subgroup_size
+__attribute__((intel_reqd_sub_group_size(16)))
+#endif
 KERNEL(1) void xelis_walk(SCRATCH_PARAMETERS, global Walker* walkers, uint pass, uint first, uint end) {
   global Walker* walker = walkers + get_global_id(0);
   walker->x = walk(scratchpad_of(get_global_id(0), SCRATCH_ARGUMENTS), walker->x, pass, first, end);
