@@ -192,6 +192,7 @@ Json events_of(const Journal& journal) {
   for (const Event& it : journal.events) {
     events.push(Json::object({{"event", it.kind},
                               {"text", it.text},
+                              {"gpus", Json::array(std::vector<Json>(it.gpus.begin(), it.gpus.end()))},
                               {"uptime", rounded(it.uptime.count())},
                               {"time", std::int64_t{std::chrono::system_clock::to_time_t(it.time)}}}));
   }

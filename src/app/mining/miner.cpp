@@ -61,8 +61,7 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
            {.awaits_other_work = app.invocation.command != Command::demo,
             .on_card_lost = [this](CardLoss) { mailbox_.post([this] { take_loss(); }); }},
            app.log),
-      night_watch_(rig_, app.log,
-                   [this](std::string_view kind, const std::string& text) { tell(kind, text); }) {
+      night_watch_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
   arrange();
 }
@@ -92,7 +91,7 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   const Snapshot now = snapshot();
   report_rates(app_.log, now);
   for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
-  announce("stopped", "stopping " + reason);
+  announce({"stopped", "stopping " + reason});
   hook_.close();
   rig_.stop();
   loop_.stop();
@@ -114,9 +113,9 @@ void Miner::set_paused(bool paused, std::optional<std::size_t> gpu) {
   }
   if (!gpu || !paused) paused_ = paused;
   if (paused_cards_ == before) return;
-  announce(paused ? "card-paused" : "card-resumed",
-           fmt::format("{}{} on request", gpu ? fmt::format("GPU {}: ", *gpu) : "",
-                       paused ? "paused" : "resumed"));
+  Event event{paused ? "card-paused" : "card-resumed", paused ? "paused on request" : "resumed on request"};
+  if (gpu) event = {event.kind, fmt::format("GPU {}: {}", *gpu, event.text), {*gpu}};
+  announce(std::move(event));
   apply_pauses();
 }
 
@@ -166,7 +165,10 @@ void Miner::arrange() {
                                         const Share& it) { night_watch_.count_find(group, it.gpu); },
                       .on_fate = [this](const PoolGroup& group, const Share& it,
                                         Fate fate) { take_fate(group, it, fate); },
-                      .on_change = [this](const PoolChange& it) { tell(kind_of(it), it.text); }});
+                      .on_change =
+                          [this](const PoolGroup& group, const PoolChange& it) {
+                            tell({kind_of(it), it.text, group.cards()});
+                          }});
     }
     PoolGroup& group = *groups[i];
     group.set_name(groups.size() > 1 ? fmt::format("group {}", i + 1) : "");
@@ -214,7 +216,7 @@ void Miner::take_absence(Seconds time) {
   const std::string text =
       fmt::format("for {}, the miner was stopped, or the machine slept", format_duration(time));
   app_.log.warning("{}", text);
-  journal_.add({"suspended", text, since(start_)});
+  journal_.add({.kind = "suspended", .text = text, .uptime = since(start_)});
   // The pools have given up on it by now, and are not to blame for that.
   if (time < config_.network.timeout) return;
   for (const auto& group : groups_) group->reconnect();
@@ -243,9 +245,9 @@ void Miner::keep_hours() {
       config_.hours && !config_.hours->contains(std::chrono::minutes(60 * now.tm_hour + now.tm_min));
   if (std::exchange(is_outside_hours_, is_outside) == is_outside) return;
   if (is_outside) {
-    announce("card-paused", "paused: outside the hours " + config_.hours->text());
+    announce({"card-paused", "paused: outside the hours " + config_.hours->text()});
   } else {
-    announce("card-resumed", "resumed: its hours have begun");
+    announce({"card-resumed", "resumed: its hours have begun"});
   }
   apply_pauses();
 }
@@ -276,15 +278,16 @@ void Miner::take_loss() {
   finish(ExitStatus::no_device, "as " + reason);
 }
 
-void Miner::announce(std::string_view kind, const std::string& text) {
-  app_.log.info("{}", text);
-  tell(kind, text);
+void Miner::announce(Event event) {
+  app_.log.info("{}", event.text);
+  tell(std::move(event));
 }
 
-void Miner::tell(std::string_view kind, const std::string& text) {
-  const Event event{kind, printable(text), since(start_)};
-  journal_.add(event);
+void Miner::tell(Event event) {
+  event.text = printable(event.text);
+  event.uptime = since(start_);
   if (config_.on_event) hook_.tell(*config_.on_event, event);
+  journal_.add(std::move(event));
 }
 
 }  // namespace sluice

@@ -55,8 +55,8 @@ class Miner {
   void apply_pauses();
   void take_fate(const PoolGroup& group, const Share& share, Fate fate);
   void take_loss();
-  void announce(std::string_view kind, const std::string& text);
-  void tell(std::string_view kind, const std::string& text);
+  void announce(Event event);
+  void tell(Event event);
 
   const App& app_;
   Config config_;

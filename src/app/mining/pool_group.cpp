@@ -26,7 +26,7 @@ PoolGroup::PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& networ
               {.on_job = [this](const JobPtr& job) { take_job(job); },
                .on_idle = [this] { take_job(nullptr); },
                .on_result = [this](const ShareResult& result) { take_result(result); },
-               .on_change = events_.on_change}) {}
+               .on_change = [this](const PoolChange& change) { events_.on_change(*this, change); }}) {}
 
 std::shared_ptr<JobBoard> PoolGroup::make_board(const Algorithm* expected) {
   return std::make_shared<JobBoard>(

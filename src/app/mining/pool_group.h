@@ -21,7 +21,7 @@ class PoolGroup;
 struct GroupEvents {
   std::function<void(const PoolGroup&, const Share&)> on_find;
   std::function<void(const PoolGroup&, const Share&, Fate)> on_fate;
-  std::function<void(const PoolChange&)> on_change;
+  std::function<void(const PoolGroup&, const PoolChange&)> on_change;
 };
 
 // Pools that back each other up: their client, the board where it posts jobs, and the tally of their answers.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "app/mining/tally.h"
 
@@ -15,6 +16,7 @@ namespace sluice {
 struct Event {
   std::string_view kind;  // As in SLUICE_EVENT.
   std::string text;
+  std::vector<std::size_t> gpus;  // That it concerns. Empty: all.
   Seconds uptime{};
   std::chrono::system_clock::time_point time = std::chrono::system_clock::now();
 };

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <string_view>
 
 #include "app/mining/pool_group.h"
 #include "app/night/watchdog.h"
@@ -16,7 +15,7 @@ namespace sluice {
 // lost, and restarts a card or a connection that the watchdog finds failing.
 class NightWatch {
  public:
-  using Teller = std::function<void(std::string_view kind, const std::string& text)>;
+  using Teller = std::function<void(Event)>;
 
   NightWatch(Rig& rig, Log log, Teller tell) : rig_(rig), log_(std::move(log)), tell_(std::move(tell)) {}
 
@@ -45,7 +44,7 @@ class NightWatch {
   };
 
   void watch_card(Seconds time, const CardStatus& gpu, double hashes, double expected_shares);
-  void warn(std::string_view kind, const std::string& text) const;
+  void warn(Event event) const;
 
   Rig& rig_;
   Log log_;
