@@ -9,9 +9,10 @@ namespace sluice {
 namespace {
 
 constexpr std::uint64_t default_shares = 10;
-constexpr double no_shares = 0x1p62;  // Hashes per share, until the rate is known.
+constexpr double no_shares = 0x1p62;     // Hashes per share, until the rate is known.
+constexpr double finds_per_batch = 150;  // Well within what a batch can report.
 
-// Aims at 15 s in all. The verifier and the pool each hash every share, and must keep up.
+// Aims at 5 s in all. The verifier and the pool each hash every share, and must keep up.
 double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
   const auto hasher = algorithm.make_hasher(algorithm);
   const Bytes input = from_hex(algorithm.known_answer.input).value();
@@ -19,7 +20,7 @@ double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
   const auto start = Clock::now();
   hasher->hash(input, algorithm.known_answer.height);
   const double cpu_limit = 0.4 / since(start).count();
-  return std::min({std::max(static_cast<double>(shares) / 15, 2.0), cpu_limit, 100.0});
+  return std::min({std::max(static_cast<double>(shares) / 5, 2.0), cpu_limit, 250.0});
 }
 
 // False while no device has a rate yet.
@@ -34,7 +35,8 @@ bool fit_pool_to(const std::vector<CardStatus>& gpus, double share_rate, DemoPoo
   if (rate == 0) return false;
   app.log.info("measured about {}, and the demo pool sets its difficulty to suit", format_rate(rate));
   pool.set_job_interval(app.invocation.job_time.value_or(std::max(Seconds{10}, 5 * longest_batch)));
-  pool.set_hashes_per_share(std::max(rate / share_rate, 1.0));
+  pool.set_hashes_per_share(
+      std::max({rate / share_rate, rate * longest_batch.count() / finds_per_batch, 1.0}));
   return true;
 }
 

@@ -25,7 +25,7 @@ DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
       dialect_key_(kind_of(algorithm, dialect).key),
       dialect_(kind_of(algorithm, dialect).make_demo(algorithm)),
       judge_(loop, algorithm),
-      next_height_(first_height),
+      height_(std::min(first_height, algorithm.max_height)),
       job_timer_(loop),
       listener_(loop, [this] { admit(); }) {
   push_job();
@@ -49,7 +49,8 @@ void DemoPool::set_job_interval(Seconds interval) {
 }
 
 void DemoPool::push_job() {
-  judge_.start_job(dialect_->make_job(std::min(next_height_++, algorithm_.max_height), hashes_per_share_));
+  if (miners_seen_ > 0 && height_ < algorithm_.max_height) ++height_;
+  judge_.start_job(dialect_->make_job(height_, hashes_per_share_));
   for (const auto& [id, miner] : miners_) {
     if (miner.logged_in) send(id, dialect_->announce(judge_.current_job()));
   }

@@ -22,7 +22,7 @@ class DemoPool {
     std::uint64_t invalid = 0;
   };
 
-  // The height rises with each job.
+  // The height rises with each job, once a miner has come.
   DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
            const std::optional<std::string>& dialect = {}, std::uint64_t first_height = 1);
 
@@ -59,7 +59,7 @@ class DemoPool {
   Tally tally_;
   double hashes_per_share_ = 256;
   Seconds job_interval_{10};
-  std::uint64_t next_height_;
+  std::uint64_t height_;
   Timer job_timer_;
   MinerId miners_seen_ = 0;
   std::map<MinerId, Miner> miners_;

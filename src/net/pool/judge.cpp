@@ -34,6 +34,7 @@ Judge::Judge(Loop& loop, const Algorithm& algorithm)
     : loop_(loop), hasher_(algorithm.make_hasher(algorithm)) {}
 
 void Judge::start_job(Job job) {
+  std::erase_if(jobs_, [&](const KnownJob& it) { return it.job.id == job.id; });
   jobs_.push_back({.job = std::move(job)});
   if (jobs_.size() > remembered_jobs) jobs_.pop_front();
 }
