@@ -11,7 +11,8 @@ class Failover(PoolTest):
                 first, backup = (self.start_pool(make_job(), kind) for _ in range(2))
                 miner = self.start(*flags, "-o", first.url, "-u", WALLET, "-o", backup.url, "-u", WALLET,
                                    "--retries", 1, "--retry-pause", 0.01)
-                for _ in range(3 if SANITIZED else 20):
+                # The client is the same for all, so the cheapest algorithm gets the many rounds.
+                for _ in range(20 if name == "bitcoin" and not SANITIZED else 1):
                     self.one_round(first, backup)
                 self.earn(first)
                 self.wait_until(lambda: all(connection.closed for connection in backup.connections))

@@ -8,6 +8,7 @@ import subprocess
 from harness import WALLET
 from pool_test import PoolTest
 from pools.monerod import free_ports
+from pools.nodes import WebchainNode
 
 
 class Secure(PoolTest):
@@ -37,12 +38,13 @@ class Secure(PoolTest):
                        stderr=subprocess.DEVNULL)
         return hashlib.sha256(ssl.PEM_cert_to_DER_cert((self.folder / f"{name}.pem").read_text())).digest()
 
-    def start_stunnel(self, host="127.0.0.1"):
+    def start_stunnel(self, host="127.0.0.1", more=""):
         """It shows the certificate of localhost only to those who name that by SNI."""
         self.other_pin, self.pin = self.certify("other.example"), self.certify("localhost")
         [port] = free_ports(1)
         self.write("stunnel.conf", f"""foreground = yes
             syslog = no
+            {more}
             [main]
             accept = {host}:{port}
             connect = {self.pool.url}
@@ -83,13 +85,44 @@ class Secure(PoolTest):
                             "--tls-fingerprint", self.pin.hex())
         self.assert_refused("cannot connect: TLS", self.pool.url, "--tls", "--timeout", 0.3)
 
-    def test_trust_needs_a_known_certificate_for_the_name(self):
+    def test_by_default_trust_needs_a_known_certificate_for_the_name(self):
         port = self.start_stunnel()
-        self.assert_refused("not trusted: self-signed", f"localhost:{port}", "--tls-verify")
+        self.assert_refused(f"not trusted: self-signed.* --tls-fingerprint {self.pin.hex()}",
+                            f"stratum+ssl://localhost:{port}")
         self.env["SSL_CERT_FILE"] = "other.example.pem"
-        self.assert_refused("not trusted: IP address mismatch", f"127.0.0.1:{port}", "--tls-verify")
+        self.assert_refused("not trusted: IP address mismatch", f"127.0.0.1:{port}", "--tls")
         self.env["SSL_CERT_FILE"] = "localhost.pem"
         self.earn_at(f"localhost:{port}", "--tls-verify")
+
+    def test_the_roots_are_found_where_fedora_keeps_them(self):
+        port = self.start_stunnel()
+        self.write("root/etc/pki/tls/certs/ca-bundle.crt", (self.folder / "localhost.pem").read_text())
+        self.env = {key: value for key, value in self.env.items() if not key.startswith("SSL_CERT_")}
+        self.env["SLUICE_SYSROOT"] = str(self.folder / "root")
+        self.earn_at(f"stratum+ssl://localhost:{port}")
+
+    def test_a_server_that_cannot_be_served_is_explained(self):
+        asks = "verifyChain = yes\nCAfile = localhost.pem"
+        for more, words in [("sslVersion = TLSv1\nsecurityLevel = 0", "versions older than 1.2"),
+                            (asks, "wants a client's certificate, which sluice cannot give$"),
+                            (asks + "\nsslVersionMax = TLSv1.2", "wants a client's certificate")]:
+            self.assert_refused(words, f"stratum+ssl://127.0.0.1:{self.start_stunnel(more=more)}",
+                                "--no-tls-verify")
+
+    def test_an_https_node_gets_the_same_checks(self):
+        pin = self.certify("localhost").hex()
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self.folder / "localhost.pem", self.folder / "localhost.key")
+        node = WebchainNode(4, context)
+        self.addCleanup(node.stop)
+        url = "https://" + node.url.replace("127.0.0.1", "localhost")
+        self.assert_refused(f"not trusted: self-signed.* --tls-fingerprint {pin}", url)
+        self.assert_refused("tls-fingerprint says", url, "--tls-fingerprint", "ab" * 32)
+        self.assertEqual(node.requests, [])
+        self.earn_at(url, "--tls-fingerprint", pin)
+        self.env["SSL_CERT_FILE"] = "localhost.pem"
+        self.earn_at(url)
+        self.assert_refused("IP address mismatch", f"https://{node.url}")
 
     def test_ipv6(self):
         try:
@@ -105,6 +138,7 @@ class Secure(PoolTest):
 
     def test_a_proxy_that_fails_is_never_passed_by(self):
         closed = free_ports(1)[0]
-        self.assert_refused("SOCKS5 proxy: connection refused", self.pool.url, "-x", closed)
+        self.assert_refused(f"cannot connect: SOCKS5 proxy 127.0.0.1:{closed}: connection refused$",
+                            self.pool.url, "-x", closed, "--tls")
         self.assert_refused("wants a password", self.pool.url, "-x", self.start_proxy("-u", "a", "-P", "b"))
         self.assert_refused("the pool refuses", f"127.0.0.1:{closed}", "-x", self.start_proxy())

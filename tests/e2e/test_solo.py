@@ -1,4 +1,4 @@
-"""Solo mining on 127.0.0.1: against the real monerod, and a mock of a Webchain node."""
+"""Solo mining on 127.0.0.1: against the real monerod, and mocks of other nodes."""
 import shutil
 import threading
 import unittest
@@ -6,14 +6,14 @@ import unittest
 from harness import SluiceTest
 from pool_test import NEVER
 from pools.monerod import ADDRESS, Monerod, free_ports
-from pools.webchain_node import WebchainNode
+from pools.nodes import EthashNode, RavencoinNode, WebchainNode
 
 LYRA2 = "-a", "lyra2v2-webchain"
 
 
 class SoloTest(SluiceTest):
-    def start_mock(self, difficulty=NEVER, fault=None):
-        node = WebchainNode(difficulty)
+    def start_mock(self, difficulty=NEVER, fault=None, kind=WebchainNode):
+        node = kind(difficulty)
         node.fault = fault
         self.addCleanup(node.stop)
         return node
@@ -66,6 +66,23 @@ class MockNode(SoloTest):
         self.assertGreaterEqual(node.blocks, 3)
         self.assertEqual(node.refused, [])
 
+    def test_an_ethash_node_gets_blocks_under_the_url_that_people_type(self):
+        node = self.start_mock(20000, kind=EthashNode)
+        self.run_sluice("-a", "etchash-mini", "-o", f"http://{node.url}", "--shares", 2)
+        self.assertEqual((node.blocks, node.refused), (2, []))
+
+    def test_a_ravencoin_node_gets_its_password_and_blocks(self):
+        node = self.start_mock(500, kind=RavencoinNode)
+        node.login = b"alice:open sesame"
+        refused = self.mine(node.url, "-a", "kawpow-mini", "-u", "alice")
+        refused.wait_for("refuses the RPC login")
+        refused.stop()
+        for flags in ([f"http://alice:open%20sesame@{node.url}"],
+                      [node.url, "--daemon", "-u", "alice", "-p", "open sesame"]):
+            log = self.run_sluice("-a", "kawpow-mini", "--shares", 1, "--verbose", "-o", *flags).output
+            self.assertNotIn("sesame", log)
+        self.assertEqual((node.blocks, node.refused), (2, []))
+
     def test_a_node_that_is_down(self):
         miner = self.mine(f"127.0.0.1:{free_ports(1)[0]}", *LYRA2)
         miner.wait_for("connection refused.*Is it running", count=2)
@@ -83,6 +100,7 @@ class MockNode(SoloTest):
                 (lambda it: it.answer(200, {"error": {"message": "not ready\x1b[2J"}}), "not ready.*syncing"),
                 (lambda it: it.answer(307, Location=f"http://{elsewhere.url}/"), "does not follow"),
                 (lambda it: it.answer(401), "RPC login"), (lambda it: it.answer(404), "HTTP status 404"),
+                (lambda it: it.answer(500, {"error": {"message": "no peers"}}), "no work.*no peers"),
                 (lambda it: it.answer(200, b"<html>"), "broken JSON"),
                 (lambda it: it.answer(200, b" " * (5 << 20)), "more than 4 MiB"),
                 (lambda it: it.wfile.write(b'{"id":1,"result":null}\n'), "does not speak HTTP"),

@@ -5,108 +5,13 @@
 
 #include <thread>
 
-#include "net/example.h"
 #include "net/io/http.h"
+#include "net/net_fixture.h"
 #include "net/pool/demo_pool.h"
 #include "net/protocols/common/limits.h"
-#include "support/recorded_log.h"
 
 namespace sluice::test {
 namespace {
-
-constexpr Seconds moment{0.001};
-
-// Serves its latest caller with fixed words, and answers shares only if told to.
-class ScriptedPool {
- public:
-  explicit ScriptedPool(Loop& loop) : listener_(loop, [this] { admit(); }) {}
-
-  PoolSettings settings() const { return example_pool(listener_.address()); }
-  void send(const std::string& bytes) { stream_->write(bytes); }
-  void hang_up() { stream_.reset(); }
-  bool has_caller() const { return stream_ != nullptr; }
-
-  std::string greeting = login_reply() + '\n';
-  bool is_down = false;
-  bool answers = false;
-  int calls = 0;
-  std::map<std::string, int> requests;  // By method.
-
- private:
-  void admit() {
-    ++calls;
-    lines_ = {};
-    stream_ = listener_.accept({.on_data = [this](std::string_view bytes) { receive(bytes); },
-                                .on_closed = [this](const std::string&) { hang_up(); }});
-    if (is_down) hang_up();
-  }
-
-  void receive(std::string_view bytes) {
-    while (const auto line = lines_.next(bytes)) {
-      const Json request = Json::parse(*line);
-      ++requests[std::string(*request["method"].string())];
-      if (request["method"].string() == "login") {
-        send(greeting);
-      } else if (answers) {
-        send(Json::object({{"id", request["id"]}, {"result", true}}).text() + '\n');
-      }
-    }
-  }
-
-  LineSplitter lines_;
-  std::unique_ptr<Stream> stream_;
-  LoopbackListener listener_;
-};
-
-class Net : public testing::Test {
- protected:
-  // Whatever a test did, every handle must be closed in the end.
-  void TearDown() override {
-    client.reset();
-    EXPECT_TRUE(loop.close());
-  }
-
-  void start(std::vector<PoolSettings> pools, Seconds timeout = Seconds(60)) {
-    client.emplace(loop, NetworkSettings{std::move(pools), 2, moment, timeout}, log.log(),
-                   ClientEvents{.on_job = [this](const JobPtr& job) { jobs.push_back(job); },
-                                .on_idle = [this] { ++idles; },
-                                .on_result = [this](const ShareResult& it) { results.push_back(it); }});
-  }
-
-  void run_until(const std::function<bool()>& condition) {
-    Timer poll(loop);
-    Timer patience(loop);
-    poll.every(moment, [&] {
-      if (condition()) loop.stop();
-    });
-    patience.once(Seconds(60), [&] { throw std::runtime_error("gave up waiting:\n" + log.text()); });
-    loop.run();
-  }
-
-  void run_until_logged(const std::string& words) {
-    run_until([&] { return log.has(words); });
-  }
-
-  void run_until_jobs(std::size_t count) {
-    run_until([&] { return jobs.size() >= count; });
-  }
-
-  // The first nonce from `nonce` on whose hash meets the target, or misses it.
-  static Share find_share(const JobPtr& job, std::uint64_t nonce, bool good) {
-    const auto hasher = job->algorithm->make_hasher(*job->algorithm);
-    for (;; ++nonce) {
-      const Digest digest = hasher->hash(job->input_for(0, nonce), job->height.value_or(0));
-      if (job->target.met_by(digest.hash, job->algorithm->hash_order) == good) return {job, 0, nonce, digest};
-    }
-  }
-
-  Loop loop;
-  RecordedLog log;
-  std::optional<Client> client;
-  std::vector<JobPtr> jobs;
-  std::vector<ShareResult> results;
-  int idles = 0;
-};
 
 TEST_F(Net, OwnersCanBeDestroyedInTheirOwnCallbacks) {
   int calls = 0;
@@ -246,6 +151,15 @@ TEST_F(Net, FailsOverAndReturnsWithoutMixingUpShares) {
   EXPECT_EQ(client->pool_name(), preferred.settings().address.text());
   EXPECT_FALSE(client->submit({.job = jobs[1]}));
   EXPECT_EQ(backup.requests["submit"] + preferred.requests["submit"], 0);
+
+  using Kind = PoolChange::Kind;
+  std::vector<std::pair<PoolChange::Kind, std::string>> told;
+  told.reserve(changes.size());
+  for (const PoolChange& change : changes) told.emplace_back(change.kind, change.pool);
+  EXPECT_EQ(told,
+            (decltype(told){
+                {Kind::down, jobs[0]->pool}, {Kind::backup, jobs[1]->pool}, {Kind::up, jobs[0]->pool}}));
+  EXPECT_EQ(jobs[1]->pool, backup.settings().address.text());
 }
 
 TEST_F(Net, APoolThatOnlyGivesBadJobsBringsInTheBackup) {
@@ -331,10 +245,36 @@ TEST_F(Net, TheDemoPoolJudgesEveryShare) {
   EXPECT_NE(jobs[3]->input, jobs[4]->input);
 }
 
+TEST_F(Net, EveryDialectEarnsAShareAtItsDemoPool) {
+  for (const Protocol& protocol : protocols()) {
+    const auto first = std::ranges::find(algorithms(), protocol.name, &Algorithm::dialect);
+    ASSERT_NE(first, algorithms().end()) << protocol.name;
+    const Algorithm* const miniature = find_algorithm(std::string(first->name) + "-mini");
+    for (const DialectKind& kind : protocol.dialects) {
+      if (kind.is_for_nodes) continue;
+      SCOPED_TRACE(kind.key);
+      DemoPool pool(loop, miniature ? *miniature : *first, log.log(), std::string(kind.key));
+      pool.set_hashes_per_share(2);
+      jobs.clear();
+      results.clear();
+      start({pool.settings()});
+      run_until_jobs(1);
+      const std::uint64_t nonce = jobs[0]->nonce_space.prefix;
+      for (const bool good : {true, false}) client->submit(find_share(jobs[0], nonce, good));
+      run_until([&] { return results.size() == 2; });
+      EXPECT_TRUE(results[0].accepted) << results[0].reason;
+      EXPECT_FALSE(results[1].accepted || results[1].stale) << results[1].reason;
+      client.reset();
+    }
+  }
+}
+
 TEST_F(Net, TheDemoPoolRaisesTheHeightWithEachJob) {
-  DemoPool pool(loop, *find_algorithm("cn/r"), log.log());
+  DemoPool pool(loop, *find_algorithm("cn/r"), log.log(), {}, 7);
+  pool.set_hashes_per_share(1000);
   start({pool.settings()});
   run_until_jobs(1);
+  EXPECT_EQ(jobs[0]->height, 7U);
   pool.set_hashes_per_share(1);
   run_until_jobs(2);
   EXPECT_EQ(jobs[1]->height, jobs[0]->height.value() + 1);

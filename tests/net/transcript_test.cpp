@@ -115,6 +115,7 @@ class Player {
       pool_.nicehash = given["nicehash"].boolean().value_or(false);
       pool_.user_agent = "miner/1.0";
       memory_ = {};
+      hasher_.reset();
     }
     if (!pool_.daemon) {
       dialect_ = dialect_for(pool_).make(pool_, memory_);
@@ -149,7 +150,8 @@ class Player {
         .job = job_, .roll = numbers.size() > 1 ? read(numbers[0]) : 0, .nonce = read(numbers.back())};
     if (!hash.empty()) {
       const Algorithm& algorithm = *job_->algorithm;
-      share.digest = algorithm.make_hasher(algorithm)->hash(share.input(), job_->height.value_or(0));
+      if (!hasher_) hasher_ = algorithm.make_hasher(algorithm);
+      share.digest = hasher_->hash(share.input(), job_->height.value_or(0));
       EXPECT_EQ(to_hex(share.digest.hash), hash);
       EXPECT_TRUE(job_->target.met_by(share.digest.hash, algorithm.hash_order));
     }
@@ -180,6 +182,7 @@ class Player {
   std::unique_ptr<Dialect> dialect_;
   std::unique_ptr<NodeDialect> node_;
   JobPtr job_;
+  std::unique_ptr<Hasher> hasher_;  // It keeps its light cache for the next share.
   bool awaits_verdict_ = false;
   std::deque<std::string> sent_;
   std::string outcome_;

@@ -10,7 +10,7 @@ namespace sluice {
 
 DialectSearch::DialectSearch(const PoolSettings& pool) {
   for (const DialectKind* kind : dialects_for(pool)) all_.push_back(kind);
-  if (const auto cache = all_.size() > 1 ? cache_folder() : std::nullopt) {
+  if (const auto cache = all_.size() > 1 && !pool.daemon ? cache_folder() : std::nullopt) {
     file_ = *cache / "dialects" / to_hex(sha256(bytes_of(pool.address.text()))).substr(0, 16);
     stored_key_ = read_file(*file_).value_or("");
     std::ranges::stable_partition(all_, [this](const DialectKind* it) { return it->key == stored_key_; });

@@ -7,9 +7,12 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "net/protocols/bitcoin/bitcoin.h"
+#include "net/protocols/conflux/conflux.h"
 #include "net/protocols/cryptonote/cryptonote.h"
 #include "net/protocols/ergo/ergo.h"
 #include "net/protocols/ethash/ethash.h"
+#include "net/protocols/ironfish/ironfish.h"
+#include "net/protocols/karlsen/karlsen.h"
 #include "net/protocols/quantus/quantus.h"
 #include "net/protocols/webchain/webchain.h"
 #include "net/protocols/xelis/xelis.h"
@@ -29,6 +32,9 @@ const std::vector<Protocol>& protocols() {
       {"zano", {zano_dialect()}},
       {"ergo", {ergo_dialect(), ergo_scaled_dialect()}, ergo_node()},
       {"xelis", {xelis_dialect(), xelis_getwork_dialect()}},
+      {"ironfish", {ironfish_dialect()}},
+      {"karlsen", {karlsen_dialect()}},
+      {"conflux", {conflux_dialect()}},
   };
   return table;
 }

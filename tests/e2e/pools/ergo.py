@@ -5,8 +5,8 @@ import os
 import threading
 from http.server import ThreadingHTTPServer
 
+from .nodes import Handler
 from .stratum import StratumPool
-from .webchain_node import Handler
 
 PAD = b"".join(number.to_bytes(8, "big") for number in range(1024))
 

@@ -1,4 +1,4 @@
-"""Pools of the three dialects of KawPow and Etchash, for the miniature datasets."""
+"""Pools of Ethash and its relatives, for the miniature datasets."""
 import os
 
 from .books import Books, Submit
@@ -53,6 +53,7 @@ class EthereumStratumPool(StratumPool):
 
 class EthProxyPool(Books):
     """Like open-etc-pool, it hangs up on a method that it does not know."""
+    algo = "etchash-mini"
     make_job = staticmethod(make_job)
 
     def announcement(self, job):
@@ -66,10 +67,18 @@ class EthProxyPool(Books):
             result = self.announcement(self.job)[0]["result"]
         elif method == "eth_submitWork":
             job = next((job for job in self.jobs.values() if "0x" + job["header"] == params[1]), None)
-            verdict = judge(self, "etchash-mini", job, params[0][2:], params[2][2:])
+            verdict = judge(self, self.algo, job, params[0][2:], params[2][2:])
             self.submits.append(Submit(connection, job and job["job_id"], params[0], request.get("worker"),
                                        verdict))
             result = verdict == "accepted"
         elif method != "eth_submitHashrate":
             return connection.hang_up()
         connection.send({"id": request["id"], "jsonrpc": "2.0", "result": result})
+
+
+class ZanoPool(EthProxyPool):
+    """Like Zano's node, it pushes work with no id."""
+    algo = "progpowz-mini"
+
+    def announcement(self, job):
+        return [{"result": super().announcement(job)[0]["result"] + [f"0x{job['height']:016x}"]}]

@@ -51,6 +51,7 @@ struct PoolMemory {
   enum class Standing { untold, welcome, refused };
   std::map<std::string, Standing> optional_methods;  // Those that it has been sent.
   bool pushes_work = false;
+  bool only_pushes_work = false;  // It does not know the request for work.
   bool warned_of_seed = false;
 };
 

@@ -55,6 +55,13 @@ Verdict rejection_for(std::string reason) {
   return {.reason = std::move(reason), .stale = stale};
 }
 
+bool denies_method(const Json& reply) {
+  constexpr double method_not_found = -32601;
+  return reply["error"]["code"].number() == method_not_found ||
+         mentions(verdict_in(reply).reason,
+                  {"method", "unsupported request", "unknown request", "invalid request"});
+}
+
 void check_login(const Json& reply) {
   const Verdict verdict = verdict_in(reply);
   const Json& result = reply["result"];
@@ -64,11 +71,7 @@ void check_login(const Json& reply) {
 
   if (verdict.reason.empty()) throw LoginError("the pool refuses it, and gives no reason");
   const std::string words = fmt::format("the pool says \"{}\"", verdict.reason);
-  constexpr double method_not_found = -32601;
-  if (reply["error"]["code"].number() == method_not_found ||
-      mentions(verdict.reason, {"method", "unsupported request", "unknown request", "invalid request"})) {
-    throw DialectError(words);
-  }
+  if (denies_method(reply)) throw DialectError(words);
   throw LoginError(words);
 }
 

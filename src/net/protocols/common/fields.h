@@ -21,6 +21,8 @@ Verdict verdict_in(const Json& reply);
 // A rejection in these words, which also tell whether the share was stale.
 Verdict rejection_for(std::string reason);
 
+// Whether a reply says that the pool does not know the request.
+bool denies_method(const Json& reply);
 // Throws LoginError if this reply to a login refuses it, or DialectError if it does not know the request.
 void check_login(const Json& reply);
 

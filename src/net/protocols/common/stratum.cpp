@@ -80,7 +80,7 @@ void StratumDialect::check_authorization(const Json& reply) const {
   check_login(reply);
 }
 
-Verdict StratumDialect::verdict(const Json& reply) const {
+Verdict stratum_verdict(const Json& reply) {
   Verdict verdict = verdict_in(reply);
   const Json& error = reply["error"];
   const auto code = whole_number(error.is_array() ? error[0] : error["code"]);

@@ -14,6 +14,9 @@ inline bool read_clean(const Json& value) {
   return value.boolean() != false;
 }
 
+// With the meaning of Stratum's error codes.
+Verdict stratum_verdict(const Json& reply);
+
 // What a Stratum pool may ask or tell a miner apart from work: a ping, a message, a redirect.
 Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool);
 
@@ -32,7 +35,7 @@ class StratumDialect : public RpcDialect {
   Target target() const { return target_of_difficulty(difficulty_); }
   const NonceSpace& nonces() const { return nonces_; }
 
-  Verdict verdict(const Json& reply) const override;
+  Verdict verdict(const Json& reply) const override { return stratum_verdict(reply); }
   virtual Reaction take_call(std::string_view method, const Json& message);
   // By default, elements 1 and 2 go to set_extranonce.
   virtual void take_subscription(const Json& result);

@@ -10,16 +10,17 @@ Json StratumDemo::reply(const Json& id, const Json& result, const Json& error) {
 
 DemoReaction StratumDemo::receive(const Json& request, const Job& current) const {
   const auto method = request["method"].string();
-  if (method == "mining.subscribe") return {.to_send = {reply(request["id"], subscription())}};
   if (method == "mining.submit") {
     Claim claim = read_claim(request["params"]);
     claim.request_id = request["id"];
     claim.job_id = read_id(request["params"][1], "a share's job");
     return {.claim = claim};
   }
-  if (method != "mining.authorize") return {};
+  if (method != "mining.subscribe" && method != login_method()) return {};
+  const Json answer = reply(request["id"], method == "mining.subscribe" ? subscription() : true);
+  if (method != login_method()) return {.to_send = {answer}};
   std::vector<Json> messages = announce(current);
-  messages.insert(messages.begin(), reply(request["id"], true));
+  messages.insert(messages.begin(), answer);
   return {.to_send = messages, .logged_in = true};
 }
 

@@ -25,6 +25,7 @@ class StratumDemo : public DemoDialect {
   static std::uint64_t read_number(const Json& value, std::size_t bytes, ByteOrder order);
 
  private:
+  virtual std::string_view login_method() const { return "mining.authorize"; }
   virtual Json subscription() const = 0;
 
   // What follows the user and the job's id.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/text.h"
 #include "net/protocols/common/fields.h"
@@ -44,11 +45,16 @@ class EthProxy : public RpcDialect {
   }
 
   Reaction poll() override {
-    awaits_work_ = true;
-    return {.to_send = {request("eth_getWork", Json::array())}, .poll_in = poll_retry};
+    if (memory().only_pushes_work) return {};
+    Json wish = request("eth_getWork", Json::array());
+    awaited_poll_ = wish["id"].unsigned_integer();
+    return {.to_send = {std::move(wish)}, .poll_in = poll_retry};
   }
 
-  std::optional<Json> keepalive() override { return poll().to_send.front(); }
+  std::optional<Json> keepalive() override {
+    const std::vector<Json> requests = poll().to_send;
+    return requests.empty() ? std::nullopt : std::optional(requests.front());
+  }
 
   std::optional<Json> rate_report(double hashes_per_second) override {
     return if_welcome(signed_request("eth_submitHashrate", rate_params(hashes_per_second, pool())),
@@ -83,6 +89,8 @@ class EthProxy : public RpcDialect {
     if (message["result"].is_array()) return take_work(message["result"]);
 
     const auto error = error_of(message);
+    if (awaited_poll_ && whole_number(message["id"]) == awaited_poll_ && denies_method(message))
+      memory().only_pushes_work = true;
     if (logged_in_) return {.notice = error};
     if (!error && whole_number(message["id"]) != login_id) return {};
     check_login(message);
@@ -94,7 +102,7 @@ class EthProxy : public RpcDialect {
   }
 
   Reaction take_work(const Json& work) {
-    const bool was_asked_for = std::exchange(awaits_work_, false);
+    const bool was_asked_for = std::exchange(awaited_poll_, std::nullopt).has_value();
     if (work.items().empty())
       return logged_in_ ? Reaction{.no_work = true, .poll_in = poll_interval} : Reaction{};
 
@@ -121,7 +129,7 @@ class EthProxy : public RpcDialect {
   std::string wallet_;
   std::optional<std::string> worker_;
   bool logged_in_ = false;
-  bool awaits_work_ = false;
+  std::optional<std::uint64_t> awaited_poll_;  // Its id.
   std::optional<Job> early_job_;
   std::string last_header_;
 };

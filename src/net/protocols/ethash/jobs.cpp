@@ -26,8 +26,7 @@ bool fits(const Algorithm& algorithm, std::optional<std::uint64_t> height, const
                               const std::optional<Hash>& seed) {
   std::vector<std::string> fitting;
   for (const Algorithm& other : algorithms()) {
-    if (other.family == algorithm.family && !other.is_miniature && fits(other, height, seed))
-      fitting.emplace_back(other.name);
+    if (other.family == algorithm.family && fits(other, height, seed)) fitting.emplace_back(other.name);
   }
   throw AlgorithmError(fmt::format(
       "a job's seed {} of {}. Is this pool for another coin?{}",

@@ -1,0 +1,78 @@
+#include <chrono>
+#include <optional>
+#include <utility>
+
+#include "net/protocols/common/fields.h"
+#include "net/protocols/common/rpc.h"
+#include "net/protocols/common/stratum.h"
+#include "net/protocols/conflux/conflux.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::uint64_t subscribe_id = 1;
+constexpr std::size_t header_bytes = 32;
+
+class Conflux final : public RpcDialect {
+ public:
+  using RpcDialect::RpcDialect;
+
+  // With no password, the second string is empty.
+  Json greeting() override {
+    const Json params = Json::array({login_with_rig(pool()), pool().password == "x" ? "" : pool().password});
+    return versioned_request("mining.subscribe").add("params", params);
+  }
+
+ private:
+  Json share_request(const Share& share) override {
+    const Json params =
+        Json::array({login_with_rig(pool()), share.job->id, "0x" + to_hex(share.nonce_bytes()),
+                     "0x" + to_hex(ByteView(share.job->input).first(header_bytes))});
+    return versioned_request("mining.submit").add("params", params);
+  }
+
+  Verdict verdict(const Json& reply) const override { return stratum_verdict(reply); }
+
+  Reaction take(const Json& message) override {
+    const auto method = message["method"].string();
+    if (method == "mining.notify") {
+      job_ = read_job(message);
+    } else if (method) {
+      return take_stratum_call(*method, message, pool());
+    }
+    const bool logs_in =
+        !logged_in_ && !method && (error_of(message) || whole_number(message["id"]) == subscribe_id);
+    if (logs_in) check_login(message);
+    logged_in_ = logged_in_ || logs_in;
+    if (!logged_in_) return {};
+    return {.logged_in = logs_in, .job = std::exchange(job_, std::nullopt), .notice = error_of(message)};
+  }
+
+  // NiceHash puts an extranonce beside the parameters.
+  Job read_job(const Json& notice) const {
+    const Json& params = notice["params"];
+    Job job{.algorithm = pool().algorithm,
+            .id = read_id(params[0], "a job's id"),
+            .input = read_hex(params[2], "a job's header", header_bytes),
+            .target = read_target(params[3]),
+            .height = read_height(params[1], *pool().algorithm),
+            .nonce_space = read_nonce_prefix(notice["xn"])};
+    job.input.resize(job.algorithm->max_input);
+    return job;
+  }
+
+  bool logged_in_ = false;
+  std::optional<Job> job_;  // It waits here for the login.
+};
+
+}  // namespace
+
+DialectKind conflux_dialect() {
+  return {.key = "conflux",
+          .title = "Conflux Stratum",
+          .longest_silence = std::chrono::minutes(2),
+          .make = make_dialect<Conflux>,
+          .make_demo = make_conflux_demo};
+}
+
+}  // namespace sluice

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include <any>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "net/protocols/common/fields.h"
+#include "net/protocols/ironfish/ironfish.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::uint64_t subscribe_id = 1;
+constexpr std::size_t header_bytes = 180;
+constexpr std::size_t height_position = 32;
+
+// Its own pool drops a miner for an unknown method, so there is no keepalive.
+class IronFish final : public Dialect {
+ public:
+  IronFish(PoolSettings pool, PoolMemory& /*memory*/) : pool_(std::move(pool)) {}
+
+  // That pool bans a miner for a suffix to the address, so the rig's name is never appended.
+  Json greeting() override {
+    Json body = Json::object({{"version", 3}, {"agent", pool_.agent()}, {"publicAddress", pool_.user}});
+    if (const auto rig = rig_name(pool_)) body.add("name", *rig);
+    return request("mining.subscribe", body.add("extend", Json::array().push("mining.submitted")));
+  }
+
+  Reaction receive(const Json& message) override {
+    const Json& body = message["body"];
+    const auto method = message["method"].string();
+    if (!method) return take_error(message);
+    if (method == "mining.subscribed") return take_subscription(body);
+    if (method == "mining.set_target") return take_target(read_target(body["target"]));
+    if (method == "mining.notify") return take_notice(body);
+    if (method == "mining.submitted") return take_verdict(body);
+    if (method == "mining.disconnect") take_farewell(body);
+    if (method != "mining.wait_for_work") return {};
+    notice_.reset();
+    return {.no_work = nonces_.has_value()};
+  }
+
+  Submission submission(const Share& share) override {
+    const Json body = Json::object({{"miningRequestId", std::any_cast<Json>(share.job->pool_data)},
+                                    {"randomness", to_hex(share.nonce_bytes())}});
+    return {.message = request("mining.submit", body), .ticket = last_id_};
+  }
+
+ private:
+  Json request(std::string_view method, const Json& body) {
+    return Json::object({{"id", ++last_id_}, {"method", method}, {"body", body}});
+  }
+
+  Reaction take_subscription(const Json& body) {
+    const bool is_first = !nonces_;
+    nonces_ = read_nonce_prefix(body["xn"]);
+    return {.logged_in = is_first, .job = job()};
+  }
+
+  // Whether a new target holds for the running job is not known. The harder of the two meets both.
+  Reaction take_target(const Target& target) {
+    const std::optional<Target> before = std::exchange(target_, target);
+    if (before && target.big_endian() >= before->big_endian()) return {};
+    Reaction reaction{.job = job()};
+    if (reaction.job && before) reaction.job->clean = false;
+    return reaction;
+  }
+
+  Reaction take_notice(const Json& body) {
+    Job next{.algorithm = pool_.algorithm,
+             .id = read_id(body["miningRequestId"], "a job's id"),
+             .input = read_hex(body["header"], "a job's header", header_bytes),
+             .pool_data = body["miningRequestId"]};
+    next.height = load_integer(ByteView(next.input).subspan(height_position, 4), ByteOrder::little);
+    next.input.resize(pool_.algorithm->max_input);
+    notice_ = std::move(next);
+    return {.job = job()};
+  }
+
+  // Its three parts may come in any order.
+  std::optional<Job> job() const {
+    if (!notice_ || !target_ || !nonces_) return std::nullopt;
+    Job whole = *notice_;
+    whole.target = *target_;
+    whole.nonce_space = *nonces_;
+    return whole;
+  }
+
+  static Reaction take_verdict(const Json& body) {
+    Verdict verdict = body["result"].boolean() == true
+                          ? Verdict{.accepted = true}
+                          : rejection_for(std::string(body["message"].string().value_or("")));
+    verdict.ticket = whole_number(body["id"]);
+    return {.verdict = std::move(verdict)};
+  }
+
+  Reaction take_error(const Json& message) const {
+    const auto error = error_of(message);
+    if (!error) return {};
+    if (!nonces_) check_login(message);
+    const auto id = whole_number(message["error"]["id"]);
+    if (id <= subscribe_id) return {.notice = error};
+    Verdict verdict = rejection_for(*error);
+    verdict.ticket = id;
+    return {.verdict = std::move(verdict)};
+  }
+
+  [[noreturn]] void take_farewell(const Json& body) const {
+    const std::string words = fmt::format("the pool sends the miner away with {}", body.text());
+    if (nonces_ || body["reason"].string() == "bad_version") throw ProtocolError(words);
+    throw LoginError(words);
+  }
+
+  PoolSettings pool_;
+  std::uint64_t last_id_ = 0;
+  std::optional<NonceSpace> nonces_;  // Set by the login's reply.
+  std::optional<Target> target_;
+  std::optional<Job> notice_;  // The last job, without those two.
+};
+
+}  // namespace
+
+DialectKind ironfish_dialect() {
+  return {.key = "ironfish",
+          .title = "Iron Fish Stratum",
+          .longest_silence = std::chrono::minutes(15),
+          .make = make_dialect<IronFish>,
+          .make_demo = make_ironfish_demo};
+}
+
+}  // namespace sluice

@@ -1,0 +1,63 @@
+#include <chrono>
+#include <span>
+
+#include "net/protocols/common/fields.h"
+#include "net/protocols/common/stratum.h"
+#include "net/protocols/karlsen/karlsen.h"
+
+namespace sluice {
+namespace {
+
+constexpr std::size_t header_words = 5;
+
+// Four numbers and the time, or all five in hex.
+Bytes read_header(const Json& params) {
+  if (params[1].string()) return read_hex(params[1], "a job's header", 8 * header_words);
+  Bytes header(8 * header_words);
+  for (std::size_t word = 0; word < header_words; ++word) {
+    const auto number = whole_number(word + 1 < header_words ? params[1][word] : params[2]);
+    if (!number) throw ProtocolError("a job's header is not four whole numbers and a time");
+    store_integer(std::span(header).subspan(8 * word, 8), *number, ByteOrder::little);
+  }
+  return header;
+}
+
+class Karlsen final : public StratumDialect {
+ public:
+  using StratumDialect::StratumDialect;
+
+ private:
+  Json subscription_params() const override { return Json::array({pool().agent(), "EthereumStratum/1.0.0"}); }
+  // Where others have the extranonce, it has a protocol's name.
+  void take_subscription(const Json& /*result*/) override {}
+
+  // Jobs come every second, and the chain takes in blocks that are a little late.
+  Job read_job(const Json& params) const override {
+    Job job{.algorithm = pool().algorithm,
+            .id = read_id(params[0], "a job's id"),
+            .input = read_header(params),
+            .target = Target::one_in(difficulty() * karlsen_hashes_per_difficulty),
+            .hashes_per_difficulty = karlsen_hashes_per_difficulty,
+            .nonce_space = nonces(),
+            .grace = 2};
+    job.input.resize(job.algorithm->max_input);
+    return job;
+  }
+
+  Json share_request(const Share& share) override {
+    return request("mining.submit",
+                   Json::array({login(), share.job->id, "0x" + to_hex(share.nonce_bytes())}));
+  }
+};
+
+}  // namespace
+
+DialectKind karlsen_dialect() {
+  return {.key = "karlsen",
+          .title = "Karlsen Stratum",
+          .longest_silence = std::chrono::minutes(2),
+          .make = make_dialect<Karlsen>,
+          .make_demo = make_karlsen_demo};
+}
+
+}  // namespace sluice
