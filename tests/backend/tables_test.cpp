@@ -97,6 +97,23 @@ TEST_F(Tables, TheNextIsBuiltAheadOnlyWhereThereIsRoomForTwo) {
   }
 }
 
+TEST_F(Tables, OneThatFailsAheadIsBuiltWhenItsBlockComes) {
+  bool is_faulty = false;
+  Holder holder(*this, [&](std::uint64_t height) {
+    TableSpec spec = spec_at(height);
+    if (is_faulty) spec.constants[0] += 1;
+    return spec;
+  });
+  holder.salt_at(1);
+  is_faulty = true;
+  holder.hold.build_ahead(2);
+  while (holder.hold.is_building()) stop.sleep(Seconds{0.001});
+  is_faulty = false;
+  EXPECT_EQ(holder.salt_at(2), 2U);
+  holder.hold.build_ahead(3);
+  EXPECT_EQ(count_in_log("building the dataset"), 3U);
+}
+
 TEST_F(Tables, AStopOrAJobThatNeedsAnotherInterruptsABuild) {
   JobPtr newest = std::make_shared<Job>(Job{.algorithm = &etchash, .height = 2});
   control.newest_job = [&] { return newest; };

@@ -15,13 +15,16 @@
 namespace sluice::opencl {
 namespace {
 
-TableSpec autolykos_table(const Algorithm& algorithm, const Plan& plan, std::uint64_t height) {
+TableSpec autolykos_table(const Device& device, const Algorithm& algorithm, const Plan& plan,
+                          std::uint64_t height) {
   return {.key = fmt::format("{} {}", algorithm.name, height),
           .rows = autolykos2::rows_at(algorithm, height),
           .row_bytes = sizeof(Hash),
           .source = plan.source("autolykos2/build.cl"),
           .worksize = plan.worksize,
           .constants = {static_cast<cl_uint>(height)},
+          // A warp for each of a compute unit's four schedulers takes the turns that the search leaves.
+          .background_items = (device.is_gpu ? 128 : 1) * device.compute_units,
           .expected_row = [height](std::uint32_t index, const ethash::LightCache*) {
             const Hash row = autolykos2::row(index, height);
             return Bytes(row.rbegin(), row.rend());
@@ -37,7 +40,9 @@ class AutolykosPipeline final : public Pipeline {
         plan_(inputs.plan),
         results_(inputs.results),
         has_table_(plan_.kernel->name != "tableless"),
-        table_(inputs, [this](std::uint64_t height) { return autolykos_table(algorithm_, plan_, height); }) {
+        table_(inputs, [this](std::uint64_t height) {
+          return autolykos_table(gpu_.device(), algorithm_, plan_, height);
+        }) {
     move_to(inputs.height);
   }
 

@@ -29,7 +29,12 @@ void TableHold::start(std::uint64_t height) {
   job_seen_.reset();
   height_ = height;
   if (current_ && current_->spec().key == spec.key) return;
-  current_ = next_ && next_->spec().key == spec.key ? next_ : nullptr;
+  if (next_ && next_->has_failed()) {
+    // Most likely another program holds some of the memory.
+    gpu_.log().info("the next dataset could not be built beside this one, so each now waits for its block");
+    builds_ahead_ = false;
+  }
+  current_ = builds_ahead_ && next_ && next_->spec().key == spec.key ? next_ : nullptr;
   next_.reset();
   height_ahead_.reset();
   if (current_) return;
@@ -53,6 +58,7 @@ void TableHold::start(std::uint64_t height) {
 
 const std::vector<Buffer>& TableHold::parts_at(std::uint64_t height) {
   start(height);
+  current_->hurry();
   try {
     for (std::uint64_t seen = 0; current_->is_building(); check_in()) {
       const std::uint64_t progress = current_->progress();
@@ -66,10 +72,12 @@ const std::vector<Buffer>& TableHold::parts_at(std::uint64_t height) {
 }
 
 void TableHold::build_ahead(std::uint64_t height) {
-  if (next_ || height > algorithm_.max_height) return;
+  if (next_ || !builds_ahead_ || height > algorithm_.max_height) return;
   TableSpec spec = spec_at_(height);
   if (spec.key == wanted_key_ || TableShape(gpu_.device(), spec).parts > max_buffers) return;
-  next_ = store_->obtain(gpu_, order_for(std::move(spec)), false);
+  Table::Order order = order_for(std::move(spec));
+  order.is_ahead = true;
+  next_ = store_->obtain(gpu_, std::move(order), false);
 }
 
 void TableHold::prepare_ahead(std::uint64_t height) {

@@ -47,6 +47,7 @@ class TableHold {
   std::string program_options_;
   std::shared_ptr<const Program> program_;
 
+  bool builds_ahead_ = true;
   std::string wanted_key_;
   JobPtr job_seen_;
   std::optional<std::uint64_t> height_, height_ahead_;

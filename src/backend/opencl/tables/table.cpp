@@ -35,6 +35,12 @@ bool Table::is_building() const {
   return std::shared_future(built_).wait_for(std::chrono::seconds{0}) != std::future_status::ready;
 }
 
+bool Table::has_failed() const try {
+  return !is_building() && parts().empty();
+} catch (const std::exception&) {
+  return true;
+}
+
 const std::vector<Buffer>& Table::parts() const {
   std::shared_future(built_).get();
   return parts_;
@@ -75,16 +81,21 @@ void Table::fill(const ethash::LightCache* cache) {
     const std::uint32_t base = first - first % part_rows,
                         part_end = base + std::min(part_rows, spec.rows - base);
     if (first == base) parts_.push_back(gpu_.allocate(std::uint64_t{part_end - base} * spec.row_bytes));
+    const bool in_background = spec.background_items > 0 && !is_awaited_;
+    // There its time includes the wait for a launch of the search to end.
+    pacer.set_launch_time(order_.launch_time * (in_background ? 2 : 1));
     end = static_cast<std::uint32_t>(
         std::min<std::uint64_t>(first + pacer.hashes_for(spec.worksize), part_end));
+    std::size_t items = std::size_t{end - first} * spec.lanes;
+    if (in_background) items = std::min<std::size_t>(items, spec.background_items);
     const auto start = Clock::now();
-    const Pending launch =
-        gpu_.launch(kernel, std::size_t{end - first} * spec.lanes, parts_.back(), base, first, end);
+    const Pending launch = gpu_.launch(kernel, items, parts_.back(), base, first, end);
     // Even once it is cancelled, so that the memory is free when the table ends.
     while (!gpu_.is_done(launch)) std::this_thread::sleep_for(std::chrono::microseconds(500));
     pacer.record(end - first, 1, since(start));
     check_in(Seconds{0});
-    if (report.allows()) gpu_.log().info("the dataset is {:.0f}% built", 100.0 * end / spec.rows);
+    if (is_awaited_ && report.allows())
+      gpu_.log().info("the dataset is {:.0f}% built", 100.0 * end / spec.rows);
   }
 }
 

@@ -30,6 +30,9 @@ struct TableSpec {
   std::uint32_t worksize = 1;  // Rows in a work-group.
   std::uint32_t lanes = 1;     // Work-items for each row.
   std::array<cl_uint, 4> constants{};
+  // The most work-items of a build that nobody waits for, if the kernel can give each of them many rows. So
+  // few run beside a search that waits on memory, and cost it little.
+  std::uint32_t background_items = 0;
 
   // A row as it lies on the device, computed by the CPU to check a sample. Another thread calls it.
   std::function<Bytes(std::uint32_t row, const ethash::LightCache* cache)> expected_row;
@@ -60,6 +63,7 @@ class Table {
     Seconds launch_time;
     Seconds delay;                                         // Before the device draws full power for it.
     std::function<std::shared_ptr<void>()> steady_clocks;  // They last for as long as its result.
+    bool is_ahead = false;                                 // Nobody waits for it, until `hurry`.
   };
 
   Table(const GpuContext& gpu, Order order);
@@ -69,6 +73,8 @@ class Table {
 
   const TableSpec& spec() const { return order_.spec; }
   bool is_building() const;
+  bool has_failed() const;
+  void hurry() const { is_awaited_ = true; }
   // It counts up for as long as the build is alive.
   std::uint64_t progress() const { return progress_; }
   // Waits for the build, and throws what that threw: ClError or WrongAnswer.
@@ -86,6 +92,7 @@ class Table {
   std::vector<Buffer> parts_;
   Stop cancelled_;
   std::atomic<std::uint64_t> progress_{0};
+  mutable std::atomic<bool> is_awaited_{!order_.is_ahead};
   std::shared_future<void> built_;  // Last, since its end waits for the thread.
 };
 
