@@ -12,8 +12,10 @@ class Tuning : public testing::Test {
                         const KernelSettings& fixed = {}) {
     const KernelSettings automatic{
         .intensity = 1024, .worksize = 8, .strided_index = 0, .threads = 1, .kernel = "plain"};
+    const opencl::Device device;
     const TuningSearch search{
         .family = opencl::family_of(default_algorithm()),
+        .device = device,
         .fixed = fixed,
         .fit =
             [&](const KernelSettings& it) {

@@ -37,6 +37,7 @@ class Tuner {
     const double rate_to_replace = best ? best->rate : 0;
     const TuningSearch search{
         .family = opencl::family_of(algorithm_),
+        .device = device_,
         .fixed = wanted_,
         .fit = [this](const KernelSettings& it) { return fit(it); },
         .measure = [this](const KernelSettings& it,

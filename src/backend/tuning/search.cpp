@@ -30,7 +30,8 @@ Candidates neighbours(const KernelSettings& from, std::size_t axis, const Tuning
     case 0: {
       Candidates candidates;
       for (const opencl::KernelChoice& kernel : search.family.kernels) {
-        if (!fixed.kernel) candidates.emplace_back(from).kernel = kernel.name;
+        if (!fixed.kernel && (!kernel.suits || kernel.suits(search.device)))
+          candidates.emplace_back(from).kernel = kernel.name;
       }
       return candidates;
     }

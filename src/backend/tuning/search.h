@@ -14,6 +14,7 @@ struct Trial {
 
 struct TuningSearch {
   const opencl::Family& family;
+  const opencl::Device& device;
   KernelSettings fixed;  // By the user, and so not searched.
   // What a candidate comes to on the device. Nothing if it does not fit.
   std::function<std::optional<KernelSettings>(const KernelSettings&)> fit;

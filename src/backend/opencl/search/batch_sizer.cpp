@@ -12,13 +12,17 @@ constexpr Seconds longest_first_batch{8};
 constexpr double tolerable_loss = 0.3;
 constexpr double batches_in_a_job = 3;
 // What the start and the ragged end of a launch cost a fast card.
-constexpr Seconds launch_overhead{0.0004};
+constexpr Seconds launch_overhead{0.00025};
 constexpr Seconds shortest_launch{0.005};
 
 }  // namespace
 
 std::uint32_t BatchSizer::size() const {
-  return limits_.is_quick ? in_groups(static_cast<double>(pacer_.hashes_for(limits_.group))) : size_;
+  if (!limits_.is_quick) return size_;
+  const std::uint32_t hashes = in_groups(static_cast<double>(pacer_.hashes_for(limits_.group)));
+  // Groups that spread evenly over the compute units end together.
+  const std::uint64_t wave = std::uint64_t{limits_.group} * std::max(limits_.compute_units, 1U);
+  return hashes < 4 * wave ? hashes : static_cast<std::uint32_t>(hashes - hashes % wave);
 }
 
 void BatchSizer::time_batch(std::uint32_t hashes, Seconds time, Clock::time_point now) {

@@ -15,6 +15,7 @@ class BatchSizer {
   struct Limits {
     std::uint32_t most = 1;
     std::uint32_t group = 1;  // Sizes are whole groups. With `most` as the group, it only reports.
+    std::uint32_t compute_units = 1;
     bool is_quick = false;
     Seconds launch_time{0.1};
   };

@@ -22,6 +22,7 @@ Searcher::Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, 
       results_(*gpu_, family_of(algorithm).has_mix),
       sizer_({.most = plan.batch_size(),
               .group = plan.automatic_intensity ? plan.hashes_in_group() : plan.batch_size(),
+              .compute_units = gpu_->device().compute_units,
               .is_quick = plan.automatic_intensity && !plan.scratch,
               .launch_time = plan.launch_time}) {
   pipeline_ = family_of(algorithm).create({.gpu = *gpu_,
