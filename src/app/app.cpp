@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include <algorithm>
-#include "app/mining/layout.h"
+#include "app/layout.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/mining/tally.h"
+#include "app/books/tally.h"
 
 namespace sluice {
 namespace {

@@ -21,7 +21,7 @@ class LostContext(PoolTest):
     def test_if_it_stays_the_device_is_retired(self):
         miner = self.mine(self.start_pool(), *self.shim(lose_after=1))
         self.assertEqual(miner.wait(), 3)
-        self.assertEqual(len(miner.matches(r"\(-14\)")), 4, miner.log)
+        self.assertEqual(len(miner.matches(r"error: .*\(-14\)")), 4, miner.log)
         self.assertIn("GPU 0: retired", miner.log)
 
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/mining/snapshot.h"
+#include "app/books/snapshot.h"
 #include "base/json.h"
 #include "settings/watching.h"
 

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "app/app.h"
-#include "app/mining/layout.h"
+#include "app/layout.h"
+#include "app/mining/night_watch.h"
 #include "app/mining/pool_group.h"
 #include "app/night/event_hook.h"
-#include "app/night/night_watch.h"
 #include "app/night/run_record.h"
 #include "backend/rig/rig.h"
 #include "net/io/loop.h"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/mining/snapshot.h"
+#include "app/books/snapshot.h"
 #include "backend/rig/job_board.h"
 #include "net/io/lifetime.h"
 #include "net/pool/client.h"

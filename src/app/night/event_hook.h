@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "app/night/journal.h"
+#include "app/books/journal.h"
 #include "base/log.h"
 
 namespace sluice {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "app/mining/snapshot.h"
+#include "app/books/snapshot.h"
 
 namespace sluice {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/mining/snapshot.h"
+#include "app/books/snapshot.h"
 #include "config/invocation.h"
 
 namespace sluice {

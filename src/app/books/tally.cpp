@@ -1,4 +1,4 @@
-#include "app/mining/tally.h"
+#include "app/books/tally.h"
 
 #include <algorithm>
 #include <cmath>

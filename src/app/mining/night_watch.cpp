@@ -1,4 +1,4 @@
-#include "app/night/night_watch.h"
+#include "app/mining/night_watch.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "app/mining/layout.h"
+#include "app/layout.h"
 
 #include <algorithm>
 #include <set>

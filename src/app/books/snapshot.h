@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/mining/tally.h"
-#include "app/night/journal.h"
+#include "app/books/journal.h"
+#include "app/books/tally.h"
 #include "backend/rig/card_status.h"
 #include "net/pool/client.h"
 

@@ -1,4 +1,4 @@
-#include "app/mining/snapshot.h"
+#include "app/books/snapshot.h"
 
 #include <algorithm>
 
