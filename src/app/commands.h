@@ -6,6 +6,8 @@
 namespace sluice {
 
 ExitStatus mine(const App& app);
+ExitStatus set_up(const App& app);
+ExitStatus list_coins(const App& app);
 ExitStatus demo(const App& app);
 ExitStatus show_status(const App& app);
 ExitStatus stop_miners(const App& app);

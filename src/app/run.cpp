@@ -7,6 +7,7 @@
 #include "net/pool/client.h"
 #include "platform/folders.h"
 #include "platform/process.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 namespace {
@@ -16,6 +17,10 @@ ExitStatus dispatch(const App& app) {
   switch (app.invocation.command) {
     case Command::mine:
       return mine(app);
+    case Command::setup:
+      return set_up(app);
+    case Command::coin_list:
+      return list_coins(app);
     case Command::demo:
       return demo(app);
     case Command::status:
@@ -40,6 +45,16 @@ ExitStatus dispatch(const App& app) {
   return ExitStatus::done;
 }
 
+// Someone who has only typed the program's name, or clicked on it, is offered the setup.
+Invocation read_or_offer_setup(const std::vector<std::string>& arguments) try {
+  return read_invocation(arguments);
+} catch (const NoPoolError& error) {
+  if (!arguments.empty() || !is_terminal(stdin) || !is_terminal(stdout)) throw;
+  Invocation setup = read_invocation({"setup"});
+  setup.offered_for = error.what();
+  return setup;
+}
+
 struct Logs {
   Log usual;
   Log fatal;  // For the error that ends the program.
@@ -51,7 +66,8 @@ Logs open_logs(const Invocation& invocation) {
   Logs logs{errors, errors};
   if (invocation.dry_run || invocation.command == Command::print_text) return logs;
   // A miner's log is its output. Every other command keeps stdout for its result.
-  if (invocation.command == Command::mine || invocation.command == Command::demo)
+  if (invocation.command == Command::mine || invocation.command == Command::demo ||
+      invocation.command == Command::setup)
     logs.usual = Log(console_sink(stdout, settings.colours, errors), settings.verbose);
   const auto add = [&](const Log::Sink& sink) { logs = {logs.usual.with(sink), logs.fatal.with(sink)}; };
   if (settings.syslog) add(syslog_sink());
@@ -78,7 +94,7 @@ ExitStatus run(const std::vector<std::string>& arguments) {
     return status;
   };
   try {
-    const Invocation invocation = read_invocation(arguments);
+    const Invocation invocation = read_or_offer_setup(arguments);
     const bool leaves =
         invocation.config.background && invocation.command == Command::mine && !invocation.dry_run;
     if (leaves) {

@@ -140,7 +140,11 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
 };
 
 Json Json::parse(std::string_view text, Syntax syntax) {
-  const std::string whole = syntax == Syntax::relaxed ? in_utf8(text) : std::string(text);
+  std::string whole = syntax == Syntax::relaxed ? in_utf8(text) : std::string(text);
+  // The parser ends a comment only at a line feed, and would pass over all that follows a lone return.
+  for (auto at = whole.find('\r'); at != std::string::npos; at = whole.find('\r', at + 1)) {
+    if (whole[at + 1] != '\n') whole[at] = '\n';
+  }
   // The parser would take a zero byte for the end of the text.
   if (const auto zero = whole.find('\0'); zero != std::string::npos)
     throw JsonError("a zero byte", whole, zero);

@@ -38,12 +38,11 @@ std::vector<std::string> with_values_spelled_out(const std::vector<std::string>&
       const std::string name(it.flag.long_name());
       return !it.flag.argument.empty() && (word == name || word == name + '=');
     });
-    const bool number_follows = i + 1 < arguments.size() && arguments[i + 1].find_first_of("0123456789") == 0;
     words.push_back(info == known.end() ? word : std::string(info->flag.long_name()));
     if (info == known.end()) continue;
     if (word.ends_with('=')) {
       words.emplace_back();
-    } else if (info->flag.argument.starts_with('[') && !number_follows) {
+    } else if (!info->flag.takes(i + 1 < arguments.size() ? arguments[i + 1] : "")) {
       words.emplace_back("true");
     }
   }

@@ -11,6 +11,7 @@
 #include "config/commands.h"
 #include "config/file.h"
 #include "config/foreign/flags.h"
+#include "config/foreign/start_line.h"
 #include "config/formats.h"
 #include "config/help.h"
 #include "config/merge.h"
@@ -21,6 +22,12 @@ namespace sluice {
 namespace {
 
 using namespace config;
+
+CommandLine read_line(const std::vector<std::string>& arguments, Remarks& remarks) {
+  if (auto line = read_rival_line(arguments, remarks)) return *line;
+  check_clashes(arguments);
+  return split_command_line(arguments);
+}
 
 void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   for (const FlagInfo& info : all_flags()) {
@@ -99,10 +106,14 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
 
 }  // namespace
 
+std::vector<std::string> without_own_name(std::vector<std::string> words) {
+  if (!words.empty() && !names_rival(words.front())) words.erase(words.begin());
+  return words;
+}
+
 Invocation read_invocation(const std::vector<std::string>& arguments) {
-  check_clashes(arguments);
-  CommandLine line = split_command_line(arguments);
   Remarks remarks;
+  CommandLine line = read_line(arguments, remarks);
   const Json from_flags = translate_flags(line, remarks);
   const bool help_word = !line.words.empty() && line.words.front() == "help";
   if (help_word) line.words.erase(line.words.begin());
@@ -119,6 +130,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   }
   Invocation invocation{.arguments = arguments, .command = command.command};
   if (command.reads_files) invocation.files = files_to_read(line);
+  if (line.has("--config")) invocation.file_to_write = files_to_read(line).back();
   read_flags(one_run_table(), line.flags, invocation);
   std::vector<Json> files;
   files.reserve(invocation.files.size());

@@ -37,7 +37,21 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
-enum class Command { mine, demo, status, stop, devices, doctor, self_test, bench, tune, hash, print_text };
+enum class Command {
+  mine,
+  setup,
+  coin_list,
+  demo,
+  status,
+  stop,
+  devices,
+  doctor,
+  self_test,
+  bench,
+  tune,
+  hash,
+  print_text
+};
 
 // Everything that one command line asks for.
 struct Invocation {
@@ -49,7 +63,9 @@ struct Invocation {
   std::vector<std::string> warnings;    // About the settings, for the log.
   std::vector<std::string> overridden;  // Keys of the files that flags win over: "retries (by --retries)".
 
-  std::string text;  // print_text: the help or the version.
+  std::string text;                                     // print_text: the help or the version.
+  std::filesystem::path file_to_write = "config.json";  // setup
+  std::optional<std::string> offered_for;  // setup: the error that it stands in for, if nobody asked for it.
   bool dry_run = false;
   std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
   bool json = false;                    // devices, bench
@@ -68,6 +84,9 @@ class NoPoolError : public UsageError {
  public:
   using UsageError::UsageError;
 };
+
+// Drops the program's name, unless a link or copy bears another miner's, which then says whose line it is.
+std::vector<std::string> without_own_name(std::vector<std::string> words);
 
 // Reads the arguments, less the program's name, and the config files. Throws UsageError.
 Invocation read_invocation(const std::vector<std::string>& arguments);

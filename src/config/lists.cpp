@@ -95,6 +95,10 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
     const auto* const setting = row_of(gpu_table(), flag);
     if (!setting) continue;
     const Json& value = flag.value;
+    // Another miner's list comes as an object, whose keys are the cards.
+    for (const auto& [card, item] : value.members())
+      setting->field.read(flag_entry(Device::read(item.with_text(card)), devices.entries), item);
+    if (value.is_object()) continue;
     const std::vector<std::string_view> items = split(value.scalar(), ',');
     if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
       if (value.scalar() != "_") setting->field.read(every_gpu, value);

@@ -7,6 +7,10 @@
 
 namespace sluice::config {
 
+bool Flag::takes(std::string_view next) const {
+  return argument.starts_with('[') ? next.find_first_of("0123456789") == 0 : !argument.empty();
+}
+
 bool Flag::suits(Command command) const {
   return commands.empty() || std::ranges::count(commands, command) > 0;
 }

@@ -22,6 +22,7 @@ struct Flag {
   bool turns_off = false;         // Without an argument, it means false rather than true.
 
   std::string_view long_name() const { return names.substr(names.find("--")); }
+  bool takes(std::string_view next) const;  // Whether the word after it is its value.
   bool suits(Command command) const;
 };
 

@@ -38,6 +38,7 @@ Mistake mistake_in(std::string_view line, std::size_t offset, const JsonError& e
   if (trim(error.after()).empty()) return {offset, "the file ends too early; was it cut short?"};
   if (rest.starts_with('\'')) return {offset, "a single quote; use straight double quotes (\")"};
   if (rest.starts_with("\u00a0")) return {offset, "a no-break space; type a plain one"};
+  if (rest.starts_with('`')) return {offset, "a code fence from a web page or a chat; remove its line"};
   if (rest.starts_with('#')) return {offset, words + "; a comment begins with //"};
   if (rest.starts_with('\\')) return {offset, words + "; write each \\ as \\\\, or as /"};
   if (trim(rest).empty() && std::ranges::count(line, '"') % 2 == 1)

@@ -146,7 +146,7 @@ Field<Invocation> no_field() {
 // clang-format off
 const Table<Draft>& general_table() {
   static const Table<Draft> table{
-      {"algo", algorithm_of(&Draft::config), {"-a,--algo", "ALGO", "Algorithm, for a coin that is not listed"}},
+      {"algo", algorithm_of(&Draft::config), {"-a,--algo", "ALGO", "An algorithm, in place of a coin"}},
       {"coin", coin_of(&Draft::config), {"--coin", "COIN", "What to mine, such as RVN or ETC"}},
       {"pools", {read_pools, write_pools}},
       {"user-agent", field(Name{}, &Draft::user_agent), {"--user-agent", "TEXT", "What pools are told", {mine}}},
@@ -332,7 +332,7 @@ const Table<Invocation>& one_run_table() {
       {"", field(Duration{0.1, 3600}, &Invocation::job_time),
        {"--job-time", "S", "Mean seconds between jobs; bench then adds the rate that a pool would see", {bench, demo}}},
       {"", field(Switch{}, &Invocation::json),
-       {"--json", "", "Print the result as JSON", {status, devices, bench}}},
+       {"--json", "", "Print the result as JSON", {coin_list, status, devices, bench}}},
       {"", field(Switch{}, &Invocation::gpus_template),
        {"--template", "", "Print a \"gpus\" list with the automatic values", {devices}}},
       {"", field(Path{}, &Invocation::answers),
@@ -341,6 +341,7 @@ const Table<Invocation>& one_run_table() {
        {"--cpu", "", "Hash on the CPU, with no OpenCL", {hash}}},
       {"", no_field(),
        {"-c,--config", "FILE", "Read this file instead of config.json; may be repeated"}},
+      {"", no_field(), {"--as", "MINER", "Read the line as t-rex, rigel, lolminer or srbminer would"}},
       {"", no_field(), {"--ignore-imported-tuning", "", "Drop the intensities and the like of other miners"}},
       {"", field(Switch{}, &Invocation::dry_run),
        {"--dry-run", "", "Check the settings, print them as a config file, and exit"}},

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 namespace sluice {
 
@@ -19,6 +20,7 @@ struct Defaults {
   bool has_termux = false;  // Its programs read the battery and hold the wake lock.
   // The least wait before a card that has failed is tried again.
   std::chrono::seconds rest_after_reset{0};
+  std::string_view program_suffix;  // Of a program's file name.
 
   bool operator==(const Defaults&) const = default;
 };

@@ -99,6 +99,19 @@ void write_unbuffered(std::FILE* stream, std::string_view bytes) {
   native::write_all(number_of(stream), bytes, stream == stdout ? "to stdout" : "to stderr");
 }
 
+std::optional<std::string> read_typed_line() {
+  constexpr std::size_t longest = 4096;
+  std::string line;
+  for (char letter = 0; letter != '\n' && line.size() < longest; line += letter) {
+    uv_fs_t request{};
+    const uv_buf_t buffer = uv_buf_init(&letter, 1);
+    const int count = uv_fs_read(nullptr, &request, number_of(stdin), &buffer, 1, -1, nullptr);
+    uv_fs_req_cleanup(&request);
+    if (count <= 0) return std::nullopt;
+  }
+  return line.ends_with('\n') ? std::optional(line) : std::nullopt;
+}
+
 KeyReader::KeyReader(std::function<void(char)> on_key) {
   if (is_terminal(stdin)) reader_ = std::make_unique<Reader>(std::move(on_key));
 }

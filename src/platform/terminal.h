@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace sluice {
@@ -13,6 +15,9 @@ bool shows_colours(std::FILE* stream);
 // Past the stream's buffer and its lock, which a stalled write would keep from the process's exit. Throws
 // FileError.
 void write_unbuffered(std::FILE* stream, std::string_view bytes);
+
+// A line of stdin, read past the stream in the same way. Nothing at the input's end.
+std::optional<std::string> read_typed_line();
 
 // While it lives, it reports each key that is pressed in the terminal, unechoed and from a thread of its own.
 // The first report is '?', once the keys work. With no terminal, or in the background, it does nothing.

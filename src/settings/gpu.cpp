@@ -1,7 +1,6 @@
 #include "settings/gpu.h"
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include "base/errors.h"
 
@@ -20,9 +19,13 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
 }
 
 GpuEntry from_lists(const std::vector<GpuEntry>& entries, const DeviceIdentity& device) {
-  const auto found = std::ranges::find_if(
-      entries, [&](const GpuEntry& entry) { return entry.is_from_flags && device.is(entry.device); });
-  return found == entries.end() ? GpuEntry{} : *found;
+  GpuEntry merged;
+  for (const GpuEntry& entry : entries) {
+    if (!entry.is_from_flags || !device.is(entry.device)) continue;
+    merged.settings = merged.settings.over(entry.settings);
+    merged.card = merged.card.over(entry.card);
+  }
+  return merged;
 }
 
 // Those of the files, the strongest first.

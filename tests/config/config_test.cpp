@@ -232,7 +232,7 @@ TEST_F(ConfigTest, ReadsAFileAsNotepadAndPowerShellSaveIt) {
     write(bytes);
     EXPECT_EQ(pools("").at(0).user, "\u00e9\U0001f600");
   }
-  write("// caf\xe9\n{\"retries\": 3}");
+  write("// caf\xe9\r{\"retries\": 3}");
   EXPECT_EQ(run("bench").config.network.retries, 3U);
 }
 

@@ -28,6 +28,7 @@ struct Row {
 constexpr auto rows = std::to_array<Row>({
     // Many miners
     {"--pool", true, "--url"}, {"--wallet", true, "--user"}, {"--password", true, "--pass"},
+    {"--without-vendor", true, "vendor"},
     // XMRig and its forks
     {"--opencl", false, silent}, {"--cuda", false, silent}, {"--no-cpu", false, silent}, {"--sni", false, silent},
     {"--no-cache", false, "--opencl-no-cache"}, {"--api-port", true, "--http-port"},
@@ -120,6 +121,8 @@ class FlagTranslator {
     const Json value = Json(flag.value).from(name);
     if (row.becomes == "devices") {
       line_.words = {"devices"};
+    } else if (row.becomes == "vendor") {
+      to_.add_gpu(gpu_entry(value.with_text("all"), value).set("enabled", false));
     } else if (row.becomes == "index") {
       select(value);
     } else {

@@ -8,7 +8,9 @@ namespace sluice {
 
 // Windows resets a GPU that does not yield within 2 s, and stops the machine at the sixth reset in a minute.
 Defaults system_defaults() {
-  return {.longest_launch = std::chrono::milliseconds(500), .rest_after_reset = std::chrono::seconds(15)};
+  return {.longest_launch = std::chrono::milliseconds(500),
+          .rest_after_reset = std::chrono::seconds(15),
+          .program_suffix = ".exe"};
 }
 
 std::optional<std::uint64_t> available_memory() {

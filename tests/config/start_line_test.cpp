@@ -1,0 +1,156 @@
+// The start lines of T-Rex, Rigel, lolMiner and SRBMiner.
+#include "base/json.h"
+#include "config/fixture.h"
+#include "config/print.h"
+
+namespace sluice {
+namespace {
+
+class StartLine : public ConfigTest {
+ protected:
+  // A rig whose first card is AMD's, and whose others are NVIDIA's.
+  static DeviceIdentity card(std::size_t index) {
+    return {.index = index,
+            .platform_names = index == 0 ? "AMD" : "NVIDIA",
+            .nvidia_index = index == 0 ? std::nullopt : std::optional(index - 1)};
+  }
+
+  CardSettings care(const std::string& flags, std::size_t index) const {
+    return run(flags).config.devices.for_card(card(index), *v1);
+  }
+
+  static Json as_recorded(const CardSettings& it) {
+    const auto power = [&](bool is_percent) {
+      return it.power_limit && it.power_limit->is_percent == is_percent ? Json(it.power_limit->amount)
+                                                                        : Json();
+    };
+    return Json::object({{"power_limit_w", power(false)},
+                         {"power_limit_percent", power(true)},
+                         {"core_offset_mhz", it.core_offset},
+                         {"memory_offset_mhz", it.memory_offset},
+                         {"core_lock_mhz", it.core_clock},
+                         {"memory_lock_mhz", it.memory_clock},
+                         {"fan_percent", it.fan},
+                         {"fan_target_c", it.fan_target},
+                         {"pause_temp_c", it.pause_temp},
+                         {"resume_temp_c", it.resume_temp},
+                         {"memory_pause_temp_c", it.memory_pause_temp},
+                         {"memory_resume_temp_c", it.memory_resume_temp}});
+  }
+
+  static void expect_pools(const Config& config, const Json& sample) {
+    ASSERT_EQ(config.network.pools.size(), sample["pools"].items().size());
+    for (std::size_t i = 0; i < config.network.pools.size(); ++i) {
+      const PoolSettings& pool = config.network.pools[i];
+      Json ours = Json::object({{"url", pool.address.text()},
+                                {"tls", pool.tls.is_on()},
+                                {"user", pool.user},
+                                {"pass", pool.password},
+                                {"worker", pool.worker_id}});
+      if (pool.dialect) ours.add("dialect", pool.dialect);
+      EXPECT_EQ(ours.text(), sample["pools"][i].text());
+      EXPECT_EQ(pool.algorithm->name, sample["algo"].scalar());
+    }
+  }
+
+  static void expect_cards(const Config& config, const Json& sample) {
+    const Json& named = sample["devices"];
+    const bool counts_nvidia = sample["miner"].scalar() == "T-Rex" || sample["miner"].scalar() == "Rigel";
+    std::vector<DeviceIdentity> cards;
+    for (const Json& address : named["pci"].items())
+      cards.push_back({.pci_address = "0000:" + address.scalar()});
+    const Json indexes = named.is_null() ? Json::array({0, 1, 2}) : named["indexes"];
+    for (const Json& index : indexes.items())
+      cards.push_back(card(index.unsigned_integer().value_or(0) + (counts_nvidia ? 1 : 0)));
+    EXPECT_EQ(config.devices.selected.size(), named.is_null() ? 0 : cards.size());
+    for (std::size_t position = 0; position < cards.size(); ++position) {
+      EXPECT_TRUE(named.is_null() || cards[position].is_among(config.devices.selected));
+      const Json ours =
+          as_recorded(config.devices.for_card(cards[position], *config.network.pools[0].algorithm));
+      for (const auto& [key, value] : ours.members()) {
+        const Json& theirs = sample["cards"][key];
+        EXPECT_EQ(value.text(), (theirs.is_array() ? theirs[position] : theirs).text()) << key << position;
+      }
+    }
+  }
+
+  const std::string pool = " -o a.example:1 -u A ";
+};
+
+TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
+  const Json samples = Json::parse(source_file("tests/configs/start-lines.json"))["cases"];
+  ASSERT_EQ(samples.items().size(), 10U);
+  for (const Json& sample : samples.items()) {
+    SCOPED_TRACE(sample["name"].scalar());
+    if (!find_algorithm(sample["algo"].scalar())) continue;
+    // Only the program's name tells that T-Rex's power limit is in percent.
+    std::vector<std::string> arguments;
+    if (sample["cards"].find("power_limit_percent")) arguments.push_back(sample["program"].scalar());
+    for (const Json& word : sample["args"].items()) arguments.push_back(word.scalar());
+    if (const Json* second = sample.find("second")) {
+      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\": a card mines one algorithm");
+      continue;
+    }
+    const Invocation invocation = read_invocation(arguments);
+    EXPECT_NE(join(invocation.notices).find(sample["miner"].scalar().substr(0, 5)), std::string::npos);
+    write(to_json(invocation.config), "converted.json");
+    for (const Config& config : {invocation.config, run("-c converted.json").config}) {
+      expect_pools(config, sample);
+      expect_cards(config, sample);
+      EXPECT_EQ((config.http.enabled ? Json(config.http.port) : Json()).text(), sample["api_port"].text());
+      EXPECT_EQ(Json(config.log.file).text(), sample["log_file"].text());
+    }
+  }
+}
+
+TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
+  for (const std::string flags :
+       {"-w 64 -d 0 -i 8080", "-p b.example:2", "--tls --fan 70 --devices 1", "-l a.log -B"})
+    EXPECT_EQ(said(pool + flags).find("read as"), std::string::npos) << flags;
+  write(R"({"pools": [{"url": "a.example"}]})");
+  EXPECT_EQ(pools("-c config.json -u A -p b.example:2")[0].password, "b.example:2");
+  EXPECT_EQ(pools("--pool b.example --wallet B --password p")[0].password, "p");
+}
+
+TEST_F(StartLine, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
+  expect_said(pool + "-w rig --pl 150", "a line of T-Rex or Rigel");
+  expect_refusal(pool + "-w rig --cclock 100,0", "add --as t-rex or rigel");
+  EXPECT_EQ(care(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
+  EXPECT_EQ(care(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
+  EXPECT_EQ(without_own_name({"/opt/rigel", "-V"}).size(), 2U);
+  EXPECT_EQ(without_own_name({"/opt/rigel/sluice", "-V"}).size(), 1U);
+  expect_refusal(pool + "--as gminer", "--as: expected t-rex or rigel or lolminer or srbminer");
+}
+
+TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherCard) {
+  EXPECT_EQ(care(pool + "--mclock 1100 --temperature-limit 80", 0), CardSettings{.pause_temp = 80});
+  EXPECT_EQ(care(pool + "--fan-control t:[65;_][_;_-_]", 1).fan_target, 65U);
+  EXPECT_EQ(care(pool + "--temp-limit _,tm[90-100]", 2),
+            (CardSettings{.memory_pause_temp = 100, .memory_resume_temp = 90}));
+  const std::string lol = "-p a.example:1 -u A ";
+  EXPECT_EQ(care(lol + "--tstop 100 --tmode memory", 0), CardSettings{.memory_pause_temp = 100});
+  EXPECT_EQ(care(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
+  EXPECT_FALSE(run(pool + "--disable-gpu-amd").config.devices.is_enabled(card(0), *v1));
+  expect_refusal(lol + "--tstop 100 --tmode junction", "--tmode: expected edge or memory");
+  expect_refusal(pool + "--fan tm:90", "--memory-pause-temp");
+  expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
+  expect_refusal(pool + "--pl 5000", "--pl: expected watts");
+  expect_refusal(pool + "--pl 150 --temperature-ceiling 70", "nothing for \"--temperature-ceiling\"");
+  expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a card mines one algorithm");
+  expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
+                 "\"etchash\" is a second algorithm");
+  expect_said(pool + "--lock-cv 800", "do not protect your cards: --lock-cv");
+}
+
+TEST_F(StartLine, EachPoolGetsItsOwnLogin) {
+  auto list = pools("--pool a.example:1,b.example:2 --wallet A,B --password c=1,d=2!e --worker w");
+  EXPECT_EQ(join({list.at(0).password, list.at(1).password, list[1].user, list[1].worker_id.value_or("")}),
+            "c=1,d=2, e, B, w");
+  list = pools("-o a.example:1 -u A -p secret -o b.example:2 -u B -w rig --no-strict-ssl");
+  EXPECT_EQ(join({list.at(0).worker_id.value_or(""), list[0].password, list.at(1).password}),
+            "rig, secret, x");
+  EXPECT_FALSE(list[0].tls.verify);
+}
+
+}  // namespace
+}  // namespace sluice

@@ -1,0 +1,66 @@
+"""What a new user meets: the coins, the setup, and the start line of their old miner."""
+import json
+
+from pool_test import PoolTest
+from pools.bitcoin import BitcoinPool
+from terminal import Terminal
+
+ADDRESS = "1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa"
+
+
+class FirstSteps(PoolTest):
+    def test_coins_says_what_fits(self):
+        self.steer_pocl(POCL_MEMORY_LIMIT="1")
+        coins = {coin["ticker"]: coin for coin in json.loads(self.run_sluice("coins", "--json").stdout)}
+        self.assertEqual((coins["RVN"]["devices"], coins["MINTME"]["devices"]), ([], [0]))
+        self.assertAlmostEqual(coins["RVN"]["memory"] / 2**30, 5.9, delta=0.15)
+        self.use_icds()
+        self.assertRegex(self.run_sluice("coins").stdout, r"ETC +Ethereum Classic +etchash +4\.\d+ GiB +none")
+
+    def test_from_an_empty_folder_to_a_share(self):
+        pool = self.start_pool(kind=BitcoinPool)
+        terminal = Terminal(self)
+        terminal.answer("Set one up now", "\n")
+        terminal.answer(r"(?s)Bitcoin.*Coin: ", "gold\n")
+        terminal.answer("Coin: ", "btc\n")
+        terminal.answer("Pool", ADDRESS + "\n")
+        terminal.answer(r"(?s)looks like a wallet.*Pool", "127.0.0.1:1\n")
+        terminal.answer("BTC wallet", ADDRESS[:-1] + "b\n")
+        terminal.answer(r"(?s)a character is wrong.*anyway", "\n")
+        terminal.answer("BTC wallet", f"\u00a0{ADDRESS}\n")
+        terminal.answer("A name", "shed\n")
+        terminal.answer("gave no work", "y\n")
+        terminal.answer(r"Coin \[BTC\]", f"\n{pool.url}\n\nshed\n")
+        terminal.answer("Start mining", "\n")
+        terminal.wait_for(r"coin BTC \(Bitcoin\).*worker shed")
+        self.earn(pool)
+        terminal.answer("accepted", "\x03")
+        self.assertEqual(terminal.wait(), 0)
+        written = (self.folder / "config.json").read_text()
+        self.assertEqual(json.loads(written.split("\n", 1)[1]),
+                         {"pools": [{"coin": "BTC", "url": pool.url, "user": ADDRESS, "worker-id": "shed"}]})
+
+        terminal = Terminal(self, "setup")
+        terminal.answer("Replace it", "\n")
+        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual((self.folder / "config.json").read_text(), written)
+
+    def test_an_interrupted_setup_leaves_nothing(self):
+        for key, status in ("\x03", 0), ("\x04", 1):
+            terminal = Terminal(self, "setup")
+            terminal.answer("Coin: ", "btc\n")
+            terminal.answer("Pool", key)
+            self.assertEqual(terminal.wait(), status)
+            self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_line_of_each_rival_earns_shares(self):
+        for miner, line in (("T-Rex", "-a sha256d -o stratum+tcp://{} -u {} -p x -w rig -i 22 -d 0"),
+                            ("Rigel", "--algorithm sha256d -o {} -u {} -w rig --no-tui"),
+                            ("lolMiner", "--algo SHA256D -p {} -u {} --worker rig --tls off"),
+                            ("SRBMiner", "-a sha256d --pool {} --wallet {} --worker rig --gpu-id 0")):
+            pool = self.start_pool(kind=BitcoinPool)
+            result = self.run_sluice(*line.format(pool.url, ADDRESS).split(), "--shares", 1)
+            self.assertIn(f"read as a line of {miner}\n", result.stdout)
+            self.assertEqual(pool.requests("mining.authorize")[0]["params"][0], ADDRESS + ".rig")
+            self.assertTrue(pool.accepted())
+            self.assertEqual(pool.faulty(), [])
