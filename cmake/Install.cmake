@@ -13,6 +13,7 @@ if(NOT ANDROID AND NOT WIN32)
   install(FILES ${PROJECT_BINARY_DIR}/sluice.service DESTINATION lib/systemd/system)
 endif()
 configure_file(packaging/hiveos/h-manifest.conf h-manifest.conf @ONLY)
+configure_file(packaging/mmpos/mmp-external.conf mmp-external.conf @ONLY)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

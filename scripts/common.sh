@@ -36,8 +36,8 @@ packages_for() {
         mesa-opencl-icd rocm-device-libs stunnel4 microsocks openssl=openssl curl=curl jq=jq \
         python3-websockets
       ;;
-    # Large, and Prometheus starts a service. Without them, two tests are skipped.
-    judges) echo prometheus=promtool chromium=chromium ;;
+    # Large, and Prometheus starts a service. Without them, their tests are skipped.
+    judges) echo prometheus=promtool chromium=chromium xvfb xdotool dbus-daemon python3-dbus python3-gi ;;
     package) echo dpkg-dev file=file patchelf=patchelf ;;
     libc++) echo clang-16 libc++-16-dev libc++abi-16-dev ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user python3=python3 ;;

@@ -13,7 +13,8 @@ rm -rf "$out"
 mkdir -p "$folder/lib" "$folder/licences"
 cpack --config "$root/build/CPackConfig.cmake" -B "$out" >&2
 
-cp -r "$root"/{README.md,LICENSE,config.json,docs} "$root"/packaging/hiveos/*.sh "$root/build/h-manifest.conf" "$folder"
+cp -r "$root"/{README.md,LICENSE,config.json,docs} "$root"/packaging/{hiveos,mmpos}/*.sh \
+  "$root"/build/{h-manifest,mmp-external}.conf "$folder"
 strip -o "$folder/sluice" "$root/build/sluice"
 # The C and C++ libraries stay the system's, since a GPU's driver may need newer ones than these.
 for library in $(ldd "$folder/sluice" | awk '/=>/ && !/lib(c|m|resolv|dl|pthread|stdc\+\+|gcc_s)\.so/ { print $3 }'); do

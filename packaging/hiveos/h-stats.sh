@@ -1,16 +1,13 @@
 #!/usr/bin/env bash
-# HiveOS's agent sources this, and reads khs and stats.
-# shellcheck disable=SC2034
-# shellcheck source=/dev/null
-[[ -n ${SLUICE_API_PORT:-} ]] || source "$(dirname "${BASH_SOURCE[0]}")/h-manifest.conf"
+# HiveOS's agent sources this, and reads khs and stats. It shows one total, which is the first group's.
+# shellcheck disable=SC2034 source=/dev/null
+source "$(dirname "${BASH_SOURCE[0]}")/api.sh"
 
-stats=$(curl -sf --fail-early --noproxy '*' -m 5 "http://127.0.0.1:$SLUICE_API_PORT/2/{summary,backends}" | jq -cs '
-  def hex: explode | reduce .[] as $digit (0; . * 16 + $digit - (if $digit > 57 then 87 else 48 end));
-  .[0] as $summary | (.[1][0].threads // []) as $gpus | {
-    hs: [$gpus[] | .hashrate[0] // 0], hs_units: "hs",
-    temp: [$gpus[] | .health.temperature], fan: [$gpus[] | .health.fan],
-    bus_numbers: [$gpus[] | .bus_id | if . then .[0:2] | hex else null end],
-    uptime: $summary.uptime, ar: [$summary.connection.accepted, $summary.connection.rejected],
-    algo: $summary.algo, ver: $summary.version
-  }')
-khs=$(jq '(.hs | add // 0) / 1000' <<<"$stats")
+stats=$(sluice_stats '{
+  hs: [.cards[].rate], hs_units: "hs", total_khs: ((.hashrate.total[0] // 0) / 1000),
+  temp: [.cards[].health.temperature], mtemp: [.cards[].health.mem_temperature], fan: [.cards[].health.fan],
+  power: [.cards[].health.power], bus_numbers: [.cards[].bus],
+  ar: [([.groups[].connection.accepted] | add), ([.groups[].connection.rejected] | add)],
+  uptime, algo, ver: .version
+}') || stats=null
+khs=$(jq '.total_khs // 0' <<<"$stats")

@@ -1,14 +1,20 @@
 """A made-up machine: its /proc, /sys and /vendor, and its programs."""
+import json
 import os
 
 from pool_test import PoolTest
+from pools.bitcoin import BitcoinPool
 
 
 class MachineTest(PoolTest):
     def setUp(self):
         super().setUp()
         self.steer_pocl(SLUICE_SYSROOT=str(self.folder), PATH=f"{self.folder}/bin:{self.env['PATH']}")
-        self.write("config.json", {"sensor-time": 0.05, "print-time": 0.2, "verbose": True})
+        self.configure()
+
+    def configure(self, **keys):
+        self.replace("config.json", json.dumps({"sensor-time": 0.05, "print-time": 0.2, "verbose": True,
+                                                **keys}))
 
     def be_android(self):
         self.env["ANDROID_ROOT"] = "/system"
@@ -21,3 +27,13 @@ class MachineTest(PoolTest):
 
     def install(self, program, script):
         self.write(f"bin/{program}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+class CheapMachineTest(MachineTest):
+    """For tests to which the algorithm is nothing."""
+
+    def start_pool(self, job=None, kind=BitcoinPool):
+        return super().start_pool(job, kind)
+
+    def mine(self, pool, *flags):
+        return super().mine(pool, "-a", "sha256d", *flags)

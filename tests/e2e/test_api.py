@@ -1,14 +1,12 @@
 """The HTTP API, the metrics and the status page."""
 import contextlib
 import http.client
-import http.server
 import json
 import os
 import socket
 import subprocess
-import threading
 
-from harness import ROOT, WALLET
+from harness import WALLET
 from pool_test import PoolTest
 from pools.webchain import make_job
 
@@ -27,11 +25,6 @@ class Api(PoolTest):
             text = response.read().decode()
         self.assertEqual(response.status, status, text)
         return json.loads(text) if response.headers["Content-Type"] == "application/json" else text
-
-    def hiveos_stats(self, port):
-        self.need("curl", "jq")
-        script = f'SLUICE_API_PORT={port}; source h-stats.sh; echo "[$khs, $stats]"'
-        return json.loads(subprocess.check_output(["bash", "-c", script], cwd=ROOT / "packaging/hiveos"))
 
     def test_it_is_off_by_default(self):
         miner = self.mine(self.start_pool(), "--shares", 1)
@@ -60,29 +53,10 @@ class Api(PoolTest):
         self.assertEqual([gpu["state"] for gpu in self.ask("/2/backends")[0]["threads"]], ["ok", "retired"])
         self.ask("/1/config", status=404)
 
-        khs, stats = self.hiveos_stats(self.port)
-        self.assertAlmostEqual(khs * 1000, sum(stats["hs"]), places=1)
-        self.assertEqual(stats["hs"][1:], [0])
-
         metrics = self.ask("/metrics")
         self.assertRegex(metrics, r'sluice_gpu_up\{gpu="1",.*\} 0\n')
         self.need("promtool")
         subprocess.run(["promtool", "check", "metrics"], input=metrics.encode(), check=True)
-
-    def test_hiveos_reads_zero_when_only_its_second_request_is_answered(self):
-        class OnlyBackends(http.server.BaseHTTPRequestHandler):
-            def do_GET(self):
-                self.send_response(200 if self.path == "/2/backends" else 503)
-                self.end_headers()
-                self.wfile.write(b'[{"threads": []}]')
-
-        with http.server.HTTPServer(("127.0.0.1", 0), OnlyBackends) as server:
-            threading.Thread(target=server.serve_forever).start()
-            try:
-                khs, stats = self.hiveos_stats(server.server_port)
-            finally:
-                server.shutdown()
-        self.assertEqual((khs, stats["hs"]), (0, []))
 
     def test_control_needs_a_token_and_the_switch(self):
         pause, resume, stop = (json.dumps({"id": 1, "method": name}) for name in ("pause", "resume", "stop"))

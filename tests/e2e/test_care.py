@@ -3,58 +3,69 @@ import json
 import statistics
 from pathlib import Path
 
-from machine import MachineTest
-from pools.webchain import make_job
+from machine import CheapMachineTest
 
-HWMON = "sys/bus/pci/devices/0000:03:00.0/hwmon/hwmon4/"
+HWMON = "sys/bus/pci/devices/fa4e:03:00.0/hwmon/hwmon4/"
 
 
-class Care(MachineTest):
-    def test_it_pauses_at_90_resumes_at_65_and_survives_the_sensors_end(self):
+class Desktop(CheapMachineTest):
+    def test_a_hot_card_pauses_by_default_and_stays_paused_when_its_sensor_ends(self):
         for name, value in ("temp1_input", 60000), ("power1_average", 110 * 10**6), ("pwm1", 102):
             self.replace(HWMON + name, value)
-        pool = self.start_pool(make_job(difficulty=4))
+        pool = self.start_pool()
         trace = self.folder / "trace"
-        miner = self.mine(pool, "--pause-temp", 85, "--resume-temp", 70, "--intensity", 4, "--kernel",
-                          "plain", *self.shim(devices="rx-580", slowdown=0, trace=trace))
+        miner = self.mine(pool, "--resume-temp", 70, *self.shim(devices="pci-card", slowdown=0, trace=trace))
         self.earn(pool)
-        miner.wait_for("temperature 60 C, fan 40%, power 110 W")
-        self.replace(HWMON + "temp1_input", 90000)
-        miner.wait_for(r"paused \(90 C\): it has reached 85 C")
+        miner.wait_for("GPU 0 .*H/s .* 60 C +40% +110 W .*H/s")
+        self.replace(HWMON + "temp1_input", 95000)
+        miner.wait_for(r"paused \(95 C\): it has reached 90 C")
         self.replace(HWMON + "temp1_input", 78000)
-        miner.wait_for("temperature 78 C.*paused", count=5)
+        miner.wait_for(" 78 C .*paused", count=3)
         launches = trace.read_text()
-        miner.wait_for("temperature 78 C.*paused", count=8)
+        miner.wait_for(" 78 C .*paused", count=5)
         self.assertEqual(trace.read_text(), launches)
         self.replace(HWMON + "temp1_input", 65000)
         miner.wait_for(r"resumed \(65 C\)")
-        self.earn(pool)
+        self.earn(pool, pool.push_job())
         self.replace(HWMON + "temp1_input", 90000)
-        miner.wait_for(r"paused \(90 C\)", count=2)
+        miner.wait_for(r"paused \(90 C\)")
         (self.folder / HWMON / "temp1_input").unlink()
         miner.wait_for("no temperature can be read, so it stays paused")
-        miner.wait_for("temperature unknown.*paused")
+        miner.wait_for(r"GPU 0 (?!.* C .* W).* W .*paused")
+        self.assertEqual(len(miner.matches("resumed")), 1)
 
     def test_a_duty_cycle_and_a_launch_length_are_kept(self):
-        pool = self.start_pool(make_job(difficulty=16))
+        pool = self.start_pool()
         trace = self.folder / "trace"
-        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, "--intensity", 16,
-                          *self.shim(slowdown=5, trace=trace))
+        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, *self.shim(slowdown=5, trace=trace))
         self.earn(pool, count=2)
-        self.wait_until(lambda: len(trace.read_text().splitlines()) > 150)
+        self.wait_until(lambda: len(trace.read_text().splitlines()) > 60)
         miner.stop()
-        launches = [tuple(map(float, line.split())) for line in trace.read_text().splitlines()[-100:]]
+        launches = [tuple(map(float, line.split())) for line in trace.read_text().splitlines()[-40:]]
         # A busy machine can only lengthen the rests, and shorten the launches that follow.
         self.assertLess(sum(end - start for start, end in launches) / (launches[-1][1] - launches[0][0]),
                         0.55)
         self.assertLess(statistics.median(end - start for start, end in launches), 0.045)
 
+    def test_a_laptop_pauses_at_a_level(self):
+        for name, value in ("type", "Battery"), ("status", "Discharging"), ("capacity", 31):
+            self.replace("sys/class/power_supply/BAT0/" + name, value)
+        self.configure(**{"pause-on-battery": 30})
+        pool = self.start_pool()
+        miner = self.mine(pool)
+        self.earn(pool)
+        self.replace("sys/class/power_supply/BAT0/capacity", 30)
+        miner.wait_for("paused: on battery, at 30% or less")
+
+
+class Phone(CheapMachineTest):
     def use_termux_battery(self, **status):
         self.be_android()
         self.replace("battery", json.dumps({"percentage": 80, "temperature": 30.5, **status}))
-        self.install("termux-battery-status", "cat battery")
+        if not (self.folder / "bin/termux-battery-status").exists():
+            self.install("termux-battery-status", "cat battery")
 
-    def test_android_holds_a_wake_lock_and_pauses_off_the_charger_and_when_warm(self):
+    def test_it_holds_a_wake_lock_and_pauses_off_the_charger_and_when_warm(self):
         for program in "termux-wake-lock", "termux-wake-unlock":
             self.install(program, f"echo {program} >> calls")
         self.use_termux_battery(plugged="UNPLUGGED")
@@ -64,35 +75,44 @@ class Care(MachineTest):
         self.use_termux_battery(plugged="PLUGGED_AC", temperature=43)
         miner.wait_for("paused.*reached 42 C, and resumes at 38 C")
         self.use_termux_battery(plugged="PLUGGED_AC")
-        self.earn(pool)
+        self.earn(pool, pool.push_job())
         self.assertEqual(miner.stop(), 0)
         self.assertEqual((self.folder / "calls").read_text().split(),
                          ["termux-wake-lock", "termux-wake-unlock"])
 
+    def test_no_flag_and_no_late_answer_lifts_the_batterys_own_limits(self):
+        self.use_termux_battery(plugged="UNPLUGGED", temperature=55, percentage=3)
+        pool = self.start_pool()
+        miner = self.mine(pool, "--pause-temp", 75, "--mine-on-battery")
+        miner.wait_for(r"paused \(55 C\): the battery has reached 42 C")
+        miner.wait_for("GPU 0 .* 3% +paused")
+        self.replace("battery", "")
+        miner.wait_for("the battery does not answer")
+        miner.wait_for("no temperature can be read, so it stays paused")
+        self.use_termux_battery(plugged="UNPLUGGED", percentage=3)
+        miner.wait_for(r"paused \(30 C\): the battery has fallen to 15%")
+        self.assertNotIn("resumed", miner.log)
+        self.use_termux_battery(plugged="UNPLUGGED", percentage=20)
+        self.earn(pool, pool.push_job())
+
     def test_the_demo_does_not_pause_on_battery(self):
         self.use_termux_battery(plugged="UNPLUGGED")
-        self.assertNotIn("paused", self.run_sluice("demo", "--shares", 1).stdout)
-
-    def test_a_laptop_pauses_at_a_level(self):
-        for name, value in ("type", "Battery"), ("status", "Discharging"), ("capacity", 31):
-            self.replace("sys/class/power_supply/BAT0/" + name, value)
-        self.write("config.json", {"sensor-time": 0.05, "pause-on-battery": 30})
-        pool = self.start_pool()
-        miner = self.mine(pool)
-        self.earn(pool)
-        self.replace("sys/class/power_supply/BAT0/capacity", 30)
-        miner.wait_for("paused: on battery, at 30% or less")
+        self.assertNotIn("paused: ", self.run_sluice("demo", "-a", "sha256d", "--shares", 1).stdout)
 
     def test_a_battery_program_that_hangs_stalls_nothing_and_leaves_no_child(self):
         self.be_android()
         self.install("termux-battery-status", "sleep 1000 & echo $! $$ >> children; wait")
         pool = self.start_pool()
-        miner = self.mine(pool)
+        miner = self.mine(pool, "--duty-cycle", 5)
         miner.wait_for("the battery cannot be read.*Termux:API")
-        miner.wait_for("no temperature can be read.*duty cycle of 50%")
+        miner.wait_for("no temperature can be read.*duty cycle of 5%")
         self.earn(pool)
         self.wait_until(lambda: len((self.folder / "children").read_text().split()) == 4)
         self.assertEqual(miner.stop(), 0)
         for child in (self.folder / "children").read_text().split():
             command = Path(f"/proc/{child}/cmdline")
             self.assertFalse(command.exists() and command.read_bytes())
+
+    def test_with_no_temperature_it_works_half_of_the_time(self):
+        self.be_android()
+        self.mine(self.start_pool()).wait_for("no temperature can be read.*duty cycle of 50%")

@@ -2,7 +2,6 @@
 import re
 import shutil
 import subprocess
-import time
 import unittest
 from pathlib import Path
 
@@ -22,7 +21,7 @@ class Drivers(MachineTest):
 
     def test_mining_goes_on_to_a_vendors_library(self):
         self.hide_driver_at("egl/libGLES_mali.so")
-        log = self.run_sluice("demo", "--shares", 1, "--intensity", 2, "--opencl-no-cache").stdout
+        log = self.run_sluice("demo", "-a", "sha256d", "--shares", 1, "--opencl-no-cache").stdout
         self.assertRegex(log, "OpenCL comes from .*/vendor/lib64/egl/libGLES_mali.so")
 
     def test_the_pixel_route(self):
@@ -59,27 +58,32 @@ class Drivers(MachineTest):
 class Mining(MachineTest):
     def test_batches_stay_well_below_the_free_memory(self):
         self.write("proc/meminfo", "MemTotal: 8000000 kB\nMemAvailable: 614400 kB\n")
-        log = self.run_sluice("self-test", "-a", "lyra2v2-webchain", *self.shim(devices="mali-g52")).stderr
+        log = self.run_sluice("self-test", "-a", "lyra2v2-webchain",
+                              *self.shim(devices="mali-g52", dump=self.folder), status=3).stderr
         self.assertRegex(log, "held to 32: .* 600 MiB is free(?s:.*) 192 MiB")
 
     @unittest.skipIf(SANITIZED, "the kernels take the time, and other tests run the same host code")
     def test_the_demo_passes(self):
-        for phone in "mali-g52", "adreno-650":
-            for algo in "lyra2v2-webchain", "cn/upx2", "cn/2", "sha256d":
-                with self.subTest(phone=phone, algo=algo):
-                    log = self.run_sluice("demo", "-a", algo, "--shares", 2, *self.shim(devices=phone)).stdout
-                    self.assertNotIn("trying", log)
+        """long_phones.py has every family."""
+        for phone, algo in ("mali-g52", "cn/upx2"), ("adreno-650", "sha256d"):
+            log = self.run_sluice("demo", "-a", algo, "--shares", 1, *self.shim(devices=phone)).stdout
+            self.assertNotIn("trying", log)
 
-    def test_a_slow_phone_earns_with_a_new_job_every_5_seconds(self):
+    def test_a_slow_phone_earns_although_jobs_come_faster_than_its_first_batches_end(self):
         pool = self.start_pool(make_job(difficulty=4))
-        miner = self.mine(pool, *self.shim(devices="mali-g52", slowdown=12))
+        trace = self.write("trace", "")
+        miner = self.mine(pool, *self.shim(devices="mali-g52", slowdown=2, trace=trace))
         miner.wait_for("passed its self-test")
-        for _ in range(20):
-            pool.push_job(make_job(difficulty=4))
-            time.sleep(5)
-            if len({submit.job_id for submit in pool.accepted()}) >= 2:
-                break
-        else:
-            self.fail(miner.log)
+        launches_at_last_job = 0
+
+        def has_earned_on_two_jobs():
+            # Jobs go by the phone's launches, so a busy machine changes nothing.
+            nonlocal launches_at_last_job
+            if (launches := trace.read_text().count("\n")) >= launches_at_last_job + 12:
+                launches_at_last_job = launches
+                pool.push_job(make_job(difficulty=4))
+            return len({submit.job_id for submit in pool.accepted()}) >= 2
+
+        self.wait_until(has_earned_on_two_jobs)
         self.assertIn("intensity drops to", miner.log)
         self.assertEqual(pool.faulty(), [])

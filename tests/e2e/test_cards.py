@@ -1,0 +1,83 @@
+"""Card control in the whole program, against the stand-in for NVML. tests/hardware has each generation."""
+import json
+import signal
+
+from harness import BUILD, ROOT
+from machine import CheapMachineTest
+
+CARD = "nvml/fa4e:03:00.0/"
+GEFORCE = json.loads((ROOT / "tests/cards/geforce.json").read_text())
+FLAGS = ("--power-limit", "75%", "--core-clock", 1400, "--memory-offset", 2000, "--fan", 70)
+SET = {"limit": 240000, "core_lock": 1400, "memory_offset": 2000, "fan0": 70, "fan1": 70}
+
+
+class Control(CheapMachineTest):
+    def setUp(self):
+        super().setUp()
+        self.assertTrue((BUILD / "tests/cards/libnvidia-ml.so.1").exists())
+        self.env["LD_LIBRARY_PATH"] = str(BUILD / "tests/cards")
+        self.card = self.shim(devices="pci-card")
+        for name, value in GEFORCE.items():
+            self.replace(CARD + name, value)
+        self.pool = self.start_pool()
+
+    def changes(self):
+        now = {name: int((self.folder / CARD / name).read_text()) for name in GEFORCE}
+        return {name: value for name, value in now.items() if value != GEFORCE[name]}
+
+    def start_set(self, *flags):
+        miner = self.mine(self.pool, *FLAGS, *self.card, *flags)
+        self.wait_until(lambda: self.changes() == SET, "the card to be set")
+        return miner
+
+    def test_each_signal_restores_the_card_and_after_a_kill_the_next_start_does(self):
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            miner = self.start_set()
+            miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W .*slowed: power limit")
+            self.assertEqual(miner.stop(number), 0)
+            self.assertEqual(self.changes(), {})
+        self.start_set().stop(signal.SIGKILL)
+        self.assertEqual(self.changes(), SET)
+        self.mine(self.pool, *self.card).wait_for("an earlier run had left it set")
+        self.assertEqual(self.changes(), {})
+
+    def test_a_forced_exit_past_a_hung_driver_restores_the_card(self):
+        self.shim(build_delay=1000)
+        miner = self.mine(self.pool, *FLAGS, *self.card)
+        miner.wait_for("core_clock: set to")
+        self.assertEqual(self.changes().keys(), SET.keys() - {"memory_offset"})
+        miner.stop()
+        self.assertEqual(self.changes(), {})
+
+    def test_offsets_wait_for_the_dataset(self):
+        log = self.run_sluice("demo", "-a", "etchash-mini", "--shares", 1, "--core-offset", 100,
+                              "--dataset-stagger", 0.2, *self.card).stdout
+        self.assertRegex(log, "(?s)dataset.*passed its self-test.*core_offset: set to")
+        self.assertEqual((self.folder / "nvml/calls").read_text().split()[-1], "core_offset=15")
+
+    def test_a_reload_sets_and_unsets_and_a_value_out_of_range_changes_nothing(self):
+        self.configure(gpus=[{"index": 0, "power_limit": 50}])
+        miner = self.mine(self.pool, *self.card)
+        self.assertEqual(miner.wait(), 2)
+        self.assertIn("power_limit: 50 W is outside the card's range, 100 W to 370 W", miner.log)
+        self.configure(gpus=[{"index": 0, "power_limit": 150}])
+        miner = self.mine(self.pool, *self.card)
+        miner.wait_for("power_limit: set to 150 W")
+        self.configure(gpus=[{"index": 0, "power_limit": 500}])
+        miner.wait_for("the old settings stay: .*500 W is outside")
+        self.assertEqual(self.changes(), {"limit": 150000})
+        self.configure(gpus=[{"index": 0, "memory_clock": 5001}])
+        self.wait_until(lambda: self.changes() == {"memory_lock": 5001}, "the reload")
+
+
+class Address(CheapMachineTest):
+    def test_an_amd_cards_domain_comes_from_the_bus_and_is_never_guessed(self):
+        def address():
+            listed = self.run_sluice("devices", "--json", *self.shim(devices="rx-580")).stdout
+            return json.loads(listed)[0]["pci"]
+
+        for domain, vendor in ("0000", "0x8086"), ("0001", "0x1002"):
+            self.write(f"sys/bus/pci/devices/{domain}:03:00.0/vendor", vendor + "\n")
+        self.assertEqual(address(), "0001:03:00.0")
+        self.write("sys/bus/pci/devices/0002:03:00.0/vendor", "0x1002\n")
+        self.assertIsNone(address())
