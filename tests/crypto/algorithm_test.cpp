@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 #include "platform/folders.h"
 #include "support/vectors.h"
 

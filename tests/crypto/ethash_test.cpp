@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/stop.h"
+#include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
-#include "crypto/ethash/light_cache.h"
 #include "platform/folders.h"
 
 namespace sluice::ethash {

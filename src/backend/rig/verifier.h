@@ -9,7 +9,7 @@
 
 #include "backend/rig/card.h"
 #include "backend/rig/job_board.h"
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 
 namespace sluice {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "crypto/algorithm.h"
-#include "crypto/ethash/epoch.h"
+#include "crypto/dataset/epoch.h"
 #include "crypto/ethash/progpow_program.h"
 
 namespace sluice::ethash {

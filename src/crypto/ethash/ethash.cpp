@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
-#include "crypto/ethash/light_cache.h"
 
 namespace sluice::ethash {
 namespace {

@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
-#include "crypto/ethash/light_cache.h"
 #include "crypto/keccak.h"
 
 namespace sluice::ethash {

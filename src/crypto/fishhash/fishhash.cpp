@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "crypto/blake3.h"
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 
 namespace sluice::fishhash {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "crypto/algorithm.h"
-#include "crypto/ethash/epoch.h"
+#include "crypto/dataset/epoch.h"
 
 namespace sluice::fishhash {
 

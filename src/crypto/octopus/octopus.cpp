@@ -4,7 +4,7 @@
 #include <array>
 #include <memory>
 
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 #include "crypto/octopus/polynomial.h"
 
 namespace sluice::octopus {

@@ -8,7 +8,7 @@
 #include <functional>
 #include "backend/opencl/search/results.h"
 #include "base/stop.h"
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 
 namespace sluice::opencl {
 

@@ -13,7 +13,7 @@
 
 #include "backend/opencl/programs/gpu_context.h"
 #include "base/stop.h"
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 
 namespace sluice::opencl {
 

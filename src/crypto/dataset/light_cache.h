@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "crypto/algorithm.h"
-#include "crypto/ethash/epoch.h"
+#include "crypto/dataset/epoch.h"
 
 namespace sluice::ethash {
 

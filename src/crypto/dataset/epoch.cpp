@@ -1,4 +1,4 @@
-#include "crypto/ethash/epoch.h"
+#include "crypto/dataset/epoch.h"
 
 #include <algorithm>
 #include <cstring>

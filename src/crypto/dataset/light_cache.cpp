@@ -1,4 +1,4 @@
-#include "crypto/ethash/light_cache.h"
+#include "crypto/dataset/light_cache.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #pragma once
 
-// What Ethash and its descendants have in common: epochs, each with a light cache and a dataset.
+// Ethash's epochs, each with a light cache and a dataset. ProgPoW, FishHash and Octopus have them too.
 
 #include <array>
 #include <bit>
