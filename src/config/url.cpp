@@ -37,6 +37,8 @@ constexpr auto scheme_parts = std::to_array<SchemePart>({
     {"daemon", false, true},
     {"http", false, true},
     {"https", true, true},
+    {"ws", false, true},
+    {"wss", true, true},
 });
 
 void read_scheme(std::string_view scheme, const Json& value, Url& url) {
@@ -117,7 +119,7 @@ Url Url::read(const Json& value) {
   url.asks_for_extranonces = rest.ends_with("#xnsub");
   if (url.asks_for_extranonces) rest = rest.substr(0, rest.rfind('#'));
 
-  const bool is_web = url.is_node && lower_case(*text).starts_with("http");
+  const bool is_web = url.is_node && !lower_case(*text).starts_with("daemon");
   const auto address = parse_endpoint(rest, !is_web ? pool_port : url.is_tls ? 443 : 80);
   if (!address) expected(value, fmt::format("{}, with a port from 1 to 65535", url_form));
   url.address = *address;

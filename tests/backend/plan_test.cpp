@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "backend/opencl/driver/discovery.h"
+#include "backend/opencl/driver/memory_budget.h"
 #include "base/errors.h"
 #include "support/recorded_log.h"
 
@@ -43,6 +44,13 @@ TEST_F(Planning, AutomaticValuesFitTheDeviceForEveryAlgorithm) {
     EXPECT_EQ(plan(automatic.settings(), algorithm.name).settings(), automatic.settings());
   }
   EXPECT_EQ(log.text(), "");
+}
+
+TEST_F(Planning, XelisAndErgoSuitAnEightGigabyteCard) {
+  EXPECT_EQ(plan({}, "xelishashv3").intensity, 3072U);
+  card.compute_units = 512;  // As an Arc counts them.
+  EXPECT_EQ(plan({}, "xelishashv3").intensity, 4608U);
+  EXPECT_LE(find_algorithm("autolykos2")->memory_needed(1'950'000), memory_budget(card).most);
 }
 
 TEST_F(Planning, ABatchThatTheMemoryBoundsIsSpreadEvenlyIfThatCostsLittle) {

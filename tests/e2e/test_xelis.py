@@ -17,7 +17,7 @@ class XelisNode(SluiceTest):
         self.node = Miner([PYTHON, "-Bum", "pools.xelis_node"], Path(__file__).parent, self.env)
         self.addCleanup(self.node.close)
         self.node.wait_for("^port ")
-        self.solo = "-o", f"127.0.0.1:{self.node.log.split()[1]}", "--daemon", "-a", "xelishashv3"
+        self.solo = "-o", f"ws://127.0.0.1:{self.node.log.split()[1]}", "-a", "xelishashv3"
 
     def test_accepts_three_blocks(self):
         result = self.run_sluice(*self.solo, "-u", ADDRESS, "--worker-id", "rig1", "--shares", 3)

@@ -43,6 +43,7 @@ class AutolykosPipeline final : public Pipeline {
         table_(inputs, [this](std::uint64_t height) {
           return autolykos_table(gpu_.device(), algorithm_, plan_, height);
         }) {
+    if (!has_table_) stand_in_.push_back(gpu_.allocate(sizeof(Hash)));
     move_to(inputs.height);
   }
 
@@ -89,10 +90,7 @@ class AutolykosPipeline final : public Pipeline {
       search_.emplace(gpu_.device(), gpu_.build(source), "search_table", plan_.worksize);
       options_ = source.options;
     }
-    Kernel& search = search_.value().unbind().bind(results_);
-    // A kernel that reads no table must still be given buffers.
-    if (has_table_) search.bind_all(table_.parts_at(height));
-    for (std::size_t i = 0; !has_table_ && i < max_buffers; ++i) search.bind(results_);
+    search_.value().unbind().bind(results_).bind_all(has_table_ ? table_.parts_at(height) : stand_in_);
     height_ = height;
   }
 
@@ -103,7 +101,8 @@ class AutolykosPipeline final : public Pipeline {
   bool has_table_;
   std::optional<std::uint64_t> height_;
   TableHold table_;
-  std::string options_;  // That `search_` was built with.
+  std::vector<Buffer> stand_in_;  // A kernel that reads no table must still be given one.
+  std::string options_;           // That `search_` was built with.
   std::optional<Kernel> search_;
 };
 
@@ -119,8 +118,11 @@ KernelSettings suggest_for_autolykos(const Device& device, const Algorithm& algo
 }  // namespace
 
 Family autolykos2_family() {
+  const auto is_gpu = [](const Device& it) { return it.is_gpu; };
   return {.name = "autolykos2",
-          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 2}, {.name = "tableless"}},
+          .kernels = {{.name = "plain", .suits = is_gpu},
+                      {.name = "lanes", .team = 2, .suits = is_gpu},
+                      {.name = "tableless", .suits = [](const Device& it) { return !it.is_gpu; }}},
           .suggest = suggest_for_autolykos,
           .create = create_pipeline<AutolykosPipeline>};
 }
