@@ -1,0 +1,70 @@
+"""The miner on two PoCL devices, and what must hold of it."""
+import json
+import os
+import re
+from pathlib import Path
+
+from harness import SHIM
+
+LONGEST_IDLING = 30
+CARDS = (0, 1)
+
+
+class Rig:
+    def __init__(self, test, coins, duty_cycle):
+        self._test = test
+        self._duty_cycle = duty_cycle
+        self._faults = test.folder / "faults"
+        self._faults.mkdir()
+        self.coins = coins
+        self.config = test.folder / "config.json"
+        self.log_file = test.folder / "sluice.log"
+        self.launch_times = [50, 50]
+        self.mine(coins[:1])
+        test.steer_pocl(POCL_DEVICES="pthread pthread", POCL_MAX_PTHREAD_COUNT="2",
+                        SHIM_FAULTS=str(self._faults))
+        self.miner = test.start("--opencl-loader", SHIM)
+
+    def mine(self, coins):
+        """One coin on both cards, or one on each."""
+        self.mined = coins
+        self.write_config()
+
+    def write_config(self):
+        groups = [{}] if len(self.mined) == 1 else [{"devices": str(card)} for card in CARDS]
+        draft = self.config.with_suffix(".draft")
+        draft.write_text(json.dumps({
+            "pools": [entry for coin, group in zip(self.mined, groups) for entry in coin.entries(**group)],
+            "gpus": [{"index": card, "duty_cycle": self._duty_cycle, "launch_time": self.launch_times[card]}
+                     for card in CARDS],
+            "devices": "0,1", "retry-pause": 0.5, "retries": 2, "timeout": 5, "print-time": 10,
+            "log-file": str(self.log_file), "http": {"enabled": True}}))
+        draft.rename(self.config)
+
+    def inject(self, fault):
+        (self._faults / fault).touch()
+
+    def await_shares(self, patience=LONGEST_IDLING):
+        """Until each card has earned a share, and the pools of each coin have credited one."""
+        first_line, before = len(self.miner.lines), self._credited()
+
+        def all_earn():
+            self._check()
+            lines = "\n".join(self.miner.lines[first_line:])
+            return (all(re.search(rf"share accepted.*GPU {card}", lines) for card in CARDS)
+                    and all(now > then for now, then in zip(self._credited(), before)))
+
+        self._test.wait_until(all_earn, "a share of each card and coin", patience)
+
+    def use(self):
+        process = Path(f"/proc/{self.miner.process.pid}")
+        return {"MiB": self.miner.resident_mib(), "threads": len(os.listdir(process / "task")),
+                "descriptors": len(os.listdir(process / "fd"))}
+
+    def _credited(self):
+        return [sum(len(pool.accepted()) for pool in coin.pools) for coin in self.mined]
+
+    def _check(self):
+        self._test.assertIsNone(self.miner.process.poll(), "the miner has exited")
+        faulty = [share for coin in self.coins for pool in coin.pools for share in pool.faulty()]
+        self._test.assertEqual(faulty, [])
