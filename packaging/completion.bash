@@ -5,8 +5,11 @@ _sluice() {
   [[ $command == -* || $COMP_CWORD == 1 ]] && command=mine
   case ${COMP_WORDS[COMP_CWORD - 1]} in
     -a | --algo) words=$("$1" --help | sed -n '/^Algorithms:/,/^$/s/^  //p') ;;
+    --coin) words=$("$1" --help | sed -n '/^Coins:/,/^$/s/^  \([A-Z]*\).*/\1/p') ;;
+    --as) words='t-rex rigel lolminer srbminer' ;;
+    --dialect) words='ethereum-stratum eth-proxy ergo-scaled' ;;
     --on-gpu-failure) words='continue exit' ;;
-    -c | --config | -l | --log-file | --opencl-loader | --temp-file) return ;;
+    -c | --config | -l | --log-file | --opencl-loader | --temp-file | --on-event | --answers) return ;;
     *)
       if [[ $word == -* ]]; then
         words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')

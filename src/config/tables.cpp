@@ -240,7 +240,7 @@ const Table<PoolEntry>& pool_table() {
       {"coin", coin_of(&PoolEntry::settings)},
       {"variant", variant(), {"--variant", "NAME", "", {mine}}},
       {"dialect", pool(Name{}, &PoolSettings::dialect),
-       {"--dialect", "NAME", "For Etchash: ethereum-stratum or eth-proxy; else it is detected", {mine, demo}}},
+       {"--dialect", "NAME", "Such as ethereum-stratum or eth-proxy; else it is detected", {mine, demo}}},
       {"submit-hashrate", pool(Switch{}, &PoolSettings::submit_hashrate)},
       {"worker-id", pool(RigName{}, &PoolSettings::worker_id),
        {"--worker", "NAME", "This rig's name at the pool; {host} is the machine's", {mine}}},

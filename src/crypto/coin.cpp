@@ -67,11 +67,7 @@ bool Coin::is_mined_with(const Algorithm& other) const {
 }
 
 const std::vector<Coin>& coins() {
-  static const std::vector<Coin> table = [] {
-    std::vector<Coin> rows = known_coins();
-    std::erase_if(rows, [](const Coin& coin) { return !find_algorithm(coin.algorithm_name); });
-    return rows;
-  }();
+  static const std::vector<Coin> table = known_coins();
   return table;
 }
 

@@ -331,23 +331,52 @@ TEST_F(ConfigTest, PrintedSettingsReadBackToTheSameEffect) {
   }
 }
 
-TEST_F(ConfigTest, TheShippedFileChangesNoDefault) {
-  write(source_file("config.json"));
-  EXPECT_EQ(run("demo").config, Config{});
-  expect_refusal("", "config.json: pools[0].url: fill in");
+TEST_F(ConfigTest, TheShippedFileAndTheFirstReleasesChangeNoDefault) {
+  for (const char* name : {"config.json", "tests/configs/released.json"}) {
+    std::filesystem::remove("config.json");
+    const auto by_flags = pools("-o a.example -u A");
+    std::string text = source_file(name);
+    write(text);
+    EXPECT_EQ(run("demo").config, Config{});
+    expect_refusal("", "config.json: pools[0].url: fill in");
 
-  std::string filled = source_file("config.json");
-  filled.replace(filled.find(R"("url": "")"), 9, R"("url": "a.example")");
-  write(filled);
-  expect_refusal("", "config.json: pools[0].user: fill in");
-  EXPECT_EQ(pools("-u A"), pools("-o a.example -u A"));
+    write(text.replace(text.find(R"("url": "")"), 9, R"("url": "a.example")"));
+    expect_refusal("", "config.json: pools[0].user: fill in");
+    EXPECT_EQ(pools("-u A"), by_flags);
+  }
 }
 
-TEST_F(ConfigTest, TheManualHasEveryFlagAndKey) {
+TEST_F(ConfigTest, EveryKeyOfAGpuReachesItsDevice) {
+  for (const auto& setting : config::gpu_table()) {
+    if (setting.flag.names.empty()) continue;
+    GpuEntry entry{.device = EveryDevice{}};
+    for (const char* value : {"2", "60", "1000"}) {
+      try {
+        setting.field.read(entry, value);
+      } catch (const UsageError&) {
+        continue;
+      }
+    }
+    ASSERT_FALSE(setting.field.write(entry).is_null()) << setting.key;
+    const DeviceSettings devices{.entries = {entry}};
+    EXPECT_EQ(devices.for_device({}, *v1), entry.settings) << setting.key;
+    EXPECT_EQ(devices.for_card({}, *v1), entry.card) << setting.key;
+  }
+}
+
+TEST_F(ConfigTest, TheManualHasEveryFlagKeyAndCoin) {
   const std::string manual = source_file("docs/settings.md");
+  std::string man_page = source_file("packaging/sluice.1");
+  std::erase(man_page, '\\');
+  for (const Coin& coin : coins()) {
+    EXPECT_NE(source_file("docs/coins.md").find("| " + std::string(coin.ticker) + " |"), std::string::npos)
+        << coin.ticker;
+  }
   for (const config::FlagInfo& info : config::all_flags()) {
     if (info.heading.empty()) continue;  // Another miner's.
     EXPECT_NE(manual.find(info.flag.long_name()), std::string::npos) << info.flag.names;
+    EXPECT_TRUE(info.flag.help.empty() || man_page.find(info.flag.long_name()) != std::string::npos)
+        << info.flag.names;
   }
   for (const auto& keys :
        {keys_of(config::general_table()), keys_of(config::pool_table()), keys_of(config::gpu_table())}) {

@@ -54,6 +54,7 @@ TEST_F(Mistakes, AKeyOrSwappedFlagsNeverLeaveTheMachine) {
   for (const std::string& wallet :
        {key, "0x" + key + ".rig", std::string("5HueCGU8rMjxEXxiPuD5BDku4MkFqeZyd4dZ1jvhTVqvbTLvyTJ")})
     expect_refusal("--coin ETC -o a.example -u " + wallet, "looks like a private key");
+  EXPECT_EQ(pools("--coin IRON -o a.example -u " + key)[0].user, key);
   for (const std::string& first : {etc, rvn + ".rig", key})
     expect_refusal("-u a.example:3333 -o " + first, "this looks like a wallet");
   expect_refusal("-u a.example:3333 -o alice", "looks like a pool's address");

@@ -82,7 +82,6 @@ TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
   ASSERT_EQ(samples.items().size(), 10U);
   for (const Json& sample : samples.items()) {
     SCOPED_TRACE(sample["name"].scalar());
-    if (!find_algorithm(sample["algo"].scalar())) continue;
     // Only the program's name tells that T-Rex's power limit is in percent.
     std::vector<std::string> arguments;
     if (sample["cards"].find("power_limit_percent")) arguments.push_back(sample["program"].scalar());

@@ -44,7 +44,7 @@ void expect_only_it_is_sound(const WalletForm& form, const std::string& address)
 
 TEST(Coins, TellASoundAddressFromOneWithAWrongCharacter) {
   for (const auto& [ticker, address] : sample_addresses()) {
-    if (const Coin* coin = find_coin(ticker)) expect_only_it_is_sound(coin->wallet, address);
+    expect_only_it_is_sound(find_coin(ticker)->wallet, address);
   }
   // Monero's general fund, in the form that Zano, Ryo and Sumokoin share with it.
   expect_only_it_is_sound(
@@ -58,6 +58,7 @@ TEST(Coins, AreFoundByTickerOrName) {
   for (const Coin& coin : coins()) {
     EXPECT_EQ(find_coin(coin.ticker), &coin);
     EXPECT_EQ(find_coin(coin.name), &coin);
+    ASSERT_NE(find_algorithm(coin.algorithm_name), nullptr) << coin.ticker;
     EXPECT_EQ(coin.algorithm().name, coin.algorithm_name);
   }
   EXPECT_EQ(find_coin("ethereum-classic"), find_coin("etc"));
