@@ -12,6 +12,8 @@
 #include "base/text.h"
 #include "net/pool/client.h"
 #include "net/protocols/table.h"
+#include "platform/files.h"
+#include "platform/folders.h"
 #include "settings/groups.h"
 
 namespace sluice {
@@ -52,21 +54,30 @@ bool is_on_this_machine(const PoolSettings& pool) {
          (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
 }
 
-// A rig whose driver has not loaded would else earn next to nothing, for ever. Its indexes then lead to the
-// CPU, which the rest of a list gives away.
+bool has_card_on_bus() {
+  return std::ranges::any_of(list_folder(system_path("/sys/bus/pci/devices")), [](const auto& device) {
+    const std::string vendor = read_file(device / "vendor").value_or("");
+    const bool is_nvidia_or_amd = vendor.starts_with("0x10de") || vendor.starts_with("0x1002");
+    return is_nvidia_or_amd && read_file(device / "class").value_or("").starts_with("0x03");
+  });
+}
+
+// A rig whose driver has not loaded would else earn next to nothing, for ever. An index then leads to the CPU
+// too, so it counts as a choice only where it can have meant no card.
 void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool is_a_card_missing) {
   if (std::ranges::any_of(inventory.selected, &opencl::Device::is_gpu) || config.devices.platform) return;
+  const bool has_gpu = inventory.selected.front().identity.index > 0;  // GPUs are numbered first.
+  const bool is_index_clear = has_gpu || (!is_a_card_missing && !has_card_on_bus());
+  const auto names_one = [](const std::vector<DeviceRef>& refs) {
+    return !std::ranges::all_of(refs, names_many);
+  };
   for (const PoolSettings& pool : config.network.pools) {
-    const auto names_one = [](const std::vector<DeviceRef>& refs) {
-      return !std::ranges::all_of(refs, names_many);
-    };
-    const bool is_chosen =
-        !is_a_card_missing && (names_one(config.devices.selected) || names_one(pool.devices));
+    const bool is_chosen = is_index_clear && (names_one(config.devices.selected) || names_one(pool.devices));
     if (is_chosen || is_on_this_machine(pool)) continue;
     throw NoDeviceError(fmt::format(
         "no GPU was found, and a CPU earns next to nothing at {}. `sluice doctor` says what is missing; "
-        "--devices {} mines on the CPU anyway",
-        pool.address.text(), inventory.selected.front().identity.index));
+        "--opencl-platform {} mines on the CPU anyway",
+        pool.address.text(), inventory.selected.front().identity.platform_index));
   }
 }
 

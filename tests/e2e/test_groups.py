@@ -75,10 +75,16 @@ class Groups(PoolTest):
     def test_a_cpu_mines_at_a_real_pool_only_if_it_was_chosen(self):
         proxy = self.start_pool()  # So that the name is never looked up.
         flags = "-o", "pool.example:3333", "-u", WALLET, "-x", proxy.url, "--time-limit", 0.1
+        self.steer_pocl(SLUICE_SYSROOT=str(self.folder))
+        refusal = "--opencl-platform 0 mines on the CPU"
         for unchosen in (), ("--devices", "0,1,2"):
-            self.assertIn("--devices 0 mines on the CPU", self.run_sluice(*flags, *unchosen, status=3).stderr)
+            self.assertIn(refusal, self.run_sluice(*flags, *unchosen, status=3).stderr)
         self.assertEqual(proxy.connections, [])
         self.assertIn("stopping at the time limit", self.run_sluice(*flags, "--devices", 0).stdout)
+        for name, value in ("class", "0x030000"), ("vendor", "0x10de"):
+            self.write("sys/bus/pci/devices/0000:01:00.0/" + name, value)
+        self.assertIn(refusal, self.run_sluice(*flags, "--devices", 0, status=3).stderr)
+        self.run_sluice(*flags, "--opencl-platform", 0)
 
     def test_a_card_that_is_gone_is_shown_and_the_others_mine(self):
         pool, orphan = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool), self.start_pool()
