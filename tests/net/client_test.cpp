@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "base/errors.h"
 #include "net/io/http.h"
 #include "net/net_fixture.h"
 #include "net/pool/demo_pool.h"
@@ -251,7 +252,10 @@ TEST_F(Net, EveryDialectEarnsAShareAtItsDemoPool) {
     ASSERT_NE(first, algorithms().end()) << protocol.name;
     const Algorithm* const miniature = find_algorithm(std::string(first->name) + "-mini");
     for (const DialectKind& kind : protocol.dialects) {
-      if (kind.is_for_nodes) continue;
+      if (kind.is_for_nodes) {
+        EXPECT_THROW(DemoPool(loop, *first, log.log(), std::string(kind.key)), UsageError);
+        continue;
+      }
       SCOPED_TRACE(kind.key);
       DemoPool pool(loop, miniature ? *miniature : *first, log.log(), std::string(kind.key));
       pool.set_hashes_per_share(2);

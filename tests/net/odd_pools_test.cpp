@@ -96,15 +96,19 @@ TEST_F(OddPools, ARefusedRateReportIsNotSentAgain) {
   EXPECT_EQ(pool.requests["eth_submitHashrate"], 1);
 }
 
-TEST_F(OddPools, ARefusedWalletIsNoReasonToTryAnotherDialect) {
-  ScriptedPool pool(loop);
-  pool.script = [&](const Json& request) {
-    if (is_call(request, "mining.subscribe")) return pool.reply(request, Json::array({nullptr, "07c3"}));
-    pool.reply(request, nullptr, "Invalid login");
-  };
-  start({with_algorithm(pool, "etchash-mini")});
-  run_until([&] { return pool.requests["mining.authorize"] == 3; });
-  EXPECT_EQ(pool.requests["eth_submitLogin"], 0);
+TEST_F(OddPools, ARefusedWalletIsNoReasonToTryAnotherDialectNorIsABusyPool) {
+  for (const bool says_why : {true, false}) {
+    ScriptedPool pool(loop);
+    pool.script = [&](const Json& request) {
+      if (pool.calls == 2) return pool.reply(request, nullptr, "Too many connections");
+      if (is_call(request, "mining.subscribe")) return pool.reply(request, Json::array({nullptr, "07c3"}));
+      says_why ? pool.reply(request, nullptr, "Invalid login") : pool.hang_up();
+    };
+    start({with_algorithm(pool, "etchash-mini")});
+    run_until([&] { return pool.requests["mining.authorize"] == 3; });
+    EXPECT_EQ(pool.requests["eth_submitLogin"], 0);
+    client.reset();
+  }
 }
 
 TEST_F(OddPools, OneThatPushesNothingIsAskedForWorkWhileSharesFlow) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/errors.h"
 #include "net/protocols/table.h"
 
 namespace sluice {
@@ -13,7 +14,10 @@ const DialectKind& kind_of(const Algorithm& algorithm, const std::optional<std::
   PoolSettings pool;
   pool.algorithm = &algorithm;
   pool.dialect = dialect;
-  return dialect_for(pool);
+  const DialectKind& kind = dialect_for(pool);
+  if (kind.is_for_nodes)
+    throw UsageError(fmt::format("dialect: {} is a node's, and has no demo pool", kind.key));
+  return kind;
 }
 
 }  // namespace

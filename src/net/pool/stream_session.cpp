@@ -241,6 +241,7 @@ class StreamSession final : public Session {
     const char* const stage = stage_ == Stage::connecting   ? "cannot connect: "
                               : stage_ == Stage::logging_in ? "login failed: "
                                                             : "connection lost: ";
+    if (cause == Cause::doubtful_dialect && dialect_->is_understood()) cause = Cause::wrong_settings;
     notify(events_.on_failure, Failure{stage + reason, cause});
   }
 

@@ -66,6 +66,9 @@ class Dialect {
   virtual Reaction receive(const Json& message) = 0;
   virtual Submission submission(const Share& share) = 0;
 
+  // Whether the pool has shown that it speaks this dialect, even if no job follows.
+  virtual bool is_understood() const { return false; }
+
   virtual Reaction poll() { return {}; }
   // Nothing, if the pool knows no such request.
   virtual std::optional<Json> keepalive() { return std::nullopt; }

@@ -101,7 +101,11 @@ Reaction StratumDialect::take_reply(const Json& reply) {
   const auto id = whole_number(reply["id"]);
 
   if (stage_ == Stage::subscribing) {
-    if (error) throw DialectError(fmt::format("the pool says \"{}\"", *error));
+    if (error) {
+      const std::string words = fmt::format("the pool says \"{}\"", *error);
+      if (denies_method(reply)) throw DialectError(words);
+      throw ProtocolError(words);
+    }
     if (id != subscribe_id) return {};
     const Json& result = reply["result"];
     if (result.is_null() || result.boolean() == false)

@@ -17,6 +17,8 @@ class EthereumStratum final : public StratumDialect {
  public:
   using StratumDialect::StratumDialect;
 
+  bool is_understood() const override { return is_older_ == false; }
+
   std::optional<Json> rate_report(double hashes_per_second) override {
     return if_welcome(request("eth_submitHashrate", rate_params(hashes_per_second, pool())), Answer::due);
   }
@@ -28,7 +30,8 @@ class EthereumStratum final : public StratumDialect {
 
   void take_subscription(const Json& result) override {
     is_older_ = !result.is_array() || result[2].number().has_value();
-    if (!is_older_ || result[1].string().value_or("").size() <= 8) StratumDialect::take_subscription(result);
+    if (is_understood() || result[1].string().value_or("").size() <= 8)
+      StratumDialect::take_subscription(result);
   }
 
   // Some eth-proxy pools answer any subscription in that way, so a refusal proves nothing of the wallet.
@@ -36,7 +39,7 @@ class EthereumStratum final : public StratumDialect {
     try {
       check_login(reply);
     } catch (const LoginError& error) {
-      if (is_older_) throw ProtocolError(error.what());
+      if (!is_understood()) throw ProtocolError(error.what());
       throw;
     }
   }
@@ -63,7 +66,7 @@ class EthereumStratum final : public StratumDialect {
     return request("mining.submit", Json::array({login(), share.job->id, own_digits}));
   }
 
-  bool is_older_ = false;
+  std::optional<bool> is_older_;  // Set by the answer to the subscription.
 };
 
 }  // namespace
