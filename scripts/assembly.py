@@ -25,7 +25,7 @@ class Block:
 @dataclass(frozen=True)
 class Counts:
     instructions: int
-    in_hot_loop: int  # With the loops inside it. A kernel without a loop is all hot.
+    in_hot_loop: int  # With the loops inside it. An unrolled kernel is all hot.
     spills_in_hot_loop: int
 
 
@@ -73,16 +73,17 @@ def loops_of(blocks: list[Block]) -> list[set[int]]:
 
 
 def count(text: str, syntax: Syntax) -> Counts:
-    """The hot loop is the one whose own instructions would run most often."""
+    """The hot loop is the outermost one whose instructions, with its inner loops', would run most often."""
     blocks = blocks_of(text, syntax)
     loops = loops_of(blocks)
 
-    def weight(loop: set[int]) -> int:
-        own = loop.difference(*(inner for inner in loops if inner < loop))
-        return int(sum(len(blocks[it].lines) for it in own) * TURNS**sum(loop < outer for outer in loops))
+    def weight(part: set[int]) -> int:
+        return int(sum(len(blocks[it].lines) * TURNS**sum(it in loop for loop in loops) for it in part))
 
     everything = set(range(len(blocks)))
-    loops = [loop for loop in loops if loop != everything] + [everything]
-    hot = [line for number in max(loops, key=weight) for line in blocks[number].lines]
+    hottest = max(loops, key=weight, default=everything)
+    if weight(hottest) < weight(everything.difference(*loops)):
+        hottest = everything
+    hot = [line for number in hottest for line in blocks[number].lines]
     return Counts(sum(len(block.lines) for block in blocks), len(hot),
                   sum(bool(re.search(syntax.spill, line)) for line in hot))

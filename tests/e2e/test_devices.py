@@ -43,7 +43,7 @@ class Several(PoolTest):
         self.write("config.json", {"gpus": [{"index": 0, "worksize": 2, "vectors": 2},
                                             {"index": 1, "threads": 2}]})
         pool = self.start_pool(kind=BitcoinPool)
-        miner = self.mine(pool, "-a", "sha256d")
+        miner = self.mine(pool, "-a", "sha256d", "--kernel", "plain")
         for gpu in 0, 1:
             miner.wait_for(f"share accepted.*GPU {gpu}", count=3)
         self.assertRegex(miner.log, "GPU 0: .*-DWORKSIZE=2 .*-DVECTORS=2")
