@@ -49,6 +49,9 @@ class Control(CheapMachineTest):
         miner.stop()
         self.assertEqual(self.changes(), {})
 
+    def test_devices_lists_the_ranges(self):
+        self.assertIn("takes power_limit 100 W to 370 W\n", self.run_sluice("devices", *self.card).stdout)
+
     def test_offsets_wait_for_the_dataset(self):
         log = self.run_sluice("demo", "-a", "etchash-mini", "--shares", 1, "--core-offset", 100,
                               "--dataset-stagger", 0.2, *self.card).stdout

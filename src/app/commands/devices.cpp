@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "backend/hardware/card_control.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/search/plan.h"
 #include "base/json.h"
@@ -37,7 +38,12 @@ std::string text_of(const Device& device) {
                   device.max_work_group, format_size(device.local_memory)),
       fmt::format("   {} of memory, up to {} in one buffer", format_size(device.memory),
                   format_size(device.max_buffer))};
-  if (device.identity.pci_address) lines.push_back("   PCI address " + *device.identity.pci_address);
+  if (const auto& address = device.identity.pci_address) {
+    lines.push_back("   PCI address " + *address);
+    if (const auto driver = open_card(*address)) {
+      for (const std::string& range : describe_ranges(*driver)) lines.push_back("   takes " + range);
+    }
+  }
   if (!device.unusable.empty()) lines.push_back("   cannot mine: " + device.unusable);
   for (std::string& line : lines) line = printable(line);
   return join(lines, "\n") + '\n';

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -64,6 +65,21 @@ void check_ranges(const CardDriver& driver, const CardSettings& settings) {
       continue;  // One value for all cards may not suit each, and its control then says so.
     }
   }
+}
+
+std::vector<std::string> describe_ranges(const CardDriver& driver) {
+  std::vector<std::string> ranges;
+  for (const Knob knob : {Knob::power_limit, Knob::core_clock, Knob::memory_clock, Knob::core_offset,
+                          Knob::memory_offset, Knob::fan}) {
+    try {
+      const KnobRange range = driver.range(knob);
+      ranges.push_back(
+          fmt::format("{} {} to {}", key_of(knob), with_unit(knob, range.min), with_unit(knob, range.max)));
+    } catch (const ControlError&) {
+      continue;
+    }
+  }
+  return ranges;
 }
 
 CardControl::CardControl(const std::optional<std::string>& pci_address, Log log)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "backend/hardware/card_driver.h"
 #include "backend/hardware/fan_governor.h"
@@ -75,5 +76,8 @@ class CardControl {
 // Throws UsageError for a value outside the card's range.
 void check_ranges(const CardDriver& driver, const CardSettings& settings);
 bool sets_a_knob(const CardSettings& settings);
+
+// What the card can be set to, as in "power_limit 100 W to 370 W".
+std::vector<std::string> describe_ranges(const CardDriver& driver);
 
 }  // namespace sluice
