@@ -44,6 +44,7 @@ NodeReaction renew(NodeDialect& dialect, const Json& work = block_template()) {
 
 TEST(Nodes, NeedAnAlgorithmAndSomeAWallet) {
   EXPECT_TRUE(fails_with<UsageError>("with -a", [] { check_pool(node_for("")); }));
+  EXPECT_TRUE(fails_with<UsageError>("Stratum port", [] { check_pool(node_for("progpowz")); }));
   EXPECT_TRUE(fails_with<UsageError>("with -u", [] { check_pool(node_for("cn/r", "")); }));
   EXPECT_EQ(node_kind_for(node_for("lyra2-webchain", "")).poll_interval, Seconds(0.25));
   EXPECT_EQ(node_kind_for(node_for("", example_pool().user)).poll_interval, Seconds(0.25));

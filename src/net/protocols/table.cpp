@@ -91,7 +91,12 @@ const NodeKind& node_kind_for(const PoolSettings& node) {
   if (algorithm == nullptr)
     throw error("a node does not name its algorithm. Give it with -a, such as -a cn/r");
   const std::optional<NodeKind>& kind = protocol_for(node).node;
-  if (!kind) throw error(fmt::format("sluice cannot mine {} solo", algorithm->name));
+  if (!kind) {
+    throw error(
+        fmt::format("sluice cannot mine {} solo over HTTP. If the node or a bridge to it has a Stratum port, "
+                    "give that as a pool: stratum+tcp://HOST:PORT",
+                    algorithm->name));
+  }
   if (kind->needs_wallet && node.user.empty()) {
     throw error("give the address that gets the reward with -u, or as \"user\"");
   }
