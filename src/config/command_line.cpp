@@ -85,6 +85,8 @@ CommandLine split_command_line(const std::vector<std::string>& arguments) {
   }
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
+    if (word.starts_with("\u2013") || word.starts_with("\u2014"))
+      throw UsageError(in_quotes(word) + " begins with a dash from a web page; type - or -- in its place");
     if (word.starts_with('-')) refuse_flag(word, known);
     line.words.push_back(word);
   }

@@ -39,7 +39,8 @@ Json with_origins(const Json& value, const std::string& file, const std::string&
   for (const Json& item : value.items())
     labelled.push(with_origins(item, file, fmt::format("{}[{}]", path, labelled.items().size())));
   for (const auto& [key, member] : value.members())
-    labelled.add(key, with_origins(member, file, printable(path.empty() ? key : path + '.' + key, 80)));
+    labelled.add(
+        key, with_origins(member, file, printable(path.empty() ? key : fmt::format("{}.{}", path, key), 80)));
   labelled.from(path.empty() ? file : file + ": " + path);
   return labelled;
 }

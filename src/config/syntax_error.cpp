@@ -84,8 +84,8 @@ std::string explain(const JsonError& error) {
   std::string line(lines.back());
   line += error.after().substr(0, error.after().find_first_of("\r\n"));
   const auto [offset, cause] = mistake_in(line, lines.back().size(), error);
-  const std::string verdict = fmt::format("line {}, column {}: {}", lines.size(),
-                                          characters_in(std::string_view(line).substr(0, offset)) + 1, cause);
+  std::string verdict = fmt::format("line {}, column {}: {}", lines.size(),
+                                    characters_in(std::string_view(line).substr(0, offset)) + 1, cause);
 
   const std::string shown = with_stars(line.substr(0, line.find('\0')));
   if (trim(shown).empty()) return verdict;

@@ -1,4 +1,6 @@
 // What people type and paste, and what they mean by it.
+#include <fmt/format.h>
+
 #include "config/fixture.h"
 #include "config/print.h"
 #include "crypto/coin.h"
@@ -192,7 +194,7 @@ TEST_F(Mistakes, SluicesKeysHoldInAnyFile) {
 TEST_F(Mistakes, AnotherMinersFileIsAsStrictAboutSlips) {
   for (const std::string member : {R"("TLS": true)", R"("tls_fingerprint": "a")", R"("Socks5": "a:1")"}) {
     for (const std::string miner : {R"("donate-level": 1)", R"("queue": "1")"}) {
-      write("{" + miner + R"(, "pools": [{"url": "a.example", "user": "A", )" + member + "}]}");
+      write(fmt::format(R"({{{}, "pools": [{{"url": "a.example", "user": "A", {}}}]}})", miner, member));
       expect_refusal("", "unknown key; did you mean");
     }
   }
