@@ -114,8 +114,10 @@ std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request) {
       if (!attempt.step_down(error)) throw;
     } catch (const ClError& error) {
       // Some drivers refuse a cached binary, or a kernel that is too much for them, only when it is used.
+      // Without the fast path, a table also keeps to the size of buffer that the driver names.
       const bool is_refusal = error.code() == CL_INVALID_PROGRAM_EXECUTABLE ||
-                              error.code() == CL_INVALID_KERNEL_NAME || request.failures > 1;
+                              error.code() == CL_INVALID_KERNEL_NAME ||
+                              error.code() == CL_INVALID_BUFFER_SIZE || request.failures > 1;
       if (!is_refusal || !attempt.step_down(error)) throw;
     } catch (const WrongAnswer& error) {
       if (!attempt.step_down(error)) throw;
