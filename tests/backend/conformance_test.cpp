@@ -63,8 +63,8 @@ std::vector<KernelCase> chosen_cases() {
           {"meraki-mini", team("plain"), 0, 37, 0, 300 << 10, {27'499, 27'500}},
           {"progpowz-mini", team("lanes"), 0, 37},
           {"meowpow-mini", team("lanes"), 0, 37},
-          {"etchash-mini", team("plain"), 0, 37, 0, 300 << 10},
-          {"etchash-mini", team("lanes"), 0, 37, 0, 300 << 10, {11'700'000}},
+          {"etchash-mini", team("plain"), 0, 37, 0, 300 << 10, {11'700'000}},
+          {"etchash-mini", team("lanes"), 0, 37, 0, 300 << 10},
           {"xelishashv3", layout(6, 0, "plain"), all_vectors, 5, 0, 3 << 20},
           {"xelishashv3", layout(6, 2, "ahead"), all_vectors, 5, 0, 3 << 20},
           // A new height, and a table that grows from one buffer to three.

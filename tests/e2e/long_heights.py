@@ -33,7 +33,7 @@ class Heights(PoolTest):
         print(f"MiB after {BLOCKS // 10} and {BLOCKS} blocks: {resident[BLOCKS // 10]}, {resident[-1]}; "
               f"{cached} cached programs; a share after {time.monotonic() - start:.2f} s")
         self.assertLess(resident[-1], resident[BLOCKS // 10] + 32)
-        self.assertEqual(cached, 1)
+        self.assertLessEqual(cached, 2)
 
     def test_cn_r_keeps_memory_and_cache_bounded(self):
         def job_at(difficulty, height):

@@ -33,11 +33,12 @@ class CryptoNightPipeline final : public Pipeline {
         variant_(variant_of(inputs.algorithm)),
         lanes_{1, variant_.base == Base::gpu ? 16U : 8U, cryptonight_team(variant_, plan_), 8, 1},
         ends_(gpu_.build(cryptonight_ends_source(variant_, plan_, gpu_.device()))),
+        sweeps_(gpu_.build(cryptonight_sweeps_source(variant_, plan_, gpu_.device()))),
         scratch_(gpu_, plan_),
         states_(gpu_.allocate(std::uint64_t{scratch_.capacity()} * saved_bytes)),
         start_(kernel_of(ends_, "cn_start", start)),
-        fill_(kernel_of(ends_, "cn_fill", fill)),
-        absorb_(kernel_of(ends_, "cn_absorb", absorb)),
+        fill_(kernel_of(sweeps_, "cn_fill", fill)),
+        absorb_(kernel_of(sweeps_, "cn_absorb", absorb)),
         finish_(kernel_of(ends_, "cn_finish", finish)),
         loop_([this](std::uint64_t height) { return build_loop(height); }) {
     finish_.bind(inputs.results);
@@ -95,7 +96,7 @@ class CryptoNightPipeline final : public Pipeline {
   const Plan& plan_;
   Variant variant_;
   std::array<std::uint32_t, 5> lanes_;  // For each stage.
-  Program ends_;
+  Program ends_, sweeps_;
   Scratch scratch_;
   Buffer states_;
   Kernel start_, fill_, absorb_, finish_;

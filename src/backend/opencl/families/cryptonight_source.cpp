@@ -49,7 +49,8 @@ std::string random_math_code(std::uint64_t height) {
 
 ProgramSource source_of(std::string file, const Variant& variant, const Plan& plan, std::uint64_t copies) {
   ProgramSource source = plan.source(std::move(file));
-  source.define("SCRATCH_UNITS", variant.cells()).define("AES_COPIES", copies);
+  source.define("AES_COPIES", copies);
+  if (plan.scratch) source.define("SCRATCH_UNITS", variant.cells());
   source.add_table("AES_TABLE", aes_table);
   return source;
 }
@@ -62,9 +63,17 @@ std::uint32_t cryptonight_team(const Variant& variant, const Plan& plan) {
   return visits_lines && plan.kernel->name == "lanes" ? 4 : 1;
 }
 
-ProgramSource cryptonight_ends_source(const Variant& variant, const Plan& plan, const Device& device) {
-  ProgramSource source = source_of("cryptonight/ends.cl", variant, plan, table_copies(plan, device));
+ProgramSource cryptonight_sweeps_source(const Variant& variant, const Plan& plan, const Device& device) {
+  ProgramSource source = source_of("cryptonight/sweeps.cl", variant, plan, table_copies(plan, device));
   if (variant.absorbs_heavily()) source.define("HEAVY", 1);
+  if (variant.base == Base::gpu) source.define("FLOAT", 1);
+  source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
+  return source;
+}
+
+ProgramSource cryptonight_ends_source(const Variant& variant, Plan plan, const Device& device) {
+  plan.scratch.reset();
+  ProgramSource source = source_of("cryptonight/ends.cl", variant, plan, table_copies(plan, device));
   if (variant.base == Base::gpu) source.define("FLOAT", 1);
   source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
   source.add_table("JH_CONSTANTS", words_of(jh_sliced_constants()));

@@ -6,6 +6,7 @@
 //   FOLD, REVERSE, CCX, HEAVY, TUBE, XHV   the tweaks
 
 #include "cryptonight/state.cl"
+#include "scratch.cl"
 #include "cryptonight/arithmetic.cl"
 
 INLINE uint cell_index(ulong address) {

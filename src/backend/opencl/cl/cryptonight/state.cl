@@ -1,6 +1,5 @@
-// What CryptoNight's two programs share. ends.cl begins and ends a hash, and loop.cl is its main loop.
+// What CryptoNight's programs share: ends.cl, sweeps.cl, and loop.cl, which is its main loop.
 // Options, beside those of common.cl:
-//   SCRATCH_UNITS   cells of 16 bytes in a scratchpad
 //   AES_COPIES      see aes.cl
 
 #include "common.cl"
@@ -11,7 +10,6 @@ typedef ulong2 Cell;
 typedef Cell Unit;
 
 #include "cryptonight/aes.cl"
-#include "scratch.cl"
 
 // The main loop's variables.
 typedef struct {
@@ -27,3 +25,8 @@ typedef struct {
   Cell run[8];     // The cells that fill or absorb.
   Walk walk;
 } Saved;
+
+INLINE void load_state(const global Saved* saved, ulong* state) {
+#pragma unroll
+  for (uint i = 0; i < 25; ++i) state[i] = ((const global ulong*)saved->state)[i];
+}
