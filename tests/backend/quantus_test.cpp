@@ -7,9 +7,9 @@
 namespace sluice {
 namespace {
 
-class QuantusSieve : public test::OnDevice, public testing::WithParamInterface<const char*> {};
+using QuantusSieve = test::OnDevice;
 
-TEST_P(QuantusSieve, FindsWhatTheCpuFindsAcrossTheEndsOfLines) {
+TEST_F(QuantusSieve, FindsWhatTheCpuFindsAcrossTheEndsOfLines) {
   const Algorithm& algorithm = *find_algorithm("quantus");
   const auto hasher = algorithm.make_hasher(algorithm);
   constexpr std::uint32_t count = 700;
@@ -21,7 +21,7 @@ TEST_P(QuantusSieve, FindsWhatTheCpuFindsAcrossTheEndsOfLines) {
   ASSERT_EQ(quantus::line_length(quantus::last_block_of(input)), 101U);
 
   const opencl::BatchResult result =
-      open(algorithm, {.kernel = GetParam()})->run({.input = input, .count = count, .target = target}, stop);
+      open(algorithm, {.kernel = "sieve"})->run({.input = input, .count = count, .target = target}, stop);
   std::multiset<std::pair<std::uint32_t, std::string>> found, expected;
   for (const opencl::Found& it : result.found) found.emplace(it.index, algorithm.text_of(it.digest));
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -33,9 +33,6 @@ TEST_P(QuantusSieve, FindsWhatTheCpuFindsAcrossTheEndsOfLines) {
   EXPECT_GT(expected.size(), count / 16);
   EXPECT_EQ(found, expected);
 }
-
-INSTANTIATE_TEST_SUITE_P(OnTheDevice, QuantusSieve, testing::Values("sieve", "matrix"),
-                         [](const auto& row) { return row.param; });
 
 }  // namespace
 }  // namespace sluice

@@ -17,7 +17,7 @@ FAST_PATHS = [("lyra2v2-webchain", "lanes"), ("cn/r", "lanes"), ("cn/gpu", "lane
 OTHER_PATHS = [("lyra2v2-webchain", "plain"), ("cn/ccx", "tables"), ("cn/rto", "plain"), ("cn/rwz", "tables"),
                ("cn/2", "lanes"), ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("sha256d", "plain"),
                ("kawpow-mini", "plain"), ("etchash-mini", "plain"), ("autolykos2", "tableless"),
-               ("xelishashv3", "plain"), ("quantus", "matrix"), ("karlsenhashv2-mini", "plain"),
+               ("xelishashv3", "plain"), ("quantus", "plain"), ("karlsenhashv2-mini", "plain"),
                ("karlsenhashv2-mini", "lanes"), ("octopus-mini", "plain")]
 EVERY_PATH = FAST_PATHS + OTHER_PATHS
 

@@ -95,7 +95,6 @@ class Tuner {
   std::optional<KernelSettings> fit(const KernelSettings& candidate) try {
     opencl::check_settings(algorithm_, candidate);
     const opencl::Plan plan = plan_for(candidate);
-    if (!wanted_.kernel && plan.kernel->suits && !plan.kernel->suits(device_)) return std::nullopt;
     KernelSettings fitted = plan.settings();
     // Without scratch memory, the launch time sets the batch.
     fitted.intensity = plan.scratch ? std::optional(plan.intensity * plan.threads) : std::nullopt;

@@ -1,13 +1,13 @@
 #include "crypto/quantus/quantus.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "backend/opencl/families/families.h"
-#include "backend/opencl/families/quantus_tables.h"
 #include "backend/opencl/search/plan.h"
 
 namespace sluice::opencl {
@@ -25,22 +25,49 @@ std::vector<std::uint64_t> values_of(std::span<const quantus::State> states) {
   return values_of(elements);
 }
 
-bool has_matrix_units(const Device& device) {
-  return device.fast_path == FastPath::nvidia_ptx && device.nvidia_generation >= 8;
+// What the sieve adds after each linear layer.
+struct SieveConstants {
+  SieveConstants();
+
+  // The last is for the layer that opens the second permutation.
+  std::array<quantus::State, quantus::full_rounds + 1> after_full;
+  std::array<quantus::Element, quantus::partial_rounds> after_partial;  // To element 0 alone.
+};
+
+SieveConstants::SieveConstants() {
+  std::copy(quantus::full_constants.begin() + 1, quantus::full_constants.end(), after_full.begin());
+  after_full[quantus::full_rounds - 1] = {1, 1};  // The padding.
+  after_full.back() = quantus::full_constants.front();
+
+  // Those of the full round after the partial ones are carried back, through one inner layer after another,
+  // to the full round before. Nothing passes through element 0's power, which has no inverse here.
+  quantus::State inverses;
+  quantus::Element weight = 1;
+  for (std::size_t i = 1; i < quantus::width; ++i) {
+    inverses[i] = quantus::diagonal[i].inverse();
+    weight += inverses[i];
+  }
+  quantus::State& owed = after_full[quantus::full_rounds / 2 - 1];
+  for (std::size_t round = quantus::partial_rounds; round-- > 0;) {
+    quantus::Element total;
+    for (std::size_t i = 1; i < quantus::width; ++i) total += owed[i] * inverses[i];
+    total = total * weight.inverse();
+    after_partial[round] = owed[0] - total;
+    for (std::size_t i = 1; i < quantus::width; ++i) owed[i] = (owed[i] - total) * inverses[i];
+    owed[0] = quantus::partial_constants[round];
+  }
 }
 
-ProgramSource quantus_source(const Device& device, const Plan& plan) {
+ProgramSource quantus_source(const Plan& plan) {
   ProgramSource source = plan.source("quantus/quantus.cl");
-  if (plan.kernel->name != "plain") source.define("SIEVE", 1);
-  if (plan.kernel->name == "matrix")
-    source.define("MATRIX", 1).define("MATRIX_UNITS", has_matrix_units(device));
+  if (plan.kernel->name == "sieve") source.define("SIEVE", 1);
   source.add_table("NONCE_STEPS", std::bit_cast<quantus::Block>(quantus::nonce_steps));
   source.add_table("FULL_CONSTANTS", values_of(quantus::full_constants));
   source.add_table("PARTIAL_CONSTANTS", values_of(quantus::partial_constants));
   source.add_table("DIAGONAL", values_of(quantus::diagonal));
-  source.add_table("AFTER_FULL", values_of(quantus_tables().after_full));
-  source.add_table("AFTER_PARTIAL", values_of(quantus_tables().after_partial));
-  source.add_table("ECHOES", values_of(quantus_tables().echoes));
+  const SieveConstants constants;
+  source.add_table("AFTER_FULL", values_of(constants.after_full));
+  source.add_table("AFTER_PARTIAL", values_of(constants.after_partial));
   return source;
 }
 
@@ -49,10 +76,9 @@ class QuantusPipeline final : public Pipeline {
   explicit QuantusPipeline(const PipelineInputs& inputs)
       : gpu_(inputs.gpu),
         nonce_(inputs.algorithm.nonce),
-        matrices_(gpu_.upload(std::as_bytes(std::span(quantus_tables().matrices)))),
-        search_(gpu_.device(), gpu_.build(quantus_source(gpu_.device(), inputs.plan)), "quantus_search",
+        search_(gpu_.device(), gpu_.build(quantus_source(inputs.plan)), "quantus_search",
                 inputs.plan.worksize) {
-    search_.bind(inputs.results, matrices_);
+    search_.bind(inputs.results);
   }
 
   std::vector<Stage> stages() const override { return {{.weight = 1}}; }
@@ -97,14 +123,13 @@ class QuantusPipeline final : public Pipeline {
 
   GpuContext& gpu_;
   NonceField nonce_;
-  Buffer matrices_;
   Kernel search_;
 };
 
 KernelSettings suggest_for_quantus(const Device& device, const Algorithm& /*algorithm*/) {
   return {.intensity = 1U << 30,
-          .worksize = device.is_gpu && device.has_fast_local_memory ? 256U : 64U,
-          .kernel = has_matrix_units(device) ? "matrix" : "sieve",
+          .worksize = device.is_gpu && device.has_fast_local_memory ? 128U : 64U,
+          .kernel = "sieve",
           .launch_time = Seconds{0.05}};
 }
 
@@ -112,9 +137,7 @@ KernelSettings suggest_for_quantus(const Device& device, const Algorithm& /*algo
 
 Family quantus_family() {
   return {.name = "quantus",
-          .kernels = {{.name = "plain"},
-                      {.name = "sieve"},
-                      {.name = "matrix", .team = 32, .suits = has_matrix_units}},
+          .kernels = {{.name = "plain"}, {.name = "sieve"}},
           .has_mix = true,
           .suggest = suggest_for_quantus,
           .create = create_pipeline<QuantusPipeline>};

@@ -1,6 +1,5 @@
 // Quantus, one nonce for each work-item. Options, beside those of common.cl:
 //   SIEVE    sifts the nonces first, and hashes exactly only what remains
-//   MATRIX   the sieve uses matrix.cl
 
 #include "common.cl"
 #include "generated.cl"
@@ -38,22 +37,16 @@ INLINE uint16 exact_hash(const Line* line, uint distance) {
   return as_uint16(hash);
 }
 
-KERNEL(1)
-void quantus_search(global Results* results, const global uint4* matrices, Line line, Search search) {
+KERNEL(1) void quantus_search(global Results* results, Line line, Search search) {
   const uint distance = get_global_id(0), index = line.first_index + distance;
-#ifdef SIEVE
-#ifdef MATRIX
-  local ulong4 rooms[WORKSIZE / 32][MATRIX_ROOM / 8];
-  local uint* room = (local uint*)rooms[get_local_id(0) / 32];
-#else
-  local uint* room = 0;
-#endif
-  const ulong top = swap_bytes64(sieve(&line, distance, room, matrices));
-  if (top > search.target && index != search.probe) return;
-#endif
   if (distance >= line.length) return;
+#ifdef SIEVE
+  // The report goes by the sieve's word, so that a self-test checks that too.
+  const ulong top = swap_bytes64(sieve(&line, distance));
+  if (top > search.target && index != search.probe) return;
   const uint16 hash = exact_hash(&line, distance);
-#ifndef SIEVE
+#else
+  const uint16 hash = exact_hash(&line, distance);
   const ulong top = swap_bytes64(as_ulong(hash.s01));
 #endif
   report(results, search, index, top, hash.lo, hash.hi);
