@@ -47,7 +47,7 @@ INLINE void draw_coefficients(ulong4 v, ulong nonce, local uint* room) {
 #if TEAM == 1
 
 // In place, by Horner's rule. The table holds the points.
-INLINE void evaluate_room(const global int4* table, local uint* room) {
+INLINE void evaluate_room(const global int4* table, local uint* room, local int* shelf) {
   int values[32] = {0};
   room_sync();
 #pragma unroll 1
@@ -83,11 +83,11 @@ INLINE void mix_dataset(Exchange exchange, const local uint* salts, local uint16
 
 #include "octopus/transforms.cl"
 
-INLINE void evaluate_room(const global int4* tables, local uint* room) {
+INLINE void evaluate_room(const global int4* tables, local uint* room, local int* shelf) {
   int v[32];
 #pragma unroll
   for (uint i = 0; i < 32; ++i) v[i] = room[ROOM_ROW * i + LANE];
-  evaluate(v, tables, room);
+  evaluate(v, tables, room, shelf);
 #pragma unroll
   for (uint i = 0; i < 32; ++i) room[ROOM_ROW * i + LANE] = v[i];
 }
@@ -128,15 +128,17 @@ void search_dataset(BUFFER_PARAMETERS, global Results* results, const global int
                     Search search) {
   DECLARE_EXCHANGE(exchange, WORKSIZE);
   local uint4 rooms[WORKSIZE / 32][32 * ROOM_ROW / 4];
-  local uint16 seeds[WORKSIZE];
+  local uint16 shelves[WORKSIZE / 32][64];  // For the polynomial, and then for the seeds.
   local uint* room = (local uint*)rooms[get_local_id(0) / 32];
   local uint* column = room + LANE;
-  local uint16* seed = seeds + get_local_id(0);
+  local uint16* shelf = shelves[get_local_id(0) / 32];
+  local uint16* seed = shelf + LANE;
 
   ulong state[25] = {work.header[0], work.header[1], work.header[2], work.header[3]};
   draw_coefficients((ulong4)(state[0], state[1], state[2], state[3]),
                     (work.first_nonce & ~31ul) + get_global_id(0), room);
-  evaluate_room(tables, room);
+  evaluate_room(tables, room, (local int*)shelf);
+  room_sync();
 
 #pragma unroll 4
   for (uint i = 0; i < 32; ++i) state[4] = FNV(state[4], column[ROOM_ROW * i]);

@@ -71,35 +71,35 @@ INLINE void hankel(int* v, Table twiddles, Table twist, Table step, local uint* 
   times_table(v, step);
 #pragma unroll
   for (uint i = 0; i < 32; ++i) other[i] = v[i];
-  times_table(other, twist);
 #pragma unroll 1
-  for (uint n = 1; n <= 2; ++n) {
-    convolve(v, twiddles, step + n * TABLE, room);
+  for (uint negacyclic = 0; negacyclic < 2; ++negacyclic) {
+    if (negacyclic) times_table(v, twist);
+    convolve(v, twiddles, step + (1 + negacyclic) * TABLE, room);
+    if (negacyclic) times_table(v, twist);
     swap_vectors(v, other);
   }
-  times_table(other, twist);
 #pragma unroll
   for (uint i = 0; i < 32; ++i) v[i] += other[i];
 }
 
-// From coefficients to values, in place.
-INLINE void evaluate(int* v, Table tables, local uint* room) {
-  const Table twiddles = tables + LANE, twist = twiddles + TABLE, last_scale = twist + TABLE,
-              steps = last_scale + TABLE;
+// From coefficients to values, in place. A second vector waits on the shelf, as registers are too few for it.
+INLINE void evaluate(int* v, Table tables, local uint* room, local int* shelf) {
+  const Table twiddles = tables + LANE, twist = twiddles + TABLE, last_scale = twist + TABLE;
   // Step 0 shifts the polynomial. Steps 1 and 2 take that to its even part's values, 3 and 4 to its odd
   // part's.
-  int aside[32] = {0};
 #pragma unroll 1
   for (uint step = 0; step < 5; ++step) {
-    hankel(v, twiddles, twist, steps + 3 * TABLE * step, room);
-    if (step == 0) {
+    hankel(v, twiddles, twist, last_scale + (1 + 3 * step) * TABLE, room);
+    if (step != 0 && step != 2) continue;
 #pragma unroll
-      for (uint i = 0; i < 32; ++i) aside[i] = v[i];
+    for (uint i = 0; i < 32; ++i) {
+      const int result = v[i];
+      if (step == 2) v[i] = shelf[32 * i + LANE];
+      shelf[32 * i + LANE] = result;
     }
-    if (step == 2) swap_vectors(v, aside);
   }
 #pragma unroll
-  for (uint i = 0; i < 32; ++i) v[i] += aside[i];
+  for (uint i = 0; i < 32; ++i) v[i] += shelf[32 * i + LANE];
   times_table(v, last_scale);
 #pragma unroll
   for (uint i = 0; i < 32; ++i) v[i] = least_residue(v[i]);
