@@ -3,7 +3,7 @@ import os
 import re
 import subprocess
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from assembly import Counts, Syntax, count
@@ -25,8 +25,13 @@ class CompileError(Exception):
 
 @dataclass(frozen=True)
 class Program:
-    path: Path
-    options: list[str]
+    """Two are equal if their text is, whose first line has the options."""
+    text: str
+    path: Path = field(compare=False)
+
+    @property
+    def options(self) -> list[str]:
+        return self.text.partition("\n")[0].split()[1:]
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,7 @@ class Figures:
 
 def programs_in(folder: Path) -> list[Program]:
     """Each only once."""
-    paths = {path.read_text(): path for path in sorted(folder.glob("*.cl"))}
-    return [Program(path, text.splitlines()[0].split()[1:]) for text, path in paths.items()]
+    return list(dict.fromkeys(Program(path.read_text(), path) for path in sorted(folder.glob("*.cl"))))
 
 
 def run(*command: object, **variables: str) -> str:

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Prints each kernel's registers, spills and instructions. scripts/kernels.sh prepares its tools."""
 import argparse
+import functools
 import os
 import re
 import subprocess
@@ -42,6 +43,7 @@ def kernels_of(folder: Path, algorithm: str) -> list[str]:
     return [name for name in refusal.partition("It has: ")[2].split("\n")[0].split(", ") if "(" not in name]
 
 
+@functools.cache  # Relatives share the program that builds their dataset.
 def figures_of(program: Program, chip: str, tools: Path) -> list[Figures]:
     if chip.startswith("sm_"):
         return for_nvidia(program, chip, CLANG, tools)

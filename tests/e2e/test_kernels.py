@@ -31,7 +31,7 @@ class Strict(ProgramTest):
             for layout in range(3 if algo.startswith(("lyra2", "cn")) else 1):
                 for program in self.programs(algo, kernel, "--strided-index", layout):
                     self.clang(program, *STRICT)
-                    seen.update(re.findall(r'#line 1 "(.*)"', program.path.read_text()))
+                    seen.update(re.findall(r'#line 1 "(.*)"', program.text))
         folder = ROOT / "src/backend/opencl"
         unseen = {str(path.relative_to(folder)) for path in folder.glob("cl/*/*.cl")} - seen
         self.assertEqual(unseen, set(), "programs.py needs a row that builds these")
@@ -53,7 +53,7 @@ class Amd(ProgramTest):
                 self.assertEqual(set(spills.values()), {0}, f"{algo}: {spills}")
 
     def test_a_planted_spill_is_seen(self):
-        program = compilers.Program(self.write("hog.cl", TOO_MANY_REGISTERS), [])
+        program = compilers.Program(TOO_MANY_REGISTERS, self.write("hog.cl", TOO_MANY_REGISTERS))
         self.assertGreater(self.spills_in_hot_loops(program)["hog"], 0)
 
     def test_the_other_programs_compile_for_the_oldest_chip(self):
