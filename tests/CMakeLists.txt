@@ -29,7 +29,7 @@ foreach(module platform base crypto work settings config net backend app)
 endforeach()
 
 # Stand-ins for NVML and ADL, under NVML's name, and the tests of sensors and control in a made-up /sys.
-if(NOT WIN32)
+if(NOT WIN32 AND NOT ANDROID)
   add_library(nvidia-ml SHARED cards/nvml.cpp cards/adl.cpp)
   set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cards)
   file(GLOB sources CONFIGURE_DEPENDS hardware/*.cpp)
