@@ -98,7 +98,10 @@ TEST_F(Oclgrind, KawPowAndEtchashAreClean) {
   height = 75'000;
   for (const char* name : {"kawpow", "etchash"}) {
     Algorithm smallest = *find_algorithm(name);
-    std::any_cast<ethash::Parameters&>(smallest.parameters).epochs.shrink = 16;
+    auto& parameters = std::any_cast<ethash::Parameters&>(smallest.parameters);
+    parameters.epochs.shrink = 16;
+    parameters.epochs.parents = 16;
+    if (parameters.progpow) parameters.progpow->rounds = 4;
     EXPECT_EQ(sample(smallest, {.worksize = 1, .kernel = "lanes"}, {40}), "") << name;
   }
 }

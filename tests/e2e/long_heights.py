@@ -39,7 +39,7 @@ class Heights(PoolTest):
         def job_at(difficulty, height):
             return cryptonote.make_job("cn/r", difficulty or 16, height=height)
         pool = self.start_pool(job_at(NEVER, 1), cryptonote.CryptoNotePool)
-        miner = self.mine(pool, "--intensity", 32, "--verbose")
+        miner = self.mine(pool, "-a", "cn/r", "--intensity", 32, "--verbose")
         self.follow(pool, miner, job_at, lambda height: f"built the program for height {height}$")
 
     def test_firopow_keeps_memory_and_cache_bounded(self):

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "backend/opencl/programs/crash_marker.h"
 #include "backend/opencl/programs/pacer.h"
 #include "base/text.h"
 
@@ -75,6 +76,8 @@ void Table::fill(const ethash::LightCache* cache) {
 
   const auto part_rows = static_cast<std::uint32_t>(shape_.part_bytes / spec.row_bytes);
   Pacer pacer(order_.launch_time);
+  std::optional<CrashMarker> first_run(std::in_place, gpu_.device(), "first running " + spec.source.file,
+                                       spec.source.options);
   Throttle report(Seconds{5});
   report.allows();
   for (std::uint32_t first = 0, end = 0; first < spec.rows; first = end) {
@@ -92,6 +95,7 @@ void Table::fill(const ethash::LightCache* cache) {
     const Pending launch = gpu_.launch(kernel, items, parts_.back(), base, first, end);
     // Even once it is cancelled, so that the memory is free when the table ends.
     while (!gpu_.is_done(launch)) std::this_thread::sleep_for(std::chrono::microseconds(500));
+    first_run.reset();
     pacer.record(end - first, 1, since(start));
     check_in(Seconds{0});
     if (is_awaited_ && report.allows())
