@@ -15,16 +15,14 @@
 namespace sluice::opencl {
 namespace {
 
-TableSpec autolykos_table(const Device& device, const Algorithm& algorithm, const Plan& plan,
-                          std::uint64_t height) {
+TableSpec autolykos_table(const Algorithm& algorithm, const Plan& plan, std::uint64_t height) {
   return {.key = fmt::format("{} {}", algorithm.name, height),
           .rows = autolykos2::rows_at(algorithm, height),
           .row_bytes = sizeof(Hash),
           .source = plan.source("autolykos2/build.cl"),
           .worksize = plan.worksize,
           .constants = {static_cast<cl_uint>(height)},
-          // A warp for each of a compute unit's four schedulers takes the turns that the search leaves.
-          .background_items = (device.is_gpu ? 128 : 1) * device.compute_units,
+          .time_under_search = Seconds{algorithm.is_miniature ? 0.1 : 8},
           .expected_row = [height](std::uint32_t index, const ethash::LightCache*) {
             const Hash row = autolykos2::row(index, height);
             return Bytes(row.rbegin(), row.rend());
@@ -40,10 +38,8 @@ class AutolykosPipeline final : public Pipeline {
         plan_(inputs.plan),
         results_(inputs.results),
         has_table_(plan_.kernel->name != "tableless"),
-        table_(inputs, [this](std::uint64_t height) {
-          return autolykos_table(gpu_.device(), algorithm_, plan_, height);
-        }) {
-    if (!has_table_) stand_in_.push_back(gpu_.allocate(sizeof(Hash)));
+        table_(inputs, [this](std::uint64_t height) { return autolykos_table(algorithm_, plan_, height); }) {
+    stand_in_.push_back(gpu_.allocate(sizeof(Hash)));
     move_to(inputs.height);
   }
 
@@ -54,7 +50,8 @@ class AutolykosPipeline final : public Pipeline {
     if (has_table_ && batch.job) table_.build_ahead(batch.height + 1);
   }
 
-  bool is_building() const override { return table_.is_building(); }
+  // A benchmark waits for this to end, and launches that the user keeps tiny would take hours over a table.
+  bool is_building() const override { return table_.is_building() && plan_.intensity >= 1U << 20; }
 
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     const std::uint32_t rows = autolykos2::rows_at(algorithm_, batch.height);
@@ -63,11 +60,19 @@ class AutolykosPipeline final : public Pipeline {
               .rows = rows,
               .height = static_cast<cl_uint>(batch.height)};
     std::copy_n(batch.input.begin(), work.message.size(), work.message.begin());
-    return gpu_.launch(search_.value(), batch.count, work, Search(batch));
+    // A row takes twenty times the arithmetic of a hash.
+    std::optional<TakenRows> taken = table_.take_rows_ahead(batch.count / 4);
+    if (!taken)
+      return gpu_.launch(search_.value(), batch.count, work, Search(batch), Chore{}, stand_in_.front());
+    const RowRange& it = taken->rows;
+    const Chore chore{it.base, it.first, it.end, groups_for(batch.count) / groups_for(it.end - it.first)};
+    Pending search = gpu_.launch(search_.value(), batch.count, work, Search(batch), chore, *it.part);
+    taken->made.set_value(gpu_.mark());
+    return search;
   }
 
  private:
-  // As in cl/autolykos2/search.cl.
+  // These two are as in cl/autolykos2/search.cl.
   struct Work {
     Hash message;
     cl_ulong first_nonce;
@@ -75,6 +80,12 @@ class AutolykosPipeline final : public Pipeline {
     cl_uint rows;
     cl_uint height;
   };
+  struct Chore {
+    cl_uint base = 0, first = 0, end = 0;
+    cl_uint period = 1;
+  };
+
+  cl_uint groups_for(cl_uint items) const { return (items + plan_.worksize - 1) / plan_.worksize; }
 
   void move_to(std::uint64_t height) {
     height_.reset();  // Until all is in place, since a build may be interrupted.
@@ -101,7 +112,7 @@ class AutolykosPipeline final : public Pipeline {
   bool has_table_;
   std::optional<std::uint64_t> height_;
   TableHold table_;
-  std::vector<Buffer> stand_in_;  // A kernel that reads no table must still be given one.
+  std::vector<Buffer> stand_in_;  // For a table that the kernel will not touch.
   std::string options_;           // That `search_` was built with.
   std::optional<Kernel> search_;
 };

@@ -30,7 +30,11 @@ class TableHold {
 
   // Builds a later height's table under the search, if the device has room for both.
   void build_ahead(std::uint64_t height);
-  // Or only its light cache.
+  // Some of its rows, where its spec leaves them to the search.
+  std::optional<TakenRows> take_rows_ahead(std::uint32_t most) const {
+    return next_ ? next_->take_rows(most) : std::nullopt;
+  }
+  // Makes only a later height's light cache.
   void prepare_ahead(std::uint64_t height);
   bool is_building() const { return next_ && next_->is_building(); }
 

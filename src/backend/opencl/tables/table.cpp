@@ -75,6 +75,7 @@ void Table::fill(const ethash::LightCache* cache) {
   }
 
   const auto part_rows = static_cast<std::uint32_t>(shape_.part_bytes / spec.row_bytes);
+  parts_.reserve(shape_.parts);  // A search may point at one.
   Pacer pacer(order_.launch_time);
   std::optional<CrashMarker> first_run(std::in_place, gpu_.device(), "first running " + spec.source.file,
                                        spec.source.options);
@@ -84,23 +85,32 @@ void Table::fill(const ethash::LightCache* cache) {
     const std::uint32_t base = first - first % part_rows,
                         part_end = base + std::min(part_rows, spec.rows - base);
     if (first == base) parts_.push_back(gpu_.allocate(std::uint64_t{part_end - base} * spec.row_bytes));
-    const bool in_background = spec.background_items > 0 && !is_awaited_;
-    // There its time includes the wait for a launch of the search to end.
-    pacer.set_launch_time(order_.launch_time * (in_background ? 2 : 1));
     end = static_cast<std::uint32_t>(
         std::min<std::uint64_t>(first + pacer.hashes_for(spec.worksize), part_end));
-    std::size_t items = std::size_t{end - first} * spec.lanes;
-    if (in_background) items = std::min<std::size_t>(items, spec.background_items);
     const auto start = Clock::now();
-    const Pending launch = gpu_.launch(kernel, items, parts_.back(), base, first, end);
-    // Even once it is cancelled, so that the memory is free when the table ends.
-    while (!gpu_.is_done(launch)) std::this_thread::sleep_for(std::chrono::microseconds(500));
+    wait_for(gpu_.launch(kernel, std::size_t{end - first} * spec.lanes, parts_.back(), base, first, end));
     first_run.reset();
     pacer.record(end - first, 1, since(start));
     check_in(Seconds{0});
+    // That launch has shown that the memory is there.
+    if (!is_awaited_ && spec.time_under_search > Seconds{0})
+      end = leave_to_search({&parts_.back(), base, end, part_end});
     if (is_awaited_ && report.allows())
       gpu_.log().info("the dataset is {:.0f}% built", 100.0 * end / spec.rows);
   }
+}
+
+std::uint32_t Table::leave_to_search(const RowRange& rows) {
+  offer_.open(rows, spec().rows / spec().time_under_search.count());
+  while (!is_awaited_ && offer_.has_rows()) check_in(Seconds{0.005});
+  RowOffer::Outcome outcome = offer_.close();
+  for (std::future<Pending>& made : outcome.made) wait_for(made.get());
+  return outcome.first_left;
+}
+
+// Even once it is cancelled, so that the memory is free when the table ends.
+void Table::wait_for(const Pending& command) const {
+  while (!gpu_.is_done(command)) std::this_thread::sleep_for(std::chrono::microseconds(500));
 }
 
 void Table::check_sample(const ethash::LightCache* cache) {

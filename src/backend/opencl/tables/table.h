@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "backend/opencl/programs/gpu_context.h"
+#include "backend/opencl/tables/row_offer.h"
 #include "base/stop.h"
 #include "crypto/dataset/light_cache.h"
 
@@ -30,9 +31,8 @@ struct TableSpec {
   std::uint32_t worksize = 1;  // Rows in a work-group.
   std::uint32_t lanes = 1;     // Work-items for each row.
   std::array<cl_uint, 4> constants{};
-  // The most work-items of a build that nobody waits for, if the kernel can give each of them many rows. So
-  // few run beside a search that waits on memory, and cost it little.
-  std::uint32_t background_items = 0;
+  // If this is set, a build that nobody waits for offers its rows to the search, over about so long.
+  Seconds time_under_search{};
 
   // A row as it lies on the device, computed by the CPU to check a sample. Another thread calls it.
   std::function<Bytes(std::uint32_t row, const ethash::LightCache* cache)> expected_row;
@@ -75,6 +75,7 @@ class Table {
   bool is_building() const;
   bool has_failed() const;
   void hurry() const { is_awaited_ = true; }
+  std::optional<TakenRows> take_rows(std::uint32_t most) const { return offer_.take(most); }
   // It counts up for as long as the build is alive.
   std::uint64_t progress() const { return progress_; }
   // Waits for the build, and throws what that threw: ClError or WrongAnswer.
@@ -83,6 +84,9 @@ class Table {
  private:
   void build();
   void fill(const ethash::LightCache* cache);
+  // Returns the first row that the search has not made.
+  std::uint32_t leave_to_search(const RowRange& rows);
+  void wait_for(const Pending& command) const;
   void check_sample(const ethash::LightCache* cache);
   void check_in(Seconds pause);
 
@@ -92,6 +96,7 @@ class Table {
   std::vector<Buffer> parts_;
   Stop cancelled_;
   std::atomic<std::uint64_t> progress_{0};
+  mutable RowOffer offer_;
   mutable std::atomic<bool> is_awaited_{!order_.is_ahead};
   std::shared_future<void> built_;  // Last, since its end waits for the thread.
 };

@@ -3,8 +3,8 @@
 #include "common.cl"
 #include "autolykos2/row.cl"
 
-// The rows from `first` to `end`, in a buffer that starts with row `base`. Any number of work-items will do.
+// The rows from `first` to `end`, in a buffer that starts with row `base`.
 KERNEL(1) void build_table(uint4 constants, global Number* part, uint base, uint first, uint end) {
-  for (uint index = first + get_global_id(0); index < end; index += get_global_size(0))
-    part[index - base] = make_row(index, constants.x);
+  const uint index = first + get_global_id(0);
+  if (index < end) part[index - base] = make_row(index, constants.x);
 }

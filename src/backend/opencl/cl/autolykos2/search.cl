@@ -108,11 +108,28 @@ INLINE Number with_carries(ulong8 columns) {
   return convert_uint8(columns);
 }
 
-KERNEL(1) void search_table(global Results* results, BUFFER_PARAMETERS, Work work, Search search) {
+// The rows from `first` to `end` of the next height's table, in a buffer that starts with row `base`.
+typedef struct {
+  uint base, first, end;
+  uint period;  // One work-group in so many makes some.
+} Chore;
+
+// Meanwhile the other groups keep the memory busy.
+INLINE void do_chore(Chore chore, global Number* part, uint height) {
+#ifndef TABLELESS
+  const uint group = get_group_id(0), index = chore.first + group / chore.period * WORKSIZE + get_local_id(0);
+  if (group % chore.period == 0 && index < chore.end) part[index - chore.base] = make_row(index, height);
+#endif
+}
+
+KERNEL(1)
+void search_table(global Results* results, BUFFER_PARAMETERS, Work work, Search search, Chore chore,
+                  global Number* next_table) {
   DECLARE_EXCHANGE(exchange, WORKSIZE);
   const uint index = get_global_id(0);
   const Number seed = seed_of(work, work.first_nonce + index, BUFFER_ARGUMENTS);
   const Number sum = with_carries(sum_columns(exchange, work, seed, BUFFER_ARGUMENTS));
   const ulong4 hash = blake2b((ulong16)(as_ulong4(reversed(sum)), (ulong4)0, (ulong8)0), 32);
   report(results, search, index, swap_bytes64(hash.x), as_uint8(hash), 0);
+  do_chore(chore, next_table, work.height + 1);
 }
