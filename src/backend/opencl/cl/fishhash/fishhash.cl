@@ -33,9 +33,8 @@ INLINE uint8 final_hash(uint16 seed, uint8 mixed) {
 #if KARLSEN
   return blake3_compress(BLAKE3_IV, last_block, 0, 32, CHUNK_START | CHUNK_END | ROOT).lo;
 #else
-  return blake3_compress(blake3_compress(BLAKE3_IV, seed, 0, 64, CHUNK_START).lo, last_block, 0, 32,
-                         CHUNK_END | ROOT)
-      .lo;
+  const uint8 chain = blake3_compress(BLAKE3_IV, seed, 0, 64, CHUNK_START).lo;
+  return blake3_compress(chain, last_block, 0, 32, CHUNK_END | ROOT).lo;
 #endif
 }
 

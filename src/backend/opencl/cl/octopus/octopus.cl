@@ -44,82 +44,13 @@ INLINE void draw_coefficients(ulong4 v, ulong nonce, local uint* room) {
   }
 }
 
+// Both have `evaluate`, which turns the room's coefficients into values, and `mix_dataset`, which turns a
+// work-item's seed into its mix.
 #if TEAM == 1
-
-// In place, by Horner's rule. The table holds the points.
-INLINE void evaluate_room(const global int4* table, local uint* room, local int* shelf) {
-  int values[32] = {0};
-  room_sync();
-#pragma unroll 1
-  for (uint j = 1024; j-- > 0;) {
-    const int coefficient = room[j / 32 * ROOM_ROW + j % 32];
-#pragma unroll
-    for (uint i = 0; i < 32; ++i)
-      values[i] = times(values[i], word_of(as_uint4(table[i / 4 * 32 + LANE]), i)) + coefficient;
-  }
-  room_sync();
-#pragma unroll
-  for (uint i = 0; i < 32; ++i) room[ROOM_ROW * i + LANE] = (uint)(values[i] + MODULUS) % MODULUS;
-}
-
-INLINE void mix_dataset(Exchange exchange, const local uint* salts, local uint16* seeds, BUFFER_PARAMETERS) {
-  uint4 x[16];
-#pragma unroll
-  for (uint i = 0; i < 16; ++i) x[i] = ((local uint4*)seeds)[i % 4];
-#pragma unroll 1
-  for (uint step = 0; step < 32; ++step) {
-    uint4 chooser = x[0];
-#pragma unroll
-    for (uint i = 1; i < 8; ++i) chooser = step / 4 == i ? x[i] : chooser;
-    const uint page = (salts[ROOM_ROW * step] ^ word_of(chooser, step)) % PAGES;
-#pragma unroll
-    for (uint i = 0; i < 16; ++i) x[i] = FNV(x[i], load_unit(page, i, BUFFER_ARGUMENTS));
-  }
-#pragma unroll
-  for (uint i = 0; i < 8; ++i) ((local uint*)seeds)[i] = FNV(fold(x[i]), fold(x[i + 8]));
-}
-
+#include "octopus/plain.cl"
 #else
-
+#include "octopus/teams.cl"
 #include "octopus/transforms.cl"
-
-INLINE void evaluate_room(const global int4* tables, local uint* room, local int* shelf) {
-  int v[32];
-#pragma unroll
-  for (uint i = 0; i < 32; ++i) v[i] = room[ROOM_ROW * i + LANE];
-  evaluate(v, tables, room, shelf);
-#pragma unroll
-  for (uint i = 0; i < 32; ++i) room[ROOM_ROW * i + LANE] = v[i];
-}
-
-// A work-item has one unit in each half of a page. Four hashes run at once, to keep enough loads under way.
-INLINE void mix_dataset(Exchange exchange, const local uint* salts, local uint16* seeds, BUFFER_PARAMETERS) {
-  const uint lane = LANE % TEAM;
-  salts -= lane, seeds -= lane;  // To those of the team's first hash.
-#pragma unroll 1
-  for (uint first = 0; first < TEAM; first += 4) {
-    uint4 low[4], high[4];
-#pragma unroll
-    for (uint n = 0; n < 4; ++n) low[n] = high[n] = ((local uint4*)(seeds + first + n))[lane % 4];
-    UNROLL_SHUFFLES_BY_4
-    for (uint step = 0; step < 32; ++step) {
-      const uint4 own =
-          (*(const local uint4*)(salts + first + ROOM_ROW * step) ^ column_of(low, step)) % PAGES;
-      const uint4 pages = lane_read_words(exchange, own, step / 4, TEAM);
-      uint8 loaded[4];
-#pragma unroll
-      for (uint n = 0; n < 4; ++n) {
-        loaded[n] = (uint8)(load_unit(word_of(pages, n), lane, BUFFER_ARGUMENTS),
-                            load_unit(word_of(pages, n), lane + TEAM, BUFFER_ARGUMENTS));
-      }
-#pragma unroll
-      for (uint n = 0; n < 4; ++n) low[n] = FNV(low[n], loaded[n].lo), high[n] = FNV(high[n], loaded[n].hi);
-    }
-#pragma unroll
-    for (uint n = 0; n < 4; ++n) ((local uint*)(seeds + first + n))[lane] = FNV(fold(low[n]), fold(high[n]));
-  }
-}
-
 #endif
 
 // The work-items begin at the multiple of 32 below the first nonce.
@@ -137,7 +68,7 @@ void search_dataset(BUFFER_PARAMETERS, global Results* results, const global int
   ulong state[25] = {work.header[0], work.header[1], work.header[2], work.header[3]};
   draw_coefficients((ulong4)(state[0], state[1], state[2], state[3]),
                     (work.first_nonce & ~31ul) + get_global_id(0), room);
-  evaluate_room(tables, room, (local int*)shelf);
+  evaluate(tables, room, (local int*)shelf);
   room_sync();
 
 #pragma unroll 4

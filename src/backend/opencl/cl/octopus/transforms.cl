@@ -82,11 +82,13 @@ INLINE void hankel(int* v, Table twiddles, Table twist, Table step, local uint* 
   for (uint i = 0; i < 32; ++i) v[i] += other[i];
 }
 
-// From coefficients to values, in place. A second vector waits on the shelf, as registers are too few for it.
-INLINE void evaluate(int* v, Table tables, local uint* room, local int* shelf) {
+// A second vector waits on the shelf, as registers are too few for it.
+INLINE void evaluate(Table tables, local uint* room, local int* shelf) {
+  int v[32];
+#pragma unroll
+  for (uint i = 0; i < 32; ++i) v[i] = room[ROOM_ROW * i + LANE];
   const Table twiddles = tables + LANE, twist = twiddles + TABLE, last_scale = twist + TABLE;
-  // Step 0 shifts the polynomial. Steps 1 and 2 take that to its even part's values, 3 and 4 to its odd
-  // part's.
+  // Step 0 shifts the polynomial. Steps 1 and 2 give the values of its even part, 3 and 4 of its odd part.
 #pragma unroll 1
   for (uint step = 0; step < 5; ++step) {
     hankel(v, twiddles, twist, last_scale + (1 + 3 * step) * TABLE, room);
@@ -102,5 +104,5 @@ INLINE void evaluate(int* v, Table tables, local uint* room, local int* shelf) {
   for (uint i = 0; i < 32; ++i) v[i] += shelf[32 * i + LANE];
   times_table(v, last_scale);
 #pragma unroll
-  for (uint i = 0; i < 32; ++i) v[i] = least_residue(v[i]);
+  for (uint i = 0; i < 32; ++i) room[ROOM_ROW * i + LANE] = least_residue(v[i]);
 }

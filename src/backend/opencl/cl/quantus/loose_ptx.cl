@@ -53,13 +53,12 @@ INLINE uint2 mad_wide(uint a, uint b, uint2 c) {
   return (uint2)(low, high);
 }
 
-// The sum of three words, and `count` plus how often it has wrapped. Each wrap of an upper word is worth W
-// - 1.
+// The sum of three words, and `count` plus how often it has wrapped.
 INLINE uint2 add_counting(uint a, uint b, uint c, uint count) {
   return words(add3(join(a, count), join(b, 0), join(c, 0)));
 }
 
-// low + middle * W + high * W^2.
+// low + middle * W + high * W^2. Each wrap of the upper word is one W^2 more.
 INLINE ulong fold(uint2 low, uint middle, uint2 high) {
   const uint2 upper = add_counting(low.y, middle, high.x, high.x);
   return subtract2(join(low.x, upper.x), join(upper.y, high.x - upper.y), join(high.y, 0));
@@ -82,6 +81,7 @@ INLINE ulong square(ulong a) {
   return fold(words(mul_wide(x.x, x.x)), words(cross).x << 1, mad_wide(x.y, x.y, words(cross >> 31)));
 }
 
+// It folds as above, but with no fourth word to take off.
 INLINE ulong multiply_add(ulong a, Factor factor, ulong2 sum) {
   const uint2 x = words(a), high = mad_wide(x.x, factor.plain.y, words(sum.y));
   uint2 low = mad_wide(x.x, factor.plain.x, words(sum.x));
