@@ -162,7 +162,8 @@ void CardControl::notice_changes() {
     const auto& [knob, held] = entry;
     try {
       const std::optional<int> now = driver_->read_back(knob);
-      if (!now || !held.read_back || now == held.read_back) return false;
+      // A card may bend a value, or take a moment to show it.
+      if (!now || !held.read_back || now == held.read_back || now == held.value) return false;
       log_.warning("{}: something has changed it to {}, so it is set again", key_of(knob),
                    with_unit(knob, *now));
       return true;
