@@ -196,6 +196,10 @@ TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
   remove(device, "pp_od_clk_voltage");
   start({.core_clock = 1300});
   EXPECT_TRUE(log.has("amdgpu.ppfeaturemask"));
+  install("geforce");
+  put(nvml, {{"core_offset_min", "0"}, {"core_offset_max", "0"}});
+  start({.core_offset = 100});
+  EXPECT_TRUE(log.has("core_offset is not set: this card or its driver does not offer that"));
   CardControl(std::nullopt, log.log()).steer(nullptr, {.power_limit = watts_150}, 60);
   EXPECT_TRUE(log.has("power_limit is not set: no driver"));
 }

@@ -93,6 +93,7 @@ class NvidiaCard : public CardDriver {
     }
     if (is_offset(knob)) {
       const nvml::Offset found = offset(knob);
+      if (found.min == found.max) throw ControlRefused::as_unsupported();  // As on a server's card.
       return {found.min, found.max};
     }
     check(call("GetMaxClockInfo", clock_of(knob), &max));
