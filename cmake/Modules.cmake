@@ -1,17 +1,3 @@
-# sluice_compile_by_folder(<target>): the sources of each folder become one translation unit. Most of a file's
-# cost is the standard headers, so this makes the build and clang-tidy several times faster. Private names must
-# differ within a folder.
-function(sluice_compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SLUICE_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endfunction()
-
 # sluice_module(<folder> <library>...): the library sluice_<folder>, from every source under the folder.
 # Of its subfolders posix and windows, only this system's is taken.
 function(sluice_module folder)
@@ -22,7 +8,6 @@ function(sluice_module folder)
     list(FILTER sources EXCLUDE REGEX "/windows/[^/]+$")
   endif()
   add_library(sluice_${folder} STATIC ${sources})
-  sluice_compile_by_folder(sluice_${folder})
   set_target_properties(sluice_${folder} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(sluice_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(sluice_${folder} PUBLIC ${ARGN})

@@ -10,8 +10,8 @@
 namespace sluice {
 namespace {
 
-constexpr std::uint64_t subscribe_id = 1;
-constexpr std::size_t header_bytes = 32;
+constexpr std::uint64_t conflux_subscribe_id = 1;
+constexpr std::size_t conflux_header_bytes = 32;
 
 class Conflux final : public RpcDialect {
  public:
@@ -27,7 +27,7 @@ class Conflux final : public RpcDialect {
   Json share_request(const Share& share) override {
     const Json params =
         Json::array({login_with_rig(pool()), share.job->id, "0x" + to_hex(share.nonce_bytes()),
-                     "0x" + to_hex(ByteView(share.job->input).first(header_bytes))});
+                     "0x" + to_hex(ByteView(share.job->input).first(conflux_header_bytes))});
     return versioned_request("mining.submit").add("params", params);
   }
 
@@ -41,7 +41,7 @@ class Conflux final : public RpcDialect {
       return take_stratum_call(*method, message, pool());
     }
     const bool logs_in =
-        !logged_in_ && !method && (error_of(message) || whole_number(message["id"]) == subscribe_id);
+        !logged_in_ && !method && (error_of(message) || whole_number(message["id"]) == conflux_subscribe_id);
     if (logs_in) check_login(message);
     logged_in_ = logged_in_ || logs_in;
     if (!logged_in_) return {};
@@ -53,7 +53,7 @@ class Conflux final : public RpcDialect {
     const Json& params = notice["params"];
     Job job{.algorithm = pool().algorithm,
             .id = read_id(params[0], "a job's id"),
-            .input = read_hex(params[2], "a job's header", header_bytes),
+            .input = read_hex(params[2], "a job's header", conflux_header_bytes),
             .target = read_target(params[3]),
             .height = read_height(params[1], *pool().algorithm),
             .nonce_space = read_nonce_prefix(notice["xn"])};

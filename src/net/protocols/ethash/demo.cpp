@@ -14,11 +14,11 @@
 namespace sluice {
 namespace {
 
-constexpr std::string_view extranonce = "5e1a";
+constexpr std::string_view demo_extranonce = "5e1a";
 
 // What the three dialects announce, each in its own order.
-struct Draft {
-  Draft(const Algorithm& algorithm, std::uint64_t height, const Target& share_target)
+struct DatasetDraft {
+  DatasetDraft(const Algorithm& algorithm, std::uint64_t height, const Target& share_target)
       : seed(to_hex(ethash::parameters_of(algorithm).epochs.at(height).seed)),
         target(to_hex(share_target.big_endian())),
         job(read_dataset_job(algorithm, header, seed, height)) {
@@ -40,7 +40,7 @@ class DatasetDemo : public StratumDemo {
   const Algorithm& algorithm() const { return algorithm_; }
 
  private:
-  Json subscription() const override { return Json::array({nullptr, extranonce}); }
+  Json subscription() const override { return Json::array({nullptr, demo_extranonce}); }
 
   const Algorithm& algorithm_;
 };
@@ -50,7 +50,7 @@ class KawPowDemo final : public DatasetDemo {
   using DatasetDemo::DatasetDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    Draft it(algorithm(), number, Target::one_in(hashes_per_share));
+    DatasetDraft it(algorithm(), number, Target::one_in(hashes_per_share));
     it.job.pool_data = std::vector{
         call("mining.notify", Json::array({it.job.id, it.header, it.seed, it.target, true, number}))};
     return it.job;
@@ -58,7 +58,7 @@ class KawPowDemo final : public DatasetDemo {
 
  private:
   Claim read_claim(const Json& params) const override {
-    if (!params[2].string().value_or("").starts_with(fmt::format("0x{}", extranonce)))
+    if (!params[2].string().value_or("").starts_with(fmt::format("0x{}", demo_extranonce)))
       throw ProtocolError("a nonce lacks its prefix");
     return {.nonce = read_number(params[2], 8, ByteOrder::big), .mix = read_hash(params[4], "a share's mix")};
   }
@@ -70,7 +70,7 @@ class EthereumStratumDemo final : public DatasetDemo {
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
     const double difficulty = hashes_per_share / hashes_at_difficulty_one;
-    Draft it(algorithm(), number, target_of_difficulty(difficulty));
+    DatasetDraft it(algorithm(), number, target_of_difficulty(difficulty));
     it.job.pool_data = std::vector{set_difficulty(difficulty),
                                    call("mining.notify", Json::array({it.job.id, it.seed, it.header, true}))};
     return it.job;
@@ -78,7 +78,7 @@ class EthereumStratumDemo final : public DatasetDemo {
 
  private:
   Claim read_claim(const Json& params) const override {
-    return {.nonce = read_number(fmt::format("{}{}", extranonce, params[2].string().value_or("")), 8,
+    return {.nonce = read_number(fmt::format("{}{}", demo_extranonce, params[2].string().value_or("")), 8,
                                  ByteOrder::big)};
   }
 };
@@ -88,7 +88,7 @@ class EthProxyDemo final : public DatasetDemo {
   using DatasetDemo::DatasetDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    Draft it(algorithm(), number, Target::one_in(hashes_per_share));
+    DatasetDraft it(algorithm(), number, Target::one_in(hashes_per_share));
     it.job.id = "0x" + it.header;
     it.job.pool_data = std::vector{
         reply(0, Json::array({it.job.id, "0x" + it.seed, "0x" + it.target, fmt::format("{:#x}", number)}))};

@@ -15,7 +15,7 @@
 namespace sluice {
 namespace {
 
-constexpr std::uint64_t login_id = 1;
+constexpr std::uint64_t eth_login_id = 1;
 constexpr Seconds poll_interval{2};
 constexpr Seconds poll_retry{10};
 constexpr Seconds patience_for_push{60};
@@ -92,7 +92,7 @@ class EthProxy : public RpcDialect {
     if (awaited_poll_ && whole_number(message["id"]) == awaited_poll_ && denies_method(message))
       memory().only_pushes_work = true;
     if (logged_in_) return {.notice = error};
-    if (!error && whole_number(message["id"]) != login_id) return {};
+    if (!error && whole_number(message["id"]) != eth_login_id) return {};
     check_login(message);
     logged_in_ = true;
     Reaction reaction = poll();

@@ -12,7 +12,7 @@
 namespace sluice {
 namespace {
 
-constexpr std::uint64_t subscribe_id = 1;
+constexpr std::uint64_t ironfish_subscribe_id = 1;
 constexpr std::size_t header_bytes = 180;
 constexpr std::size_t height_position = 32;
 
@@ -101,7 +101,7 @@ class IronFish final : public Dialect {
     if (!error) return {};
     if (!nonces_) check_login(message);
     const auto id = whole_number(message["error"]["id"]);
-    if (id <= subscribe_id) return {.notice = error};
+    if (id <= ironfish_subscribe_id) return {.notice = error};
     Verdict verdict = rejection_for(*error);
     verdict.ticket = id;
     return {.verdict = std::move(verdict)};

@@ -8,11 +8,11 @@
 namespace sluice {
 namespace {
 
-constexpr std::string_view dialect_name = "webchain";
+constexpr std::string_view webchain_name = "webchain";
 constexpr std::size_t max_request_bytes = 1024;  // With the line end. A longer one brings a ban.
 constexpr std::size_t max_worker_bytes = 192;
 
-bool is_address(std::string_view text) {
+bool is_webchain_address(std::string_view text) {
   return text.size() == 42 && text.starts_with("0x") && from_hex(text.substr(2));
 }
 
@@ -52,7 +52,7 @@ class Webchain final : public LoginDialect {
   }
 
   Job read_job(const Json& fields) const override {
-    const Algorithm* const named = read_algorithm(fields["algo"], dialect_name);
+    const Algorithm* const named = read_algorithm(fields["algo"], webchain_name);
     return read_blob_job(fields, named ? *named : pool().algorithm ? *pool().algorithm : default_algorithm());
   }
 };
@@ -62,7 +62,7 @@ void check(const PoolSettings& pool) {
     throw UsageError(fmt::format("pool {}: {}", pool.address.text(), problem));
   };
   const std::string_view address = without_suffix(pool.user);
-  if (!is_address(address) || address.find_first_not_of('0', 2) == std::string_view::npos) {
+  if (!is_webchain_address(address) || address.find_first_not_of('0', 2) == std::string_view::npos) {
     refuse(fmt::format(
         "the wallet (-u, or \"user\") must be 0x and 40 hex digits, not all zero, but is \"{}\"", pool.user));
   }
@@ -90,12 +90,12 @@ void check(const PoolSettings& pool) {
 }  // namespace
 
 DialectKind webchain_dialect() {
-  return {.key = dialect_name,
+  return {.key = webchain_name,
           .title = "Webchain",
           .answers_keepalive = true,
           .longest_silence = std::chrono::minutes(5),
           .usual_algorithm = &default_algorithm(),
-          .claims_wallet = [](std::string_view wallet) { return is_address(without_suffix(wallet)); },
+          .claims_wallet = [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
           .check = check,
           .make = make_dialect<Webchain>,
           .make_demo = make_webchain_demo};
