@@ -1,4 +1,4 @@
-// The first element of a hash, quickly, and wrong about once in a million. Each linear layer also adds the
+// The first element of a hash, quickly, and wrong about once in 700,000. Each linear layer also adds the
 // next round's constants, which the host generates: AFTER_FULL and AFTER_PARTIAL.
 
 // A factor that the compiler knows. A number's upper word is multiplied by factor * 2^32, which leaves a word
