@@ -20,3 +20,9 @@ if(SLUICE_HEADER_ONLY)
 else()
   find_package(fmt REQUIRED)
 endif()
+
+# Static libraries must come before those that they use.
+target_link_libraries(PkgConfig::libcurl INTERFACE OpenSSL::SSL)
+if(WIN32)
+  set(CMAKE_CXX_STANDARD_LIBRARIES "-lcrypt32 -lwinmm -lws2_32")
+endif()

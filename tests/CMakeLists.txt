@@ -48,7 +48,7 @@ if(SLUICE_SANITIZE STREQUAL thread)
 endif()
 
 # It finds the calls that it does not override in the real loader, which it must therefore link.
-if(EXISTS ${pocl})
+if(EXISTS ${pocl} AND NOT WIN32)
   file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.cpp)
   add_library(shim MODULE ${shim_sources})
   target_include_directories(shim SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

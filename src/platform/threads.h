@@ -8,7 +8,4 @@ namespace sluice {
 // compiler may pass.
 void run_on_large_stack(const std::function<void()>& work);
 
-// Lets other work come before the calling thread's, for the rest of its life.
-void lower_thread_priority();
-
 }  // namespace sluice

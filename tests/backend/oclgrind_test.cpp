@@ -4,6 +4,8 @@
 
 #include "backend/rig.h"
 #include "crypto/ethash/algorithms.h"
+#include "platform/drivers.h"
+#include "support/environment.h"
 
 namespace sluice::opencl {
 namespace {
@@ -12,12 +14,12 @@ class Oclgrind : public test::OnDevice {
  protected:
   void SetUp() override {
     constexpr const char* library = "/usr/lib/oclgrind/liboclgrind-rt.so";
-    if (!std::filesystem::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
-    setenv("OCLGRIND_DATA_RACES", "1", 1);
-    setenv("OCLGRIND_CHECK_API", "1", 1);
-    setenv("OCLGRIND_NUM_THREADS", "1", 1);  // TSan cannot see how its threads wait for each other.
+    if (!icd_folder() || !std::filesystem::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
+    test::set_variable("OCLGRIND_DATA_RACES", "1");
+    test::set_variable("OCLGRIND_CHECK_API", "1");
+    test::set_variable("OCLGRIND_NUM_THREADS", "1");  // TSan cannot see how its threads wait for each other.
     // It lacks some of the intrinsics that its own optimizer and inliner make.
-    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline", 1);
+    test::set_variable("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=noinline");
     device = find_devices({.loader = library}).front();
   }
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "config/invocation.h"
 #include "support/vectors.h"
+#include "support/environment.h"
 
 namespace sluice {
 
@@ -20,7 +21,7 @@ class ConfigTest : public testing::Test {
   void SetUp() override {
     std::filesystem::create_directory(folder_);
     std::filesystem::current_path(folder_);
-    setenv("XDG_CONFIG_HOME", folder_.c_str(), 1);
+    test::set_variable(test::config_home, folder_.string().c_str());
   }
 
   void TearDown() override {

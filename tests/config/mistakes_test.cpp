@@ -4,6 +4,7 @@
 #include "config/fixture.h"
 #include "config/print.h"
 #include "crypto/coin.h"
+#include "support/environment.h"
 
 namespace sluice {
 namespace {
@@ -11,8 +12,8 @@ namespace {
 class Mistakes : public ConfigTest {
  protected:
   void TearDown() override {
-    unsetenv("SLUICE_PASS");
-    unsetenv("SLUICE_HTTP_ACCESS_TOKEN");
+    test::set_variable("SLUICE_PASS", nullptr);
+    test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", nullptr);
     ConfigTest::TearDown();
   }
 
@@ -136,8 +137,8 @@ TEST_F(Mistakes, SecretsStayOutOfMessagesAndMayComeFromTheEnvironment) {
       EXPECT_EQ(std::string(error.what()).find("secret"), std::string::npos) << error.what();
     }
   }
-  setenv("SLUICE_PASS", "secret", 1);
-  setenv("SLUICE_HTTP_ACCESS_TOKEN", "secret", 1);
+  test::set_variable("SLUICE_PASS", "secret");
+  test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", "secret");
   const Config config = run(line + "-o b.example -p own -o http://me:secret@c.example").config;
   EXPECT_EQ(config.network.pools[0].password, "secret");
   EXPECT_EQ(config.network.pools[1].password, "own");
@@ -153,7 +154,7 @@ TEST_F(Mistakes, AnEmptyTokenIsRefused) {
   EXPECT_THROW(read_invocation({"demo", "--http-access-token", ""}), UsageError);
   expect_refusal("demo --http-access-token= --http-port 1", "access-token is empty");
   expect_refusal("demo --http-access-token --http-no-restricted", "has no value");
-  setenv("SLUICE_HTTP_ACCESS_TOKEN", "", 1);
+  test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", "");
   expect_refusal("demo --http-port 1", "access-token is empty");
 }
 

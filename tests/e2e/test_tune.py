@@ -5,6 +5,9 @@ import signal
 from harness import SluiceTest
 
 SHA = "-a", "sha256d"
+RELEASED = """{"version": 1, "results": [{"device": "%s", "driver": "%s", "algo": "sha256d",
+  "hashrate": 1.5e6, "kernel": "plain", "intensity": null, "worksize": 32, "strided_index": null,
+  "mem_chunk": null, "threads": 1, "vectors": 2}]}"""
 
 
 class Tune(SluiceTest):
@@ -64,6 +67,14 @@ class Tune(SluiceTest):
         self.assertEqual(self.file.read_text(), before)
         self.assertRegex(self.tune().stderr, r"^[^\0]*? of 0 s\] [^\n]*worksize 32.*H/s\n.* of 0 s\] ")
         self.assertEqual(json.loads(self.file.read_text())["results"][:2], bad)
+
+    def test_a_file_of_the_first_release_is_used_whole(self):
+        self.tune()
+        [here] = json.loads(self.file.read_text())["results"]
+        self.write(self.file, RELEASED % (here["device"], here["driver"]))
+        log = self.run_sluice("self-test", *SHA).stderr
+        self.assertRegex(log, r"kernel plain.*worksize 32, vectors 2 \(tuned\)")
+        self.assertNotIn("ignored", log)
 
     def test_no_damaged_file_is_lost_and_a_later_format_is_left_alone(self):
         texts = ['{"version": 1, "res', "[]"]

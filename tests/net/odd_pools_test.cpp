@@ -5,6 +5,7 @@
 
 #include "net/net_fixture.h"
 #include "support/temporary_folder.h"
+#include "support/environment.h"
 
 namespace sluice::test {
 namespace {
@@ -50,8 +51,8 @@ class ProxyPool : public ScriptedPool {
 
 class OddPools : public Net {
  protected:
-  OddPools() { setenv("XDG_CACHE_HOME", cache_.path().c_str(), 1); }
-  ~OddPools() override { setenv("XDG_CACHE_HOME", usual_cache_.c_str(), 1); }
+  OddPools() { test::set_variable(test::cache_home, cache_.path().string().c_str()); }
+  ~OddPools() override { test::set_variable(test::cache_home, usual_cache_.c_str()); }
 
   // Until the pool has been called so often.
   void run_until_called(const ScriptedPool& pool, int count) {
@@ -60,7 +61,7 @@ class OddPools : public Net {
 
  private:
   TemporaryFolder cache_;
-  std::string usual_cache_ = std::getenv("XDG_CACHE_HOME") ? std::getenv("XDG_CACHE_HOME") : "";
+  std::string usual_cache_ = std::getenv(test::cache_home) ? std::getenv(test::cache_home) : "";
 };
 
 TEST_F(OddPools, TheDialectThatWorkedIsKeptOverFailedLoginsAndRestarts) {

@@ -77,6 +77,10 @@ TEST_F(StoredFile, HasOneLockWhichEndsWithItsHolder) {
   EXPECT_TRUE(second.try_lock());
 }
 
+TEST(Folders, APathKeepsEveryLetter) {
+  EXPECT_TRUE(fs::path("größe 矿 😀").u8string() == u8"größe 矿 😀");
+}
+
 TEST(Folders, OnlyALeadingTildeIsTheHomeFolder) {
   EXPECT_EQ(expand_home("~/logs/a.log"), home_folder().value_or("~") / "logs/a.log");
   EXPECT_EQ(expand_home("~"), home_folder().value_or("~"));

@@ -1,7 +1,6 @@
 #include "platform/process.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -14,7 +13,6 @@
 
 #include "platform/native.h"
 #include "platform/terminal.h"
-#include "platform/threads.h"
 
 namespace sluice {
 namespace {
@@ -88,10 +86,6 @@ void write_to_syslog(Severity severity, const std::string& line) {
                        : severity == Severity::warning ? LOG_WARNING
                                                        : LOG_INFO;
   syslog(priority, "%s", line.c_str());
-}
-
-void lower_thread_priority() {
-  setpriority(PRIO_PROCESS, 0, 19);  // Linux keeps it for each thread.
 }
 
 bool shows_colours(std::FILE* stream) {

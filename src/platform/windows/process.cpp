@@ -1,12 +1,12 @@
 #include "platform/process.h"
 
 #include "platform/native.h"
-#include "platform/threads.h"
 #include "platform/windows/console.h"
 
 #include <mmsystem.h>
 #include <tlhelp32.h>
 
+#include <cstdlib>
 #include <map>
 #include <stdexcept>
 #include <thread>
@@ -69,6 +69,7 @@ void prepare_process() {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);  // Nobody is there to close a dialog.
   timeBeginPeriod(1);                                            // Else each sleep takes 15.6 ms or more.
   native::set_up_console();
+  std::atexit(uv_library_shutdown);  // It joins its threads, as it does unasked elsewhere.
 }
 
 void survive_broken_pipes() {}  // They are mere errors here.
@@ -100,10 +101,6 @@ void open_syslog() {
 
 void write_to_syslog(Severity /*severity*/, const std::string& /*line*/) {
   open_syslog();
-}
-
-void lower_thread_priority() {
-  SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
 }
 
 unsigned native::spawn_flags() {
