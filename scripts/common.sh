@@ -4,6 +4,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# Toolchains and libraries that outlive a clean build.
+# shellcheck disable=SC2034
+build_cache=${SLUICE_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sluice-build}
+
 say() { printf '%s\n' "$*" >&2; }
 
 has() { command -v "$1" >/dev/null; }
@@ -38,7 +42,10 @@ packages_for() {
       ;;
     # Large, and Prometheus starts a service. Without them, their tests are skipped.
     judges) echo prometheus=promtool chromium=chromium xvfb xdotool dbus-daemon python3-dbus python3-gi ;;
-    package) echo dpkg-dev file=file patchelf=patchelf ;;
+    package) echo dpkg-dev file=file ;;
+    static) echo dpkg-dev perl=perl jq=jq ;;
+    tarball) echo patchelf=patchelf ;;
+    windows) echo g++-mingw-w64-x86-64-posix lld-16 llvm-16 wine wine64 zip=zip ;;
     libc++) echo clang-16 libc++-16-dev libc++abi-16-dev ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user python3=python3 ;;
     sanitize)
@@ -98,6 +105,15 @@ install_for() {
   mapfile -t missing < <(missing_for "$@")
   say "Installing: ${missing[*]}"
   "${apt[@]}" install -y -q --no-install-recommends "${missing[@]}" >&2
+}
+
+# conda_environment FOLDER PACKAGE...: makes it from conda-forge, unless it is there.
+conda_environment() {
+  [[ ! -e $1/complete ]] || return 0
+  has micromamba || { say "This needs micromamba, to fetch from conda-forge: ${*:2}" && return 1; }
+  rm -rf "$1"
+  micromamba create -y -q --override-channels -c conda-forge -p "$@" >&2
+  touch "$1/complete"
 }
 
 # One compiler for each core, as long as each has a GiB of memory.

@@ -10,8 +10,8 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "config/invocation.h"
-#include "support/vectors.h"
 #include "support/environment.h"
+#include "support/vectors.h"
 
 namespace sluice {
 

@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "net/net_fixture.h"
-#include "support/temporary_folder.h"
 #include "support/environment.h"
+#include "support/temporary_folder.h"
 
 namespace sluice::test {
 namespace {

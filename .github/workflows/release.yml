@@ -1,0 +1,43 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        script: [package, windows]
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
+      - uses: actions/checkout@v4
+      - name: Check that the tag is the program's version
+        run: grep -F "project(sluice VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+      - if: matrix.script == 'package'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: scripts/${{ matrix.script }}.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.script }}
+          path: build/packages/*
+          if-no-files-found: error
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum sluice* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes sluice* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
