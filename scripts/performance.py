@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Benchmarks the first GPU, and rewrites the table and the chart of docs/performance.md."""
+"""Benchmarks the first GPU, and rewrites the tables and the chart of docs/performance.md."""
 import argparse
 import json
 import os
@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,50 +18,74 @@ Record = dict[str, Any]
 
 @dataclass
 class Yardstick:
-    """In H/s. docs/performance.md says where these come from."""
+    """Rates are in H/s. docs/performance.md says where they come from."""
     h100_ceiling: float
     h200_ceiling: float
+    job_time: float = 15
     h200_peer: float = 0
     peer_name: str = ""
 
 
-YARDSTICKS = {
-    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, 9445, "2019 OpenCL kernel"),
-    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, 4135, "2019 OpenCL kernel"),
-    "cn/0": Yardstick(11.7e3, 14.0e3, 11229, "xmrig-cuda"),
-    "cn/2": Yardstick(11.1e3, 14.1e3, 10726, "xmrig-cuda"),
-    "cn/r": Yardstick(11.1e3, 14.1e3, 10308, "XMRig OpenCL"),
-    "cn-lite/1": Yardstick(23.4e3, 28.0e3, 22458, "xmrig-cuda"),
-    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, 9655, "xmrig-cuda"),
-    "cn-pico": Yardstick(88.6e3, 113e3, 85741, "xmrig-cuda"),
-    "cn/upx2": Yardstick(354e3, 452e3, 287380, "xmrig-cuda"),
-    "cn/gpu": Yardstick(19.6e3, 19.6e3),
-    "sha256d": Yardstick(9.24e9, 9.24e9, 7353e6, "cgminer"),
-    "kawpow": Yardstick(185e6, 262e6, 122e6, "XMRig OpenCL"),
-    "etchash": Yardstick(370e6, 523e6),
+LIVE = {
+    "quantus": Yardstick(1540e6, 1540e6, 8),
+    "kawpow": Yardstick(188e6, 274e6, 60, 122e6, "XMRig OpenCL"),
+    "firopow": Yardstick(188e6, 274e6, 150),
+    "evrprogpow": Yardstick(188e6, 274e6, 60),
+    "progpowz": Yardstick(188e6, 274e6, 60),
+    "meowpow": Yardstick(188e6, 274e6, 60),
+    "meraki": Yardstick(375e6, 547e6, 60),
+    "autolykos2": Yardstick(967e6, 1189e6, 120),
+    "xelishashv3": Yardstick(55.7e3, 67.8e3, 5),
+    "etchash": Yardstick(357e6, 524e6, 13),
+    "ethash": Yardstick(357e6, 524e6, 13),
+    "fishhash": Yardstick(238e6, 349e6, 60),
+    "karlsenhashv2": Yardstick(238e6, 349e6, 1),
+    "octopus": Yardstick(375e6, 547e6, 0.5),
 }
+OLDER = {
+    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, 15, 9445, "2019 OpenCL kernel"),
+    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, 15, 4135, "2019 OpenCL kernel"),
+    "cn/0": Yardstick(11.7e3, 14.0e3, 15, 11229, "xmrig-cuda"),
+    "cn/2": Yardstick(11.1e3, 14.1e3, 15, 10726, "xmrig-cuda"),
+    "cn/r": Yardstick(11.1e3, 14.1e3, 15, 10308, "XMRig OpenCL"),
+    "cn-lite/1": Yardstick(23.4e3, 28.0e3, 15, 22458, "xmrig-cuda"),
+    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, 15, 9655, "xmrig-cuda"),
+    "cn-pico": Yardstick(88.6e3, 113e3, 15, 85741, "xmrig-cuda"),
+    "cn/upx2": Yardstick(354e3, 452e3, 15, 287380, "xmrig-cuda"),
+    "cn/gpu": Yardstick(19.6e3, 19.6e3),
+    "sha256d": Yardstick(9.24e9, 9.24e9, 15, 7353e6, "cgminer"),
+}
+YARDSTICKS = LIVE | OLDER
 
 
-def measure(sluice: str, seconds: float, useful: str) -> list[Record]:
-    """The device, and then a result for each algorithm. No config or tuning file is in sight."""
+def ask(sluice: str, *arguments: str) -> tuple[Any, int]:
+    """Its answer, and its peak memory in MiB. No config file is in sight."""
     with tempfile.TemporaryDirectory() as home:
-        def ask(*arguments: str) -> Any:
-            return json.loads(subprocess.check_output([sluice, *arguments, "--json"], cwd=home,
-                                                      env={**os.environ, "XDG_CONFIG_HOME": home}))
-
-        device = next(it for it in ask("devices") if it["type"] == "gpu")
-        records = [{key: device[key] for key in ("name", "driver")} | {"seconds": seconds}]
-        print(json.dumps(records[0]), flush=True)
-        for algorithm in YARDSTICKS:
-            jobs = ["--job-time", "15"] if re.search(useful, algorithm) else []
-            records.append(ask("bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
-                               "--seconds", str(seconds), *jobs))
-            print(json.dumps(records[-1]), flush=True)
-        return records
+        with subprocess.Popen([sluice, *arguments, "--json"], cwd=home, stdout=subprocess.PIPE,
+                              env={**os.environ, "XDG_CONFIG_HOME": home}) as process:
+            assert process.stdout
+            text = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"sluice {' '.join(arguments)} failed")
+    return json.loads(text), usage.ru_maxrss >> 10
 
 
-def rate(hashes: float) -> str:
-    return f"{hashes / 1e6:,.1f} MH/s" if hashes >= 1e6 else f"{hashes / 1e3:.2f} kH/s"
+def measure(sluice: str, windows: dict[str, float], useful: str) -> Iterator[Record]:
+    """The device, and then a result for each algorithm."""
+    device = next(it for it in ask(sluice, "devices")[0] if it["type"] == "gpu")
+    yield {key: device[key] for key in ("name", "driver")}
+    for algorithm, seconds in windows.items():
+        jobs = ["--job-time", str(YARDSTICKS[algorithm].job_time)] if re.search(useful, algorithm) else []
+        result, mib = ask(sluice, "bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
+                          "--seconds", str(seconds), *jobs)
+        yield result | {"seconds": seconds, "host_mib": mib}
+
+
+def scaled(number: float, unit: str) -> str:
+    prefix, size = next(it for it in [("M", 1e6), ("k", 1e3), ("", 0.0)] if number >= it[1])
+    value = number / (size or 1)
+    return f"{value:,.{2 if value < 100 else 1 if value < 1000 else 0}f} {prefix}{unit}"
 
 
 def ceiling_of(card: str, algorithm: str) -> float:
@@ -69,24 +94,26 @@ def ceiling_of(card: str, algorithm: str) -> float:
     return yardstick.h200_ceiling if "H200" in card else yardstick.h100_ceiling if "H100" in card else 0
 
 
-def table(device: Record, results: list[Record]) -> str:
-    rows = []
-    for result in results:
-        ours, known = result["hashrate"], YARDSTICKS[result["algo"]]
-        ceiling, peer = ceiling_of(device["name"], result["algo"]), known.h200_peer
-        useful = result["useful_hashrate"]
-        cells = [result["algo"], rate(ours), f"{useful / ours:.1%}" if useful else "",
-                 f"{result['host_cpu']:.0%}", rate(ceiling) if ceiling else "",
-                 f"{ours / ceiling:.0%}" if ceiling else "",
-                 f"{rate(peer)}, {known.peer_name}" if peer else "",
-                 f"{ours / peer:.2f}" if peer and "H200" in device["name"] else ""]
-        rows.append(cells)
-    headings = ["Algorithm", "Rate", "Useful", "Host", "Ceiling", "Share of it", "Best peer on an H200",
-                "Times that"]
-    columns = [(heading, "--:" if i else "---", *cells)
-               for i, (heading, cells) in enumerate(zip(headings, zip(*rows))) if any(cells)]
-    return "\n".join([f"{device['name']}, driver {device['driver']}, in windows of {device['seconds']:g} s.",
-                      "", *(f"| {' | '.join(row)} |" for row in zip(*columns))])
+def cells_of(card: str, result: Record) -> dict[str, str]:
+    ours, useful, known = result["hashrate"], result["useful_hashrate"], YARDSTICKS[result["algo"]]
+    ceiling, peer, per_joule = ceiling_of(card, result["algo"]), known.h200_peer, result["hashes_per_joule"]
+    return {"Algorithm": result["algo"],
+            "Rate": scaled(ours, "H/s"),
+            "Of the ceiling": f"{ours / ceiling:.0%}" if ceiling else "",
+            "Per joule": scaled(per_joule, "H") if per_joule else "",
+            "Power": f"{result['watts']:.0f} W" if per_joule else "",
+            "Useful": f"{useful / ours:.1%}" if useful else "",
+            "Host": f"{result['host_cpu']:.0%}, {result['host_mib']} MiB",
+            "Best open peer": f"{scaled(peer, 'H/s')}, {known.peer_name}" if peer else "",
+            "Times that": f"{ours / peer:.2f}" if peer and "H200" in card else ""}
+
+
+def table(title: str, device: Record, results: list[Record]) -> str:
+    rows = [cells_of(device["name"], result) for result in results]
+    columns = [(heading, "--:" if i else "---", *(row[heading] for row in rows))
+               for i, heading in enumerate(rows[0]) if any(row[heading] for row in rows)]
+    caption = f"{device['name']}, driver {device['driver']}, in windows of {results[0]['seconds']:g} s."
+    return f"## {title}\n\n{caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns))
 
 
 def chart(card: str, results: list[Record]) -> str:
@@ -108,25 +135,31 @@ def chart(card: str, results: list[Record]) -> str:
         parts += [f'<text x="{left - 8}" y="{y + 15}" text-anchor="end">{result["algo"]}</text>',
                   f'<rect x="{left}" y="{y}" width="{ours:.0f}" height="14" fill="#1769aa"/>',
                   f'<rect x="{left}" y="{y + 15}" width="{theirs:.0f}" height="8" fill="#aaa"/>',
-                  f'<text x="{left + ours + 5:.0f}" y="{y + 11}">{rate(result["hashrate"])}</text>']
+                  f'<text x="{left + ours + 5:.0f}" y="{y + 11}">{scaled(result["hashrate"], "H/s")}</text>']
     return "\n".join([*parts, "</svg>\n"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sluice", type=Path, default=ROOT / "build/sluice")
-    parser.add_argument("--seconds", type=float, default=10, help="the window for each algorithm")
-    parser.add_argument("--useful", metavar="REGEX", default="", help="take the useful rate only of these")
+    parser.add_argument("--seconds", type=float, default=30, help="the window for each live algorithm")
+    parser.add_argument("--older-seconds", type=float, default=5, help="the window for each older one")
+    parser.add_argument("--useful", metavar="REGEX", default="^$", help="also take the useful rate of these")
     parser.add_argument("--from", dest="saved", type=Path, help="what this script printed elsewhere")
     options = parser.parse_args()
-    if options.saved:
-        device, *results = map(json.loads, options.saved.read_text().splitlines())
-    else:
-        device, *results = measure(str(options.sluice.resolve()), options.seconds, options.useful)
+    windows = dict.fromkeys(LIVE, options.seconds) | dict.fromkeys(OLDER, options.older_seconds)
+    records = []
+    for record in (map(json.loads, options.saved.read_text().splitlines()) if options.saved
+                   else measure(str(options.sluice.resolve()), windows, options.useful)):
+        print(json.dumps(record), flush=True)
+        records.append(record)
+    device, *results = records
 
+    tables = "\n".join(table(title, device, [result for result in results if result["algo"] in part])
+                       for title, part in [("The coins that pay", LIVE), ("The older algorithms", OLDER)])
     page = ROOT / "docs/performance.md"
-    text = re.sub(r"(?<=<!-- table -->\n).*?(?=<!-- end -->)", lambda _: table(device, results) + "\n",
-                  page.read_text(), flags=re.DOTALL)
+    text = re.sub(r"(?<=<!-- tables -->\n).*?(?=<!-- end -->)", lambda _: tables, page.read_text(),
+                  flags=re.DOTALL)
     page.write_text(text)
     if ceiling_of(device["name"], results[0]["algo"]):
         page.with_suffix(".svg").write_text(chart(device["name"], results))

@@ -1,7 +1,6 @@
 """A rig left alone with bad pools and bad luck. scripts/soak.sh runs it, and says how to steer it."""
 import os
 import random
-import statistics
 import time
 from collections import Counter
 
@@ -24,7 +23,8 @@ class Soak(SluiceTest):
             self.build_every_kernel(rig)
             use = self.endure(rig, random.Random(SEED))
         except AssertionError as failure:
-            raise AssertionError("\n".join([*rig.miner.lines[-150:], f"seed {SEED}: {failure}"])) from None
+            log = [line for line in rig.miner.lines if "share accepted" not in line][-150:]
+            raise AssertionError("\n".join([*log, f"seed {SEED}: {failure}"])) from None
         self.assertEqual(rig.miner.stop(), 0)
         print(dict(Counter(share.verdict for coin in coins for pool in coin.pools for share in pool.submits)))
         self.assert_no_growth(use)
@@ -55,10 +55,10 @@ class Soak(SluiceTest):
         return use
 
     def assert_no_growth(self, use):
-        """Use depends on the coins of the moment, hence medians. In the first quarter, caches fill."""
+        """Use depends on the coins of the moment, but a leak lifts its floor. At first, caches fill."""
         quarter = len(use) // 4
-        for name, allowance in ("MiB", 20), ("threads", 2), ("descriptors", 2):
-            early, late = (statistics.median(sample[name] for sample in part)
+        for name, allowance in ("MiB", 20), ("threads", 1), ("descriptors", 1):
+            early, late = (min(sample[name] for sample in part)
                            for part in (use[quarter:2 * quarter], use[-quarter:]))
-            print(f"{name}: {early} in the second quarter, {late} in the last")
+            print(f"{name}: at least {early} in the second quarter, {late} in the last")
             self.assertLessEqual(late, early + allowance, name)

@@ -34,7 +34,7 @@ def make_coins(duty_cycle):
     cryptonights = [partial(cryptonote.make_job, "cn/upx2", difficulty(80)),
                     partial(cryptonote.make_job, "cn-pico", difficulty(30))]
     periods = [partial(ethash.make_job, difficulty(4000), height) for height in (1, 2, 3, 6)]
-    epochs = [partial(ethash.make_job, difficulty(60000), 1 + 30000 * epoch, epoch) for epoch in (0, 1)]
+    epochs = [partial(ethash.make_job, difficulty(200000), 1 + 30000 * epoch, epoch) for epoch in (0, 1)]
     return [
         Coin(cryptonote.CryptoNotePool, "cn/upx2", cryptonights),
         Coin(webchain.WebchainPool, "lyra2v2-webchain",

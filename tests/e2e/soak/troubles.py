@@ -71,6 +71,7 @@ class Troubles:
         self._rig.write_config()
 
     def broken_config(self):
+        self._rig.await_shares()  # A reload just before must have been read.
         self._rig.config.write_text('{"pools": [')
         self._rig.await_shares()
         self._rig.write_config()
