@@ -129,7 +129,10 @@ TEST(CheckPool, ExplainsWhatIsSureToFail) {
   };
   EXPECT_NO_THROW(check_pool(example_pool()));
   refuses("--worker-id", [](PoolSettings& pool) { pool.user += ".rig"; });
-  refuses("+5000", [](PoolSettings& pool) { pool.user += "+5000"; });
+  refuses("+5000", [](PoolSettings& pool) {
+    pool.user += "+5000";
+    pool.algorithm = &default_algorithm();
+  });
   refuses("not all zero", [](PoolSettings& pool) { pool.user = "0x" + std::string(40, '0'); });
   refuses("40 hex digits", [](PoolSettings& pool) {
     pool.user.pop_back();
