@@ -81,6 +81,19 @@ TEST_F(OddPools, TheDialectThatWorkedIsKeptOverFailedLoginsAndRestarts) {
   EXPECT_EQ(pool.strikes, 1);
 }
 
+TEST_F(OddPools, ARigsNameThatCannotBeSentGetsAWarning) {
+  for (const std::string_view user : {"0xab", "0xab.rig1", "me@mail.example", "0xab.shed"}) {
+    ProxyPool pool(loop);
+    PoolSettings settings = with_algorithm(pool, "etchash-mini");
+    settings.user = user;
+    settings.worker_id = "rig1";
+    start({settings});
+    run_until_jobs(jobs.size() + 1);
+    EXPECT_EQ(log.has("name rig1 is not sent"), user == "0xab.shed") << user;
+    client.reset();
+  }
+}
+
 TEST_F(OddPools, ARefusedRateReportIsNotSentAgain) {
   ProxyPool pool(loop);
   start({with_algorithm(pool, "etchash-mini")});

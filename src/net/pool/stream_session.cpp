@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "net/pool/dial.h"
 #include "net/pool/password_mask.h"
+#include "net/protocols/common/fields.h"
 #include "net/protocols/common/limits.h"
 
 namespace sluice {
@@ -42,6 +43,16 @@ Json parse_message(std::string_view line) {
     throw ProtocolError(fmt::format("the pool sent broken JSON: {}, at byte {} of {}", error.what(),
                                     error.offset(), line.size()));
   }
+}
+
+// A login with a dot or a slash gets no name appended, so the rig's goes only where the dialect has a field.
+std::optional<std::string> rig_left_out_of_login(const PoolSettings& pool) {
+  const std::optional<std::string> rig = rig_name(pool);
+  if (!rig || login_with_rig(pool) != pool.user) return std::nullopt;
+  for (const char mark : {'.', '/'}) {
+    if ((pool.user + '/').find(fmt::format("{}{}/", mark, *rig)) != std::string::npos) return std::nullopt;
+  }
+  return rig;
 }
 
 class StreamSession final : public Session {
@@ -107,6 +118,7 @@ class StreamSession final : public Session {
   void send(const Json& message) {
     const std::string text = message.text();
     log_.verbose("> {}", (stage_ == Stage::logging_in ? mask_login : mask_password)(text, pool_.password));
+    if (unsent_rig_ && text.find(Json(*unsent_rig_).text()) != std::string::npos) unsent_rig_.reset();
     stream_->write(text);
     postpone_keepalive();
   }
@@ -156,6 +168,10 @@ class StreamSession final : public Session {
   void take_login() {
     stage_ = Stage::logged_in;
     log_.info("logged in, with the {} dialect", kind_.title);
+    if (const auto rig = std::exchange(unsent_rig_, std::nullopt)) {
+      log_.warning("the worker's name {} is not sent, as the login has a . or a /; to use it, put it into -u",
+                   *rig);
+    }
     first_job_deadline_.once(timeout_, [this] {
       fail(timed_out("no job followed the login", timeout_), Cause::doubtful_dialect);
     });
@@ -258,6 +274,7 @@ class StreamSession final : public Session {
   SessionEvents events_;
 
   Stage stage_ = Stage::connecting;
+  std::optional<std::string> unsent_rig_ = rig_left_out_of_login(pool_);
   MessageBudget budget_;
   std::optional<Clock::time_point> last_heard_;
   std::map<Ticket, SentShare> unanswered_;  // The oldest first.
