@@ -36,6 +36,14 @@ constexpr auto odd_spaces =
 constexpr auto quotation_marks =
     std::to_array<std::string_view>({"\"", "'", "\u201c", "\u201d", "\u201e", "\u2018", "\u2019"});
 
+std::string without_widthless(std::string text) {
+  for (const std::string_view mark : widthless) {
+    for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark))
+      text.erase(at, mark.size());
+  }
+  return text;
+}
+
 std::string_view without_padding(std::string_view text) {
   const auto strip = [&](const auto& marks) {
     for (const std::string_view mark : marks) {
@@ -197,11 +205,7 @@ std::string Wallet::read(const Json& value) {
   constexpr std::size_t longest = 1024;
   std::string text = value.string() ? value.scalar() : Text::read(value);
   if (text.size() > longest) refuse(value, fmt::format("is longer than {} bytes", longest));
-  for (const std::string_view mark : widthless) {
-    for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark))
-      text.erase(at, mark.size());
-  }
-  text = Name::read(value.with_text(text)).value_or("");
+  text = Name::read(value.with_text(without_widthless(text))).value_or("");
   for (const std::string_view mark : quotation_marks) {
     // A straight one may be part of an account's name.
     if (text.starts_with(mark) || text.ends_with(mark) ||
@@ -218,6 +222,7 @@ std::string Wallet::read(const Json& value) {
 std::optional<std::string> RigName::read(const Json& value) {
   constexpr std::string_view mark = "{host}";
   std::optional<std::string> name = Name::read(value);
+  if (name) name = without_widthless(*name);
   if (const auto at = name ? name->find(mark) : std::string::npos; name && at != std::string::npos)
     name->replace(at, mark.size(), split(host_name(), '.').front());
   return name;

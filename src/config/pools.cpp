@@ -148,7 +148,7 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remark
     if (first != pools.end() && !pool.address.host.empty()) {
       inherit(*first, pool, remarks);
       // A --coin at the end of the line is meant for the same wallet's first pool too.
-      if (first->user == pool.user) inherit(pool, *first, remarks);
+      if (entry.origin.empty() && first->user == pool.user) inherit(pool, *first, remarks);
     }
     // Some nodes pay an address of their own.
     if (!pool.address.host.empty() && (!pool.user.empty() || pool.daemon)) {

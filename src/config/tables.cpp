@@ -4,6 +4,8 @@
 #include "config/foreign/flags.h"
 #include "config/formats.h"
 #include "config/lists.h"
+#include "config/wallets.h"
+#include "crypto/wallet.h"
 
 namespace sluice::config {
 namespace {
@@ -88,7 +90,8 @@ Field<Owner> coin_of(Chooser Owner::*chooser) {
 
 void read_user_and_password(PoolEntry& entry, const Json& value) {
   const std::string text = Text::read(value);
-  const auto colon = text.find(':');
+  // Some wallets, such as cfx:..., have a colon of their own.
+  const auto colon = text.find(':', looks_like_wallet(text) ? address_in(text).size() : 0);
   if (colon == std::string::npos) refuse(value, "expected USER:PASSWORD");
   entry.settings.user = Wallet::read(value.with_text(text.substr(0, colon)));
   entry.settings.password = text.substr(colon + 1);
@@ -240,7 +243,7 @@ const Table<PoolEntry>& pool_table() {
       {"coin", coin_of(&PoolEntry::settings)},
       {"variant", variant(), {"--variant", "NAME", "", {mine}}},
       {"dialect", pool(Name{}, &PoolSettings::dialect),
-       {"--dialect", "NAME", "Such as ethereum-stratum or eth-proxy; else it is detected", {mine, demo}}},
+       {"--dialect", "NAME", "Ethash, Etchash: ethereum-stratum or eth-proxy. Ergo: ergo-scaled", {mine, demo}}},
       {"submit-hashrate", pool(Switch{}, &PoolSettings::submit_hashrate)},
       {"worker-id", pool(RigName{}, &PoolSettings::worker_id),
        {"--worker", "NAME", "This rig's name at the pool; {host} is the machine's", {mine}}},

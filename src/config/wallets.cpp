@@ -56,11 +56,14 @@ std::string introduction(const PoolSettings& pool) {
   if (pool.algorithm) text += fmt::format(", algorithm {}", pool.algorithm->name);
   if (pool.daemon && !looks_like_wallet(pool.user)) return text + ", solo";
   const std::string_view address = address_in(pool.user);
-  const std::size_t suffix = pool.user.find_first_of("./");
+  const std::size_t mark = pool.user.find_first_of("./@");
+  const bool is_mail = mark != std::string::npos && pool.user[mark] == '@';
+  const std::size_t suffix = is_mail ? pool.user.find('/') : mark;
   const std::string in_login(suffix == std::string::npos ? ""
                                                          : split(pool.user.substr(suffix + 1), '/').front());
+  const bool is_difficulty = (pool.worker_id || pool.rig_id) && parse_whole(in_login) >= 1000U;
   const std::string worker =
-      in_login.empty() ? pool.worker_id.value_or(pool.rig_id.value_or("unnamed")) : in_login;
+      in_login.empty() || is_difficulty ? pool.worker_id.value_or(pool.rig_id.value_or("unnamed")) : in_login;
   return fmt::format("{}, wallet {}, worker {}", text,
                      shortened(address.size() > longest_account_name ? address : pool.user.substr(0, suffix)),
                      worker);

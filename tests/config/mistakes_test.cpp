@@ -150,10 +150,32 @@ TEST_F(Mistakes, SecretsStayOutOfMessagesAndMayComeFromTheEnvironment) {
   expect_refusal("", "is masked");
 }
 
+TEST_F(Mistakes, ALoginIsTakenApartOnlyWhereItHasParts) {
+  const std::string cfx = "cfx:aamuh6xzbac3a24k33nbge082cwzfv3szyva2n2asj.rig";
+  const PoolSettings pool = pools("--coin CFX -o a.example --worker r\u200big -O " + cfx + ":a:b")[0];
+  EXPECT_EQ(pool.user, cfx);
+  EXPECT_EQ(pool.password, "a:b");
+  EXPECT_EQ(pool.worker_id, "rig");
+  expect_said("-a cn/r -o a.example -u me@mail.example --worker r1", "wallet me@mail.example, worker r1");
+  expect_said("-a cn/r -o a.example -u alice.50000 --rig-id r1", "wallet alice, worker r1");
+}
+
+TEST_F(Mistakes, AFilesPoolsKeepTheirAddressAndAlgorithm) {
+  write(R"({"pools": [{"url": "a.example"}, {"url": "b.example", "algo": "etchash"}]})");
+  const PoolSettings first = pools("-p rig:1234 -u " + etc)[0];
+  EXPECT_EQ(first.address.host, "a.example");
+  EXPECT_EQ(first.password, "rig:1234");
+  EXPECT_EQ(first.algorithm, nullptr);
+  EXPECT_EQ(pools("-p c.example:1234 -u " + etc)[0].address.host, "c.example");
+}
+
 TEST_F(Mistakes, AnEmptyTokenIsRefused) {
   EXPECT_THROW(read_invocation({"demo", "--http-access-token", ""}), UsageError);
   expect_refusal("demo --http-access-token= --http-port 1", "access-token is empty");
   expect_refusal("demo --http-access-token --http-no-restricted", "has no value");
+  write(R"({"donate-level": 0, "http": {"port": 4444, "access-token": ""}})");
+  expect_refusal("demo", "access-token is empty");
+  write("{}");
   test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", "");
   expect_refusal("demo --http-port 1", "access-token is empty");
 }

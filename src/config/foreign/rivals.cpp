@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/text.h"
+#include "config/file.h"
 #include "config/formats.h"
 
 namespace sluice::config {
@@ -216,7 +217,10 @@ Sign if_vendor(std::string_view value) {
 
 Sign if_address(std::string_view value) {
   const std::size_t colon = value.rfind(':');
-  return theirs_if(colon != std::string_view::npos && parse_whole(value.substr(colon + 1)));
+  if (colon == std::string_view::npos || !parse_whole(value.substr(colon + 1))) return Sign::none;
+  // Beside a config file, "rig:1234" is more likely the password of its pools.
+  const bool has_domain = value.find('.') < colon && value.find_first_of("@=") == std::string_view::npos;
+  return theirs_if(has_domain || !default_file());
 }
 
 Sign if_coin(std::string_view value) {

@@ -14,7 +14,7 @@ namespace sluice::config {
 bool names_rival(std::string_view program);
 
 // Another miner's start line, in sluice's flags. It is known by --as, by that miner's program as its first
-// word, or by something that no line of sluice has. Nothing for sluice's own. Throws UsageError.
+// word, or by a flag that sluice lacks or a value unlike its own. Nothing otherwise. Throws UsageError.
 std::optional<CommandLine> read_rival_line(std::vector<std::string> arguments, Remarks& remarks);
 
 }  // namespace sluice::config

@@ -70,8 +70,8 @@ void Source::finish(const std::vector<std::string>& keys, Json& to) {
 const Json* Source::take(std::string_view key) {
   taken_.emplace(key);
   const Json* const value = object_.find(key);
-  const bool is_password = key == "pass" || key == "pool_password";
-  return value && value->string() == "" && !is_password ? nullptr : value;
+  const bool is_secret = key == "pass" || key == "pool_password" || key == "access-token";
+  return value && value->string() == "" && !is_secret ? nullptr : value;
 }
 
 bool Source::is_on(std::string_view key) {
