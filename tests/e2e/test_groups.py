@@ -136,6 +136,25 @@ class Reloads(PoolTest):
         self.assertNotIn("idle:", miner.log)
         self.assertEqual(miner.stop(), 0)
 
+    def test_a_resume_reaches_a_card_that_came_during_the_pause(self):
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        pool = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool)
+        self.write("config.json", {"pools": [entry(pool, "sha256d", devices=[0])]})
+        miner = self.start("--http-port", 0, "--http-no-restricted", "--http-access-token", "sesame")
+
+        def call(method):
+            request = urllib.request.Request(miner.wait_for(r"API are at (\S+)")[1] + "json_rpc",
+                                             json.dumps({"method": method}).encode(),
+                                             {"Authorization": "Bearer sesame"})
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+            miner.wait_for(f"{method}d on request")
+
+        call("pause")
+        self.write("config.json", {"pools": [entry(pool, "sha256d", devices=[1])]})
+        miner.wait_for("the settings were reloaded")
+        call("resume")
+        miner.wait_for("share accepted.* from GPU 1")
+
 
 class Obstacles(PoolTest):
     def test_a_job_that_does_not_fit_is_sat_out(self):

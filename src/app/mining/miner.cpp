@@ -105,14 +105,19 @@ Snapshot Miner::snapshot() const {
 }
 
 void Miner::set_paused(bool paused, std::optional<std::size_t> gpu) {
-  const std::set<std::size_t> before = paused_cards_;
-  for (const CardStatus& card : rig_.status()) {
-    if (card.index != gpu.value_or(card.index)) continue;
-    paused_cards_.erase(card.index);
-    if (paused) paused_cards_.insert(card.index);
+  const std::pair before(paused_, paused_cards_);
+  if (!gpu) {
+    paused_ = paused;
+    paused_cards_.clear();
+  } else if (!paused) {
+    if (std::exchange(paused_, false)) {
+      for (const CardStatus& card : rig_.status()) paused_cards_.insert(card.index);
+    }
+    paused_cards_.erase(*gpu);
+  } else if (!paused_) {
+    paused_cards_.insert(*gpu);
   }
-  if (!gpu || !paused) paused_ = paused;
-  if (paused_cards_ == before) return;
+  if (std::pair(paused_, paused_cards_) == before) return;
   Event event{paused ? "card-paused" : "card-resumed", paused ? "paused on request" : "resumed on request"};
   if (gpu) event = {event.kind, fmt::format("GPU {}: {}", *gpu, event.text), {*gpu}};
   announce(std::move(event));
