@@ -1,7 +1,7 @@
 // SHIM_EDIT=OLD=>NEW   replaces text in the source of every program. If none had it, the exit status is 99
 // SHIM_CRASH_ON=TEXT   a build whose options hold the text raises SIGSEGV
 // SHIM_BUILD_DELAY=S   every build takes so many seconds more
-// SHIM_FAULTS=FOLDER   builds fail while a file "unbuildable" is there
+// SHIM_FAULTS=FOLDER   builds fail while a file "unbuildable" is there, and SHIM_EDIT waits for "miscompile"
 // SHIM_DUMP=FOLDER     writes each program to N.cl, its options in the first line; every launch fails
 
 #include <atomic>
@@ -37,7 +37,8 @@ struct EditCheck {
 cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
                                      const size_t* /*lengths*/, cl_int* status) {
   std::string& source = newest_source() = texts[0];
-  if (const auto edit = shim::setting("SHIM_EDIT")) {
+  const bool is_due = !shim::setting("SHIM_FAULTS") || shim::has_fault("miscompile");
+  if (const auto edit = shim::setting("SHIM_EDIT"); edit && is_due) {
     const std::string old = edit->substr(0, edit->find("=>"));
     const std::size_t place = source.find(old);
     if (place != std::string::npos) source.replace(place, old.size(), edit->substr(old.size() + 2));
@@ -54,8 +55,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
       text && std::string(options).find(*text) != std::string::npos) {
     for (;;) std::raise(SIGSEGV);  // Again and again, as a fault does: the compiler's handler returns.
   }
-  if (const auto folder = shim::setting("SHIM_FAULTS"); folder && std::ifstream(*folder + "/unbuildable"))
-    return CL_BUILD_PROGRAM_FAILURE;
+  if (shim::has_fault("unbuildable")) return CL_BUILD_PROGRAM_FAILURE;
   std::this_thread::sleep_for(std::chrono::duration<double>(shim::number("SHIM_BUILD_DELAY").value_or(0)));
   if (const auto folder = shim::setting("SHIM_DUMP")) {
     static std::atomic<int> dumped;

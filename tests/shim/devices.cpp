@@ -1,5 +1,6 @@
 // SHIM_DEVICES=NAME,...  the devices play these parts in turn, with the limits that such devices report.
 //                        part_named() lists them
+// SHIM_FAULTS=FOLDER     while a file "narrow" is there, a new kernel takes work-groups of 8 at most
 #include <CL/cl_ext.h>
 #include <algorithm>
 #include <array>
@@ -160,6 +161,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t room, voi
 // On a phone, a kernel that uses many registers gets a third of the device's limit.
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
                                 size_t room, void* value, size_t* size_out) {
+  if (const size_t narrow = 8; key == CL_KERNEL_WORK_GROUP_SIZE && shim::has_fault("narrow"))
+    return give(&narrow, sizeof narrow, room, value, size_out);
   const Part* const part = part_of(device);
   if (!part || key != CL_KERNEL_WORK_GROUP_SIZE)
     return REAL(clGetKernelWorkGroupInfo)(kernel, device, key, room, value, size_out);

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 #include <string>
 
@@ -28,6 +29,12 @@ inline std::optional<std::string> setting(const char* name) {
 inline std::optional<double> number(const char* name) {
   const auto value = setting(name);
   return value ? std::optional(std::stod(*value)) : std::nullopt;
+}
+
+// Whether the folder SHIM_FAULTS has a file of this name.
+inline bool has_fault(const char* name) {
+  const auto folder = setting("SHIM_FAULTS");
+  return folder && std::ifstream(*folder + '/' + name);
 }
 
 // Its place among the first platform's devices.

@@ -154,10 +154,7 @@ void Worker::recover(const std::exception& error, bool is_short_of_memory) {
   card_.count_error();
   if (++failures_ > max_retries) {
     const std::string reason = fmt::format("{}, and {} new starts did not help", error.what(), max_retries);
-    if (!is_short_of_memory) return retire(reason, CardLoss::failed);
-    failures_ = 0;
-    last_failure_.reset();
-    return stand_by(reason);
+    return is_short_of_memory ? stand_by(reason) : retire(reason, CardLoss::failed);
   }
   const Seconds pause = std::max<Seconds>(first_back_off * (1U << (failures_ - 1)),
                                           orders_->settings.defaults.rest_after_reset);
@@ -188,6 +185,9 @@ void Worker::stumble(const std::exception& error) {
 void Worker::stand_by(const std::string& reason) {
   if (!rig_.options().awaits_other_work) return retire(reason, CardLoss::failed);
   close();
+  // The work was at fault, so what led here does not count against the card.
+  failures_ = 0;
+  last_failure_.reset();
   setback_ = Setback{height_};
   if (!card_.set_obstacle(reason.substr(0, reason.find('\n')))) return;
   log_.write_lines(Level::error, "idle: " + reason);
