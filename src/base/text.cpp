@@ -94,7 +94,7 @@ std::string format_duration(Seconds duration) {
   const double seconds = duration.count();
   if (seconds < 1) return fmt::format("{:.0f} ms", seconds * 1000);
   if (seconds < 100) return fmt::format("{:.3g} s", seconds);
-  if (seconds < 6000) return fmt::format("{:.2g} min", seconds / 60);
+  if (seconds < 5940) return fmt::format("{:.2g} min", seconds / 60);
   if (seconds < 2 * 86400) return fmt::format("{:.2g} h", seconds / 3600);
   return fmt::format("{:.0f} days", seconds / 86400);
 }

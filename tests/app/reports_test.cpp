@@ -51,6 +51,14 @@ TEST(Reports, ADifficultyIsInHashesWhateverThePoolsUnit) {
   EXPECT_EQ(log.text(), "job a: sha256d, difficulty 30000\n");
 }
 
+TEST(Reports, SharesTooQuickForMillisecondsAreCountedByTheSecond) {
+  const test::RecordedLog log;
+  const auto job = std::make_shared<const Job>(Job{.target = Target::one_in(1000)});
+  for (const double rate : {100.0, 5e6})
+    report_pace(log.log(), {.job = job, .gpus = {made_up_card(0, rate)}});
+  EXPECT_EQ(log.text(), "expect a share every 10 s\nexpect 5000 shares a second\n");
+}
+
 TEST(EventHook, AStormIsBoundedAndItsNewestEventIsKept) {
   const test::RecordedLog log;
   {

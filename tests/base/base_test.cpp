@@ -72,6 +72,7 @@ TEST(Text, FormatsQuantitiesWithAFittingUnit) {
   EXPECT_EQ(format_size(6 << 20), "6 MiB");
   EXPECT_EQ(format_duration(Seconds(0.041)), "41 ms");
   EXPECT_EQ(format_duration(Seconds(720)), "12 min");
+  EXPECT_EQ(format_duration(Seconds(5990)), "1.7 h");
   EXPECT_EQ(format_difficulty(50000), "50000");
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string>
 
 #include "app/commands.h"
 #include "app/control/attend.h"
@@ -68,10 +69,13 @@ ExitStatus demo(const App& app) {
   const Snapshot end = miner.snapshot();
   for (const CardStatus& gpu : end.groups.front().gpus) wrong += gpu.wrong;
   const bool flawless = tally.invalid + wrong == 0;
-  app.log.write(flawless ? Level::info : Level::error,
-                fmt::format("the demo pool recomputed every share: {} accepted, {} stale, {} invalid{}",
-                            tally.accepted, tally.stale, tally.invalid,
-                            wrong > 0 ? fmt::format("; {} wrong hashes were held back", wrong) : ""));
+  std::string verdict =
+      fmt::format("the demo pool recomputed every share that it got: {} accepted, {} stale, {} invalid",
+                  tally.accepted, tally.stale, tally.invalid);
+  if (const std::uint64_t dropped = end.groups.front().tally.total.dropped; dropped > 0)
+    verdict += fmt::format("; the miner held back {} more as stale", dropped);
+  if (wrong > 0) verdict += fmt::format("; {} wrong hashes were held back", wrong);
+  app.log.write(flawless ? Level::info : Level::error, verdict);
   return flawless || status != ExitStatus::done ? status : ExitStatus::failure;
 }
 

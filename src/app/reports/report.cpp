@@ -27,7 +27,9 @@ std::string describe_rates(const GroupSnapshot& group) {
 
 std::optional<std::string> describe_pace(const GroupSnapshot& group) {
   const std::optional<Seconds> time = group.time_between_shares();
-  return time ? std::optional("expect a share every " + format_duration(*time)) : std::nullopt;
+  if (!time) return std::nullopt;
+  if (*time < Seconds{0.001}) return fmt::format("expect {:.0f} shares a second", 1 / time->count());
+  return "expect a share every " + format_duration(*time);
 }
 
 std::string describe_health(const CardStatus& gpu) {
