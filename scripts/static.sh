@@ -72,7 +72,7 @@ make_curl() {
     -DCURL_{ZLIB,USE_LIBSSH2,USE_LIBPSL}=OFF -DUSE_LIBIDN2=OFF -DENABLE_{MANUAL,UNIX_SOCKETS}=OFF \
     -DCURL_DISABLE_{ALTSVC,COOKIES,DOH,HSTS,NETRC,NTLM}=ON -DCURL_CA_{BUNDLE,PATH}=none -DPICKY_COMPILER=OFF
   cmake --build out --parallel "$(build_jobs)" --target install
-  sed -i 's/ -lgcc_s//g' "$prefix/lib/pkgconfig/libcurl.pc" # The program has its own copy.
+  sed -Ei 's/ -l(gcc_s|mingw32)\b//g' "$prefix/lib/pkgconfig/libcurl.pc" # The compiler adds what it needs of these.
 }
 
 # It has no switch to leave the shared library out, so the static one is installed by hand.
