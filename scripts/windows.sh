@@ -50,7 +50,7 @@ borrow_libraries() {
   ln -sf "$dlls"/Library/include/{openssl,curl} "$prefix/include"
   printf 'Name: libcurl\nDescription:\nVersion: 8\nLibs: %s\n' "$dlls/Library/lib/libcurl.lib" >"$prefix/lib/pkgconfig/libcurl.pc"
   options+=(-DCMAKE_BUILD_TYPE=Quick
-    "-DOPENSSL_CRYPTO_LIBRARY=$dlls/Library/lib/libcrypto.lib" "-DOPENSSL_SSL_LIBRARY=$dlls/Library/lib/libssl.lib")
+    "-DLIB_EAY=$dlls/Library/lib/libcrypto.lib" "-DSSL_EAY=$dlls/Library/lib/libssl.lib")
   pinned_sources=("${pinned_sources[@]:2}")
   export WINEPATH=$dlls/Library/bin
 }

@@ -359,7 +359,7 @@ TEST_F(ConfigTest, EveryKeyOfAGpuReachesItsDevice) {
       }
     }
     ASSERT_FALSE(setting.field.write(entry).is_null()) << setting.key;
-    const DeviceSettings devices{.entries = {entry}};
+    const DeviceSettings devices{.defaults = {}, .entries = {entry}};
     EXPECT_EQ(devices.for_device({}, *v1), entry.settings) << setting.key;
     EXPECT_EQ(devices.for_card({}, *v1), entry.card) << setting.key;
   }

@@ -177,6 +177,7 @@ TEST_F(Mistakes, AnEmptyTokenIsRefused) {
   expect_refusal("demo", "access-token is empty");
   write("{}");
   test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", "");
+  if (!std::getenv("SLUICE_HTTP_ACCESS_TOKEN")) return;  // Windows has no empty variables.
   expect_refusal("demo --http-port 1", "access-token is empty");
 }
 
