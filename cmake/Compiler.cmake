@@ -27,3 +27,7 @@ if(SLUICE_SANITIZE)
                       -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignores.txt)
   add_link_options(-fsanitize=${SLUICE_SANITIZE})
 endif()
+if(MINGW)
+  # A large unit has more sections than the usual object format holds.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+endif()

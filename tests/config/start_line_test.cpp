@@ -112,7 +112,7 @@ TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
 }
 
 TEST_F(StartLine, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
-  expect_said(pool + "-w rig --pl 150", "a line of T-Rex or Rigel");
+  expect_said(pool + "-w rig --mclock 1100", "a line of T-Rex or Rigel");
   expect_refusal(pool + "-w rig --cclock 100,0", "add --as t-rex or rigel");
   EXPECT_EQ(care(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
   EXPECT_EQ(care(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
@@ -133,8 +133,8 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherCard) {
   expect_refusal(lol + "--tstop 100 --tmode junction", "--tmode: expected edge or memory");
   expect_refusal(pool + "--fan tm:90", "--memory-pause-temp");
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
-  expect_refusal(pool + "--pl 5000", "--pl: expected watts");
-  expect_refusal(pool + "--pl 150 --temperature-ceiling 70", "nothing for \"--temperature-ceiling\"");
+  expect_refusal(pool + "--pl 5000 --as rigel", "--pl: expected watts");
+  expect_refusal(pool + "--mclock 1100 --temperature-ceiling 70", "nothing for \"--temperature-ceiling\"");
   expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a card mines one algorithm");
   expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
                  "\"etchash\" is a second algorithm");

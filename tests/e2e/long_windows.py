@@ -17,6 +17,13 @@ from pools.nodes import WebchainNode
 
 
 class Windows(PackageTest):
+    @classmethod
+    def setUpClass(cls):
+        """Wine's services start with its first program, and would hold that one's pipes open."""
+        keeper = subprocess.Popen(["wine", "cmd"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        keeper.stdout.read(1)
+        cls.addClassCleanup(keeper.communicate, b"exit\r\n")
+
     def setUp(self):
         super().setUp()
         self.command = ["wine", shutil.copy(os.environ["SLUICE_EXE"], self.home)]
@@ -24,10 +31,9 @@ class Windows(PackageTest):
 
     def wine(self, *command, status=0):
         result = subprocess.run(["wine", *command], cwd=self.home, env=self.env, stdin=subprocess.DEVNULL,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=PATIENCE)
-        output = result.stdout.decode(errors="replace")
-        self.assertEqual(result.returncode, status, output)
-        return output
+                                capture_output=True, encoding="utf-8", errors="replace", timeout=PATIENCE)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
 
     def trust(self, certificate):
         der = ssl.PEM_cert_to_DER_cert(certificate.read_text())
@@ -60,7 +66,7 @@ class Windows(PackageTest):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
                 f"http://127.0.0.1:{port}/2/summary") as answer:
             self.assertEqual(json.load(answer)["algo"], "sha256d")
-        self.assertEqual(json.loads(self.wine("sluice.exe", "status", "--json"))["algo"], "sha256d")
+        self.assertEqual(json.loads(self.wine("sluice.exe", "status", "--json").stdout)["algo"], "sha256d")
         self.wine("sluice.exe", "stop")
         self.assertEqual(miner.wait(), 0)
         self.wine("sluice.exe", "status", status=1)
@@ -93,7 +99,7 @@ class Windows(PackageTest):
 
     def test_tuning_is_saved_and_used(self):
         self.wine("sluice.exe", "tune", "-a", "sha256d", "--seconds", "0.1")
-        self.assertIn("(tuned)", self.wine("sluice.exe", "self-test", "-a", "sha256d"))
+        self.assertIn("(tuned)", self.wine("sluice.exe", "self-test", "-a", "sha256d").stderr)
 
     def test_a_library_beside_the_program_is_not_loaded(self):
         source = "#include <windows.h>\nint DllMain(HINSTANCE a, DWORD b, void* c) { ExitProcess(42); }"
@@ -111,6 +117,6 @@ class Windows(PackageTest):
 
     def test_what_cannot_work_is_refused_by_name(self):
         for flag in "--background", "--syslog":
-            output = self.wine("sluice.exe", "-a", "sha256d", "-o", "127.0.0.1:1", flag, "-u", WALLET,
+            result = self.wine("sluice.exe", "-a", "sha256d", "-o", "127.0.0.1:1", flag, "-u", WALLET,
                                status=1)
-            self.assertIn(f"{flag} does not work on Windows", output)
+            self.assertIn(f"{flag} does not work on Windows", result.stderr)
