@@ -37,7 +37,8 @@ class Windows(PackageTest):
 
     def trust(self, certificate):
         der = ssl.PEM_cert_to_DER_cert(certificate.read_text())
-        key = rf"HKCU\Software\Microsoft\SystemCertificates\Root\Certificates\{hashlib.sha1(der).hexdigest()}"
+        name = hashlib.sha1(der).hexdigest().upper()
+        key = rf"HKCU\Software\Microsoft\SystemCertificates\Root\Certificates\{name}"
         blob = struct.pack("<III", 32, 1, len(der)) + der  # Property 32 is the certificate itself.
         self.wine("reg", "add", key, "/v", "Blob", "/t", "REG_BINARY", "/d", blob.hex(), "/f")
         self.addCleanup(self.wine, "reg", "delete", key, "/f")
