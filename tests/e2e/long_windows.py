@@ -23,10 +23,14 @@ class Windows(PackageTest):
         keeper = subprocess.Popen(["wine", "cmd"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         keeper.stdout.read(1)
         cls.addClassCleanup(keeper.communicate, b"exit\r\n")
+        # And its desktop with the first window.
+        subprocess.run(["wine", os.environ["SLUICE_EXE"], "demo", "-a", "sha256d", "--shares", "1"],
+                       stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def setUp(self):
         super().setUp()
         self.command = ["wine", shutil.copy(os.environ["SLUICE_EXE"], self.home)]
+        self.env = {key: value for key, value in self.env.items() if not key.startswith("SSL_CERT_")}
         self.env["LC_ALL"] = "C.UTF-8"
 
     def wine(self, *command, status=0):
