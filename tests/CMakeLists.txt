@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+include(GoogleTest)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -7,39 +8,42 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC sluice_work GTest::gtest_main)
 
-# A phone has no PoCL, and there the tests use its GPU.
+# All builds share one cache, since compiling kernels is most of the tests' time. A phone has no PoCL, and there
+# the tests use its GPU.
 set(pocl /etc/OpenCL/vendors/pocl.icd)
-if(EXISTS ${pocl})
-  set(on_pocl OCL_ICD_VENDORS=${pocl} POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl)
+file(CONFIGURE OUTPUT environment.cmake @ONLY CONTENT [[
+set(ENV{XDG_CACHE_HOME} "@PROJECT_SOURCE_DIR@/build-cache")
+set(ENV{POCL_CACHE_DIR} "@PROJECT_SOURCE_DIR@/build-cache/pocl")
+set(ENV{POCL_WORK_GROUP_SPECIALIZATION} 0)
+if(EXISTS @pocl@)
+  set(ENV{OCL_ICD_VENDORS} @pocl@)
 endif()
-set(unit_environment XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache ${on_pocl})
+]])
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
-# One GoogleTest program for each folder of src/.
+# unit_tests(<folder> <library>): the GoogleTest program test_<folder>.
+function(unit_tests folder library)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE ${library} test_support)
+  # Test code gains nothing from the optimizer, and compiles three times faster without it.
+  target_compile_options(test_${folder} PRIVATE -O0)
+  gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 PROPERTIES LABELS unit TIMEOUT 900)
+endfunction()
+
 foreach(module platform base crypto work settings config net backend app)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
-  if(sources)
-    add_executable(test_${module} ${sources})
-    target_link_libraries(test_${module} PRIVATE sluice_${module} test_support)
-    # Test code gains nothing from the optimizer, and compiles three times faster without it.
-    target_compile_options(test_${module} PRIVATE -O0)
-    add_test(NAME ${module} COMMAND test_${module})
-    set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900 ENVIRONMENT "${unit_environment}")
-  endif()
+  unit_tests(${module} sluice_${module})
 endforeach()
 
 # Stand-ins for NVML and ADL, under NVML's name, and the tests of sensors and control in a made-up /sys.
 if(NOT WIN32 AND NOT ANDROID)
   add_library(nvidia-ml SHARED cards/nvml.cpp cards/adl.cpp)
   set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cards)
-  file(GLOB sources CONFIGURE_DEPENDS hardware/*.cpp)
-  add_executable(test_hardware ${sources})
+  unit_tests(hardware sluice_backend)
   add_dependencies(test_hardware nvidia-ml)
-  target_link_libraries(test_hardware PRIVATE sluice_backend test_support)
-  target_compile_options(test_hardware PRIVATE -O0)
   target_compile_definitions(test_hardware PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:nvidia-ml>"
                                                    SLUICE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-  add_test(NAME hardware COMMAND test_hardware)
-  set_tests_properties(hardware PROPERTIES LABELS unit TIMEOUT 900)
 endif()
 
 add_library(visible_close OBJECT EXCLUDE_FROM_ALL sanitizer/visible_close.cpp)
@@ -73,6 +77,6 @@ foreach(script IN LISTS scripts)
   string(REPLACE test_ e2e_ test ${name})
   add_test(NAME ${test} COMMAND Python3::Interpreter -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-  set_tests_properties(${test} PROPERTIES LABELS e2e TIMEOUT 900 ENVIRONMENT
+  set_tests_properties(${test} PROPERTIES LABELS e2e COST 100 TIMEOUT 900 ENVIRONMENT
                                           "SLUICE_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()

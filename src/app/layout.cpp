@@ -157,6 +157,7 @@ Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   if (networks.empty()) throw NoDeviceError("the GPUs of every pool are missing");
 
   std::vector<DeviceIdentity> cards;
+  cards.reserve(inventory.selected.size());
   for (const opencl::Device& device : inventory.selected) cards.push_back(device.identity);
   const std::vector<std::optional<std::size_t>> places = assign_to_groups(networks, cards);
   Layout layout;

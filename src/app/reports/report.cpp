@@ -12,7 +12,7 @@ namespace sluice {
 namespace {
 
 std::string describe_rates(const GroupSnapshot& group) {
-  if (const std::string halt = group.halt(); !halt.empty()) return halt;
+  if (std::string halt = group.halt(); !halt.empty()) return halt;
   constexpr std::array<std::string_view, rate_windows.size()> names{"10 s", "60 s", "15 min"};
   const Rates rates = group.total_rates();
   std::vector<std::string> parts;

@@ -110,6 +110,12 @@ void Loop::guard(const Task& task) noexcept {
   }
 }
 
+Clock::time_point Loop::now() {
+  uv_update_time(native());
+  notice_absence();
+  return Clock::now() - std::chrono::milliseconds(time_away_);
+}
+
 void Loop::notice_absence() {
   const std::uint64_t now = uv_now(native());
   const std::uint64_t gap = now - std::exchange(last_pulse_, now);

@@ -43,6 +43,9 @@ class Loop {
   // Runs `work` on another thread, then `done` on the loop. Closing the loop waits for both.
   void run_in_background(Task work, Task done);
 
+  // By the timers' clock, which stands still while the process is stopped.
+  Clock::time_point now();
+
   // Called with the time for which the process was stopped or the machine slept.
   void on_return(std::function<void(Seconds)> task) { on_return_ = std::move(task); }
 

@@ -59,7 +59,8 @@ class StreamSession final : public Session {
  public:
   StreamSession(Loop& loop, const PoolSettings& pool, const DialectKind& kind, PoolMemory& memory,
                 Seconds timeout, Log log, SessionEvents events)
-      : pool_(pool),
+      : loop_(loop),
+        pool_(pool),
         kind_(kind),
         dialect_(kind.make(pool, memory)),
         timeout_(timeout),
@@ -83,7 +84,7 @@ class StreamSession final : public Session {
       return false;
     }
     const Submission submission = dialect_->submission(share);
-    unanswered_[submission.ticket] = {share, Clock::now()};
+    unanswered_[submission.ticket] = {share, loop_.now()};
     watch_oldest_share();
     send(submission.message);
     return true;
@@ -124,7 +125,7 @@ class StreamSession final : public Session {
   }
 
   void receive(std::string_view text) {
-    last_heard_ = Clock::now();
+    last_heard_ = loop_.now();
     expect(silence_deadline_, "not a word from the pool", kind_.longest_silence);
     awaits_sign_of_life_ = false;
     Reaction reaction;
@@ -185,15 +186,16 @@ class StreamSession final : public Session {
     const SentShare sent = std::move(unanswered_.extract(entry).mapped());
     watch_oldest_share();
     const auto self = lifetime_.watch();
-    notify(events_.on_result,
-           ShareResult{sent.share, verdict.accepted, verdict.stale, quote(verdict.reason), since(sent.time)});
+    notify(events_.on_result, ShareResult{sent.share, verdict.accepted, verdict.stale, quote(verdict.reason),
+                                          loop_.now() - sent.time});
     if (verdict.ends_session && !self.expired())
       fail(fmt::format("the pool says \"{}\"", quote(verdict.reason)));
   }
 
   void watch_oldest_share() {
     if (unanswered_.empty()) return share_deadline_.cancel();
-    share_deadline_.once(timeout_ - since(unanswered_.begin()->second.time), [this] { give_up_share(); });
+    share_deadline_.once(unanswered_.begin()->second.time + timeout_ - loop_.now(),
+                         [this] { give_up_share(); });
   }
 
   void give_up_share() {
@@ -266,6 +268,7 @@ class StreamSession final : public Session {
     return printable(mask_password(words, pool_.password), limits::quoted_bytes);
   }
 
+  Loop& loop_;
   PoolSettings pool_;
   const DialectKind& kind_;
   std::unique_ptr<Dialect> dialect_;

@@ -90,15 +90,16 @@ void check(const PoolSettings& pool) {
 }  // namespace
 
 DialectKind webchain_dialect() {
-  return {.key = webchain_name,
-          .title = "Webchain",
-          .answers_keepalive = true,
-          .longest_silence = std::chrono::minutes(5),
-          .usual_algorithm = &default_algorithm(),
-          .claims_wallet = [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
-          .check = check,
-          .make = make_dialect<Webchain>,
-          .make_demo = make_webchain_demo};
+  return {
+      .key = webchain_name,
+      .title = "Webchain",
+      .answers_keepalive = true,
+      .longest_silence = std::chrono::minutes(5),
+      .usual_algorithm = &default_algorithm(),
+      .claims_wallet = [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
+      .check = check,
+      .make = make_dialect<Webchain>,
+      .make_demo = make_webchain_demo};
 }
 
 }  // namespace sluice

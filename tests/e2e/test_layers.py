@@ -1,0 +1,36 @@
+"""scripts/layers.py passes the source, and finds each kind of breach."""
+import subprocess
+import sys
+
+from harness import ROOT, SluiceTest
+
+BREACHES = {
+    "net/pool may not include backend/rig/card.h": {"net/pool/a.cpp": '#include "backend/rig/card.h"'},
+    "net/io may not include settings/pool.h": {"net/io/a.cpp": '#include "settings/pool.h"'},
+    "lies in no layer": {"backend/a.cpp": ""},
+    "form a circle": {"app/a/a.h": '#include "app/b/b.h"', "app/b/b.h": '#include "app/a/a.h"'},
+    "branches on an algorithm": {"backend/rig/a.cpp": 'if (job.algorithm->name == "kawpow") {}'},
+    "includes one family's": {"config/a.cpp": '#include "crypto/new/a.h"', "backend/opencl/cl/new/a.cl": ""},
+    "families/lone: missing": {"backend/opencl/cl/lone/a.cl": "", "crypto/lone/a.h": ""},
+    "only platform may include <unistd.h>": {"base/a.cpp": "#include <unistd.h>"},
+    "only platform may ask for _WIN32": {"base/b.cpp": "#ifdef _WIN32"},
+}
+
+
+def check(*src):
+    return subprocess.run([sys.executable, ROOT / "scripts/layers.py", *src], capture_output=True, text=True)
+
+
+class Layers(SluiceTest):
+    def test_the_source_keeps_the_rules(self):
+        result = check()
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+
+    def test_each_breach_is_found(self):
+        for files in BREACHES.values():
+            for name, text in files.items():
+                self.write(name, text)
+        result = check(self.folder)
+        self.assertEqual(result.returncode, 1)
+        for message in BREACHES:
+            self.assertIn(message, result.stderr)
