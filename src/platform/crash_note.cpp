@@ -9,6 +9,7 @@ namespace sluice {
 namespace {
 
 // The handler of a crash gets no argument, and may take no lock.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 std::array<std::atomic<const std::filesystem::path*>, 64> crash_notes{};
 
 }  // namespace

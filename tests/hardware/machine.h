@@ -15,15 +15,16 @@
 namespace sluice::test {
 
 class Machine : public testing::Test {
+ public:
+  Machine();
+  ~Machine() override;
+
  protected:
   using Files = std::map<std::string, std::string>;
   static constexpr const char* address = "fa4e:03:00.0";
   static constexpr const char* device = "sys/bus/pci/devices/fa4e:03:00.0/";
   static constexpr const char* hwmon = "sys/bus/pci/devices/fa4e:03:00.0/hwmon/hwmon7/";
   static constexpr const char* nvml = "nvml/fa4e:03:00.0/";
-
-  Machine();
-  ~Machine() override;
 
   void put(const std::string& folder, const Files& files) const;
   std::string get(const std::string& folder, const std::string& name) const;

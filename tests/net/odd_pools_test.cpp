@@ -50,10 +50,11 @@ class ProxyPool : public ScriptedPool {
 };
 
 class OddPools : public Net {
- protected:
+ public:
   OddPools() { test::set_variable(test::cache_home, cache_.path().string().c_str()); }
   ~OddPools() override { test::set_variable(test::cache_home, usual_cache_.c_str()); }
 
+ protected:
   // Until the pool has been called so often.
   void run_until_called(const ScriptedPool& pool, int count) {
     run_until([&] { return pool.calls >= count; });

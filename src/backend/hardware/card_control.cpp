@@ -1,6 +1,7 @@
 #include "backend/hardware/card_control.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include <cstdlib>
 #include <utility>
@@ -183,8 +184,8 @@ void CardControl::apply() {
   if (!is_hashing_ || holds_ > 0) now.erase(now.lower_bound(Knob::core_offset), now.end());
 
   const std::map<Knob, OldValues> noted = undo_file_.notes();
-  for (auto note = noted.rbegin(); note != noted.rend(); ++note) {
-    if (!now.contains(note->first)) undo(note->first);
+  for (const auto& [knob, old] : noted | std::views::reverse) {
+    if (!now.contains(knob)) undo(knob);
   }
   for (const auto& [knob, value] : now) {
     const auto held = held_.find(knob);

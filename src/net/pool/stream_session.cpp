@@ -47,7 +47,7 @@ Json parse_message(std::string_view line) {
 
 // A login with a dot or a slash gets no name appended, so the rig's goes only where the dialect has a field.
 std::optional<std::string> rig_left_out_of_login(const PoolSettings& pool) {
-  const std::optional<std::string> rig = rig_name(pool);
+  std::optional<std::string> rig = rig_name(pool);
   if (!rig || login_with_rig(pool) != pool.user) return std::nullopt;
   for (const char mark : {'.', '/'}) {
     if ((pool.user + '/').find(fmt::format("{}{}/", mark, *rig)) != std::string::npos) return std::nullopt;

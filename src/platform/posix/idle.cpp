@@ -63,7 +63,7 @@ class X11Clock : public IdleClock {
     unsigned sequence;
   };
   using Reply = std::unique_ptr<std::array<std::uint32_t, 8>, void (*)(void*)>;
-  static constexpr void* none = nullptr;
+  static constexpr const void* none = nullptr;
 
   Reply reply_to(unsigned sequence) const {
     return {call_in<Reply::pointer>(xcb_, "xcb_wait_for_reply", server_, sequence, none), std::free};
@@ -96,7 +96,7 @@ class BusClock : public IdleClock {
   BusClock& operator=(const BusClock&) = delete;
 
  protected:
-  static constexpr void* no_error_text = nullptr;
+  static constexpr const void* no_error_text = nullptr;
   Library systemd_;
   void* bus_ = nullptr;
 };

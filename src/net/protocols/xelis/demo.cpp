@@ -15,8 +15,8 @@ class XelisDemo final : public StratumDemo {
   explicit XelisDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    const std::string id = fmt::format("{:x}", number), time = id;
-    const Json params = Json::array({id, time, to_hex(random_bytes(sizeof(Hash))), "xel/v3", true});
+    const std::string id = fmt::format("{:x}", number);  // It serves as the time too.
+    const Json params = Json::array({id, id, to_hex(random_bytes(sizeof(Hash))), "xel/v3", true});
     Job job = read_xelis_job(algorithm_, params, payee_, hashes_per_share);
     job.pool_data = std::vector{set_difficulty(hashes_per_share), call("mining.notify", params)};
     return job;
