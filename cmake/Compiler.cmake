@@ -25,6 +25,8 @@ endif()
 if(SLUICE_SANITIZE)
   add_compile_options(-fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
                       -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignores.txt)
+  # Drivers' functions are called through pointers whose handle types are our own.
+  add_compile_options(-fno-sanitize=function)
   add_link_options(-fsanitize=${SLUICE_SANITIZE})
 endif()
 if(MINGW)

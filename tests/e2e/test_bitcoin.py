@@ -1,4 +1,5 @@
 """The real program against a Bitcoin Stratum pool on 127.0.0.1."""
+from harness import PATIENCE
 from pool_test import NEVER, PoolTest
 from pools.bitcoin import BitcoinPool, make_job
 
@@ -35,7 +36,7 @@ class Bitcoin(PoolTest):
 
     def earn_on_both(self, *flags):
         pool = self.start_pool()
-        miner = self.mine(pool, *flags)
+        miner = self.mine(pool, "--hang-timeout", PATIENCE, *flags)  # One's compile holds up the other.
         for gpu in 0, 1:
             miner.wait_for(f"share accepted.*GPU {gpu}", count=3)
         self.assertEqual(pool.faulty(), [])

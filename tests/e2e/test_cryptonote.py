@@ -13,7 +13,7 @@ class CryptoNote(PoolTest):
     def test_the_pool_switches_algorithm_in_mid_connection(self):
         pool = self.start_pool(make_job("cn/upx2", target_size=4, top_byte=0xc4))
         pool.extensions = ["algo", "nicehash", "keepalive"]
-        miner = self.mine(pool)
+        miner = self.mine(pool, "--timeout", 600)  # This pool is slow to judge.
         self.earn(pool, count=2)
         self.earn(pool, pool.push_job(make_job("cn-pico")), 2)
         self.assertEqual(miner.stop(), 0, miner.log)

@@ -1,9 +1,9 @@
 #include "backend/hardware/card_control.h"
 
 #include <fmt/format.h>
-#include <ranges>
 
 #include <cstdlib>
+#include <ranges>
 #include <utility>
 #include <vector>
 
