@@ -48,6 +48,11 @@ class Drivers(MachineTest):
                 self.assertRegex(output, part)
         self.run_sluice("--help")
 
+    def test_androids_tools_do_not_make_a_desktop_a_phone(self):
+        self.env["ANDROID_ROOT"] = "/opt/android"
+        self.use_icds("/absent/libdriver.so")
+        self.assertNotIn("pkg install", self.run_sluice("doctor", status=3).output)
+
     def test_one_gpu_on_two_platforms_mines_once(self):
         self.use_icds(*2 * [Path(POCL).read_text()])
         result = self.run_sluice("self-test", "-a", "sha256d", *self.shim(devices="mali-g52"))

@@ -109,8 +109,8 @@ class GnomeClock : public BusClock {
 
   Time idle_time() override {
     using Text = const char*;
-    const auto call =
-        systemd_.function<int(void*, Text, Text, Text, Text, void*, void**, Text, ...)>("sd_bus_call_method");
+    const auto call = systemd_.function<int(void*, Text, Text, Text, Text, const void*, void**, Text, ...)>(
+        "sd_bus_call_method");
     const Text monitor = "org.gnome.Mutter.IdleMonitor";
     void* reply = nullptr;
     std::uint64_t milliseconds = 0;
