@@ -20,10 +20,13 @@ class Desktop(CheapMachineTest):
         self.replace(HWMON + "temp1_input", 95000)
         miner.wait_for(r"paused \(95 C\): it has reached 90 C")
         self.replace(HWMON + "temp1_input", 78000)
-        miner.wait_for(" 78 C .*paused", count=3)
-        launches = trace.read_text()
-        miner.wait_for(" 78 C .*paused", count=5)
-        self.assertEqual(trace.read_text(), launches)
+
+        def launches_nothing_for_five_reports():
+            launches = trace.read_text()
+            miner.wait_for(" 78 C .*paused", count=len(miner.matches(" 78 C .*paused")) + 5)
+            return trace.read_text() == launches
+
+        self.wait_until(launches_nothing_for_five_reports, "the launches in flight to be the last")
         self.replace(HWMON + "temp1_input", 65000)
         miner.wait_for(r"resumed \(65 C\)")
         self.earn(pool, pool.push_job())

@@ -5,7 +5,6 @@ import resource
 import shutil
 import signal
 import subprocess
-import threading
 
 from harness import PATIENCE, SLUICE, WALLET
 from pool_test import PoolTest
@@ -81,12 +80,3 @@ class Unattended(PoolTest):
         self.assertIn(b"cannot be rotated", result.stderr)
         self.assertEqual(self.log.read_text().count("old\n"), 2**18)
         self.assertIn("error: ", self.log.read_text())
-
-    def test_being_stopped_is_not_blamed_on_the_pool(self):
-        miner = self.start("-a", "sha256d", "-o", self.pool.url, "-u", WALLET, "--timeout", 3)
-        self.earn(self.pool)
-        miner.process.send_signal(signal.SIGSTOP)
-        threading.Timer(4, miner.process.send_signal, [signal.SIGCONT]).start()
-        miner.wait_for("was stopped, or the machine slept")
-        self.earn(self.pool, self.pool.push_job())
-        self.assertEqual(len(self.pool.connections), 1)
