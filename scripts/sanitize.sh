@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests under ASan and UBSan (address), under TSan (thread), or by default under both.
-# Further arguments go to ctest: scripts/sanitize.sh thread -R net
+# CMakePresets.json leaves out the slowest whole runs, and under TSan all that has no threads.
+# Further arguments go to ctest, so this runs every test: scripts/sanitize.sh thread -R . -E Oclgrind
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
