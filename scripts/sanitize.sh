@@ -14,6 +14,7 @@ case ${1:--} in
 esac
 
 install_for "to test sluice under the sanitizers" build test sanitize
+build test # The tests' pools judge shares by it.
 CXX=$(clang_tool clang++)
 export CXX
 cd "$root"
