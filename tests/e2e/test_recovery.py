@@ -78,6 +78,7 @@ class Builds(PoolTest):
 
     def test_a_build_that_crashed_is_not_repeated(self):
         flags = "self-test", *LYRA2, "--intensity", 2, *self.shim(devices="adreno-650", crash_on="-DLANES=4")
+        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":handle_segv=0"  # The crash is meant.
         self.run_sluice(*flags, status=-signal.SIGSEGV)
         for _ in range(2):
             log = self.run_sluice(*flags).stderr
