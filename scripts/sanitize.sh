@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests under ASan and UBSan (address), under TSan (thread), or by default under both.
-# CMakePresets.json leaves out the slowest whole runs, and under TSan all that has no threads.
+# CMakePresets.json leaves out the slowest tests, and under TSan all that has no threads.
 # Further arguments go to ctest, so this runs every test: scripts/sanitize.sh thread -R . -E Oclgrind
 set -euo pipefail
 # shellcheck source=scripts/common.sh
