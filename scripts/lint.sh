@@ -39,6 +39,8 @@ units() {
 if grep -q '\.cpp$' <<<"$files"; then
   configure test
   cmake --build build-test --target kernel_files >&2
-  units | xargs -r -d '\n' -n 2 -P "$(build_jobs)" clang-tidy-16 -p build-test --quiet || status=1
+  # The commands are GCC's, with options that Clang does not know.
+  units | xargs -r -d '\n' -n 2 -P "$(build_jobs)" clang-tidy-16 -p build-test --quiet \
+    --extra-arg=-Wno-unknown-warning-option || status=1
 fi
 exit "$status"
