@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # What the packages for Windows and for any Linux share: the libraries, cut to what sluice uses and built once
-# from Debian 12's sources, and a program that has them all inside.
+# from Debian's sources, and a program that has them all inside.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# Debian adds its security fixes to these versions. For OpenSSL, that raises the last number.
-pinned_sources=(openssl=3.0. curl=7.88.1- libuv1=1.44.2- libmicrohttpd=0.9.75- wslay=1.1.1 fmtlib=9.1.0+)
+# A release of Debian keeps these versions for as long as it lives, and adds its security fixes. For OpenSSL, that
+# raises the last number.
+pinned_sources=(openssl=3.5. curl=7.88.1- libuv1=1.44.2- libmicrohttpd=0.9.75- wslay=1.1.1 fmtlib=9.1.0+)
 pinned_headers=(libcli11-dev=2.1.2+ rapidjson-dev=1.1.0+ opencl-c-headers=3.0~2023.02.06-)
 
 prefix=
@@ -31,13 +32,16 @@ check_pin() {
 
 # Unpacks the source of NAME=START into the working folder, as source/, and its version and licence as notice.
 fetch_source() {
-  local state=$build_cache/apt
+  local release=bookworm
+  if [[ $1 == openssl=* ]]; then release=trixie; fi # Its makers no longer mend bookworm's 3.0.
+  local state=$build_cache/apt-$release
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache")
   if [[ -z $(find "$state/updated" -mmin -60 2>/dev/null) ]]; then
     mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
     # shellcheck disable=SC2016
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u >"$state/sources.list"
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+      sed "s/ bookworm/ $release/" | sort -u >"$state/sources.list"
     "${apt[@]}" update
     touch "$state/updated"
   fi
@@ -48,8 +52,7 @@ fetch_source() {
     { echo "${1#*=}" && cat source/COPYING; } >notice
     return
   fi
-  # A mirror may list a security update before it has the files.
-  "${apt[@]}" source --download-only "${1%=*}" || "${apt[@]}" source --download-only "${1%=*}/bookworm"
+  "${apt[@]}" source --download-only "${1%=*}"
   dpkg-source -x ./*.dsc source
   { dpkg-parsechangelog -l source/debian/changelog -S Version && cat source/debian/copyright; } >notice
   check_pin "$1" "$(head -n 1 notice)"
@@ -60,7 +63,8 @@ make_openssl() {
   local target=linux-x86_64 folder=/etc/ssl
   if [[ $system == Windows ]]; then target=mingw64 folder="C:/Program Files/Common Files/SSL"; fi
   ./Configure "$target" "--prefix=$prefix" --libdir=lib "--openssldir=$folder" \
-    no-{shared,tests,module,dso,engine,autoload-config,legacy,comp,dtls,srtp,sctp,ssl-trace,makedepend} \
+    no-{apps,docs,tests,makedepend,shared,module,dso,engine,autoload-config,legacy,winstore} \
+    no-{comp,dtls,http,quic,srtp,sctp,ssl-trace,thread-pool,ml-dsa,slh-dsa} \
     no-{aria,bf,blake2,camellia,cast,cmac,cmp,cms,ct,des,dsa,ec2m,gost,idea,md4,mdc2,nextprotoneg,ocb,psk} \
     no-{rc2,rc4,rmd160,scrypt,seed,siphash,siv,sm2,sm3,sm4,srp,ts,whirlpool}
   make -j "$(build_jobs)" build_libs
@@ -102,11 +106,11 @@ make_fmtlib() {
   cmake --build out --target install
 }
 
-# build_library NAME=START. Its licence is installed last, and so marks it as done.
+# build_library NAME=START. Its licence is installed last, and so tells which version is there.
 build_library() {
   local name=${1%=*}
   local work=$prefix/work/$name
-  [[ ! -e $prefix/licences/$name ]] || return 0
+  if check_pin "$1" "$(head -n 1 "$prefix/licences/$name" 2>/dev/null)" 2>/dev/null; then return; fi
   say "Building $name for $system. Its log is $work/log"
   rm -rf "$work"
   mkdir -p "$work" "$prefix"/{licences,lib/pkgconfig}
@@ -132,14 +136,14 @@ build_libraries() {
   done
 }
 
-# build_static FOLDER CMAKE_OPTION... The hashes set their own optimization, and the rest waits for the GPU.
+# build_static FOLDER CMAKE_OPTION...
 build_static() {
   local folder=$1 launcher=
   shift
   if has ccache; then launcher=ccache; fi
   cmake -S "$root" -B "$folder" "${cmake_cross[@]}" -DPKG_CONFIG_ARGN=--static \
     "-DSLUICE_WERROR=${SLUICE_WERROR:-OFF}" "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" \
-    -DCMAKE_CXX_FLAGS=-DCURL_STATICLIB -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG" "$@" >&2
+    -DCMAKE_CXX_FLAGS=-DCURL_STATICLIB "$@" >&2
   cmake --build "$folder" --parallel "$(build_jobs)" >&2
 }
 
