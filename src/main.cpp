@@ -5,7 +5,7 @@
 int main(int count, char** arguments) {
   sluice::prepare_process();
   const sluice::ExitStatus status = sluice::run(sluice::without_own_name({arguments, arguments + count}));
-  if (status != sluice::ExitStatus::done) sluice::wait_to_be_read();
   sluice::release_process();
+  if (status != sluice::ExitStatus::done) sluice::wait_to_be_read();
   return static_cast<int>(status);
 }

@@ -6,7 +6,7 @@
 
 namespace sluice::native {
 
-std::optional<std::filesystem::path> folder_from(const char* variable) {
+std::optional<std::filesystem::path> path_from(const char* variable) {
   const char* const folder = std::getenv(variable);
   if (!folder || !*folder) return std::nullopt;
   return folder;

@@ -11,8 +11,8 @@ struct x509_store_st;
 
 namespace sluice::native {
 
-// Nothing if the variable is unset or empty.
-std::optional<std::filesystem::path> folder_from(const char* variable);
+// The path in an environment variable. Nothing if that is unset or empty.
+std::optional<std::filesystem::path> path_from(const char* variable);
 
 // Throws FileError.
 void write_all(uv_file file, std::string_view bytes, const std::filesystem::path& name);

@@ -12,7 +12,7 @@ void prepare_process();
 // The part of that which a thread with sockets needs, in a test too.
 void survive_broken_pipes();
 
-// The last thing that it does, on every way out: it leaves the terminal as it was found.
+// On every way out. It leaves the terminal as it was found.
 void release_process();
 
 // After an error: where the window would vanish with the program, as after a double click, it waits for a

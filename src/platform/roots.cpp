@@ -10,8 +10,8 @@
 namespace sluice {
 
 void trust_system_roots(ssl_ctx_st* context) {
-  const auto file = native::folder_from("SSL_CERT_FILE");
-  const auto folder = native::folder_from("SSL_CERT_DIR");
+  const auto file = native::path_from("SSL_CERT_FILE");
+  const auto folder = native::path_from("SSL_CERT_DIR");
   if (file) SSL_CTX_load_verify_file(context, file->string().c_str());
   if (folder) SSL_CTX_load_verify_dir(context, folder->string().c_str());
   if (!file && !folder) {

@@ -113,8 +113,8 @@ std::vector<DriverRoute> opencl_routes() {
 }
 
 std::optional<std::filesystem::path> icd_folder() {
-  if (auto chosen = native::folder_from("OCL_ICD_VENDORS")) return chosen;
-  const auto prefix = native::is_android() ? native::folder_from("PREFIX") : std::nullopt;
+  if (auto chosen = native::path_from("OCL_ICD_VENDORS")) return chosen;
+  const auto prefix = native::is_android() ? native::path_from("PREFIX") : std::nullopt;
   return prefix.value_or("/") / "etc/OpenCL/vendors";
 }
 

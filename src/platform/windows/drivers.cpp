@@ -23,7 +23,7 @@ std::vector<std::string> driver_advice() {
 
 std::optional<Library> open_nvml() {
   std::vector<std::string> names{"nvml.dll"};
-  if (const auto programs = native::folder_from("ProgramW6432"))
+  if (const auto programs = native::path_from("ProgramW6432"))
     names.push_back((*programs / "NVIDIA Corporation/NVSMI/nvml.dll").string());  // Older drivers.
   return Library::first_of(names);
 }

@@ -1,20 +1,21 @@
+#include "platform/folders.h"
+
 #include <array>
 
-#include "platform/folders.h"
 #include "platform/native.h"
 
 namespace sluice {
 namespace {
 
 std::optional<std::filesystem::path> own_folder(const char* variable) {
-  const auto folder = native::folder_from(variable);
+  const auto folder = native::path_from(variable);
   return folder ? std::optional(*folder / "sluice") : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<std::filesystem::path> home_folder() {
-  return native::folder_from("USERPROFILE");
+  return native::path_from("USERPROFILE");
 }
 
 std::optional<std::filesystem::path> cache_folder() {
@@ -33,14 +34,6 @@ std::vector<std::filesystem::path> config_search_path() {
     folders.push_back(std::filesystem::path(program.data()).parent_path());
   if (const auto folder = config_folder()) folders.push_back(*folder);
   return folders;
-}
-
-// Windows keeps everyone from the bytes that are locked, so the lock is on one far past the end.
-bool native::lock_file(uv_file file, bool wait) {
-  OVERLAPPED place{};
-  place.OffsetHigh = 1 << 30;
-  const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
-  return LockFileEx(uv_get_osfhandle(file), flags, 0, 1, 0, &place) || GetLastError() != ERROR_LOCK_VIOLATION;
 }
 
 }  // namespace sluice

@@ -1,15 +1,12 @@
-#include <sys/file.h>
-
-#include <cerrno>
-
 #include "platform/folders.h"
+
 #include "platform/native.h"
 
 namespace sluice {
 namespace {
 
 std::optional<std::filesystem::path> own_folder(const char* variable, const char* in_home) {
-  if (const auto folder = native::folder_from(variable)) return *folder / "sluice";
+  if (const auto folder = native::path_from(variable)) return *folder / "sluice";
   if (const auto home = home_folder()) return *home / in_home / "sluice";
   return std::nullopt;
 }
@@ -17,7 +14,7 @@ std::optional<std::filesystem::path> own_folder(const char* variable, const char
 }  // namespace
 
 std::optional<std::filesystem::path> home_folder() {
-  return native::folder_from("HOME");
+  return native::path_from("HOME");
 }
 
 std::optional<std::filesystem::path> cache_folder() {
@@ -32,13 +29,6 @@ std::vector<std::filesystem::path> config_search_path() {
   std::vector<std::filesystem::path> folders(1);
   if (const auto folder = config_folder()) folders.push_back(*folder);
   return folders;
-}
-
-bool native::lock_file(uv_file file, bool wait) {
-  while (flock(file, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0) {
-    if (errno != EINTR) return errno != EWOULDBLOCK;
-  }
-  return true;
 }
 
 }  // namespace sluice
