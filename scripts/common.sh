@@ -116,6 +116,23 @@ conda_environment() {
   touch "$1/complete"
 }
 
+# From here on, OpenCL is PoCL as the tests have it.
+use_pocl() {
+  set -a
+  # shellcheck source=/dev/null
+  source "$root/tests/pocl.env"
+  set +a
+}
+
+# Makes the folder $trial, which lasts until the script ends.
+make_trial_folder() {
+  trial=$(mktemp -d)
+  trap 'rm -rf "$trial"' EXIT
+}
+
+# run_demo COMMAND...: the cheapest proof that a build mines, away from any config.json.
+run_demo() { (cd / && use_pocl && "$@" demo -a sha256d --shares 2 </dev/null >&2); }
+
 # One compiler for each core, as long as each has a GiB of memory.
 build_jobs() {
   local gib limit jobs

@@ -16,4 +16,5 @@ if nm -Du "$sluice" | grep -E " ($too_new)(@|$)" || grep -rw pthread_cond_clockw
   say "Android's C library lacks these functions."
   exit 1
 fi
-OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd "$sluice" demo --shares 2
+use_pocl
+"$sluice" demo --shares 2

@@ -26,7 +26,7 @@ check '\.(ba)?sh$|^\.ci/run$' shellcheck -x
 check '\.py$' flake8
 check '^scripts/.*\.py$' mypy --strict
 
-# The folders' translation units that hold one of the files, each after the options for it.
+# The libraries' translation units that hold one of the files, each after the options for it.
 units() {
   local unit config
   jq -r '.[].file' build-test/compile_commands.json | sort -u | while read -r unit; do

@@ -16,4 +16,4 @@ folder=$root/build-newest
 PKG_CONFIG_PATH=$prefix/lib/pkgconfig cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_BUILD_TYPE=Quick \
   "-DCMAKE_PREFIX_PATH=$prefix" "-DSLUICE_WERROR=${SLUICE_WERROR:-OFF}" >&2
 cmake --build "$folder" --parallel "$(build_jobs)" >&2
-OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd "$folder/sluice" demo -a sha256d --shares 2
+run_demo "$folder/sluice"

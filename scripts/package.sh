@@ -6,11 +6,10 @@ source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
 
 install_for "to package sluice" build package cpu-device
 build release
-trial=$(mktemp -d)
-trap 'rm -rf "$trial"' EXIT
+make_trial_folder
 cpack --config "$root/build/CPackConfig.cmake" -B "$trial" >&2
 dpkg -x "$trial"/*.deb "$trial/deb"
-(cd "$trial" && deb/usr/bin/sluice demo -a sha256d --shares 1)
+run_demo "$trial/deb/usr/bin/sluice"
 mkdir -p "$root/build/packages"
 mv "$trial"/*.deb "$root/build/packages"
 

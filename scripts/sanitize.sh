@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests under ASan and UBSan (address), under TSan (thread), or by default under both.
-# CMakePresets.json leaves out the slowest tests, and under TSan all that has no threads.
+# CMakePresets.json leaves out the slowest tests. Under TSan it keeps only the unit tests that have threads, and a
+# few whole runs.
 # Further arguments go to ctest, so this runs every test: scripts/sanitize.sh thread -R . -E Oclgrind
 set -euo pipefail
 # shellcheck source=scripts/common.sh

@@ -14,8 +14,7 @@ build_libraries
 build_static "$root/build-tarball" \
   "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc -s -Wl,--gc-sections,--as-needed"
 
-trial=$(mktemp -d)
-trap 'rm -rf "$trial"' EXIT
+make_trial_folder
 folder=$trial/sluice
 mkdir -p "$folder" "$root/build/packages"
 cp "$root"/build-tarball/{sluice,h-manifest.conf,mmp-external.conf} "$root"/packaging/{hiveos,mmpos}/*.sh "$folder"
@@ -26,7 +25,7 @@ if patchelf --print-needed "$folder/sluice" | grep -vE '^(lib(c|m|dl|rt|pthread)
   exit 1
 fi
 tar -C "$trial" --owner 0 --group 0 -czf "$root/build/packages/sluice-$version.tar.gz" sluice
-(cd "$trial" && sluice/sluice demo -a sha256d --shares 1)
+run_demo "$folder/sluice"
 say "Made $root/build/packages/sluice-$version.tar.gz"
 
 if [[ ${1:-} == test ]]; then

@@ -13,9 +13,8 @@ install_for "to build for Windows" build static windows cpu-device
 if [[ $mode == test ]]; then install_for "to test under Wine" test; fi
 
 export WINEPREFIX=$build_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
-export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
-trial=$(mktemp -d)
-trap 'rm -rf "$trial"' EXIT
+use_pocl
+make_trial_folder
 
 # GNU's archiver and linker take minutes over C++ for Windows, and LLVM's take seconds. Debian's MinGW ignores
 # -fuse-ld.
@@ -73,15 +72,16 @@ add_batch_files() {
 }
 
 package() {
-  local name=sluice-$version-windows-x64 out=$root/build/packages
-  mkdir -p "$trial/$name" "$out"
+  local name=sluice-$version-windows-x64
+  zip=$root/build/packages/$name.zip
+  mkdir -p "$trial/$name" "$root/build/packages"
   cp "$folder/sluice.exe" "$trial/$name"
   add_documents "$trial/$name"
   cp /usr/share/doc/mingw-w64-common/copyright "$trial/$name/licences/mingw-w64"
   add_batch_files "$trial/$name"
-  rm -f "$out/$name.zip"
-  (cd "$trial" && zip -qr "$out/$name.zip" "$name")
-  say "Made $out/$name.zip"
+  rm -f "$zip"
+  (cd "$trial" && zip -qr "$zip" "$name")
+  say "Made $zip"
 }
 
 folder=$root/build-windows options=(-DSLUICE_TESTS=OFF)
@@ -97,7 +97,7 @@ fi
 build_static "$folder" "${options[@]}"
 if [[ $mode != quick ]]; then check_imports "$folder/sluice.exe"; fi
 [[ -e $WINEPREFIX/system.reg ]] || wineboot -i
-(cd "$trial" && wine "$folder/sluice.exe" demo -a sha256d --shares 2 </dev/null)
+run_demo wine "$folder/sluice.exe"
 
 if [[ $mode != quick ]]; then package; fi
 if [[ $mode == test ]]; then
@@ -106,5 +106,5 @@ if [[ $mode == test ]]; then
   printf '#!/bin/sh\nexec wine "%s" "$@"\n' "$folder/sluice.exe" >"$folder/sluice"
   chmod +x "$folder/sluice"
   cd "$root/tests/e2e"
-  SLUICE_BUILD=$folder SLUICE_EXE=$folder/sluice.exe python3 -m unittest -v long_windows
+  SLUICE_BUILD=$folder SLUICE_ZIP=$zip python3 -m unittest -v long_windows
 fi

@@ -8,17 +8,17 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC sluice_work GTest::gtest_main)
 
-# All builds share one cache, since compiling kernels is most of the tests' time. A phone has no PoCL, and there
-# the tests use its GPU.
-set(pocl /etc/OpenCL/vendors/pocl.icd)
-file(CONFIGURE OUTPUT environment.cmake @ONLY CONTENT [[
-set(ENV{XDG_CACHE_HOME} "@PROJECT_SOURCE_DIR@/build-cache")
-set(ENV{POCL_CACHE_DIR} "@PROJECT_SOURCE_DIR@/build-cache/pocl")
-set(ENV{POCL_WORK_GROUP_SPECIALIZATION} 0)
-if(EXISTS @pocl@)
-  set(ENV{OCL_ICD_VENDORS} @pocl@)
+# The unit tests' environment. A phone has no PoCL, and there the tests use its GPU.
+find_file(POCL_ICD pocl.icd /etc/OpenCL/vendors NO_DEFAULT_PATH)
+set(root ${PROJECT_SOURCE_DIR})
+set(variables "XDG_CACHE_HOME=${root}/build-cache\n")
+if(POCL_ICD)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pocl.env)
+  file(READ pocl.env for_pocl)
+  string(APPEND variables "${for_pocl}")
 endif()
-]])
+string(REGEX REPLACE "([A-Z_]+)=([^\n]*)" [[set(ENV{\1} "\2")]] commands "${variables}")
+file(CONFIGURE OUTPUT environment.cmake CONTENT "${commands}")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
 # unit_tests(<folder> <library>): the GoogleTest program test_<folder>.
@@ -28,8 +28,13 @@ function(unit_tests folder library)
   target_link_libraries(test_${folder} PRIVATE ${library} test_support)
   # Test code gains nothing from the optimizer, and compiles three times faster without it.
   target_compile_options(test_${folder} PRIVATE -O0)
-  gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 PROPERTIES LABELS unit TIMEOUT 900)
+  if(CMAKE_CROSSCOMPILING) # A process for each test would take too long under Wine.
+    add_test(NAME ${folder} COMMAND test_${folder} --gtest_brief=1)
+    set_tests_properties(${folder} PROPERTIES LABELS unit TIMEOUT 1800)
+  else()
+    gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60 PROPERTIES LABELS unit TIMEOUT 900)
+  endif()
 endfunction()
 
 foreach(module platform base crypto work settings config net backend app)
@@ -52,7 +57,7 @@ if(SLUICE_SANITIZE STREQUAL thread)
 endif()
 
 # It finds the calls that it does not override in the real loader, which it must therefore link.
-if(EXISTS ${pocl} AND NOT WIN32)
+if(POCL_ICD AND NOT WIN32)
   file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.cpp)
   add_library(shim MODULE ${shim_sources})
   target_include_directories(shim SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

@@ -1,7 +1,9 @@
-// A stand-in for NVML. A card is the folder $SLUICE_SYSROOT/nvml/ADDRESS, with a number in each file, so that
-// its settings outlive a process as a real card's do. A missing file means "not supported".
+// A stand-in for NVML. A card is the folder $SLUICE_SYSROOT/nvml/ADDRESS, with dashes for the colons that
+// Windows forbids. Each file has a number, so that the settings outlive a process as a real card's do. A
+// missing file means "not supported".
 //   "denied"   nothing may be set          "old"   it lacks the newer calls
 //   "lost"     every call fails            ../down the library does not start
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -79,7 +81,9 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* address, Card* card) {
   static std::mutex mutex;
   static std::set<fs::path> cards;
   const std::scoped_lock lock(mutex);
-  *card = &*cards.insert(all_cards() / address).first;
+  std::string name = address;
+  std::ranges::replace(name, ':', '-');
+  *card = &*cards.insert(all_cards() / name).first;
   return fs::exists(**card) ? 0 : not_found;
 }
 

@@ -13,10 +13,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SLUICE_BUILD", ROOT / "build")).resolve()
-CACHE = ROOT / "build-cache"
 SLUICE = str(BUILD / "sluice")
 SHIM = str(BUILD / "tests/libshim.so")
-POCL = "/etc/OpenCL/vendors/pocl.icd"
+POCL_VARIABLES = {name: value.replace("${root}", str(ROOT))
+                  for name, value in re.findall(r"(\w+)=(.*)", (ROOT / "tests/pocl.env").read_text())}
+POCL = POCL_VARIABLES["OCL_ICD_VENDORS"]
 HAS_POCL = Path(POCL).exists()  # A phone has none, and the tests use its GPU.
 WALLET = "0x" + "12ab" * 10
 SANITIZED = bool(os.environ.get("SLUICE_SANITIZED"))
@@ -103,9 +104,8 @@ class SluiceTest(unittest.TestCase):
         self.folder = self._temporary_folder()
         self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
         # A test that is about the cache drops XDG_CACHE_HOME.
-        self.env.update(HOME=str(self.folder), OCL_ICD_VENDORS=POCL, XDG_CACHE_HOME=str(self._cache_home()),
-                        POCL_CACHE_DIR=str(CACHE / "pocl"), POCL_MAX_PTHREAD_COUNT="2",
-                        POCL_WORK_GROUP_SPECIALIZATION="0")  # Else PoCL compiles each kernel twice.
+        self.env.update(POCL_VARIABLES, HOME=str(self.folder), XDG_CACHE_HOME=str(self._cache_home()),
+                        POCL_MAX_PTHREAD_COUNT="2")
         if not HAS_POCL:
             self.use_own_devices()
 
@@ -116,7 +116,7 @@ class SluiceTest(unittest.TestCase):
 
     def _cache_home(self):
         """Tests share only the compiled kernels: a shared crash marker would fail all that follow."""
-        kernels = CACHE / "sluice/kernels"
+        kernels = ROOT / "build-cache/sluice/kernels"
         kernels.mkdir(parents=True, exist_ok=True)
         home = self._temporary_folder()
         (home / "sluice").mkdir()

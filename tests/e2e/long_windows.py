@@ -1,35 +1,51 @@
-"""sluice.exe under Wine. `scripts/windows.sh test` runs this."""
+"""The zip under Wine. `scripts/windows.sh test` runs this."""
 import hashlib
 import json
 import os
 import pty
+import re
 import select
 import shutil
 import ssl
 import struct
 import subprocess
+import tempfile
 import urllib.request
+from pathlib import Path
 
-from harness import PATIENCE, WALLET
+from dialects import DIALECTS
+from harness import PATIENCE, ROOT, WALLET
 from packaged import PackageTest
 from pools.bitcoin import BitcoinPool
 from pools.nodes import WebchainNode
+
+SYSTEM32 = Path(os.environ["WINEPREFIX"]) / "drive_c/windows/system32"
+CARDS = ROOT / "tests/cards"
+
+
+def build_library(path, *sources):
+    subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++20", "-shared", "-static", "-o", path, *sources],
+                   check=True)
 
 
 class Windows(PackageTest):
     @classmethod
     def setUpClass(cls):
-        """Wine's services start with its first program, and would hold that one's pipes open."""
+        unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        shutil.unpack_archive(os.environ["SLUICE_ZIP"], unpacked)
+        [cls.package] = unpacked.iterdir()
+        # Wine's services start with its first program, and would hold that one's pipes open.
         keeper = subprocess.Popen(["wine", "cmd"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         keeper.stdout.read(1)
         cls.addClassCleanup(keeper.communicate, b"exit\r\n")
         # And its desktop with the first window.
-        subprocess.run(["wine", os.environ["SLUICE_EXE"], "demo", "-a", "sha256d", "--shares", "1"],
+        subprocess.run(["wine", cls.package / "sluice.exe", "demo", "-a", "sha256d", "--shares", "1"],
                        stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def setUp(self):
         super().setUp()
-        self.command = ["wine", shutil.copy(os.environ["SLUICE_EXE"], self.home)]
+        shutil.copytree(self.package, self.home, dirs_exist_ok=True)
+        self.command = ["wine", self.home / "sluice.exe"]
         self.env = {key: value for key, value in self.env.items() if not key.startswith("SSL_CERT_")}
         self.env["LC_ALL"] = "C.UTF-8"
 
@@ -77,6 +93,53 @@ class Windows(PackageTest):
         self.wine("sluice.exe", "status", status=1)
         self.assertIn("share accepted", (self.folder / "Protokoll ü.log").read_text())
 
+    def test_a_batch_file_asks_to_be_filled_in_and_then_earns(self):
+        self.assertIn("fill in your pool", self.wine("cmd", "/c", "mine-RVN.bat", status=2).stdout)
+        kind, flags, make_job = DIALECTS["kawpow"]
+        pool = self.start_pool(make_job(), kind)
+        batch = self.home / "mine-RVN.bat"
+        batch.write_bytes(batch.read_bytes().replace(b"POOL=YOUR_POOL", f"POOL={pool.url}".encode())
+                          .replace(b"WALLET=YOUR_WALLET", b"WALLET=account"))
+        self.wine("cmd", "/c", batch.name, "--shares", "1", *flags)
+        self.assertTrue(pool.accepted())
+        self.assertIn("Press any key", self.wine("cmd", "/c", batch.name, "--nonsense", status=2).stdout)
+
+    def install_driver_library(self, name, source):
+        """Returns the flags that give PoCL's device a card's address, at which the stand-ins know a card."""
+        build_library(SYSTEM32 / name, CARDS / source)
+        self.addCleanup((SYSTEM32 / name).unlink)
+        calls = re.findall(r"X\((cl\w+)\)", (ROOT / "src/backend/opencl/driver/api.h").read_text())
+        forwarded = [f"{call} = OpenCL.{call}" for call in calls if call != "clGetDeviceInfo"]
+        exports = self.write("loader.def", "\n".join(["EXPORTS", "clGetDeviceInfo", *forwarded, ""]))
+        build_library(self.home / "loader.dll", CARDS / "windows_loader.cpp", exports)
+        return "--opencl-loader", "./loader.dll"
+
+    def test_nvidias_card_is_read_set_and_restored_when_the_window_closes(self):
+        def limit():
+            return int((card / "limit").read_text())
+
+        loader = self.install_driver_library("nvml.dll", "nvml.cpp")
+        card = self.folder / "nvml/fa4e-03-00.0"
+        for name, value in json.loads((CARDS / "geforce.json").read_text()).items():
+            self.write(card / name, value)
+        self.env["SLUICE_SYSROOT"] = ".."
+        pool = self.start_pool(kind=BitcoinPool)
+        miner = self.start("-a", "sha256d", "-o", pool.url, "-u", WALLET, "--power-limit", 150,
+                           "--print-time", 1, *loader)
+        miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W")
+        self.assertEqual(limit(), 150000)
+        self.wine("taskkill", "/im", "sluice.exe")
+        self.assertEqual(miner.wait(), 0)
+        self.assertEqual(limit(), 300000)
+
+    def test_amds_card_is_read_and_to_set_it_is_refused(self):
+        loader = self.install_driver_library("atiadlxx.dll", "adl.cpp")
+        pool = self.start_pool(kind=BitcoinPool)
+        miner = self.start("-a", "sha256d", "-o", pool.url, "-u", WALLET, "--power-limit", 150,
+                           "--print-time", 1, *loader)
+        miner.wait_for("only reads AMD's cards")
+        miner.wait_for("GPU 0 .* 61 C .* 130 W")
+
     def test_keys_colours_and_ctrl_c(self):
         def shows(words):
             if select.select([ours], [], [], 0)[0]:
@@ -107,9 +170,8 @@ class Windows(PackageTest):
         self.assertIn("(tuned)", self.wine("sluice.exe", "self-test", "-a", "sha256d").stderr)
 
     def test_a_library_beside_the_program_is_not_loaded(self):
-        source = "#include <windows.h>\nint DllMain(HINSTANCE a, DWORD b, void* c) { ExitProcess(42); }"
-        subprocess.run("x86_64-w64-mingw32-gcc-posix -x c -shared - -o OpenCL.dll".split(), cwd=self.home,
-                       input=source.encode(), check=True)
+        source = "#include <windows.h>\nBOOL DllMain(HINSTANCE, DWORD, void*) { ExitProcess(42); }"
+        build_library(self.home / "OpenCL.dll", self.write("planted.cpp", source))
         self.env["WINEDLLOVERRIDES"] += ";opencl=native,builtin"  # As Windows has no built-in one to prefer.
         self.wine("sluice.exe", "devices")
         self.wine("sluice.exe", "devices", "--opencl-loader", "./OpenCL.dll", status=42)

@@ -5,7 +5,7 @@ import signal
 from harness import BUILD, ROOT
 from machine import CheapMachineTest
 
-CARD = "nvml/fa4e:03:00.0/"
+CARD = "nvml/fa4e-03-00.0/"
 GEFORCE = json.loads((ROOT / "tests/cards/geforce.json").read_text())
 FLAGS = ("--power-limit", "75%", "--core-clock", 1400, "--memory-offset", 2000, "--fan", 70)
 SET = {"limit": 240000, "core_lock": 1400, "memory_offset": 2000, "fan0": 70, "fan1": 70}

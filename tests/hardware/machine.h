@@ -24,7 +24,7 @@ class Machine : public testing::Test {
   static constexpr const char* address = "fa4e:03:00.0";
   static constexpr const char* device = "sys/bus/pci/devices/fa4e:03:00.0/";
   static constexpr const char* hwmon = "sys/bus/pci/devices/fa4e:03:00.0/hwmon/hwmon7/";
-  static constexpr const char* nvml = "nvml/fa4e:03:00.0/";
+  static constexpr const char* nvml = "nvml/fa4e-03-00.0/";
 
   void put(const std::string& folder, const Files& files) const;
   std::string get(const std::string& folder, const std::string& name) const;
