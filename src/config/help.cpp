@@ -54,6 +54,7 @@ std::string help_for(const CommandInfo& command) {
     heading = info.heading;
     text += line_for(info);
   }
+  if (!has_settings(command.command)) return text;
   return text + choices() +
          "\nFlags win over config.json, which is read from the working folder or else from "
          "~/.config/sluice.\n"

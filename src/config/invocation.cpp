@@ -32,6 +32,10 @@ CommandLine read_line(const std::vector<std::string>& arguments, Remarks& remark
 void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   for (const FlagInfo& info : all_flags()) {
     if (!line.has(info.flag.long_name()) || info.flag.suits(command.command)) continue;
+    if (!has_settings(command.command)) {
+      throw UsageError(fmt::format("{} takes no {}: it is for every miner of this user", command.name,
+                                   info.flag.long_name()));
+    }
     std::vector<std::string> names;
     for (const CommandInfo& other : commands()) {
       if (info.flag.suits(other.command)) names.emplace_back(other.name);

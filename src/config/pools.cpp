@@ -41,6 +41,47 @@ void change_pools_of_file(const CommandLine& line, Draft& draft) {
   }
 }
 
+// As in "--coin A -o X --coin B -o Y", which reads as if each coin were that of the next pool.
+bool has_each_choice_ahead_of_a_pool(const CommandLine& line) {
+  const auto is_choice_of_none = [](const GivenFlag& flag, const GivenFlag& next) {
+    return names_algorithm(flag) && !names_algorithm(next) && next.key != "--url";
+  };
+  const auto rest = std::ranges::find(line.flags, "--url", &GivenFlag::key);
+  return std::any_of(line.flags.begin(), rest, names_algorithm) && !names_algorithm(line.flags.back()) &&
+         std::adjacent_find(rest, line.flags.end(), is_choice_of_none) == line.flags.end();
+}
+
+void refuse_swapped_choices(const CommandLine& line, const std::vector<PoolEntry>& pools,
+                            const Config& config) {
+  const auto differs = [&](const PoolEntry& entry) {
+    const PoolSettings& pool = entry.settings;
+    return (pool.algorithm && pool.algorithm != config.algorithm) ||
+           (pool.coin && config.coin && pool.coin != config.coin);
+  };
+  // Without groups, a backup of another coin between two of the first is a sound line.
+  const bool is_doubtful =
+      line.has("--pool-devices") ? std::ranges::any_of(pools, differs) : differs(pools.front());
+  if (is_doubtful && has_each_choice_ahead_of_a_pool(line)) {
+    throw UsageError(
+        "a --coin or -a between two pools belongs to the one before it; to mine different coins, put each "
+        "after its own -o");
+  }
+}
+
+// The last list would else win, and the other cards would not mine.
+void refuse_devices_for_each_pool(const CommandLine& line) {
+  const Json* earlier = nullptr;
+  bool is_other_pool = false;
+  for (const GivenFlag& flag : line.flags) {
+    is_other_pool |= earlier && flag.key == "--url";
+    if (flag.key != "--devices") continue;
+    if (is_other_pool && flag.value.scalar() != earlier->scalar())
+      refuse(flag.value,
+             "this is one list for all pools; for the GPUs of one, put --pool-devices after its -o");
+    earlier = &flag.value;
+  }
+}
+
 void replace_pools(const CommandLine& line, Draft& draft) {
   std::vector<PoolEntry> pools;
   std::vector<Json> choices(1);  // For all pools, and then for each.
@@ -65,6 +106,10 @@ void replace_pools(const CommandLine& line, Draft& draft) {
   if (choices[0].is_null() && !choices[1].is_null()) choose_algorithm(draft.config, nullptr);
   choose_by_flags(choices[0], draft.config);
   for (std::size_t i = 0; i < pools.size(); ++i) choose_by_flags(choices[i + 1], pools[i].settings);
+  if (pools.size() > 1) {
+    refuse_swapped_choices(line, pools, draft.config);
+    refuse_devices_for_each_pool(line);
+  }
   // An algorithm that every pool names is the algorithm of the whole run.
   const Algorithm* first = pools.front().settings.algorithm;
   const auto names_it = [&](const PoolEntry& pool) { return pool.settings.algorithm == first; };
@@ -114,12 +159,14 @@ void inherit(const PoolSettings& first, PoolSettings& backup, Remarks& remarks) 
   }
 }
 
-[[noreturn]] void refuse_unfilled(const PoolSettings& pool, const std::string& origin) {
+[[noreturn]] void refuse_unfilled(const PoolSettings& pool, const std::string& origin, bool opens_group) {
+  const std::string_view hint =
+      opens_group ? ". As a backup, it needs the same devices as its main pool" : "";
   if (origin.empty())
     throw UsageError(
-        fmt::format("the pool {} has no wallet: give -u WALLET after its -o", pool.address.text()));
+        fmt::format("the pool {} has no wallet: give -u WALLET after its -o{}", pool.address.text(), hint));
   if (!pool.address.host.empty())
-    throw UsageError(fmt::format("{}.user: fill in your wallet address, or give -u WALLET", origin));
+    throw UsageError(fmt::format("{}.user: fill in your wallet address, or give -u WALLET{}", origin, hint));
   throw NoPoolError(fmt::format("{}.url: fill in the pool's HOST:PORT{}, or {}", origin,
                                 pool.user.empty() ? ", and your wallet address as \"user\"" : "",
                                 ways_to_begin));
@@ -154,7 +201,7 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remark
     if (!pool.address.host.empty() && (!pool.user.empty() || pool.daemon)) {
       pools.push_back(std::move(pool));
     } else if (required) {
-      refuse_unfilled(pool, entry.origin);
+      refuse_unfilled(pool, entry.origin, !pools.empty() && first == pools.end());
     }
   }
   return pools;

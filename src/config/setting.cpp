@@ -12,7 +12,11 @@ bool Flag::takes(std::string_view next) const {
 }
 
 bool Flag::suits(Command command) const {
-  return commands.empty() || std::ranges::count(commands, command) > 0;
+  return commands.empty() ? has_settings(command) : std::ranges::count(commands, command) > 0;
+}
+
+bool has_settings(Command command) {
+  return command != Command::status && command != Command::stop;
 }
 
 void check_object(const Json& object) {

@@ -18,13 +18,16 @@ struct Flag {
   std::string_view names;         // "-u,--user". Empty: the setting has no flag.
   std::string_view argument;      // "WALLET". Empty: the flag takes none. "[N]": a number, or none.
   std::string_view help;          // Empty: the help leaves it out.
-  std::vector<Command> commands;  // That take it. Empty: all do.
+  std::vector<Command> commands;  // That take it. Empty: all that have settings.
   bool turns_off = false;         // Without an argument, it means false rather than true.
 
   std::string_view long_name() const { return names.substr(names.find("--")); }
   bool takes(std::string_view next) const;  // Whether the word after it is its value.
   bool suits(Command command) const;
 };
+
+// False for the commands that only ask the running miners.
+bool has_settings(Command command);
 
 // Where a setting lives in its owner, and in which format.
 template <class Owner>

@@ -88,7 +88,36 @@ TEST_F(Mistakes, ABackupInheritsWhatItLacksButNoPassword) {
                                   .coin = find_coin("RVN")}));
   expect_said(flags, "b.example:3333 takes the algorithm kawpow from a.example:3333");
   expect_refusal(flags + " --coin ETC", "b.example:3333 has no wallet");
-  expect_refusal(flags + " --pool-devices 1", "b.example:3333 has no wallet");
+  expect_refusal(flags + " --pool-devices 1", "needs the same devices as its main pool");
+}
+
+TEST_F(Mistakes, CoinsThatStandAheadOfTheirPoolsAreNotSwapped) {
+  const std::string other = " -o b.example -u bob ";
+  const std::string advice = "put each after its own -o";
+  expect_refusal("--coin RVN " + line + "--coin ETC" + other, advice);
+  expect_refusal("--coin RVN " + line + "--coin XNA" + other, advice);
+  expect_refusal("-a kawpow " + line + "-a etchash" + other + "-a kawpow -o c.example", advice);
+  expect_refusal("--coin RVN " + line + other + "--coin ETC -o c.example -u eve --pool-devices 1", advice);
+  for (const std::string& sound :
+       {line + "--coin RVN" + other + "--coin ETC", "--coin RVN " + line + other + "--coin ETC",
+        "--coin ETC -o a.example --coin RVN -u alice" + other}) {
+    EXPECT_EQ(pools(sound)[0].coin, find_coin("RVN")) << sound;
+    EXPECT_EQ(pools(sound)[1].coin, find_coin("ETC")) << sound;
+  }
+  EXPECT_EQ(pools("--coin RVN " + line + "-a kawpow" + other)[1].coin, find_coin("RVN"));
+}
+
+TEST_F(Mistakes, AListOfDevicesAfterEachPoolIsNoGroup) {
+  expect_refusal(line + "--devices 0 -o b.example --devices 1", "put --pool-devices after its -o");
+  EXPECT_EQ(pools(line + "--devices 0 -o b.example --devices 0").size(), 2);
+  EXPECT_EQ(pools(line + "-o b.example --devices 0 --devices 1").size(), 2);
+}
+
+TEST_F(Mistakes, AStopThatSeemsToPickOneMinerIsRefused) {
+  expect_refusal("stop --devices 1", "stop takes no --devices");
+  expect_refusal("stop -c other.json", "stop takes no --config");
+  EXPECT_TRUE(run("status --json").json);
+  EXPECT_EQ(run("stop --help").text.find("--fan"), std::string::npos);
 }
 
 TEST_F(Mistakes, ASchemeNamesTheDialect) {
