@@ -52,8 +52,11 @@ fetch_source() {
     { echo "${1#*=}" && cat source/COPYING; } >notice
     return
   fi
-  "${apt[@]}" source --download-only "${1%=*}"
-  dpkg-source -x ./*.dsc source
+  # A mirror may have a security update only in the release itself. An older version from there will not do.
+  local newest
+  newest=$("${apt[@]}" source --print-uris "${1%=*}" | awk '$2 ~ /\.dsc$/ { print $2 }')
+  "${apt[@]}" source --download-only "${1%=*}" || "${apt[@]}" source --download-only "${1%=*}/$release"
+  dpkg-source -x "$newest" source
   { dpkg-parsechangelog -l source/debian/changelog -S Version && cat source/debian/copyright; } >notice
   check_pin "$1" "$(head -n 1 notice)"
 }
