@@ -84,6 +84,20 @@ TEST(Card, AnotherAlgorithmStartsTheAveragesAnew) {
   EXPECT_EQ(gpu.status().rates.front(), 100);
 }
 
+TEST(Card, IdlesOnlyWhileAllOfItsThreadsDo) {
+  Host host({}, Log());
+  Card gpu(host, {}, Log());
+  gpu.turn_to(default_algorithm(), 2);
+  gpu.set_obstacle(1, "no memory");
+  EXPECT_EQ(gpu.status().halt(), "");
+  gpu.set_obstacle(0, "no memory");
+  EXPECT_EQ(gpu.status().halt(), "idle: no memory");
+  gpu.set_obstacle(1, "");
+  EXPECT_EQ(gpu.status().halt(), "");
+  gpu.turn_to(default_algorithm(), 1);
+  EXPECT_EQ(gpu.status().halt(), "idle: no memory");
+}
+
 TEST(Card, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
   Host host({}, Log());
   Card gpu(host, {}, Log());

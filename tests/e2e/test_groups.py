@@ -160,7 +160,7 @@ class Obstacles(PoolTest):
     def test_a_job_that_does_not_fit_is_sat_out(self):
         self.steer_pocl(POCL_MEMORY_LIMIT="1")
         pool = self.start_pool(cryptonote.make_job("cn/upx2"), cryptonote.CryptoNotePool)
-        self.write("config.json", {"gpus": [{"index": 0, "algo": "cn-heavy/0", "intensity": 320}]})
+        self.write("config.json", {"gpus": [{"algo": "cn-heavy/0", "intensity": 320, "threads": 2}]})
         miner = self.mine(pool, "-a", "cn/upx2", "--print-time", 0.2)
         self.earn(pool)
         pool.push_job(cryptonote.make_job("cn-heavy/0"))

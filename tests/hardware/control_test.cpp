@@ -311,16 +311,22 @@ TEST_F(Control, ACareWaitsForNvmlLiftsOffsetsForAPauseAndRestoresOnAForcedExit) 
   put("nvml", {{"down", ""}});
   Host host({.sensor_time = Seconds{0.01}}, log.log());
   CardCare care(host, address, {.power_limit = watts_150, .memory_offset = 2000}, log.log());
-  care.set_hashing(true);
+  care.set_hashing(0, true);
   ASSERT_TRUE(comes_true([&] { return log.has("no temperature can be read"); }));
   remove("nvml", "down");
   ASSERT_TRUE(comes_true([&] { return care.reading().celsius == 60; }));
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
   {
-    const CardCare::Hold hold = care.building();
+    const CardCare::Hold hold = care.hold_offsets();
     EXPECT_EQ(get(nvml, "memory_offset"), "0");
   }
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
+  care.set_hashing(1, true);
+  care.set_hashing(0, false);
+  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
+  care.set_hashing(1, false);
+  EXPECT_EQ(get(nvml, "memory_offset"), "0");
+  care.set_hashing(1, true);
   put(nvml, {{"celsius", "95"}});
   ASSERT_TRUE(comes_true([&] { return !care.rest().pause_reason.empty(); }));
   EXPECT_EQ(get(nvml, "memory_offset"), "0");

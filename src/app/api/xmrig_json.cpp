@@ -16,7 +16,7 @@
 namespace sluice {
 namespace {
 
-Json rounded(std::optional<double> value) {
+Json two_places(std::optional<double> value) {
   return value ? Json(std::round(*value * 100) / 100) : Json();
 }
 
@@ -25,7 +25,7 @@ Json whole(double value) {
 }
 
 Json triple(const Rates& rates) {
-  return Json::array({rounded(rates[0]), rounded(rates[1]), rounded(rates[2])});
+  return Json::array({two_places(rates[0]), two_places(rates[1]), two_places(rates[2])});
 }
 
 Json name_of(const Algorithm* algorithm) {
@@ -92,10 +92,10 @@ Json connection(const GroupSnapshot& group) {
 Json pay_of(const Earnings& earnings) {
   const std::optional<PaidRate> rate = earnings.rate();
   if (!rate) return {};
-  return Json::object({{"rate", rounded(rate->paid)},
-                       {"own_rate", rounded(rate->own)},
-                       {"chance", rounded(rate->margin)},
-                       {"seconds", rounded(earnings.time().count())}});
+  return Json::object({{"rate", two_places(rate->paid)},
+                       {"own_rate", two_places(rate->own)},
+                       {"chance", two_places(rate->margin)},
+                       {"seconds", two_places(earnings.time().count())}});
 }
 
 Json health_of(const CardStatus& gpu) {
@@ -110,7 +110,7 @@ Json health_of(const CardStatus& gpu) {
                        {"mem_temperature", known(it.memory_celsius)},
                        {"junction_temperature", known(it.junction_celsius)},
                        {"power_limit", known(it.power_limit)},
-                       {"hashrate_per_watt", rounded(gpu.rate_per_watt())},
+                       {"hashrate_per_watt", two_places(gpu.rate_per_watt())},
                        {"battery", known(it.battery_percent)}});
 }
 
@@ -135,7 +135,7 @@ Json thread_of(const CardStatus& gpu, const CardTally& tally) {
                               {"kernel", settings.kernel},
                               {"state", halt.empty() ? "ok" : printable(halt)},
                               {"slowed", gpu.slowed().empty() ? Json() : Json(gpu.slowed())},
-                              {"paused_time", rounded(tally.paused.count())},
+                              {"paused_time", two_places(tally.paused.count())},
                               {"accepted", tally.shares.accepted},
                               {"rejected", tally.shares.rejected()},
                               {"stale", tally.shares.stale},
@@ -154,7 +154,7 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   const GroupSnapshot& group = now.groups[number];
   const double highest = state.histories[number].highest;
   Json rates = Json::object(
-      {{"total", triple(group.total_rates())}, {"highest", highest > 0 ? rounded(highest) : Json()}});
+      {{"total", triple(group.total_rates())}, {"highest", highest > 0 ? two_places(highest) : Json()}});
   Json rows = Json::array();
   Json gpus = Json::array();
   for (const CardStatus& gpu : group.gpus) {
@@ -167,10 +167,10 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
                        {"gpus", gpus},
                        {"hashrate", rates},
                        {"paid", pay_of(group.tally.earnings)},
-                       {"time", Json::object({{"mining", rounded(time.mining.count())},
-                                              {"backup", rounded(time.backup.count())},
-                                              {"paused", rounded(time.paused.count())},
-                                              {"offline", rounded(time.offline.count())}})},
+                       {"time", Json::object({{"mining", two_places(time.mining.count())},
+                                              {"backup", two_places(time.backup.count())},
+                                              {"paused", two_places(time.paused.count())},
+                                              {"offline", two_places(time.offline.count())}})},
                        {"results", with_totals(results(group), group, now.uptime, version)},
                        {"connection", with_totals(connection(group), group, now.uptime, version)}});
 }
@@ -193,7 +193,7 @@ Json events_of(const Journal& journal) {
     events.push(Json::object({{"event", it.kind},
                               {"text", it.text},
                               {"gpus", Json::array(std::vector<Json>(it.gpus.begin(), it.gpus.end()))},
-                              {"uptime", rounded(it.uptime.count())},
+                              {"uptime", two_places(it.uptime.count())},
                               {"time", std::int64_t{std::chrono::system_clock::to_time_t(it.time)}}}));
   }
   return events;
@@ -226,7 +226,7 @@ Json summary_of(const ApiState& state, int version) {
   if (now.groups.size() > 1) summary.add("groups", groups);
   return summary.add("pools", pools_of(now))
       .add("missing_gpus", Json::array(std::vector<Json>(now.missing.begin(), now.missing.end())))
-      .add("energy_wh", rounded(now.journal.joules / 3600))
+      .add("energy_wh", two_places(now.journal.joules / 3600))
       .add("events", events_of(now.journal));
 }
 

@@ -73,13 +73,14 @@ std::uint64_t Card::restarts() const {
   return restarts_;
 }
 
-void Card::turn_to(const Algorithm& algorithm) {
+void Card::turn_to(const Algorithm& algorithm, std::uint32_t threads) {
   const std::scoped_lock lock(mutex_);
+  obstacles_.resize(threads);
   if (std::exchange(status_.algorithm, &algorithm) != &algorithm) meter_ = {};
 }
 
 std::shared_ptr<void> Card::building() {
-  auto hold = std::make_shared<CardCare::Hold>(care_.building());
+  auto hold = std::make_shared<CardCare::Hold>(care_.hold_offsets());
   const std::scoped_lock lock(mutex_);
   if (std::shared_ptr<void> running = building_.lock()) return running;
   building_ = hold;
@@ -91,9 +92,9 @@ void Card::set_settings(KernelSettings settings) {
   status_.settings = std::move(settings);
 }
 
-bool Card::set_obstacle(const std::string& obstacle) {
+bool Card::set_obstacle(std::uint32_t thread, const std::string& obstacle) {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(status_.obstacle, obstacle) != obstacle;
+  return thread < obstacles_.size() && std::exchange(obstacles_[thread], obstacle) != obstacle;
 }
 
 void Card::count_launch(const Algorithm& algorithm, Clock::time_point start, Clock::time_point end,
@@ -156,6 +157,7 @@ CardStatus Card::status() const {
   status.rest = std::move(asked);
   status.reading = std::move(reading);
   status.is_building = !building_.expired();
+  if (std::ranges::count(obstacles_, "") == 0) status.obstacle = obstacles_.front();
   // Until a worker has turned to the new algorithm, the meter holds the old one's hashes.
   if (!orders_->board || orders_->board->algorithm() == status.algorithm) {
     std::ranges::transform(rate_windows, status.rates.begin(),

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "backend/hardware/card_care.h"
 #include "backend/rig/card_status.h"
@@ -53,13 +54,13 @@ class Card {
   void restart();
   std::uint64_t restarts() const;
 
-  // Another algorithm starts the averages anew.
-  void turn_to(const Algorithm& algorithm);
+  // So many threads are to mine it. Another algorithm starts the averages anew.
+  void turn_to(const Algorithm& algorithm, std::uint32_t threads = 1);
   // To be held while a kernel or a table is built.
   [[nodiscard]] std::shared_ptr<void> building();
   void set_settings(KernelSettings settings);
-  // True if that is news.
-  bool set_obstacle(const std::string& obstacle);
+  // The card idles only while each of its threads has one. True if that is news.
+  bool set_obstacle(std::uint32_t thread, const std::string& obstacle);
 
   void count_launch(const Algorithm& algorithm, Clock::time_point start, Clock::time_point end, double hashes,
                     std::uint32_t batch_size);
@@ -84,6 +85,7 @@ class Card {
   std::shared_ptr<const Orders> orders_;
   std::string pause_reason_;
   std::uint64_t restarts_ = 0;
+  std::vector<std::string> obstacles_ = {""};  // By thread.
   std::weak_ptr<void> building_;
   RateMeter meter_;
   CardStatus status_;

@@ -43,7 +43,7 @@ Seconds Feeder::advance(const Orders& orders, const JobPtr& job) {
     recheck();
   }
   const bool is_hashing = has_nonces_ && !is_paused;
-  if (thread_ == 0) card_.care().set_hashing(is_hashing);
+  card_.care().set_hashing(thread_, is_hashing);
   return is_hashing || searcher_->is_waiting_for_device() ? searcher_->patience() : sleep_without_work;
 }
 

@@ -102,14 +102,12 @@ void Worker::take_orders() {
     last_failure_.reset();
     return;
   }
-  card_.turn_to(*algorithm);
-  if (number_ > 0) return;
-  const std::string obstacle = task_.shape ? "" : fmt::format("disabled for {}", algorithm->name);
-  if (card_.set_obstacle(obstacle)) log_.info("{}", obstacle.empty() ? "resumed" : "idle: " + obstacle);
+  card_.turn_to(*algorithm, task_.threads());
+  tell_obstacle(Level::info, task_.shape ? "" : fmt::format("disabled for {}", algorithm->name));
 }
 
 bool Worker::may_open(const JobPtr& job) const {
-  if (feeder_ || !task_.shape || number_ >= task_.shape->threads.value_or(1)) return false;
+  if (feeder_ || !task_.shape || number_ >= task_.threads()) return false;
   if (setback_ && setback_->height == height_ && since(setback_->time) < time_between_tries) return false;
   return (job || !task_.algorithm->needs_height) && card_.rest().pause_reason.empty();
 }
@@ -136,17 +134,17 @@ void Worker::open() {
        .build_control = {.newest_job = newest_job,
                          .on_progress = on_progress,
                          .delay = orders_->rank * orders_->settings.dataset_stagger,
-                         .steady_clocks = [&card = card_] { return card.care().building(); },
+                         .steady_clocks = [&card = card_] { return card.care().hold_offsets(); },
                          .light_caches = rig_.light_caches()}});
   card_.set_settings(searcher->plan().settings());
-  if (setback_ && card_.set_obstacle("")) log_.info("resumed");
+  tell_obstacle(Level::info, "");
   setback_.reset();
   feeder_.emplace(rig_, card_, number_, heartbeat_, log_, std::move(searcher));
   has_worked_ = is_proven_ = true;
 }
 
 void Worker::close() {
-  if (number_ == 0) card_.care().set_hashing(false);
+  card_.care().set_hashing(number_, false);
   feeder_.reset();
 }
 
@@ -189,9 +187,15 @@ void Worker::stand_by(const std::string& reason) {
   failures_ = 0;
   last_failure_.reset();
   setback_ = Setback{height_};
-  if (!card_.set_obstacle(reason.substr(0, reason.find('\n')))) return;
-  log_.write_lines(Level::error, "idle: " + reason);
-  log_.info("it waits for work that it can do");
+  tell_obstacle(Level::error, reason);
+}
+
+// An empty one ends it.
+void Worker::tell_obstacle(Level level, const std::string& obstacle) {
+  if (!card_.set_obstacle(number_, obstacle.substr(0, obstacle.find('\n')))) return;
+  const Log log = number_ == 0 && task_.threads() > 1 ? log_.named("thread 1") : log_;
+  log.write_lines(level, obstacle.empty() ? "resumed" : "idle: " + obstacle);
+  if (level == Level::error) log.info("it waits for work that it can do");
 }
 
 void Worker::retire(const std::string& reason, CardLoss loss) {

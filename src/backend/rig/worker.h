@@ -33,6 +33,7 @@ class Worker {
     std::optional<KernelSettings> shape;
     std::uint64_t restarts = 0;
 
+    std::uint32_t threads() const { return shape ? shape->threads.value_or(1) : 1; }
     bool operator==(const Task&) const = default;
   };
 
@@ -51,6 +52,7 @@ class Worker {
   void recover(const std::exception& error, bool is_short_of_memory = false);
   void stumble(const std::exception& error);
   void stand_by(const std::string& reason);
+  void tell_obstacle(Level level, const std::string& obstacle);
   void retire(const std::string& reason, CardLoss loss);
 
   Rig& rig_;
