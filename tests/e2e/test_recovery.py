@@ -24,6 +24,15 @@ class LostContext(PoolTest):
         self.assertEqual(len(miner.matches(r"error: .*\(-14\)")), 4, miner.log)
         self.assertIn("GPU 0: retired", miner.log)
 
+    def test_a_reload_that_leaves_only_a_retired_device_ends_the_run(self):
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        self.write("config.json", {"devices": [0, 1]})
+        miner = self.mine(self.start_pool(), "--duty-cycle", 10, *self.shim(lose_after=1, lose_second=1))
+        miner.wait_for("GPU 1: retired")
+        self.write("config.json", {"devices": [1]})
+        self.assertEqual(miner.wait(), 3)
+        self.assertRegex(miner.log, "were reloaded(?s:.*)no device is left")
+
 
 class Wrong(PoolTest):
     def test_a_device_that_fails_its_known_answer_never_mines(self):

@@ -139,6 +139,7 @@ void Miner::reconfigure(const Config& config, Layout layout) {
   if (config.print_time != print_time) schedule_reports();
   layout_ = std::move(layout);
   arrange();
+  if (!has_card_left()) take_loss();
 }
 
 // The running group that is most like the wanted one, or null.
@@ -274,8 +275,12 @@ void Miner::take_fate(const PoolGroup& group, const Share& share, Fate fate) {
   if (++accepted_ == wanted_shares_) finish(ExitStatus::done, "as it has the shares that were asked for");
 }
 
+bool Miner::has_card_left() const {
+  return !std::ranges::all_of(rig_.status(), &CardStatus::retired);
+}
+
 void Miner::take_loss() {
-  const bool none_left = std::ranges::all_of(rig_.status(), &CardStatus::retired);
+  const bool none_left = !has_card_left();
   if (exit_status_ || (!none_left && !config_.exit_on_gpu_failure)) return;
   const std::string reason =
       none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit";

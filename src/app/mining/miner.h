@@ -54,6 +54,7 @@ class Miner {
   std::string pause_reason(std::size_t gpu) const;
   void apply_pauses();
   void take_fate(const PoolGroup& group, const Share& share, Fate fate);
+  bool has_card_left() const;
   void take_loss();
   void announce(Event event);
   void tell(Event event);
