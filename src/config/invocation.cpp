@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -45,12 +46,20 @@ void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   }
 }
 
+// Most often it comes of a script's unset variable, and to pass over it would drop a coin, a proxy or a pin.
+void refuse_empty_values(const CommandLine& line) {
+  constexpr std::array may_be_empty{"--user",      "--pass",   "--worker",
+                                    "--worker-id", "--rig-id", "--api-worker-id"};
+  for (const auto& [name, value] : line.flags) {
+    if (value.string() && trim(value.scalar()).empty() && std::ranges::count(may_be_empty, name) == 0)
+      throw UsageError(value.origin() + " is empty; give it a value, or leave it out");
+  }
+}
+
 std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
   std::vector<std::filesystem::path> files;
   for (const auto& [name, path] : line.flags) {
-    if (name != "--config") continue;
-    if (path.scalar().empty()) expected(path, "the path of a file");
-    files.push_back(expand_home(path.scalar()));
+    if (name == "--config") files.push_back(expand_home(path.scalar()));
   }
   if (!files.empty()) return files;
   if (const auto file = default_file()) files.push_back(*file);
@@ -128,6 +137,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     return {.command = Command::print_text, .text = fmt::format("sluice {}\n", version())};
 
   check_flags_suit(command, line);
+  refuse_empty_values(line);
   if (command.command != Command::hash && line.words.size() > 1) {
     throw UsageError(
         fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));

@@ -162,7 +162,7 @@ bool looks_like_secret_key(std::string_view login) {
   const std::string_view key = address_in(login);
   const bool is_import_format =
       (key.size() == 51 || key.size() == 52) && ends_with_its_hash(from_base58(key), sha256_twice);
-  return hash_from_hex(key.substr(key.starts_with("0x") ? 2 : 0)) || is_import_format ||
+  return hash_from_hex(key.substr(lower_case(key).starts_with("0x") ? 2 : 0)) || is_import_format ||
          std::ranges::count(login, ' ') >= 11;
 }
 

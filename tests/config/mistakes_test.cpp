@@ -54,8 +54,8 @@ TEST_F(Mistakes, TheStartNamesCoinWalletAndWorker) {
 
 TEST_F(Mistakes, AKeyOrSwappedFlagsNeverLeaveTheMachine) {
   const std::string key(64, 'c');
-  for (const std::string& wallet :
-       {key, "0x" + key + ".rig", std::string("5HueCGU8rMjxEXxiPuD5BDku4MkFqeZyd4dZ1jvhTVqvbTLvyTJ")})
+  for (const std::string& wallet : {key, "0x" + key + ".rig", "0X" + key,
+                                    std::string("5HueCGU8rMjxEXxiPuD5BDku4MkFqeZyd4dZ1jvhTVqvbTLvyTJ")})
     expect_refusal("--coin ETC -o a.example -u " + wallet, "looks like a private key");
   EXPECT_EQ(pools("--coin IRON -o a.example -u " + key)[0].user, key);
   for (const std::string& first : {etc, rvn + ".rig", key})
@@ -196,6 +196,17 @@ TEST_F(Mistakes, AFilesPoolsKeepTheirAddressAndAlgorithm) {
   EXPECT_EQ(first.password, "rig:1234");
   EXPECT_EQ(first.algorithm, nullptr);
   EXPECT_EQ(pools("-p c.example:1234 -u " + etc)[0].address.host, "c.example");
+}
+
+TEST_F(Mistakes, AnUnsetVariableAfterAFlagIsRefusedUnlessNothingIsAValue) {
+  for (const std::string flag :
+       {"--coin", "--algo", "--proxy", "--tls-fingerprint", "--hours", "--on-event", "--temp-file",
+        "--log-file", "--dialect", "--http-host", "--config", "--currency"})
+    expect_refusal(fmt::format("{}{}=", line, flag), flag + " is empty");
+  expect_refusal("lolMiner -p a.example:1 -u A --socks5=", "--socks5 is empty");
+  EXPECT_THROW(read_invocation({"demo", "--coin", " "}), UsageError);
+  EXPECT_EQ(pools(line + "--pass= --worker= --rig-id=")[0],
+            (PoolSettings{.address = {"a.example", 3333}, .user = "alice", .password = ""}));
 }
 
 TEST_F(Mistakes, AnEmptyTokenIsRefused) {

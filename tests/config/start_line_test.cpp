@@ -141,6 +141,13 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherCard) {
   expect_said(pool + "--lock-cv 800", "do not protect your cards: --lock-cv");
 }
 
+TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {
+  const std::string lol = "-p a.example:1 -u A --tstop 0,80 --tstart 0 --cclk 0 --pl 0 --fan 0 --coff 0";
+  EXPECT_EQ(care(lol, 0), CardSettings{.core_offset = 0});
+  EXPECT_EQ(care(lol, 1), (CardSettings{.pause_temp = 80, .core_offset = 0}));
+  EXPECT_EQ(care(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), CardSettings{});
+}
+
 TEST_F(StartLine, EachPoolGetsItsOwnLogin) {
   auto list = pools("--pool a.example:1,b.example:2 --wallet A,B --password c=1,d=2!e --worker w");
   EXPECT_EQ(join({list.at(0).password, list.at(1).password, list[1].user, list[1].worker_id.value_or("")}),

@@ -109,7 +109,9 @@ class RivalTranslator {
     const auto items = split(list.scalar(), ',');
     for (std::size_t position = 0; position < items.size(); ++position) {
       const std::string_view item = trim(items[position]);
-      if (item == miner_.skips || item == "_") continue;
+      // Zero is their way of saying "off" for a limit, a lock or the fans.
+      const bool is_off = item == "0" && !row.becomes.ends_with("-offset");
+      if (item == miner_.skips || item == "_" || is_off) continue;
       for (auto [name, value] : read(row, list.with_text(item))) {
         const bool is_heat_limit = name.ends_with("-temp");
         if (limits_memory_ && is_heat_limit) name.insert(2, "memory-");
