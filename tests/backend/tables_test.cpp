@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <fstream>
 #include <functional>
 #include <memory>
 #include <string>
@@ -8,6 +9,7 @@
 #include "backend/rig.h"
 #include "base/errors.h"
 #include "crypto/ethash/algorithms.h"
+#include "support/temporary_folder.h"
 
 namespace sluice::opencl {
 namespace {
@@ -122,6 +124,22 @@ TEST_F(Tables, AStopOrAJobThatNeedsAnotherInterruptsABuild) {
   control.on_progress = [&] { stop.request(); };
   EXPECT_THROW(Holder(*this).salt_at(2), Interrupted);
   EXPECT_EQ(builds(), 0U);
+}
+
+TEST_F(Tables, TheNextLightCacheLeavesMemoryOnlyOnceItIsOnDisk) {
+  const ethash::Epoch epoch = ethash::parameters_of(etchash).epochs.at(0);
+  const test::TemporaryFolder folder;
+  std::ofstream(folder / "file") << "where a folder should be";
+  for (const bool is_writable : {true, false}) {
+    control.light_caches =
+        std::make_shared<ethash::LightCaches>(is_writable ? folder.path() : folder / "file");
+    Holder holder(*this, [&](std::uint64_t) { return TableSpec{.light_cache = epoch}; });
+    holder.hold.prepare_ahead(1);
+    const std::weak_ptr cache = control.light_caches->order(epoch);
+    cache.lock()->wait();
+    holder.hold.prepare_ahead(1);
+    EXPECT_EQ(cache.expired(), is_writable);
+  }
 }
 
 TEST_F(Tables, AWrongRowIsNoticed) {

@@ -4,9 +4,10 @@
 
 #include <future>
 #include <memory>
-#include <thread>
 
+#include "crypto/ethash/algorithms.h"
 #include "support/recorded_log.h"
+#include "support/waiting.h"
 
 namespace sluice {
 namespace {
@@ -45,13 +46,27 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetIsAShare) {
     submit(good, right, true);
     submit(good, right, false);
     EXPECT_EQ(share.get().job, good);
-    for (const auto deadline = after(Seconds{60}); gpu.status().checked < 4 && Clock::now() < deadline;)
-      std::this_thread::sleep_for(Seconds{0.001});
+    EXPECT_TRUE(test::comes_true([&] { return gpu.status().checked >= 4; }));
   }
   EXPECT_EQ(gpu.status().checked, 4U);
   EXPECT_EQ(gpu.status().wrong, 1U);
   EXPECT_TRUE(log.has("wrong hash"));
   EXPECT_FALSE(log.has("dropped"));
+}
+
+TEST(Verifier, LetsGoOfALightCacheWhileItIsIdle) {
+  const Algorithm& algorithm = *find_algorithm("etchash-mini");
+  const auto caches = std::make_shared<ethash::LightCaches>();
+  auto cache = caches->order(ethash::parameters_of(algorithm).epochs.at(0));
+  const std::weak_ptr watched = cache;
+  Host host({}, Log());
+  Card gpu(host, {}, Log());
+  Verifier verifier(caches);
+  const JobPtr job = JobIssuer().issue({.algorithm = &algorithm, .input = Bytes(40)});
+  verifier.submit({.card = &gpu, .share = {.job = job}, .is_probe = true});
+  ASSERT_TRUE(test::comes_true([&] { return gpu.status().checked == 1; }));
+  cache.reset();
+  EXPECT_TRUE(test::comes_true([&] { return watched.expired(); }));
 }
 
 TEST(Card, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {

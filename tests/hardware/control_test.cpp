@@ -7,6 +7,7 @@
 #include "backend/hardware/card_control.h"
 #include "base/errors.h"
 #include "hardware/machine.h"
+#include "support/waiting.h"
 
 namespace sluice::test {
 namespace {
@@ -98,12 +99,6 @@ class Control : public Machine {
     control.set_hashing(true);
     EXPECT_EQ(card_state(), before);
     return said.text();
-  }
-
-  static bool comes_true(const std::function<bool()>& condition) {
-    const Clock::time_point deadline = after(Seconds{60});
-    while (!condition() && Clock::now() < deadline) Stop().wait_for(Seconds{0.005});
-    return condition();
   }
 
   std::shared_ptr<CardDriver> driver;

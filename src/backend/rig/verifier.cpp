@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace sluice {
 
@@ -30,9 +29,12 @@ bool Verifier::submit(Candidate candidate) {
   return has_room;
 }
 
-std::optional<Candidate> Verifier::next() {
+std::optional<Candidate> Verifier::next(Hashers& hashers) {
+  const auto has_news = [this] { return closing_ || !waiting_.empty(); };
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return closing_ || !waiting_.empty(); });
+  // An idle hasher would keep the light cache of an epoch or a coin that is long gone.
+  if (!changed_.wait_until(lock, after(Seconds{1}), has_news)) hashers.clear();
+  changed_.wait(lock, has_news);
   if (closing_) return std::nullopt;
   Candidate candidate = std::move(waiting_.back());
   waiting_.pop_back();
@@ -40,12 +42,10 @@ std::optional<Candidate> Verifier::next() {
 }
 
 void Verifier::run() {
-  constexpr std::size_t most_hashers = 4;  // One for each coin that is mined at a time.
-  std::map<const Algorithm*, std::unique_ptr<Hasher>> hashers;
-  while (const auto candidate = next()) {
+  Hashers hashers;
+  while (const auto candidate = next(hashers)) {
     const Algorithm& algorithm = *candidate->share.job->algorithm;
     try {
-      if (hashers.size() >= most_hashers && !hashers.contains(&algorithm)) hashers.clear();
       std::unique_ptr<Hasher>& hasher = hashers[&algorithm];
       if (!hasher) {
         hasher = algorithm.make_hasher(algorithm);

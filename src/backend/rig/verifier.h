@@ -2,8 +2,10 @@
 
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -35,7 +37,9 @@ class Verifier {
   bool submit(Candidate candidate);
 
  private:
-  std::optional<Candidate> next();
+  using Hashers = std::map<const Algorithm*, std::unique_ptr<Hasher>>;
+
+  std::optional<Candidate> next(Hashers& hashers);
   void run();
   static void check(const Candidate& candidate, Hasher& hasher);
 

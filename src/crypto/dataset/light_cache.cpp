@@ -15,9 +15,10 @@ LightCache::LightCache(const Epoch& epoch, const std::optional<std::filesystem::
                        const std::atomic<bool>& cancelled)
     : epoch_(epoch), nodes_(epoch.cache_nodes + 1) {
   const std::string name = to_hex(ByteView(epoch.seed).first(8)) + '-' + std::to_string(epoch.cache_nodes);
-  if (folder && load(*folder / name)) return;
+  is_on_disk_ = folder && load(*folder / name);
+  if (is_on_disk_) return;
   compute(cancelled);
-  if (folder) store(*folder / name);
+  is_on_disk_ = folder && store(*folder / name);
 }
 
 // It covers the seed too, so that a renamed file is refused.
@@ -34,7 +35,7 @@ bool LightCache::load(const std::filesystem::path& file) {
 }
 
 // In place, as the seal tells a torn file. If it fails, the next start only takes longer.
-void LightCache::store(const std::filesystem::path& file) {
+bool LightCache::store(const std::filesystem::path& file) {
   nodes_.back() = seal();
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
@@ -43,6 +44,7 @@ void LightCache::store(const std::filesystem::path& file) {
   stream.write(reinterpret_cast<const char*>(nodes_.data()), file_size());
   stream.close();
   if (!stream) std::filesystem::remove(file, ignored);
+  return stream.good();
 }
 
 void LightCache::compute(const std::atomic<bool>& cancelled) {
@@ -91,6 +93,13 @@ const LightCache& PendingCache::wait(const std::function<void()>& check_in) cons
   const std::shared_future<LightCache> cache = cache_;  // Each thread needs a copy.
   while (cache.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) check_in();
   return cache.get();
+}
+
+bool PendingCache::is_on_disk() const try {
+  const std::shared_future<LightCache> cache = cache_;
+  return cache.wait_for(std::chrono::seconds(0)) == std::future_status::ready && cache.get().is_on_disk();
+} catch (const std::exception&) {
+  return false;  // Whoever waits for it hears why.
 }
 
 LightCaches::Pointer LightCaches::order(const Epoch& epoch) {

@@ -27,6 +27,7 @@ class LightCache {
              const std::atomic<bool>& cancelled);
 
   const Epoch& epoch() const { return epoch_; }
+  bool is_on_disk() const { return is_on_disk_; }
   std::span<const Node> nodes() const { return std::span(nodes_).first(epoch_.cache_nodes); }
   // So many nodes of the dataset in a row: together, since each mostly waits for memory.
   std::vector<Node> dataset_nodes(std::uint32_t first, std::uint32_t count) const;
@@ -38,10 +39,11 @@ class LightCache {
     return static_cast<std::streamsize>(epoch_.cache_bytes() + sizeof(Node));
   }
   bool load(const std::filesystem::path& file);
-  void store(const std::filesystem::path& file);
+  bool store(const std::filesystem::path& file);
 
   Epoch epoch_;
   std::vector<Node> nodes_;  // And then their seal, as in the file.
+  bool is_on_disk_ = false;
 };
 
 // A light cache that a thread of its own is making, or has made.
@@ -55,6 +57,8 @@ class PendingCache {
   const Epoch& epoch() const { return epoch_; }
   // While it waits it calls `check_in`, which may throw.
   const LightCache& wait(const std::function<void()>& check_in = [] {}) const;
+  // Whether it is made, and a later order would only have to read it.
+  bool is_on_disk() const;
 
  private:
   Epoch epoch_;

@@ -81,6 +81,7 @@ void TableHold::build_ahead(std::uint64_t height) {
 }
 
 void TableHold::prepare_ahead(std::uint64_t height) {
+  if (next_cache_ && next_cache_->is_on_disk()) next_cache_.reset();
   if (height > algorithm_.max_height || std::exchange(height_ahead_, height) == height) return;
   if (const auto epoch = spec_at_(height).light_cache) next_cache_ = control_.light_caches->order(*epoch);
 }

@@ -34,7 +34,7 @@ class TableHold {
   std::optional<TakenRows> take_rows_ahead(std::uint32_t most) const {
     return next_ ? next_->take_rows(most) : std::nullopt;
   }
-  // Makes only a later height's light cache.
+  // Makes only a later height's light cache. A call after that has reached the disk frees its memory.
   void prepare_ahead(std::uint64_t height);
   bool is_building() const { return next_ && next_->is_building(); }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <thread>
+
+#include "base/clock.h"
+
+namespace sluice::test {
+
+// Waits for another thread to bring it about. The deadline only ends a test that has already failed.
+inline bool comes_true(const std::function<bool()>& condition) {
+  const Clock::time_point deadline = after(Seconds{60});
+  while (!condition() && Clock::now() < deadline) std::this_thread::sleep_for(Seconds{0.002});
+  return condition();
+}
+
+}  // namespace sluice::test
