@@ -89,7 +89,7 @@ void CurlDriver::advance(curl_socket_t socket, int ready) {
     running_.extract(transfer).mapped()(result);
     if (self.expired()) return;
   }
-  // The loop's clock is coarse, and libcurl does not set a timer again that went off early.
+  // libcurl counts in whole milliseconds, and does not set a timer again that went off early.
   long milliseconds = -1;
   check_curl(curl_multi_timeout(multi_.get(), &milliseconds));
   on_timer(multi_.get(), milliseconds, this);

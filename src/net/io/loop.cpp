@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -14,6 +15,7 @@ namespace {
 
 constexpr Seconds pulse_time{0.5};
 constexpr Seconds shortest_absence{3};
+constexpr Seconds a_century{3.2e9};
 
 struct BackgroundWork {
   uv_work_t request{};
@@ -41,8 +43,7 @@ struct BackgroundWork {
 
 // At least 1, since libuv would run a timer that sets itself to 0 again and again, and never poll.
 std::uint64_t milliseconds(Seconds time) {
-  constexpr double a_century = 3.2e12;
-  return static_cast<std::uint64_t>(std::max(1.0, std::min(std::ceil(time.count() * 1000), a_century)));
+  return static_cast<std::uint64_t>(std::max(1.0, std::ceil(time.count() * 1000)));
 }
 
 }  // namespace
@@ -61,7 +62,6 @@ Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
   survive_broken_pipes();
   check_uv(uv_loop_init(native()), "start the event loop");
   loop_->data = this;
-  last_pulse_ = uv_now(native());
   pulse_ = std::make_unique<Timer>(*this);
   pulse_->every(pulse_time, [this] {
     double uptime = 0;
@@ -111,15 +111,9 @@ void Loop::guard(const Task& task) noexcept {
 }
 
 Clock::time_point Loop::now() {
-  uv_update_time(native());
-  notice_absence();
-  return Clock::now() - std::chrono::milliseconds(time_away_);
-}
-
-void Loop::notice_absence() {
-  const std::uint64_t now = uv_now(native());
-  const std::uint64_t gap = now - std::exchange(last_pulse_, now);
-  if (gap > milliseconds(shortest_absence)) time_away_ += gap;
+  const Clock::time_point before = std::exchange(last_seen_, Clock::now());
+  if (last_seen_ - before > shortest_absence) time_away_ += last_seen_ - before;
+  return last_seen_ - time_away_;
 }
 
 Timer::Timer(Loop& loop) : loop_(loop), handle_(open_handle(loop, this, uv_timer_init)) {}
@@ -135,22 +129,17 @@ void Timer::every(Seconds interval, Task task) {
 void Timer::start(Seconds delay, bool repeat, Task task) {
   task_ = std::move(task);
   uv_update_time(handle_->loop);  // The loop's clock stands still while it is not polling.
-  due_ = waking_time() + milliseconds(delay);
+  delay = std::min(delay, a_century);
+  due_ = after(delay, loop_.now());
   uv_timer_start(handle_.get(), fire, milliseconds(delay), repeat ? milliseconds(delay) : 0);
 }
 
 void Timer::fire(uv_timer_t* handle) {
   with_owner<Timer>(handle, [handle](Timer& it) {
-    const std::uint64_t now = it.waking_time();
-    if (now >= it.due_ || uv_timer_get_repeat(handle) > 0) return notify(it.task_);
-    uv_timer_start(handle, fire, it.due_ - now, 0);
+    const Seconds left = it.due_ - it.loop_.now();
+    if (left <= Seconds{0} || uv_timer_get_repeat(handle) > 0) return notify(it.task_);
+    uv_timer_start(handle, fire, milliseconds(left), 0);
   });
-}
-
-// In milliseconds.
-std::uint64_t Timer::waking_time() const {
-  loop_.notice_absence();
-  return loop_.last_pulse_ - loop_.time_away_;
 }
 
 void Timer::cancel() {

@@ -2,7 +2,6 @@
 // Each object may be destroyed at any time, inside its own callback too, but must go before its loop.
 #pragma once
 
-#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -57,16 +56,12 @@ class Loop {
   uv_loop_s* native() { return loop_.get(); }
 
  private:
-  friend class Timer;
-
-  void notice_absence();
-
   std::unique_ptr<uv_loop_s> loop_;
   std::exception_ptr failure_;
   std::unique_ptr<Timer> pulse_;
-  std::uint64_t last_pulse_ = 0;  // Milliseconds of libuv's clock, as is the next.
-  std::uint64_t time_away_ = 0;
-  double last_uptime_ = 0;  // Unlike libuv's clock, this one always goes on while the machine sleeps.
+  Clock::time_point last_seen_ = Clock::now();  // The pulse renews it, so a long gap is an absence.
+  Clock::duration time_away_{};
+  double last_uptime_ = 0;  // Unlike Clock, this one always goes on while the machine sleeps.
   std::function<void(Seconds)> on_return_;
 };
 
@@ -88,10 +83,9 @@ class Timer {
 
   void start(Seconds delay, bool repeat, Task task);
   static void fire(uv_timer_s* handle);
-  std::uint64_t waking_time() const;
 
   Loop& loop_;
-  std::uint64_t due_ = 0;
+  Clock::time_point due_;
   Task task_;
   Handle<uv_timer_s> handle_;
 };
