@@ -16,6 +16,8 @@ Json random_hex(std::size_t bytes) {
 
 class BitcoinDemo final : public StratumDemo {
  public:
+  using StratumDemo::StratumDemo;
+
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
     const double difficulty = hashes_per_share / hashes_at_difficulty_one;
     const Json params = Json::array({fmt::format("demo-{}", number), random_hex(32), random_hex(46),
@@ -43,8 +45,8 @@ class BitcoinDemo final : public StratumDemo {
 
 }  // namespace
 
-std::unique_ptr<DemoDialect> make_bitcoin_demo(const Algorithm& /*algorithm*/) {
-  return std::make_unique<BitcoinDemo>();
+std::unique_ptr<DemoDialect> make_bitcoin_demo(const Algorithm& algorithm) {
+  return std::make_unique<BitcoinDemo>(algorithm);
 }
 
 }  // namespace sluice

@@ -30,6 +30,7 @@ struct DemoReaction {
 
 class DemoDialect {
  public:
+  explicit DemoDialect(const Algorithm& algorithm) : algorithm_(algorithm) {}
   virtual ~DemoDialect() = default;
 
   virtual std::string wallet() const = 0;
@@ -43,6 +44,20 @@ class DemoDialect {
 
   virtual Json acceptance(const Claim& claim) const = 0;
   virtual Json rejection(const Claim& claim, std::string_view reason) const = 0;
+
+ protected:
+  const Algorithm& algorithm() const { return algorithm_; }
+  // For an algorithm that takes any bytes.
+  Job random_job(std::uint64_t number, double hashes_per_share) const {
+    return {.algorithm = &algorithm_,
+            .id = std::to_string(number),
+            .input = random_bytes(algorithm_.max_input),
+            .target = Target::one_in(hashes_per_share),
+            .height = algorithm_.needs_height ? std::optional(number) : std::nullopt};
+  }
+
+ private:
+  const Algorithm& algorithm_;
 };
 
 }  // namespace sluice

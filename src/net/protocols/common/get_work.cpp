@@ -29,8 +29,4 @@ NodeRequest GetWorkNode::submission(const Share& block) const {
       Json::array({"0x" + to_hex(block.nonce_bytes()), "0x" + block.job->id, "0x" + to_hex(proof)}));
 }
 
-Verdict GetWorkNode::verdict(const Json& reply) const {
-  return verdict_in(reply);
-}
-
 }  // namespace sluice

@@ -18,11 +18,11 @@ Json reply(const Json& id, const Json& result) {
 
 Job LoginDemo::make_job(std::uint64_t number, double hashes_per_share) const {
   const auto difficulty = static_cast<std::uint64_t>(std::max(1.0, std::min(hashes_per_share, 0x1p63)));
-  return {.algorithm = &algorithm_,
+  return {.algorithm = &algorithm(),
           .id = fmt::format("demo-{}", number),
           .input = random_blob_(),
           .target = Target::below(std::numeric_limits<std::uint64_t>::max() / difficulty),
-          .height = algorithm_.needs_height ? std::optional(number) : std::nullopt};
+          .height = algorithm().needs_height ? std::optional(number) : std::nullopt};
 }
 
 std::vector<Json> LoginDemo::announce(const Job& job) const {
@@ -65,9 +65,9 @@ Claim LoginDemo::read_claim(const Json& params) const {
   const auto text = [&](std::string_view key) { return params[key].string().value_or(""); };
   const Bytes nonce = from_hex(text("nonce")).value_or(Bytes());
   const std::optional<Hash> hash = hash_from_hex(text("result"));
-  if (nonce.size() != algorithm_.nonce.size || !hash) throw ProtocolError("malformed share");
+  if (nonce.size() != algorithm().nonce.size || !hash) throw ProtocolError("malformed share");
   return {.job_id = std::string(text("job_id")),
-          .nonce = load_integer(nonce, algorithm_.nonce.order),
+          .nonce = load_integer(nonce, algorithm().nonce.order),
           .hash = hash};
 }
 

@@ -13,7 +13,7 @@ namespace sluice {
 class LoginDemo : public DemoDialect {
  public:
   LoginDemo(const Algorithm& algorithm, std::string wallet, Bytes (*random_blob)())
-      : algorithm_(algorithm), wallet_(std::move(wallet)), random_blob_(random_blob) {}
+      : DemoDialect(algorithm), wallet_(std::move(wallet)), random_blob_(random_blob) {}
 
   std::string wallet() const override { return wallet_; }
   Job make_job(std::uint64_t number, double hashes_per_share) const override;
@@ -27,7 +27,6 @@ class LoginDemo : public DemoDialect {
   // All but the request's id.
   virtual Claim read_claim(const Json& params) const;
 
-  const Algorithm& algorithm_;
   std::string wallet_;
   Bytes (*random_blob_)();
 };

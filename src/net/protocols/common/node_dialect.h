@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "net/protocols/common/dialect.h"
+#include "net/protocols/common/fields.h"
 
 namespace sluice {
 
@@ -29,6 +31,8 @@ struct NodeReaction {
 // The miner's side of one session with a node.
 class NodeDialect {
  public:
+  NodeDialect(const Algorithm& algorithm, std::string wallet)
+      : algorithm_(algorithm), wallet_(std::move(wallet)) {}
   virtual ~NodeDialect() = default;
 
   // Begins a round. With `renew`, a job is wanted even if the chain has not moved.
@@ -39,7 +43,15 @@ class NodeDialect {
   virtual NodeReaction receive(const Json& reply) = 0;
 
   virtual NodeRequest submission(const Share& block) const = 0;
-  virtual Verdict verdict(const Json& reply) const = 0;
+  virtual Verdict verdict(const Json& reply) const { return verdict_in(reply); }
+
+ protected:
+  const Algorithm& algorithm() const { return algorithm_; }
+  const std::string& wallet() const { return wallet_; }
+
+ private:
+  const Algorithm& algorithm_;
+  std::string wallet_;
 };
 
 struct NodeKind {
@@ -49,5 +61,10 @@ struct NodeKind {
   Seconds poll_interval{};
   std::unique_ptr<NodeDialect> (*make)(const Algorithm&, const std::string& wallet) = nullptr;
 };
+
+template <class Kind>
+std::unique_ptr<NodeDialect> make_node(const Algorithm& algorithm, const std::string& wallet) {
+  return std::make_unique<Kind>(algorithm, wallet);
+}
 
 }  // namespace sluice

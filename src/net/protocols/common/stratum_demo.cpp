@@ -24,6 +24,10 @@ DemoReaction StratumDemo::receive(const Json& request, const Job& current) const
   return {.to_send = messages, .logged_in = true};
 }
 
+Claim StratumDemo::read_claim(const Json& params) const {
+  return {.nonce = read_number(params[2], algorithm().nonce.size, ByteOrder::big)};
+}
+
 Json StratumDemo::acceptance(const Claim& claim) const {
   return reply(claim.request_id, true);
 }

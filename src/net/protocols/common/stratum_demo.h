@@ -7,6 +7,8 @@ namespace sluice {
 // The pool's side of what net/protocols/common/stratum.h speaks.
 class StratumDemo : public DemoDialect {
  public:
+  using DemoDialect::DemoDialect;
+
   std::string wallet() const override { return "demo"; }
   DemoReaction receive(const Json& request, const Job& current) const override;
   // A job holds its own messages.
@@ -28,8 +30,8 @@ class StratumDemo : public DemoDialect {
   virtual std::string_view login_method() const { return "mining.authorize"; }
   virtual Json subscription() const = 0;
 
-  // What follows the user and the job's id.
-  virtual Claim read_claim(const Json& params) const = 0;
+  // What follows the user and the job's id: by default, the whole nonce.
+  virtual Claim read_claim(const Json& params) const;
 };
 
 }  // namespace sluice

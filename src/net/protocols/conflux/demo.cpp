@@ -9,14 +9,10 @@ namespace {
 
 class ConfluxDemo final : public StratumDemo {
  public:
-  explicit ConfluxDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using StratumDemo::StratumDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    Job job{.algorithm = &algorithm_,
-            .id = std::to_string(number),
-            .input = random_bytes(algorithm_.max_input),
-            .target = Target::one_in(hashes_per_share),
-            .height = number};
+    Job job = random_job(number, hashes_per_share);
     const Json params =
         Json::array({job.id, std::to_string(number), "0x" + to_hex(ByteView(job.input).first(32)),
                      "0x" + to_hex(job.target.big_endian())});
@@ -34,11 +30,6 @@ class ConfluxDemo final : public StratumDemo {
  private:
   std::string_view login_method() const override { return "mining.subscribe"; }
   Json subscription() const override { return true; }
-  Claim read_claim(const Json& params) const override {
-    return {.nonce = read_number(params[2], 8, ByteOrder::big)};
-  }
-
-  const Algorithm& algorithm_;
 };
 
 }  // namespace

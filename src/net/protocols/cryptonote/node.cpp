@@ -74,8 +74,7 @@ void check_shape(ByteView block, const Job& job) {
 
 class CryptoNoteNode final : public NodeDialect {
  public:
-  CryptoNoteNode(const Algorithm& algorithm, std::string wallet)
-      : algorithm_(algorithm), wallet_(std::move(wallet)) {}
+  using NodeDialect::NodeDialect;
 
   NodeRequest poll(bool renew) override {
     awaits_template_ = renew;
@@ -95,27 +94,26 @@ class CryptoNoteNode final : public NodeDialect {
 
   NodeRequest submission(const Share& share) const override {
     auto block = std::any_cast<Bytes>(share.job->pool_data);
-    algorithm_.nonce.write(block, share.nonce);
+    algorithm().nonce.write(block, share.nonce);
     return rpc_request(rpc_path, submit_method, Json::array({to_hex(block)}));
   }
-
-  Verdict verdict(const Json& reply) const override { return verdict_in(reply); }
 
  private:
   // The extra nonce keeps rigs that share a wallet from repeating each other's work.
   NodeRequest template_request() const {
-    return rpc_request(rpc_path, template_method,
-                       Json::object({{"wallet_address", wallet_}, {"extra_nonce", to_hex(random_bytes(8))}}));
+    return rpc_request(
+        rpc_path, template_method,
+        Json::object({{"wallet_address", wallet()}, {"extra_nonce", to_hex(random_bytes(8))}}));
   }
 
   NodeReaction read_template(const Json& reply) {
     const Json& work = reply["result"];
     check_ready(reply, work);
-    Job job{.algorithm = &algorithm_, .id = std::to_string(++templates_)};
-    job.input = read_blob(work["blockhashing_blob"], algorithm_);
+    Job job{.algorithm = &algorithm(), .id = std::to_string(++templates_)};
+    job.input = read_blob(work["blockhashing_blob"], algorithm());
     job.target = read_difficulty(work);
-    job.height = read_height(work["height"], algorithm_);
-    job.nonce_space = {.free_bits = algorithm_.nonce.bits()};
+    job.height = read_height(work["height"], algorithm());
+    job.nonce_space = {.free_bits = algorithm().nonce.bits()};
     Bytes block = read_hex(work["blocktemplate_blob"], "a block template");
     check_shape(block, job);
     job.pool_data = std::move(block);
@@ -130,13 +128,11 @@ class CryptoNoteNode final : public NodeDialect {
       reaction.warning = fmt::format(
           "the node's work has a seed_hash, which points to RandomX. sluice does not mine that, and such a "
           "chain refuses every {} block",
-          algorithm_.name);
+          algorithm().name);
     }
     return reaction;
   }
 
-  const Algorithm& algorithm_;
-  std::string wallet_;
   bool awaits_template_ = false;
   std::uint64_t templates_ = 0;
   std::optional<std::uint64_t> height_;  // Of the last template.
@@ -149,9 +145,7 @@ NodeKind cryptonote_node() {
   return {.payee = "the wallet address",
           .needs_wallet = true,
           .poll_interval = Seconds(1),
-          .make = [](const Algorithm& algorithm, const std::string& wallet) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<CryptoNoteNode>(algorithm, wallet);
-          }};
+          .make = make_node<CryptoNoteNode>};
 }
 
 }  // namespace sluice

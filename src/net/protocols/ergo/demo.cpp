@@ -14,12 +14,12 @@ namespace {
 
 class ErgoDemo final : public StratumDemo {
  public:
-  explicit ErgoDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using StratumDemo::StratumDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
     const std::string message = to_hex(random_bytes(sizeof(Hash)));
     const std::string bound = ergo_bound_of(Target::one_in(hashes_per_share));
-    Job job = read_ergo_job(algorithm_, message, number, bound);
+    Job job = read_ergo_job(algorithm(), message, number, bound);
     job.id = message.substr(0, 16);
     job.pool_data = std::vector{
         set_difficulty(1),
@@ -31,16 +31,14 @@ class ErgoDemo final : public StratumDemo {
   static constexpr std::string_view extranonce = "5e1a";
 
   Json subscription() const override {
-    return Json::array({nullptr, extranonce, algorithm_.nonce.size - extranonce.size() / 2});
+    return Json::array({nullptr, extranonce, algorithm().nonce.size - extranonce.size() / 2});
   }
 
   Claim read_claim(const Json& params) const override {
     if (params[4].string() != fmt::format("{}{}", extranonce, params[2].string().value_or("")))
       throw ProtocolError("a nonce is not its prefix and the miner's digits");
-    return {.nonce = read_number(params[4], algorithm_.nonce.size, ByteOrder::big)};
+    return {.nonce = read_number(params[4], algorithm().nonce.size, ByteOrder::big)};
   }
-
-  const Algorithm& algorithm_;
 };
 
 }  // namespace

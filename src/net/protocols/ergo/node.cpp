@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -13,7 +11,7 @@ namespace {
 
 class ErgoNode final : public NodeDialect {
  public:
-  explicit ErgoNode(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using NodeDialect::NodeDialect;
 
   // A candidate never grows old: the node itself renews it.
   NodeRequest poll(bool /*renew*/) override { return {.path = "/mining/candidate"}; }
@@ -26,7 +24,7 @@ class ErgoNode final : public NodeDialect {
     }
     if (!reply["msg"].is_null() && reply["h"].is_null())
       throw AlgorithmError("the node's chain is still on the first Autolykos, which sluice does not have");
-    Job job = read_ergo_job(algorithm_, reply["msg"], reply["h"], reply["b"]);
+    Job job = read_ergo_job(algorithm(), reply["msg"], reply["h"], reply["b"]);
     if (std::exchange(input_, job.input) == job.input) return {};
     // A solution names no job. The node tries it on this candidate and the one before, and drops both if it
     // is wrong, so every new candidate voids the work on earlier ones.
@@ -44,7 +42,6 @@ class ErgoNode final : public NodeDialect {
   }
 
  private:
-  const Algorithm& algorithm_;
   Bytes input_;  // Of the last job.
 };
 
@@ -53,9 +50,7 @@ class ErgoNode final : public NodeDialect {
 NodeKind ergo_node() {
   return {.payee = "the node's own key, or its miningPubKeyHex",
           .poll_interval = Seconds(0.25),
-          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<ErgoNode>(algorithm);
-          }};
+          .make = make_node<ErgoNode>};
 }
 
 }  // namespace sluice

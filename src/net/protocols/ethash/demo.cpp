@@ -34,15 +34,10 @@ struct DatasetDraft {
 
 class DatasetDemo : public StratumDemo {
  public:
-  explicit DatasetDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
-
- protected:
-  const Algorithm& algorithm() const { return algorithm_; }
+  using StratumDemo::StratumDemo;
 
  private:
   Json subscription() const override { return Json::array({nullptr, demo_extranonce}); }
-
-  const Algorithm& algorithm_;
 };
 
 class KawPowDemo final : public DatasetDemo {

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -15,27 +13,22 @@ namespace {
 
 class EthashNode final : public GetWorkNode {
  public:
-  explicit EthashNode(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using GetWorkNode::GetWorkNode;
 
  private:
   Job read_job(const Json& work) const override {
-    return read_dataset_job(algorithm_, work[0], work[1], work[3]);
+    return read_dataset_job(algorithm(), work[0], work[1], work[3]);
   }
-
-  const Algorithm& algorithm_;
 };
 
 // Ravencoin's, and its forks'. The node builds the block, and knows it by its header's hash.
-class RavencoinNode final : public NodeDialect {
+class RavencoinNode : public NodeDialect {
  public:
-  // Only Firo's takes a wallet.
-  RavencoinNode(const Algorithm& algorithm, std::optional<std::string> wallet)
-      : algorithm_(algorithm), wallet_(std::move(wallet)) {}
+  using NodeDialect::NodeDialect;
 
   // The node renews its template by itself.
   NodeRequest poll(bool /*renew*/) override {
-    return rpc_request("/", "getblocktemplate",
-                       wallet_ ? Json::array({Json::object(), *wallet_}) : Json::array());
+    return rpc_request("/", "getblocktemplate", template_params());
   }
 
   NodeReaction receive(const Json& reply) override {
@@ -50,7 +43,7 @@ class RavencoinNode final : public NodeDialect {
           "Some nodes, such as Meowcoin's, serve only pools");
     }
     if (work["pprpcheader"].string() == header_) return {};
-    Job job = read_dataset_job(algorithm_, work["pprpcheader"], {}, work["height"]);
+    Job job = read_dataset_job(algorithm(), work["pprpcheader"], {}, work["height"]);
     job.target = read_target(work["target"]);
     // The node looks it up as a string.
     job.id = header_ = read_id(work["pprpcheader"], "the template's header");
@@ -71,37 +64,37 @@ class RavencoinNode final : public NodeDialect {
   }
 
  private:
-  const Algorithm& algorithm_;
-  std::optional<std::string> wallet_;
+  virtual Json template_params() const { return Json::array(); }
+
   std::string header_;  // Of the last job.
+};
+
+class FiroNode final : public RavencoinNode {
+ public:
+  using RavencoinNode::RavencoinNode;
+
+ private:
+  Json template_params() const override { return Json::array({Json::object(), wallet()}); }
 };
 
 }  // namespace
 
 NodeKind ethash_node() {
-  return {.payee = GetWorkNode::payee,
-          .poll_interval = Seconds(0.5),
-          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<EthashNode>(algorithm);
-          }};
+  return {.payee = GetWorkNode::payee, .poll_interval = Seconds(0.5), .make = make_node<EthashNode>};
 }
 
 NodeKind ravencoin_node() {
   return {.payee = "the node's miningaddress",
           .needs_password = true,
           .poll_interval = Seconds(0.5),
-          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<RavencoinNode>(algorithm, std::nullopt);
-          }};
+          .make = make_node<RavencoinNode>};
 }
 
 NodeKind firo_node() {
   return {.payee = "the wallet address",
           .needs_wallet = true,
           .poll_interval = Seconds(0.5),
-          .make = [](const Algorithm& algorithm, const std::string& wallet) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<RavencoinNode>(algorithm, wallet);
-          }};
+          .make = make_node<FiroNode>};
 }
 
 }  // namespace sluice

@@ -10,16 +10,13 @@ namespace {
 
 class IronFishDemo final : public DemoDialect {
  public:
-  explicit IronFishDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using DemoDialect::DemoDialect;
 
   std::string wallet() const override { return std::string(64, 'd'); }
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    Job job{.algorithm = &algorithm_,
-            .id = std::to_string(number),
-            .input = random_bytes(algorithm_.max_input),
-            .target = Target::one_in(hashes_per_share),
-            .height = number};
+    Job job = random_job(number, hashes_per_share);
+    job.height = number;
     store_integer(std::span(job.input).subspan(32, 4), number, ByteOrder::little);
     return job;
   }
@@ -56,8 +53,6 @@ class IronFishDemo final : public DemoDialect {
   static Json message(std::string_view method, const std::vector<Json::Member>& body) {
     return Json::object({{"id", 0}, {"method", method}, {"body", Json::object(body)}});
   }
-
-  const Algorithm& algorithm_;
 };
 
 }  // namespace

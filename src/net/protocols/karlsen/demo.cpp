@@ -9,13 +9,10 @@ namespace {
 
 class KarlsenDemo final : public StratumDemo {
  public:
-  explicit KarlsenDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using StratumDemo::StratumDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
-    Job job{.algorithm = &algorithm_,
-            .id = std::to_string(number),
-            .input = random_bytes(algorithm_.max_input),
-            .target = Target::one_in(hashes_per_share)};
+    Job job = random_job(number, hashes_per_share);
     const auto word = [&](std::size_t index) {
       return load_integer(ByteView(job.input).subspan(8 * index, 8), ByteOrder::little);
     };
@@ -29,11 +26,6 @@ class KarlsenDemo final : public StratumDemo {
 
  private:
   Json subscription() const override { return Json::array({true, "EthereumStratum/1.0.0"}); }
-  Claim read_claim(const Json& params) const override {
-    return {.nonce = read_number(params[2], 8, ByteOrder::big)};
-  }
-
-  const Algorithm& algorithm_;
 };
 
 }  // namespace

@@ -7,17 +7,15 @@ namespace {
 
 class WebchainNode final : public GetWorkNode {
  public:
-  explicit WebchainNode(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using GetWorkNode::GetWorkNode;
 
  private:
   Job read_job(const Json& work) const override {
-    return {.algorithm = &algorithm_,
-            .input = read_blob(work[1], algorithm_),
+    return {.algorithm = &algorithm(),
+            .input = read_blob(work[1], algorithm()),
             .height = hex_number(work[3]),
-            .nonce_space = {.free_bits = algorithm_.nonce.bits()}};
+            .nonce_space = {.free_bits = algorithm().nonce.bits()}};
   }
-
-  const Algorithm& algorithm_;
 };
 
 }  // namespace
@@ -25,9 +23,7 @@ class WebchainNode final : public GetWorkNode {
 NodeKind webchain_node() {
   return {.payee = GetWorkNode::payee,
           .poll_interval = Seconds(0.25),  // Blocks are only seconds apart.
-          .make = [](const Algorithm& algorithm, const std::string&) -> std::unique_ptr<NodeDialect> {
-            return std::make_unique<WebchainNode>(algorithm);
-          }};
+          .make = make_node<WebchainNode>};
 }
 
 }  // namespace sluice

@@ -12,12 +12,12 @@ namespace {
 
 class XelisDemo final : public StratumDemo {
  public:
-  explicit XelisDemo(const Algorithm& algorithm) : algorithm_(algorithm) {}
+  using StratumDemo::StratumDemo;
 
   Job make_job(std::uint64_t number, double hashes_per_share) const override {
     const std::string id = fmt::format("{:x}", number);  // It serves as the time too.
     const Json params = Json::array({id, id, to_hex(random_bytes(sizeof(Hash))), "xel/v3", true});
-    Job job = read_xelis_job(algorithm_, params, payee_, hashes_per_share);
+    Job job = read_xelis_job(algorithm(), params, payee_, hashes_per_share);
     job.pool_data = std::vector{set_difficulty(hashes_per_share), call("mining.notify", params)};
     return job;
   }
@@ -29,11 +29,6 @@ class XelisDemo final : public StratumDemo {
     return Json::array({"", to_hex(payee_.extranonce), payee_.extranonce.size(), to_hex(payee_.public_key)});
   }
 
-  Claim read_claim(const Json& params) const override {
-    return {.nonce = read_number(params[2], algorithm_.nonce.size, ByteOrder::big)};
-  }
-
-  const Algorithm& algorithm_;
   XelisPayee payee_{random_hash(), random_hash()};
 };
 
