@@ -87,12 +87,4 @@ State absorb(ByteView message, std::size_t rate) {
   return state;
 }
 
-Bytes bytes_of(const State& state) {
-  Bytes bytes(sizeof state);
-  for (std::size_t i = 0; i < state.size(); ++i) {
-    store_integer(std::span(bytes).subspan(8 * i, 8), state[i], ByteOrder::little);
-  }
-  return bytes;
-}
-
 }  // namespace sluice::keccak

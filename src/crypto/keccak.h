@@ -34,6 +34,4 @@ Bytes padded(ByteView message, std::size_t rate);
 // The whole state once the message has been taken in.
 State absorb(ByteView message, std::size_t rate);
 
-Bytes bytes_of(const State& state);
-
 }  // namespace sluice::keccak

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "crypto/blake2b.h"
 #include "crypto/keccak.h"
+#include "crypto/words.h"
 
 namespace sluice {
 namespace {
@@ -20,9 +21,7 @@ constexpr std::string_view conflux_digits = "abcdefghjkmnprstuvwxyz0123456789";
 constexpr std::size_t longest_address = 256;
 
 Hash keccak_256(ByteView bytes) {
-  Hash hash{};
-  std::copy_n(keccak::bytes_of(keccak::absorb(bytes, keccak::rate_256)).begin(), hash.size(), hash.begin());
-  return hash;
+  return little_words<Hash>(bytes_in(keccak::absorb(bytes, keccak::rate_256)));
 }
 
 Hash sha256_twice(ByteView bytes) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "crypto/blake2b.h"
 #include "crypto/cryptonight/final_hashes.h"
 
 namespace sluice::cryptonight {
@@ -12,11 +13,6 @@ using Chain = std::array<std::uint32_t, 8>;
 constexpr Words pi{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344, 0xa4093822, 0x299f31d0,
                    0x082efa98, 0xec4e6c89, 0x452821e6, 0x38d01377, 0xbe5466cf, 0x34e90c6c,
                    0xc0ac29b7, 0xc97c50dd, 0x3f84d5b5, 0xb5470917};
-
-// A hex digit for each word, the first on the left.
-constexpr std::array<std::uint64_t, 10> orders{
-    0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8, 0x905724afe1bc683d,
-    0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a, 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
 
 void compress(Chain& chain, ByteView block, std::uint64_t bits) {
   const auto word = [&](std::size_t i) {
@@ -36,7 +32,7 @@ void compress(Chain& chain, ByteView block, std::uint64_t bits) {
         in_row(2) += in_row(3);
         in_row(1) = std::rotr(in_row(1) ^ in_row(2), second_turn);
       };
-      const auto pair = static_cast<std::uint8_t>(orders[round % 10] >> (56 - 8 * i));
+      const auto pair = static_cast<std::uint8_t>(blake2b::orders[round % 10] >> (56 - 8 * i));
       half_mix(pair >> 4, pair & 15, 16, 12);
       half_mix(pair & 15, pair >> 4, 8, 7);
     }

@@ -2,6 +2,7 @@
 
 #include "crypto/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
+#include "crypto/words.h"
 
 namespace sluice::cryptonight {
 namespace {
@@ -45,9 +46,7 @@ Hash groestl256(ByteView message) {
     chain = permute(Permutation::p, chain ^ block) ^ permute(Permutation::q, block) ^ chain;
   }
   chain = permute(Permutation::p, chain) ^ chain;
-  Hash digest;
-  std::copy_n(chain.begin() + 32, 32, digest.begin());
-  return digest;
+  return little_words<Hash>(ByteView(chain).last(32));
 }
 
 }  // namespace sluice::cryptonight

@@ -6,6 +6,7 @@
 #include "crypto/cryptonight/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
 #include "crypto/cryptonight/loops.h"
+#include "crypto/words.h"
 
 namespace sluice::cryptonight {
 namespace {
@@ -61,11 +62,9 @@ class CryptoNightHasher final : public Hasher {
     (is_gpu ? run_float_loop : run_integer_loop)({variant_, state, input, height, pad_});
     absorb(state);
 
-    const Bytes bytes = keccak::bytes_of(state);
-    if (!is_gpu) return {std::array{blake256, groestl256, jh256, skein512_256}[bytes[0] % 4](bytes)};
-    Digest digest;
-    std::copy_n(bytes.begin(), digest.hash.size(), digest.hash.begin());
-    return digest;
+    const ByteView bytes = bytes_in(state);
+    return {is_gpu ? little_words<Hash>(bytes)
+                   : std::array{blake256, groestl256, jh256, skein512_256}[bytes[0] % 4](bytes)};
   }
 
  private:

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "crypto/cryptonight/final_hashes.h"
+#include "crypto/words.h"
 
 namespace sluice::cryptonight {
 namespace {
@@ -87,9 +88,7 @@ Hash jh256(ByteView message) {
   Bytes state = jh_initial_state();
   for (std::size_t start = 0; start < padded.size(); start += 64)
     compress(state, ByteView(padded).subspan(start, 64));
-  Hash digest;
-  std::copy_n(state.begin() + 96, 32, digest.begin());
-  return digest;
+  return little_words<Hash>(ByteView(state).last(32));
 }
 
 }  // namespace sluice::cryptonight

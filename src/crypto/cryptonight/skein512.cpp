@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "crypto/cryptonight/final_hashes.h"
+#include "crypto/words.h"
 
 namespace sluice::cryptonight {
 namespace {
@@ -38,8 +39,7 @@ SkeinWords threefish(const SkeinWords& chain, std::uint64_t position, std::uint6
 void take_in(SkeinWords& chain, ByteView data, Part part) {
   for (std::size_t start = 0; start == 0 || start < data.size(); start += 64) {
     const std::size_t end = std::min(start + 64, data.size());
-    SkeinWords block{};
-    for (std::size_t i = start; i < end; ++i) block[i % 64 / 8] |= std::uint64_t{data[i]} << i % 8 * 8;
+    const auto block = little_words<SkeinWords>(data.subspan(start));
     const std::uint64_t flags = static_cast<std::uint64_t>(part) << 56 | std::uint64_t{start == 0} << 62 |
                                 std::uint64_t{end == data.size()} << 63;
     chain = threefish(chain, end, flags, block);
@@ -55,10 +55,7 @@ Hash skein512_256(ByteView message) {
   take_in(chain, version_1_for_256_bits, Part::configuration);
   take_in(chain, message, Part::message);
   take_in(chain, Bytes(8), Part::output);
-  Hash digest;
-  for (std::size_t i = 0; i < 4; ++i)
-    store_integer(std::span(digest).subspan(8 * i, 8), chain[i], ByteOrder::little);
-  return digest;
+  return little_words<Hash>(bytes_in(chain));
 }
 
 }  // namespace sluice::cryptonight

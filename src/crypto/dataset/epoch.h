@@ -3,7 +3,6 @@
 // Ethash's epochs, each with a light cache and a dataset. ProgPoW, FishHash and Octopus have them too.
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -63,11 +62,5 @@ constexpr std::uint32_t fnv(std::uint32_t a, std::uint32_t b) {
 // Of whole words that fit one block.
 Node keccak512(ByteView message);
 Hash keccak256(ByteView message);
-
-template <class Words>
-ByteView bytes_of_words(const Words& words) {
-  static_assert(std::endian::native == std::endian::little);
-  return {reinterpret_cast<const std::uint8_t*>(words.data()), words.size() * sizeof words[0]};
-}
 
 }  // namespace sluice::ethash

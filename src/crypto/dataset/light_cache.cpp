@@ -1,6 +1,7 @@
 #include "crypto/dataset/light_cache.h"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <fstream>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "base/old_files.h"
 #include "base/stop.h"
+#include "crypto/words.h"
 
 namespace sluice::ethash {
 
@@ -23,7 +25,7 @@ LightCache::LightCache(const Epoch& epoch, const std::optional<std::filesystem::
 
 // It covers the seed too, so that a renamed file is refused.
 Node LightCache::seal() const {
-  return std::bit_cast<Node>(std::array{epoch_.seed, sha256(bytes_of_words(nodes()))});
+  return std::bit_cast<Node>(std::array{epoch_.seed, sha256(bytes_in(nodes()))});
 }
 
 bool LightCache::load(const std::filesystem::path& file) {
@@ -54,14 +56,14 @@ void LightCache::compute(const std::atomic<bool>& cancelled) {
     return keccak512(message);
   };
   nodes_[0] = hash(epoch_.seed);
-  for (std::uint32_t i = 1; i < count; ++i) nodes_[i] = hash(bytes_of_words(nodes_[i - 1]));
+  for (std::uint32_t i = 1; i < count; ++i) nodes_[i] = hash(bytes_in(nodes_[i - 1]));
   for (int pass = 0; pass < 3; ++pass) {
     for (std::uint32_t i = 0; i < count; ++i) {
       if (i + 2 < count) __builtin_prefetch(&nodes_[nodes_[i + 2][0] % count]);
       Node mixed = nodes_[i == 0 ? count - 1 : i - 1];
       const Node& other = nodes_[nodes_[i][0] % count];
       for (std::size_t word = 0; word < mixed.size(); ++word) mixed[word] ^= other[word];
-      nodes_[i] = hash(bytes_of_words(mixed));
+      nodes_[i] = hash(bytes_in(mixed));
     }
   }
 }
@@ -71,7 +73,7 @@ std::vector<Node> LightCache::dataset_nodes(std::uint32_t first, std::uint32_t c
   for (std::uint32_t i = 0; i < count; ++i) {
     made[i] = nodes_[(first + i) % epoch_.cache_nodes];
     made[i][0] ^= first + i;
-    made[i] = keccak512(bytes_of_words(made[i]));
+    made[i] = keccak512(bytes_in(made[i]));
   }
   for (std::uint32_t step = 0; step < epoch_.parents; ++step) {
     for (std::uint32_t i = 0; i < count; ++i) {
@@ -80,7 +82,7 @@ std::vector<Node> LightCache::dataset_nodes(std::uint32_t first, std::uint32_t c
         made[i][word] = fnv(made[i][word], parent[word]);
     }
   }
-  for (Node& node : made) node = keccak512(bytes_of_words(node));
+  for (Node& node : made) node = keccak512(bytes_in(node));
   return made;
 }
 

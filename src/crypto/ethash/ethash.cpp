@@ -7,6 +7,7 @@
 
 #include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
+#include "crypto/words.h"
 
 namespace sluice::ethash {
 namespace {
@@ -35,7 +36,7 @@ class EthashHasher final : public DatasetHasher {
     for (std::size_t i = 0; i < mix.size(); ++i)
       mix[i] = fnv(fnv(fnv(x[4 * i], x[4 * i + 1]), x[4 * i + 2]), x[4 * i + 3]);
     std::ranges::copy(mix, std::ranges::copy(seed, ending.begin()).out);
-    return {keccak256(bytes_of_words(ending)), std::bit_cast<Hash>(mix)};
+    return {keccak256(bytes_in(ending)), std::bit_cast<Hash>(mix)};
   }
 
  private:

@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <numeric>
 #include <span>
@@ -11,6 +10,7 @@
 #include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
 #include "crypto/keccak.h"
+#include "crypto/words.h"
 
 namespace sluice::ethash {
 namespace {
@@ -25,9 +25,7 @@ Octet absorb(const Octet& first, std::span<const Word> second, std::span<const W
   std::array<Word, 25> state{};
   std::ranges::copy(third, std::ranges::copy(second, std::ranges::copy(first, state.begin()).out).out);
   keccak::permute(state);
-  Octet output{};
-  std::copy_n(state.begin(), output.size(), output.begin());
-  return output;
+  return little_words<Octet>(bytes_in(state));
 }
 
 Word math(Word operation, Word x, Word y) {
@@ -63,13 +61,12 @@ class ProgPowHasher final : public DatasetHasher {
     if (table_epoch_ != cache.epoch()) table_ = cache.dataset_nodes(0, 256);
     table_epoch_ = cache.epoch();
 
-    Octet header{};
-    std::memcpy(header.data(), input.data(), sizeof header);
+    const auto header = little_words<Octet>(input);
     const Octet opening =
         absorb(header, std::bit_cast<Pair>(algorithm_.nonce.read(input)), rule_.padding.first);
-    const Pair seed =
-        rule_.is_zanos ? std::bit_cast<Pair>(load_integer(bytes_of_words(opening).first(8), ByteOrder::big))
-                       : Pair{opening[0], opening[1]};
+    const Pair seed = rule_.is_zanos
+                          ? std::bit_cast<Pair>(load_integer(bytes_in(opening).first(8), ByteOrder::big))
+                          : Pair{opening[0], opening[1]};
     const Octet mix = mix_dataset(cache, progpow_program(rule_, height), seed);
     const Octet hash = rule_.is_zanos ? absorb(header, seed, mix) : absorb(opening, mix, rule_.padding.last);
     return {std::bit_cast<Hash>(hash), std::bit_cast<Hash>(mix)};

@@ -7,6 +7,7 @@
 
 #include "crypto/blake3.h"
 #include "crypto/dataset/light_cache.h"
+#include "crypto/words.h"
 
 namespace sluice::fishhash {
 namespace {
@@ -33,7 +34,7 @@ class FishHasher final : public ethash::DatasetHasher {
     if (!parameters_.is_karlsens) ending.assign(seed.begin(), seed.end());
     for (std::size_t i = 0; i < x.size(); i += 4)
       ending.push_back(fnv(fnv(fnv(x[i], x[i + 1]), x[i + 2]), x[i + 3]));
-    return {blake3::hash(ethash::bytes_of_words(ending))};
+    return {blake3::hash(bytes_in(ending))};
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "crypto/blake2b.h"
+#include "crypto/words.h"
 
 namespace sluice::lyra2 {
 namespace {
@@ -50,11 +51,7 @@ class Lyra2Hasher final : public Hasher {
     for (std::size_t j = 0; j < cell_words; ++j) s[j] ^= last[j];
     permute(s, 12);
 
-    Digest digest;
-    for (std::size_t j = 0; j < 4; ++j) {
-      store_integer(std::span(digest.hash).subspan(8 * j, 8), s[j], ByteOrder::little);
-    }
-    return digest;
+    return {little_words<Hash>(bytes_in(s))};
   }
 
  private:
@@ -136,21 +133,15 @@ Bytes padded_message(ByteView input, const Version& version) {
   const std::array<std::uint64_t, 6> basil{sizeof(Hash), input.size(), 0, version.time_cost, rows, columns};
   const std::size_t length = input.size() + sizeof basil;
   Bytes message((length / block_bytes + 1) * block_bytes);
-  std::ranges::copy(input, message.begin());
-  for (std::size_t i = 0; i < basil.size(); ++i) {
-    store_integer(std::span(message).subspan(input.size() + 8 * i, 8), basil[i], ByteOrder::little);
-  }
+  std::ranges::copy(bytes_in(basil), std::ranges::copy(input, message.begin()).out);
   message[length] = 0x80;
   message.back() ^= 0x01;
   return message;
 }
 
 State absorb(ByteView blocks) {
-  constexpr std::array<std::uint64_t, 8> blake2b_iv{
-      0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
-      0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
   State s{};
-  std::ranges::copy(blake2b_iv, s.begin() + 8);
+  std::ranges::copy(blake2b::iv, s.begin() + 8);
   for (; !blocks.empty(); blocks = blocks.subspan(block_bytes)) {
     for (std::size_t j = 0; j < 8; ++j) s[j] ^= load_integer(blocks.subspan(8 * j, 8), ByteOrder::little);
     permute(s, 12);

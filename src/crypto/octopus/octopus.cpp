@@ -6,6 +6,7 @@
 
 #include "crypto/dataset/light_cache.h"
 #include "crypto/octopus/polynomial.h"
+#include "crypto/words.h"
 
 namespace sluice::octopus {
 namespace {
@@ -23,8 +24,7 @@ class OctopusHasher final : public ethash::DatasetHasher {
     const auto values = values_for(key, load_integer(input.last(8), ByteOrder::big));
     std::uint64_t summary = 0;
     for (const std::uint32_t value : values) summary = summary * 0x01000193 ^ value;
-    const Node seed =
-        ethash::keccak512(ethash::bytes_of_words(std::array{key[0], key[1], key[2], key[3], summary}));
+    const Node seed = ethash::keccak512(bytes_in(std::array{key[0], key[1], key[2], key[3], summary}));
 
     std::array<std::uint32_t, 64> x{};
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = seed[i % 16];
@@ -39,7 +39,7 @@ class OctopusHasher final : public ethash::DatasetHasher {
     std::array<std::uint32_t, 24> ending{};
     std::ranges::copy(seed, ending.begin());
     for (std::size_t i = 0; i < 8; ++i) ending[16 + i] = fnv(fold(4 * i), fold(4 * i + 32));
-    return {ethash::keccak256(ethash::bytes_of_words(ending))};
+    return {ethash::keccak256(bytes_in(ending))};
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "crypto/words.h"
+
 namespace sluice::octopus {
 namespace {
 
@@ -49,10 +51,7 @@ std::array<std::uint32_t, points> coefficients(const Key& key, std::uint64_t fir
 }  // namespace
 
 Key key_of(ByteView input) {
-  Key key{};
-  for (std::size_t i = 0; i < key.size(); ++i)
-    key[i] = load_integer(input.subspan(8 * i, 8), ByteOrder::little);
-  return key;
+  return little_words<Key>(input);
 }
 
 Curve::Curve(const Key& key) : a(root(key[0])), b(root(key[1])), c(root(key[2])), w(root(key[3])) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "crypto/keccak.h"
+#include "crypto/words.h"
 
 namespace sluice::opencl {
 
@@ -24,7 +25,7 @@ TableSpec dataset_spec(const ethash::Epoch& epoch, const Plan& plan) {
           .constants = {epoch.cache_nodes, UINT32_MAX / epoch.cache_nodes, epoch.parents},
           .expected_row = [](std::uint32_t row, const ethash::LightCache* cache) {
             const std::vector<ethash::Node> node = cache->dataset_nodes(row, 1);
-            const ByteView bytes = ethash::bytes_of_words(node);
+            const ByteView bytes = bytes_in(node);
             return Bytes(bytes.begin(), bytes.end());
           }};
 }
