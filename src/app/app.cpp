@@ -1,10 +1,12 @@
 #include "app/app.h"
 
-#include <cerrno>
-#include <system_error>
-
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
 #include "app/layout.h"
+#include "backend/opencl/search/table_hold.h"
 
 namespace sluice {
 
@@ -32,6 +34,19 @@ std::vector<opencl::Device> App::open_devices() const {
 std::vector<opencl::Device> App::devices_for(const Algorithm& algorithm,
                                              std::vector<opencl::Device> devices) const {
   return sluice::devices_for(algorithm, std::move(devices), config().devices);
+}
+
+opencl::SearcherRequest App::request_for(const opencl::Device& device, const Algorithm& algorithm,
+                                         opencl::ProgramCache& cache,
+                                         std::optional<std::uint64_t> height) const {
+  return {.device = device,
+          .algorithm = algorithm,
+          .wanted = config().devices.for_device(device.identity, algorithm),
+          .cache = cache,
+          .log = log.named(device.label()),
+          .stop = shutdown.stop(),
+          .height = height,
+          .build_control = {.light_caches = opencl::light_caches_for(config().devices)}};
 }
 
 void print_result(std::string_view text) {

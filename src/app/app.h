@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "app/shutdown.h"
 #include "backend/opencl/driver/device.h"
+#include "backend/opencl/search/self_test.h"
 #include "base/log.h"
 #include "config/invocation.h"
 
@@ -28,6 +31,9 @@ struct App {
   // NoDeviceError if none is enabled.
   std::vector<opencl::Device> devices_for(const Algorithm& algorithm,
                                           std::vector<opencl::Device> devices) const;
+  // For a command that runs kernels by itself, with no rig.
+  opencl::SearcherRequest request_for(const opencl::Device& device, const Algorithm& algorithm,
+                                      opencl::ProgramCache& cache, std::optional<std::uint64_t> height) const;
 };
 
 // To stdout, at once. Throws if it cannot be written.

@@ -1,6 +1,8 @@
 // Each command has a file of its own in commands/.
 #pragma once
 
+#include <string>
+
 #include "app/app.h"
 
 namespace sluice {
@@ -14,6 +16,7 @@ ExitStatus stop_miners(const App& app);
 ExitStatus list_devices(const App& app);
 ExitStatus doctor(const App& app);
 ExitStatus self_test(const App& app);
+ExitStatus check_answers(const App& app, const std::string& path);  // self-test --answers
 ExitStatus bench(const App& app);
 ExitStatus tune(const App& app);
 ExitStatus hash(const App& app);

@@ -10,6 +10,7 @@
 #include "backend/tuning/store.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "net/io/lookup.h"
 #include "net/pool/client.h"
 #include "net/protocols/table.h"
 #include "platform/files.h"
@@ -48,12 +49,6 @@ bool is_orphaned(const NetworkSettings& group, const NetworkSettings& network, c
   });
 }
 
-bool is_on_this_machine(const PoolSettings& pool) {
-  const std::string& host = pool.address.host;
-  return host == "localhost" || host == "::1" ||
-         (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
-}
-
 bool has_card_on_bus() {
   return std::ranges::any_of(list_folder(system_path("/sys/bus/pci/devices")), [](const auto& device) {
     const std::string vendor = read_file(device / "vendor").value_or("");
@@ -73,7 +68,7 @@ void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool 
   };
   for (const PoolSettings& pool : config.network.pools) {
     const bool is_chosen = is_index_clear && (names_one(config.devices.selected) || names_one(pool.devices));
-    if (is_chosen || is_on_this_machine(pool)) continue;
+    if (is_chosen || is_loopback(pool.address.host)) continue;
     throw NoDeviceError(fmt::format(
         "no GPU was found, and a CPU earns next to nothing at {}. `sluice doctor` says what is missing; "
         "--opencl-platform {} mines on the CPU anyway",

@@ -1,13 +1,13 @@
 #include "config/formats.h"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
 
-#include <openssl/evp.h>
 #include "base/text.h"
 #include "platform/folders.h"
 #include "platform/machine.h"

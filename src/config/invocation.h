@@ -68,14 +68,14 @@ struct Invocation {
   std::optional<std::string> offered_for;  // setup: the error that it stands in for, if nobody asked for it.
   bool dry_run = false;
   std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
-  bool json = false;                    // devices, bench
+  bool json = false;                    // coins, status, devices, bench
   bool gpus_template = false;           // devices
-  std::optional<Seconds> seconds;       // bench
+  std::optional<Seconds> seconds;       // bench, tune
   std::optional<Seconds> job_time;      // bench, demo
   std::optional<std::string> dialect;   // demo
   std::optional<std::string> answers;   // self-test: a file of known answers.
   bool cpu = false;                     // hash
-  std::optional<std::uint64_t> height;  // hash, bench, demo
+  std::optional<std::uint64_t> height;  // hash, bench, tune, demo
   std::vector<Bytes> inputs;            // hash: each of a length that the algorithm takes.
 };
 

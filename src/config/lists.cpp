@@ -23,7 +23,7 @@ Json write_list(const Table<Entry>& table, const std::vector<Entry>& entries) {
 }
 
 // The entry for the same device and algorithm.
-auto find_twin(const std::vector<GpuEntry>& entries, const GpuEntry& entry) {
+auto find_twin(std::vector<GpuEntry>& entries, const GpuEntry& entry) {
   return std::ranges::find_if(entries, [&](const GpuEntry& other) {
     return other.device == entry.device && other.algorithm == entry.algorithm;
   });
@@ -76,17 +76,28 @@ void read_gpus(Draft& draft, const Json& list) {
   for (const Json& item : entries_of(list)) {
     GpuEntry entry{.device = EveryDevice{}};
     read_object(gpu_table(), item, entry);
-    if (const auto twin = find_twin(entries, entry); twin != entries.cend()) {
+    if (const auto twin = find_twin(entries, entry); twin != entries.end()) {
       refuse(
           item,
           fmt::format(
               "gpus[{}] is already the entry for index {}; give each its own \"index\" or \"algo\", or set "
               "\"threads\" for several threads on one GPU",
-              twin - entries.cbegin(), to_text(entry.device)));
+              twin - entries.begin(), to_text(entry.device)));
     }
     entries.push_back(std::move(entry));
   }
   draft.config.devices.entries = std::move(entries);
+}
+
+void keep_gpus(const std::vector<GpuEntry>& earlier, std::vector<GpuEntry>& entries) {
+  for (const GpuEntry& old : earlier) {
+    if (const auto twin = find_twin(entries, old); twin == entries.end()) {
+      entries.push_back(old);
+    } else {
+      twin->settings = twin->settings.over(old.settings);
+      twin->card = twin->card.over(old.card);
+    }
+  }
 }
 
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
@@ -123,7 +134,7 @@ Json write_gpus(const Draft& draft) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
       const GpuEntry entry{.device = device};
-      if (find_twin(entries, entry) == entries.cend()) entries.push_back(entry);
+      if (find_twin(entries, entry) == entries.end()) entries.push_back(entry);
     }
   }
   for (GpuEntry& entry : entries) overlay({.settings = devices.flags, .card = devices.card_flags}, entry);
@@ -131,7 +142,7 @@ Json write_gpus(const Draft& draft) {
   auto added = 0;
   for (const GpuEntry& listed : devices.entries) {
     if (!listed.is_from_flags) continue;
-    if (find_twin(entries, listed) == entries.cend()) entries.insert(entries.begin() + added++, listed);
+    if (find_twin(entries, listed) == entries.end()) entries.insert(entries.begin() + added++, listed);
     for (GpuEntry& entry : entries) {
       if (entry.device == listed.device) overlay(listed, entry);
     }

@@ -28,21 +28,9 @@ void read_top_level(const Json& file, Draft& draft) {
 
 // Other miners split their GPUs over files and flags, so their lists add up, and the later entry wins.
 void read_adding_gpus(const Json& file, Draft& draft) {
-  std::vector<GpuEntry>& entries = draft.config.devices.entries;
-  const std::vector<GpuEntry> earlier = entries;
+  const std::vector<GpuEntry> earlier = draft.config.devices.entries;
   read_top_level(file, draft);
-  if (!file.find("gpus")) return;
-  for (const GpuEntry& old : earlier) {
-    const auto twin = std::ranges::find_if(entries, [&](const GpuEntry& it) {
-      return it.device == old.device && it.algorithm == old.algorithm;
-    });
-    if (twin == entries.end()) {
-      entries.push_back(old);
-    } else {
-      twin->settings = twin->settings.over(old.settings);
-      twin->card = twin->card.over(old.card);
-    }
-  }
+  if (file.find("gpus")) keep_gpus(earlier, draft.config.devices.entries);
 }
 
 // The entry that foreign flags give for all GPUs wins over every file, as sluice's own flags do.

@@ -34,8 +34,6 @@ struct Job {
 
   Bytes input_for(std::uint64_t roll, std::uint64_t nonce) const;
   double difficulty() const { return target.expected_hashes() / hashes_per_difficulty; }
-  // Whether a batch that is under way when the job is replaced should be finished.
-  bool pays_late() const { return grace > 0; }
   // For the log: the part of the id that tells it from the pool's other jobs.
   std::string short_id() const;
 };

@@ -41,7 +41,7 @@ std::string describe(const Job& job) {
   return fmt::format("job {} of {}{}, {:.6g} hashes, nonces {:x}/{}{}{}", job.id, job.algorithm->name,
                      job.height ? fmt::format(" at {}", *job.height) : "", job.target.expected_hashes(),
                      job.nonce_space.prefix, job.nonce_space.free_bits, job.clean ? "" : ", not clean",
-                     job.pays_late() ? fmt::format(", grace {}", job.grace) : "");
+                     job.grace > 0 ? fmt::format(", grace {}", job.grace) : "");
 }
 
 std::string describe(const Verdict& it) {

@@ -10,12 +10,6 @@
 namespace sluice {
 namespace {
 
-bool is_loopback(const std::string& host) {
-  const Bytes address = address_bytes(host);
-  return host == "localhost" || (address.size() == 4 && address.front() == 127) ||
-         address == address_bytes("::1");
-}
-
 std::string without_port(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
 }

@@ -17,15 +17,7 @@ void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t heigh
 void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const opencl::Device device = app.devices_for(algorithm, app.open_devices()).front();
   opencl::ProgramCache cache(app.config().devices, app.log);
-  const auto searcher = opencl::open_small_searcher(
-      {.device = device,
-       .algorithm = algorithm,
-       .wanted = app.config().devices.for_device(device.identity, algorithm),
-       .cache = cache,
-       .log = app.log.named(device.label()),
-       .stop = app.shutdown.stop(),
-       .height = height,
-       .build_control = {.light_caches = opencl::light_caches_for(app.config().devices)}});
+  const auto searcher = opencl::open_small_searcher(app.request_for(device, algorithm, cache, height));
   for (const Bytes& input : app.invocation.inputs) {
     const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
     if (!probe) throw NoDeviceError(device.label() + " gave no result");

@@ -75,8 +75,8 @@ class AnswerSweep {
         cache_(app.config().devices, app.log) {}
 
   bool run(const AnswerGroups& groups) {
-    constexpr std::uint64_t largest_table = 32ULL
-                                            << 30;  // No coin is near it, and it would take long to build.
+    // No coin is near it, and it would take long to build.
+    constexpr std::uint64_t largest_table = 32ULL << 30;
     const std::uint64_t memory = opencl::memory_budget(device_).most;
     const unsigned most_threads = device_.is_gpu ? 2 * std::max(std::thread::hardware_concurrency(), 1U) : 1;
     std::size_t total = 0, left_out = 0;
@@ -109,15 +109,9 @@ class AnswerSweep {
 
  private:
   void check(const Algorithm& algorithm, const std::vector<Answer>& answers) try {
-    const auto searcher = opencl::open_small_searcher(
-        {.device = device_,
-         .algorithm = algorithm,
-         .wanted = app_.config().devices.for_device(device_.identity, algorithm),
-         .cache = cache_,
-         .log = log_,
-         .stop = app_.shutdown.stop(),
-         .height = answers.front().height,
-         .build_control = {.light_caches = light_caches_, .tables = std::make_shared<opencl::TableStore>()}});
+    opencl::SearcherRequest request = app_.request_for(device_, algorithm, cache_, answers.front().height);
+    request.build_control = {.light_caches = light_caches_, .tables = std::make_shared<opencl::TableStore>()};
+    const auto searcher = opencl::open_small_searcher(request);
     for (const Answer& answer : answers) {
       const auto probe =
           searcher->run({.input = answer.input, .height = answer.height}, app_.shutdown.stop()).probe;

@@ -4,8 +4,8 @@
 namespace sluice {
 
 ExitStatus mine(const App& app) {
-  for (const PoolSettings& pool : app.config().network.pools)
-    check_pool(pool);  // Before any driver is asked.
+  // Before any driver is asked.
+  for (const PoolSettings& pool : app.config().network.pools) check_pool(pool);
   Loop loop;
   Miner miner(app, loop, app.config());
   return run_attended(app, loop, miner, app.invocation.shares);

@@ -1,6 +1,5 @@
 #include "backend/opencl/search/self_test.h"
 #include "app/commands.h"
-#include "backend/opencl/search/table_hold.h"
 #include "base/progress.h"
 
 namespace sluice {
@@ -10,14 +9,7 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
             opencl::ProgramCache& cache) {
   const Log log = app.log.named(device.label());
   try {
-    const auto searcher = opencl::open_searcher(
-        {.device = device,
-         .algorithm = algorithm,
-         .wanted = app.config().devices.for_device(device.identity, algorithm),
-         .cache = cache,
-         .log = log,
-         .stop = app.shutdown.stop(),
-         .build_control = {.light_caches = opencl::light_caches_for(app.config().devices)}});
+    const auto searcher = opencl::open_searcher(app.request_for(device, algorithm, cache, std::nullopt));
     const Progress progress(log, "running a full batch");
     // Where a batch is one launch, it grows to its full length in a few steps.
     for (int step = 0; step < 6 && !searcher->plan().scratch; ++step)

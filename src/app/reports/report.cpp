@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include <fmt/ranges.h>
+
 #include "app/reports/card_table.h"
 #include "app/reports/summary.h"
 #include "base/text.h"
@@ -64,13 +66,10 @@ void report_settings(const Log& log, const Invocation& invocation) {
 }
 
 void report_group(const Log& log, const std::vector<std::size_t>& cards, const NetworkSettings& network) {
-  std::vector<std::string> indexes;
-  indexes.reserve(cards.size());
-  for (const std::size_t card : cards) indexes.push_back(std::to_string(card));
   std::vector<std::string> pools;
   pools.reserve(network.pools.size());
   for (const PoolSettings& pool : network.pools) pools.push_back(pool.address.text());
-  log.info("GPU {} for {}", join(indexes), join(pools, ", then "));
+  log.info("GPU {} for {}", fmt::join(cards, ", "), join(pools, ", then "));
 }
 
 void report_job(const Log& log, const Job& job) {

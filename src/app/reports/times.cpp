@@ -1,6 +1,6 @@
 #include "app/reports/times.h"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include <cmath>
 
@@ -9,9 +9,7 @@
 namespace sluice {
 
 std::string format_moment(std::chrono::system_clock::time_point time) {
-  const std::tm it = local_time(std::chrono::system_clock::to_time_t(time));
-  return fmt::format("{}-{:02}-{:02} {:02}:{:02}:{:02}", it.tm_year + 1900, it.tm_mon + 1, it.tm_mday,
-                     it.tm_hour, it.tm_min, it.tm_sec);
+  return fmt::format("{:%Y-%m-%d %H:%M:%S}", local_time(std::chrono::system_clock::to_time_t(time)));
 }
 
 std::string format_span(Seconds span) {

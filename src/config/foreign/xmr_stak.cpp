@@ -64,16 +64,12 @@ bool is_xmr_stak(const Json& file) {
 }
 
 Json algorithm_of_currency(const Json& currency) {
+  // Its coins. Its names for algorithms are among their aliases.
   // clang-format off
   static const std::map<std::string, std::string_view> table{
-      {"cryptonight_v7", "cn/1"}, {"qrl", "cn/1"}, {"cryptonight_v8", "cn/2"}, {"cryptonight_r", "cn/r"},
-      {"lethean", "cn/r"}, {"cryptonight_v8_half", "cn/half"}, {"masari", "cn/half"}, {"torque", "cn/half"},
-      {"cryptonight_v8_double", "cn/double"}, {"cryptonight_v8_reversewaltz", "cn/rwz"}, {"graft", "cn/rwz"},
-      {"cryptonight_v8_zelerius", "cn/zls"}, {"zelerius", "cn/zls"}, {"cryptonight_masari", "cn/fast"},
-      {"cryptonight_conceal", "cn/ccx"}, {"cryptonight_lite", "cn-lite/0"}, {"cryptonight_lite_v7", "cn-lite/1"},
-      {"bbscoin", "cn-lite/1"}, {"cryptonight_heavy", "cn-heavy/0"}, {"cryptonight_haven", "cn-heavy/xhv"},
-      {"haven", "cn-heavy/xhv"}, {"cryptonight_bittube2", "cn-heavy/tube"}, {"bittube", "cn-heavy/tube"},
-      {"cryptonight_turtle", "cn-pico"}, {"plenteum", "cn-pico"}, {"cryptonight_gpu", "cn/gpu"}, {"ryo", "cn/gpu"}};
+      {"qrl", "cn/1"}, {"lethean", "cn/r"}, {"masari", "cn/half"}, {"torque", "cn/half"}, {"graft", "cn/rwz"},
+      {"zelerius", "cn/zls"}, {"bbscoin", "cn-lite/1"}, {"haven", "cn-heavy/xhv"}, {"bittube", "cn-heavy/tube"},
+      {"plenteum", "cn-pico"}, {"ryo", "cn/gpu"}};
   // clang-format on
   const auto row = table.find(lower_case(trim(currency.scalar())));
   return row == table.end() ? currency : currency.with_text(row->second);

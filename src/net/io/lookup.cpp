@@ -71,4 +71,10 @@ Bytes address_bytes(const std::string& host) {
   return bytes;
 }
 
+bool is_loopback(const std::string& host) {
+  const Bytes address = address_bytes(host);
+  return host == "localhost" || (address.size() == 4 && address.front() == 127) ||
+         address == address_bytes("::1");
+}
+
 }  // namespace sluice

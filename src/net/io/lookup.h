@@ -34,5 +34,6 @@ class Lookup {
 std::string numeric_address(const sockaddr_storage& address);
 // The 4 or 16 bytes of a literal address. Empty for a name.
 Bytes address_bytes(const std::string& host);
+bool is_loopback(const std::string& host);
 
 }  // namespace sluice

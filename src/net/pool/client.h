@@ -110,8 +110,8 @@ class Client {
   ClientEvents events_;
   std::uint64_t failures_ = 0;
   std::vector<std::unique_ptr<Pool>> pools_;
-  Pool* active_ =
-      nullptr;  // The pool that gave the last job. While it works, those behind it are not in use.
+  // The pool that gave the last job. While it works, those behind it are not in use.
+  Pool* active_ = nullptr;
   JobIssuer issuer_;
   JobPtr job_;
   std::vector<PoolChange> changes_;  // Not yet announced.

@@ -11,10 +11,9 @@
 namespace sluice {
 
 struct Protocol {
-  std::string_view name;  // As in Algorithm::dialect.
-  std::vector<DialectKind>
-      dialects;                  // Of its pools, in the order to try them. Each has its demo pool's side.
-  std::optional<NodeKind> node;  // For solo mining over HTTP.
+  std::string_view name;              // As in Algorithm::dialect.
+  std::vector<DialectKind> dialects;  // Of its pools, in the order to try them.
+  std::optional<NodeKind> node;       // For solo mining over HTTP.
 };
 
 const std::vector<Protocol>& protocols();

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
-
-#include <map>
-#include <mutex>
 #include "backend/opencl/driver/api.h"
 #include "settings/gpu.h"
 

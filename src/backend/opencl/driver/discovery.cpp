@@ -1,9 +1,8 @@
 #include "backend/opencl/driver/discovery.h"
 
 #include <algorithm>
-#include <tuple>
-
 #include <set>
+#include <tuple>
 #include "backend/opencl/driver/advice.h"
 #include "base/errors.h"
 #include "base/text.h"
@@ -103,10 +102,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
     }
   }
   if (!settings.selected.empty()) {
-    std::erase_if(chosen, [&](const Device& device) {
-      return std::ranges::none_of(settings.selected,
-                                  [&](const auto& ref) { return device.identity.is(ref); });
-    });
+    std::erase_if(chosen, [&](const Device& device) { return !device.identity.is_among(settings.selected); });
   }
   std::erase_if(chosen, [&](const Device& device) {
     if (!device.unusable.empty())
