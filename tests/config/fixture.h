@@ -5,12 +5,14 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "base/errors.h"
 #include "base/text.h"
 #include "config/invocation.h"
+#include "platform/files.h"
 #include "support/environment.h"
+#include "support/fails_with.h"
+#include "support/temporary_folder.h"
 #include "support/vectors.h"
 
 namespace sluice {
@@ -19,25 +21,17 @@ namespace sluice {
 class ConfigTest : public testing::Test {
  protected:
   void SetUp() override {
-    std::filesystem::create_directory(folder_);
-    std::filesystem::current_path(folder_);
-    test::set_variable(test::config_home, folder_.string().c_str());
+    std::filesystem::current_path(folder_.path());
+    test::set_variable(test::config_home, folder_.path().string().c_str());
   }
 
-  void TearDown() override {
-    std::filesystem::current_path(previous_);
-    std::filesystem::remove_all(folder_);
-  }
+  void TearDown() override { std::filesystem::current_path(previous_); }
 
   static void write(const std::string& text, const char* name = "config.json") {
     std::ofstream(name, std::ios::binary) << text;
   }
 
-  static std::string source_file(const char* name) {
-    std::ostringstream text;
-    text << std::ifstream(test::source_folder() / name).rdbuf();
-    return text.str();
-  }
+  static std::string source_file(const char* name) { return read_file(test::source_folder() / name).value(); }
 
   static Invocation run(std::string_view line) {
     std::vector<std::string> arguments;
@@ -61,13 +55,7 @@ class ConfigTest : public testing::Test {
   }
 
   static void expect_refusal(const std::string& line, const std::string& part) {
-    try {
-      run(line);
-      ADD_FAILURE() << "accepted: " << line << "\nwanted: " << part;
-    } catch (const UsageError& error) {
-      EXPECT_NE(std::string(error.what()).find(part), std::string::npos)
-          << error.what() << "\nwanted: " << part;
-    }
+    EXPECT_TRUE(test::fails_with<UsageError>(part, [&] { run(line); })) << line << "\nwanted: " << part;
   }
 
   static void expect_file_refusal(const std::string& text, const std::string& part) {
@@ -80,8 +68,7 @@ class ConfigTest : public testing::Test {
 
  private:
   std::filesystem::path previous_ = std::filesystem::current_path();
-  std::filesystem::path folder_ =
-      std::filesystem::temp_directory_path() / ("sluice-test-" + to_hex(random_bytes(8)));
+  test::TemporaryFolder folder_;
 };
 
 }  // namespace sluice

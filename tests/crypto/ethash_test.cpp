@@ -9,6 +9,7 @@
 #include "crypto/dataset/light_cache.h"
 #include "crypto/ethash/algorithms.h"
 #include "platform/folders.h"
+#include "support/temporary_folder.h"
 
 namespace sluice::ethash {
 namespace {
@@ -74,7 +75,8 @@ TEST(LightCaches, OneIsMadeOnceAndAWaitForItCanBeLeft) {
 
 TEST(LightCaches, FilesAreCheckedBeforeUseAndFewAreKept) {
   namespace fs = std::filesystem;
-  const fs::path folder = fs::path(testing::TempDir()) / ("light-" + to_hex(random_bytes(8)));
+  const test::TemporaryFolder temporary;
+  const fs::path folder = temporary / "light";
   const auto nodes_at = [&](std::uint64_t height) {
     const auto cache = LightCaches(folder).order(epochs_of("kawpow-mini").at(height));
     return std::vector(cache->wait().nodes().begin(), cache->wait().nodes().end());
@@ -95,7 +97,6 @@ TEST(LightCaches, FilesAreCheckedBeforeUseAndFewAreKept) {
 
   for (std::uint64_t epoch = 1; epoch < 10; ++epoch) nodes_at(7500 * epoch);
   EXPECT_EQ(list_folder(folder).size(), LightCache::files_kept);
-  fs::remove_all(folder);
 }
 
 }  // namespace

@@ -66,8 +66,7 @@ bool edit_row(std::string& table, const std::string& heading, std::vector<std::s
 
 }  // namespace
 
-Machine::Machine() : root_(fs::temp_directory_path() / ("sluice-test-" + to_hex(random_bytes(6)))) {
-  fs::create_directories(root_);
+Machine::Machine() {
   setenv("SLUICE_SYSROOT", root_.c_str(), 1);
   setenv("XDG_CACHE_HOME", (root_ / "cache").c_str(), 1);
   // The miner's own search for NVML then finds this one, by its name, and never a real one.
@@ -78,8 +77,6 @@ Machine::Machine() : root_(fs::temp_directory_path() / ("sluice-test-" + to_hex(
 
 Machine::~Machine() {
   on_change() = nullptr;
-  std::error_code ignored;
-  fs::remove_all(root_, ignored);
 }
 
 std::function<void()>& Machine::on_change() {

@@ -11,6 +11,7 @@
 
 #include "backend/hardware/card_driver.h"
 #include "support/recorded_log.h"
+#include "support/temporary_folder.h"
 
 namespace sluice::test {
 
@@ -44,7 +45,8 @@ class Machine : public testing::Test {
  private:
   std::error_code write_as_kernel(const std::filesystem::path& path, const std::string& line) const;
 
-  std::filesystem::path root_;
+  TemporaryFolder folder_;
+  const std::filesystem::path root_ = folder_.path();
 };
 
 }  // namespace sluice::test

@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 #include "net/example.h"
-#include "net/fails_with.h"
 #include "net/protocols/common/dialect.h"
 #include "net/protocols/common/protocol_error.h"
+#include "support/fails_with.h"
 
 namespace sluice::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "net/example.h"
-#include "net/fails_with.h"
 #include "net/protocols/common/dialect.h"
+#include "support/fails_with.h"
 
 namespace sluice::test {
 namespace {

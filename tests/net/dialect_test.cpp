@@ -5,12 +5,12 @@
 
 #include "base/errors.h"
 #include "net/example.h"
-#include "net/fails_with.h"
 #include "net/io/limits.h"
 #include "net/io/lines.h"
 #include "net/pool/client.h"
 #include "net/pool/password_mask.h"
 #include "net/protocols/common/limits.h"
+#include "support/fails_with.h"
 
 namespace sluice::test {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "base/errors.h"
 #include "net/example.h"
-#include "net/fails_with.h"
 #include "net/pool/client.h"
 #include "net/protocols/common/node_dialect.h"
+#include "support/fails_with.h"
 
 namespace sluice::test {
 namespace {

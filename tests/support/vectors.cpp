@@ -1,13 +1,11 @@
 #include "support/vectors.h"
 
-#include <rapidjson/document.h>
-#include <rapidjson/istreamwrapper.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
-#include <fstream>
-#include <stdexcept>
+
+#include "base/json.h"
+#include "platform/files.h"
 
 namespace sluice::test {
 
@@ -16,22 +14,16 @@ std::filesystem::path source_folder() {
 }
 
 std::vector<Vector> load_vectors(const std::string& family) {
-  std::ifstream file(source_folder() / "tests/vectors" / (family + ".json"));
-  rapidjson::IStreamWrapper stream(file);
-  rapidjson::Document document;
-  if (document.ParseStream(stream).HasParseError()) throw std::runtime_error("no vectors for " + family);
-
+  const Json list = Json::parse(read_file(source_folder() / "tests/vectors" / (family + ".json")).value());
   std::vector<Vector> vectors;
-  for (const auto& item : document.GetArray()) {
-    const auto text = [&](const char* key) { return item.FindMember(key)->value.GetString(); };
-    const auto height = item.FindMember("height");
-    vectors.push_back({.algorithm = find_algorithm(text("algo")),
-                       .input = from_hex(text("input")).value(),
-                       .height = height == item.MemberEnd() ? 0 : height->value.GetUint64(),
-                       .hash = text("hash"),
-                       .source = text("source"),
-                       .mix = item.HasMember("mix") ? hash_from_hex(text("mix")) : std::nullopt,
-                       .is_slow = item.HasMember("slow")});
+  for (const Json& item : list.items()) {
+    vectors.push_back({.algorithm = find_algorithm(item["algo"].scalar()),
+                       .input = from_hex(item["input"].scalar()).value(),
+                       .height = item["height"].unsigned_integer().value_or(0),
+                       .hash = item["hash"].scalar(),
+                       .source = item["source"].scalar(),
+                       .mix = hash_from_hex(item["mix"].scalar()),
+                       .is_slow = item.find("slow") != nullptr});
     if (Vector& added = vectors.back(); added.algorithm->has_long_hash) {
       added.mix = hash_from_hex(added.hash.substr(64));
       added.hash.resize(64);
