@@ -53,6 +53,13 @@ class FirstSteps(PoolTest):
             self.assertEqual(terminal.wait(), status)
             self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_setup_takes_no_other_coin_than_its_flags_name(self):
+        terminal = Terminal(self, "setup", "--coin", "BTC")
+        terminal.answer(r"Coin \[BTC\]: ", "mintme\n")
+        terminal.answer(r"(?s)flags name something else.*Coin: ", "btc\n")
+        terminal.answer("Pool", "\x03")
+        self.assertEqual(terminal.wait(), 0)
+
     def test_a_line_of_each_rival_earns_shares(self):
         for miner, line in (("T-Rex", "-a sha256d -o stratum+tcp://{} -u {} -p x -w rig -i 22 -d 0"),
                             ("Rigel", "--algorithm sha256d -o {} -u {} -w rig --no-tui"),

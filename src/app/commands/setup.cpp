@@ -61,6 +61,7 @@ class Setup {
     const bool is_replaced = is_taken(path);
     if (is_replaced && !may_replace(path)) return false;
     show_coins();
+    if (const Coin* named = app_.config().coin) pool_.set("coin", named->ticker);
     do {
       until_sound([&] { ask_coin(); });
       until_sound([&] { ask_pool(); });
@@ -127,6 +128,10 @@ class Setup {
     ask("coin", "Coin");
     const Coin* const coin = find_coin(pool_["coin"].scalar());
     if (!coin) drop("coin", "Give a ticker from the list.");
+    // The flags win over the file once mining starts.
+    const Config& flags = app_.config();
+    if (flags.coin ? flags.coin != coin : flags.algorithm && !coin->is_mined_with(*flags.algorithm))
+      drop("coin", "The flags name something else. Give that, or start again without --coin and -a.");
     if (!fits(*coin) && !questions_.confirm("No GPU here has the memory for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
     pool_.set("coin", coin->ticker);
