@@ -1,11 +1,12 @@
 // Plays each file of transcripts/ against its dialect. The file is named for a dialect's key, or for a
 // protocol and "-node". The lines that the pool sends are the fuzzer's seeds too.
 //
-//   @ {"algo":..}        a new pool: also "user", "pass", "worker", "dialect", "nicehash". "@" alone
-//   reconnects < JSON               the pool sends this > JSON               the miner must send this next.
-//   "..." stands for any text. A node's has its path first ! share NONCE HASH   a find, in hex, which must
-//   have that hash and meet the target. Without HASH it is not
-//                        hashed. NONCE may be ROLL:NONCE
+//   @ {"algo":..}        a new pool: also "user", "pass", "worker", "dialect" and "nicehash"
+//   @                    a new connection to the same pool
+//   < JSON               the pool sends this
+//   > JSON               the miner must send this next, a node's after its path. "..." stands for any text
+//   ! share NONCE HASH   a find, in hex, which must have that hash and meet the target. Without HASH it is
+//                        not hashed. NONCE may be ROLL:NONCE
 //   ! poll, ! keepalive, ! rate
 //   = WORDS              what the last step led to must match these, as describe() writes them
 #include <fmt/format.h>

@@ -6,8 +6,8 @@
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
-// SHIM_FAULTS=FOLDER    a file "lose", "slow", "drop" or "corrupt" there is deleted, and causes that fault
-// once SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
+// SHIM_FAULTS=FOLDER    a file "lose", "slow", "drop" or "corrupt" there causes that fault once
+// SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
 #include <atomic>
