@@ -153,4 +153,5 @@ build_static() {
 # add_documents FOLDER
 add_documents() {
   cp -r "$root"/{README.md,CHANGELOG.md,LICENSE,config.json,docs} "$prefix/licences" "$1"
+  cp /usr/share/common-licenses/{Apache-2.0,LGPL-2.1} "$1/licences" # Debian's notices only refer to these.
 }
