@@ -1,12 +1,13 @@
 #include "base/line_queue.h"
 
 #include <chrono>
-#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <utility>
+
+#include "platform/condition.h"
 
 namespace sluice {
 
@@ -57,7 +58,7 @@ struct LineQueue::Shared {
   bool is_failing = false;
 
   std::mutex mutex;
-  std::condition_variable changed;
+  Condition changed;
   std::deque<Entry> entries;
   std::size_t size = 0;
   std::size_t added = 0;

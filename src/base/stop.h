@@ -1,11 +1,11 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <list>
 #include <mutex>
 
 #include "base/clock.h"
+#include "platform/condition.h"
 
 namespace sluice {
 
@@ -39,7 +39,7 @@ class Stop {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::condition_variable changed_;
+  mutable Condition changed_;
   bool requested_ = false;
   mutable std::list<std::function<void()>> watchers_;
 };

@@ -1,9 +1,10 @@
-"""The tarball's program in a root file system with glibc 2.17. `scripts/tarball.sh test` runs this."""
+"""The tarball's program, which is built for glibc 2.17. `scripts/tarball.sh test` runs this."""
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
-from harness import SLUICE
+from harness import SLUICE, SluiceTest
 from packaged import PackageTest
 
 DRIVER = Path(os.environ["OLD_DRIVER"])  # PoCL, built for that glibc, and the glibc itself.
@@ -14,6 +15,24 @@ done
 shift
 exec chroot "$0" "$@"
 """
+# To the kernel, it is as if the wall clock were set back an hour after each reading.
+CLOCK_AHEAD = """#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+int clock_gettime(clockid_t clock, struct timespec* time) {
+  const int status = syscall(SYS_clock_gettime, clock, time);
+  if (clock == CLOCK_REALTIME) time->tv_sec += 3600;
+  return status;
+}
+"""
+
+
+class WallClock(SluiceTest):
+    def test_mining_goes_on_when_it_is_set_back(self):
+        subprocess.run(["cc", "-shared", "-o", "ahead.so", self.write("ahead.c", CLOCK_AHEAD)],
+                       cwd=self.folder, check=True)
+        self.env["LD_PRELOAD"] = str(self.folder / "ahead.so")
+        self.assertEqual(self.start("demo", "-a", "sha256d", "--shares", 2).wait(), 0)
 
 
 class OldRoot(PackageTest):

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -9,6 +8,7 @@
 
 #include "app/books/journal.h"
 #include "base/log.h"
+#include "platform/condition.h"
 
 namespace sluice {
 
@@ -41,7 +41,7 @@ class EventHook {
 
   const Log log_;
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
+  Condition changed_;
   std::deque<Call> waiting_;
   Clock::time_point paced_until_;  // When the runs so far would have ended, at one for each `pace`.
   Throttle storm_warning_{Seconds{600}};

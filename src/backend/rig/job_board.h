@@ -1,10 +1,10 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <mutex>
 
 #include "base/clock.h"
+#include "platform/condition.h"
 #include "work/job.h"
 
 namespace sluice {
@@ -34,7 +34,7 @@ class JobBoard {
   const Algorithm* const expected_;
   const std::function<void(const Share&)> on_share_;
   mutable std::mutex mutex_;
-  mutable std::condition_variable changed_;
+  mutable Condition changed_;
   const Algorithm* algorithm_;
   JobPtr job_;
 };

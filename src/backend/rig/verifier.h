@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <map>
 #include <memory>
@@ -12,6 +11,7 @@
 #include "backend/rig/card.h"
 #include "backend/rig/job_board.h"
 #include "crypto/dataset/light_cache.h"
+#include "platform/condition.h"
 
 namespace sluice {
 
@@ -45,7 +45,7 @@ class Verifier {
 
   const std::shared_ptr<ethash::LightCaches> light_caches_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  Condition changed_;
   std::deque<Candidate> waiting_;
   bool closing_ = false;
   std::vector<std::thread> threads_;

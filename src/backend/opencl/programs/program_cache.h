@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -10,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "base/log.h"
+#include "platform/condition.h"
 #include "settings/gpu.h"
 
 namespace sluice::opencl {
@@ -50,7 +50,7 @@ class ProgramCache {
   Log log_;
   std::atomic<bool> warned_{false};
   std::mutex mutex_;
-  std::condition_variable released_;
+  Condition released_;
   std::set<Hash> held_;
 };
 
