@@ -101,6 +101,7 @@ run_demo wine "$folder/sluice.exe"
 
 if [[ $mode != quick ]]; then package; fi
 if [[ $mode == test ]]; then
+  wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f # So that windows can be made with no display.
   ctest --test-dir "$folder" -L unit --output-on-failure --no-tests=error
   # The tests' pools judge shares by this.
   printf '#!/bin/sh\nexec wine "%s" "$@"\n' "$folder/sluice.exe" >"$folder/sluice"

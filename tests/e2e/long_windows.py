@@ -19,7 +19,8 @@ from packaged import PackageTest
 from pools.bitcoin import BitcoinPool
 from pools.nodes import WebchainNode
 
-SYSTEM32 = Path(os.environ["WINEPREFIX"]) / "drive_c/windows/system32"
+DRIVE_C = Path(os.environ["WINEPREFIX"]) / "drive_c"
+SYSTEM32 = DRIVE_C / "windows/system32"
 CARDS = ROOT / "tests/cards"
 
 
@@ -114,7 +115,7 @@ class Windows(PackageTest):
         build_library(self.home / "loader.dll", CARDS / "windows_loader.cpp", exports)
         return "--opencl-loader", "./loader.dll"
 
-    def test_nvidias_card_is_read_set_and_restored_when_the_window_closes(self):
+    def test_nvidias_card_is_read_set_and_restored_after_taskkill(self):
         def limit():
             return int((card / "limit").read_text())
 
@@ -128,7 +129,8 @@ class Windows(PackageTest):
                            "--print-time", 1, *loader)
         miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W")
         self.assertEqual(limit(), 150000)
-        self.wine("taskkill", "/im", "sluice.exe")
+        process = re.search(r"process (\d+)", self.wine("sluice.exe", "status").stdout)[1]
+        self.wine("taskkill", "/pid", process)  # It sends WM_CLOSE.
         self.assertEqual(miner.wait(), 0)
         self.assertEqual(limit(), 300000)
 
@@ -167,6 +169,8 @@ class Windows(PackageTest):
 
     def test_tuning_is_saved_and_used(self):
         self.wine("sluice.exe", "tune", "-a", "sha256d", "--seconds", "0.1")
+        [saved] = DRIVE_C.glob("users/*/AppData/Local/sluice/tuning.json")
+        self.addCleanup(saved.unlink)
         self.assertIn("(tuned)", self.wine("sluice.exe", "self-test", "-a", "sha256d").stderr)
 
     def test_a_library_beside_the_program_is_not_loaded(self):
