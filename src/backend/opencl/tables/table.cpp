@@ -108,9 +108,10 @@ std::uint32_t Table::leave_to_search(const RowRange& rows) {
   return outcome.first_left;
 }
 
-// Even once it is cancelled, so that the memory is free when the table ends.
+// Even once it is cancelled, so that the memory is free when the table ends. A shorter sleep is none at
+// all on Windows.
 void Table::wait_for(const Pending& command) const {
-  while (!gpu_.is_done(command)) std::this_thread::sleep_for(std::chrono::microseconds(500));
+  while (!gpu_.is_done(command)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 void Table::check_sample(const ethash::LightCache* cache) {
