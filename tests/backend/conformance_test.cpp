@@ -129,8 +129,9 @@ TEST_P(EachKernel, AgreesWithTheKnownAnswersAndTheCpu) {
   // For the paths that a CPU would not choose.
   device.has_fast_local_memory |= given.algorithm == "cn/upx2";
   device.divides_exactly = false;
-  // Opening it passes the built-in answer. Short launches cut each stage many times.
-  const auto searcher = open(algorithm, given.settings, Seconds{given.hashes > 0 ? 0.003 : 0.1});
+  // This cuts each stage many times, and at odd places.
+  if (given.hashes > 0) device.max_steps = std::min(device.max_steps, 251U);
+  const auto searcher = open(algorithm, given.settings);  // Which passes the built-in answer.
 
   const std::vector<test::Vector> vectors = test::vectors_of(algorithm);
   for (const test::Vector& vector : std::span(vectors).last(std::min(given.vectors, vectors.size())))

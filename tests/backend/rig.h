@@ -11,9 +11,8 @@ namespace sluice::test {
 // For tests on the first OpenCL device.
 class OnDevice : public testing::Test {
  protected:
-  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, KernelSettings wanted = {},
-                                         Seconds launch_time = Seconds{0.1}) {
-    wanted.launch_time = launch_time;
+  std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, KernelSettings wanted = {}) {
+    wanted.launch_time = Seconds{0.1};
     auto searcher = opencl::open_searcher({device, algorithm, wanted, cache, log.log(), stop});
     EXPECT_FALSE(log.has("trying")) << log.text();
     return searcher;
