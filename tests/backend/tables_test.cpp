@@ -135,10 +135,10 @@ TEST_F(Tables, TheNextLightCacheLeavesMemoryOnlyOnceItIsOnDisk) {
         std::make_shared<ethash::LightCaches>(is_writable ? folder.path() : folder / "file");
     Holder holder(*this, [&](std::uint64_t) { return TableSpec{.light_cache = epoch}; });
     holder.hold.prepare_ahead(1);
-    const std::weak_ptr cache = control.light_caches->order(epoch);
-    cache.lock()->wait();
+    const std::weak_ptr ordered = control.light_caches->order(epoch);
+    ordered.lock()->wait();
     holder.hold.prepare_ahead(1);
-    EXPECT_EQ(cache.expired(), is_writable);
+    EXPECT_EQ(ordered.expired(), is_writable);
   }
 }
 
