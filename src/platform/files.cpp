@@ -167,6 +167,13 @@ void update_file(const fs::path& path, const std::function<std::string()>& make_
   }
 }
 
+FileStamp stamp_of(const fs::path& path) {
+  const FileCall call(uv_fs_stat, path.string().c_str());
+  if (call.result() < 0) return {};
+  const uv_stat_t& it = call.status();
+  return {it.st_mtim.tv_sec, it.st_mtim.tv_nsec, static_cast<std::int64_t>(it.st_size)};
+}
+
 bool is_denied(const fs::path& path) {
   return FileCall(uv_fs_access, path.string().c_str(), R_OK | W_OK).result() == UV_EACCES;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -57,6 +58,10 @@ void store_file(const std::filesystem::path& path, std::string_view content);
 
 // The same, for content that depends on what the file holds: no other writer comes between.
 void update_file(const std::filesystem::path& path, const std::function<std::string()>& make_content);
+
+// It changes when the file is written. MinGW's last_write_time would miss a write within the same second.
+using FileStamp = std::array<std::int64_t, 3>;
+FileStamp stamp_of(const std::filesystem::path& path);
 
 // Whether it exists, but this user may not both read and write it.
 bool is_denied(const std::filesystem::path& path);

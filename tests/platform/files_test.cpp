@@ -2,8 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <future>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "platform/folders.h"
@@ -25,6 +27,19 @@ TEST_F(StoredFile, KeepsEveryByteAndMakesItsFolders) {
   store_file(folder / "new/größe/file", content);
   EXPECT_EQ(read_file(folder / "new/größe/file"), content);
   EXPECT_EQ(read_file(path), std::nullopt);
+}
+
+TEST_F(StoredFile, ItsStampTellsWritesOfOneSizeApartWithinASecond) {
+  store_file(path, "old");
+  const FileStamp old = stamp_of(path);
+  EXPECT_EQ(stamp_of(path), old);
+  // The file system's clock moves in ticks.
+  for (int tries = 0; tries < 20 && stamp_of(path) == old; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    store_file(path, "new");
+  }
+  EXPECT_NE(stamp_of(path), old);
+  EXPECT_EQ(stamp_of(folder / "missing"), FileStamp{});
 }
 
 TEST_F(StoredFile, LosesNoUpdateAmongSeveralWriters) {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <set>
 #include <stdexcept>
-#include <system_error>
+#include <utility>
 #include "app/reports/report.h"
 #include "base/errors.h"
 #include "base/text.h"
@@ -45,10 +45,8 @@ Reloader::Reloader(const App& app, Loop& loop, Miner& miner, Api& api)
 
 Reloader::Stamps Reloader::stamps() const {
   Stamps all;
-  std::error_code missing;
-  for (const auto& file : app_.invocation.files)
-    all.emplace_back(std::filesystem::last_write_time(file, missing),
-                     std::filesystem::file_size(file, missing));
+  all.reserve(app_.invocation.files.size());
+  for (const auto& file : app_.invocation.files) all.push_back(stamp_of(file));
   return all;
 }
 

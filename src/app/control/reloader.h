@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <future>
-#include <utility>
 #include <vector>
 #include "app/api/api.h"
 #include "app/mining/miner.h"
+#include "platform/files.h"
 
 namespace sluice {
 
@@ -15,7 +14,7 @@ class Reloader {
   Reloader(const App& app, Loop& loop, Miner& miner, Api& api);
 
  private:
-  using Stamps = std::vector<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+  using Stamps = std::vector<FileStamp>;
   struct Checked {
     Invocation invocation;
     Layout layout;
