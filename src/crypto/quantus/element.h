@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "crypto/wide.h"
+
 namespace sluice::quantus {
 
 // A number modulo the prime 2^64 - 2^32 + 1, always below it.
@@ -22,9 +24,7 @@ class Element {
 
   friend constexpr Element operator*(Element a, Element b) {
     constexpr std::uint64_t word = 0xffffffff;
-    const std::uint64_t a0 = a.value_ & word, a1 = a.value_ >> 32, b0 = b.value_ & word, b1 = b.value_ >> 32;
-    const std::uint64_t middle = a0 * b1 + (a0 * b0 >> 32);
-    const std::uint64_t high = a1 * b1 + (middle >> 32) + ((a1 * b0 + (middle & word)) >> 32);
+    const std::uint64_t high = high_product(a.value_, b.value_);
     // Modulo the prime, 2^64 is 2^32 - 1, and 2^96 is -1.
     return Element(a.value_ * b.value_) + (high & word) * word - (high >> 32);
   }

@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 
+#include "crypto/words.h"
+
 namespace sluice::quantus {
 namespace {
 
@@ -12,11 +14,7 @@ constexpr std::size_t input_bytes = header_bytes + nonce_bytes;
 constexpr std::size_t last_block_at = input_bytes - sizeof(Block);
 
 Block block_at(ByteView input, std::size_t offset) {
-  Block block{};
-  for (std::size_t i = 0; i < block.size(); ++i) {
-    block[i] = static_cast<std::uint32_t>(load_integer(input.subspan(offset + 4 * i, 4), ByteOrder::little));
-  }
-  return block;
+  return little_words<Block>(input.subspan(offset));
 }
 
 // Word 3 moves by 3, which has an inverse modulo 2^32, so that word alone tells the count.

@@ -3,8 +3,13 @@
 //
 // loose_ptx.cl has the same functions for NVIDIA.
 
+// The vector gives AMD's compiler fewer instructions, and makes Intel's spill.
 INLINE ulong join(uint low, uint high) {
+#ifdef AMD_GCN
   return as_ulong((uint2)(low, high));
+#else
+  return upsample(high, low);
+#endif
 }
 
 INLINE uint2 words(ulong both) {
@@ -13,6 +18,14 @@ INLINE uint2 words(ulong both) {
 
 INLINE ulong add3(ulong a, ulong b, ulong c) {
   return a + b + c;
+}
+
+INLINE ulong add_subtract(ulong a, ulong b, ulong c) {
+  return a + b - c;
+}
+
+INLINE ulong subtract2(ulong a, ulong b, ulong c) {
+  return a - b - c;
 }
 
 INLINE uint top_bytes(ulong a, ulong b, ulong c, ulong d) {
@@ -24,8 +37,8 @@ INLINE uint weigh_bytes(uint bytes, char4 weights, uint sum) {
   return sum + b.x * weights.x + b.y * weights.y + b.z * weights.z + b.w * weights.w;
 }
 
-INLINE ulong mad_wide(uint a, uint b, ulong c) {
-  return (ulong)a * b + c;
+INLINE uint2 mad_wide(uint a, uint b, uint2 c) {
+  return words((ulong)a * b + join(c.x, c.y));
 }
 
 // w0 + w1 * W + w2 * W^2. If the upper word wraps, that is one W^2 more.
@@ -34,28 +47,17 @@ INLINE ulong fold(uint w0, uint w1, uint w2) {
   return join(w0, upper + wrap) - (w2 + wrap);
 }
 
-INLINE ulong multiply(ulong a, ulong b) {
-  const uint2 x = words(a), y = words(b), low = words(mad_wide(x.x, y.x, 0));
-  const uint2 cross = words(mad_wide(x.x, y.y, low.y)), middle = words(mad_wide(x.y, y.x, cross.x));
-  const uint2 high = words(mad_wide(x.y, y.y, cross.y) + middle.y);
+INLINE ulong multiply_add(ulong a, ulong b, ulong addend) {
+  const uint2 x = words(a), y = words(b), low = words((ulong)x.x * y.x + (uint)addend);
+  const uint2 cross = words((ulong)x.x * y.y + low.y + (addend >> 32)),
+              middle = words((ulong)x.y * y.x + cross.x), high = words((ulong)x.y * y.y + cross.y + middle.y);
   return fold(low.x, middle.x, high.x) - high.y;
 }
 
 INLINE ulong square(ulong a) {
-  const uint2 x = words(a), low = words(mad_wide(x.x, x.x, 0));
+  const uint2 x = words(a), low = words((ulong)x.x * x.x);
   // Half of all that lies above the lowest word.
-  const ulong middle = mad_wide(x.x, x.y, low.y >> 1);
-  const uint2 high = words(mad_wide(x.y, x.y, middle >> 31));
+  const ulong middle = (ulong)x.x * x.y + (low.y >> 1);
+  const uint2 high = words((ulong)x.y * x.y + (middle >> 31));
   return fold(low.x, (uint)middle << 1 | (low.y & 1), high.x) - high.y;
-}
-
-// a * factor + sum.x + sum.y * W, for a sum of a few words each.
-INLINE ulong multiply_add(ulong a, Factor factor, ulong2 sum) {
-  const uint2 x = words(a);
-  const ulong first_low = mad_wide(x.x, factor.plain.x, sum.x),
-              low = mad_wide(x.y, factor.times_w.x, first_low);
-  const ulong first_high = mad_wide(x.x, factor.plain.y, sum.y),
-              high = mad_wide(x.y, factor.times_w.y, first_high);
-  const uint2 upper = words(high + join(words(low).y, factor.low_may_carry && low < first_low));
-  return fold((uint)low - (factor.high_may_carry && high < first_high), upper.x, upper.y);
 }

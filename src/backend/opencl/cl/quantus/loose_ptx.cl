@@ -53,56 +53,30 @@ INLINE uint2 mad_wide(uint a, uint b, uint2 c) {
   return (uint2)(low, high);
 }
 
-// The sum of three words, and `count` plus how often it has wrapped.
-INLINE uint2 add_counting(uint a, uint b, uint c, uint count) {
-  return words(add3(join(a, count), join(b, 0), join(c, 0)));
-}
-
 // low + middle * W + high * W^2. Each wrap of the upper word is one W^2 more.
 INLINE ulong fold(uint2 low, uint middle, uint2 high) {
-  const uint2 upper = add_counting(low.y, middle, high.x, high.x);
+  const uint2 upper = words(add3(join(low.y, high.x), join(middle, 0), join(high.x, 0)));
   return subtract2(join(low.x, upper.x), join(upper.y, high.x - upper.y), join(high.y, 0));
 }
 
-INLINE ulong multiply(ulong a, ulong b) {
-  const uint2 x = words(a), y = words(b), cross = words(mul_wide(x.x, y.y)), high = words(mul_wide(x.y, y.y));
-  uint middle = cross.x, carried = cross.y, top = high.y;
+INLINE ulong multiply_add(ulong a, ulong b, ulong addend) {
+  const uint2 x = words(a), y = words(b), cross = words(mul_wide(x.x, y.y));
+  uint low = words(addend).x, above_low = words(addend).y, middle = cross.x, carried = cross.y, high, top;
+  __asm__(
+      "mad.lo.cc.u32 %0, %4, %6, %0; madc.hi.cc.u32 %1, %4, %6, %1;"
+      "madc.lo.cc.u32 %2, %5, %7, 0; madc.hi.u32 %3, %5, %7, 0;"
+      : "+&r"(low), "+&r"(above_low), "=&r"(high), "=r"(top)
+      : "r"(x.x), "r"(x.y), "r"(y.x), "r"(y.y));
   __asm__(
       "mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %2, 0;"
       "add.cc.u32 %1, %1, %5; addc.u32 %2, %2, 0;"
       : "+&r"(middle), "+&r"(carried), "+&r"(top)
-      : "r"(x.y), "r"(y.x), "r"(high.x));
-  return fold(words(mul_wide(x.x, y.x)), middle, (uint2)(carried, top));
+      : "r"(x.y), "r"(y.x), "r"(high));
+  return fold((uint2)(low, above_low), middle, (uint2)(carried, top));
 }
 
 INLINE ulong square(ulong a) {
   const uint2 x = words(a);
   const ulong cross = mul_wide(x.x, x.y);
   return fold(words(mul_wide(x.x, x.x)), words(cross).x << 1, mad_wide(x.y, x.y, words(cross >> 31)));
-}
-
-// It folds as above, but with no fourth word to take off.
-INLINE ulong multiply_add(ulong a, Factor factor, ulong2 sum) {
-  const uint2 x = words(a), high = mad_wide(x.x, factor.plain.y, words(sum.y));
-  uint2 low = mad_wide(x.x, factor.plain.x, words(sum.x));
-
-  // A carry out of the high half is worth -1, so it adds to the count alone.
-  uint middle = high.x, top = high.y, count;
-  __asm__("mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %1, 0;"
-          : "+&r"(middle), "+r"(top), "=r"(count)
-          : "r"(x.y), "r"(factor.times_w.y));
-  if (factor.low_may_carry) {
-    uint first = low.x, second = low.y;
-    __asm__(
-        "mad.lo.cc.u32 %0, %4, %5, %0; madc.hi.cc.u32 %1, %4, %5, %1; addc.u32 %2, %2, 0; addc.u32 %3, %3, 0;"
-        : "+&r"(first), "+r"(second), "+r"(top), "+r"(count)
-        : "r"(x.y), "r"(factor.times_w.x));
-    low = (uint2)(first, second);
-  } else {
-    low = mad_wide(x.y, factor.times_w.x, low);
-  }
-  if (!factor.high_may_carry) count = top;
-
-  const uint2 upper = add_counting(low.y, middle, top, count);
-  return add_subtract(join(low.x, upper.x), join(0, upper.y), join(upper.y, count));
 }

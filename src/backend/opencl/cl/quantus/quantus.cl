@@ -11,7 +11,7 @@ typedef struct {
   ulong midstate[12];
   uint first_block[8];
   ulong rising, falling;  // What enters the first powers of elements 0 and 4, at the first nonce.
-  ulong steady[12];       // What enters the second round, but for the share of those two.
+  ulong steady[12];       // What enters the first linear layer after a power, but for those two powers.
   uint first_index;
   uint length;
 } Line;
