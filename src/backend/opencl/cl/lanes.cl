@@ -1,5 +1,6 @@
 // How the work-items that share a hash read each other's values. A team is `width` neighbours, a power of
-// two. All work-items of a group must make the same calls, since the portable code has barriers.
+// two, and a lane counts modulo that. All work-items of a group must make the same calls, since the portable
+// code has barriers.
 
 #if defined(NVIDIA_PTX) || defined(AMD_GCN)
 
@@ -17,7 +18,7 @@ INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
   return result;
 #else
   const uint self = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0));
-  return __builtin_amdgcn_ds_bpermute(((self & -width) | lane) * 4, value);
+  return __builtin_amdgcn_ds_bpermute(((self & -width) | lane % width) * 4, value);
 #endif
 }
 
@@ -27,12 +28,12 @@ INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) 
       (uint2)(lane_read(exchange, halves.x, lane, width), lane_read(exchange, halves.y, lane, width)));
 }
 
-// What a lane has stored to global memory, the others of its team can now load.
+// What a lane has stored, the others of its team can now load.
 INLINE void lanes_sync(void) {
 #ifdef NVIDIA_PTX
   __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 #else
-  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }
 
@@ -63,7 +64,7 @@ INLINE ulong lane_read64(Exchange exchange, ulong value, uint lane, uint width) 
   const uint self = get_local_id(0);
   exchange[self] = value;
   barrier(CLK_LOCAL_MEM_FENCE);
-  value = exchange[(self & -width) | lane];
+  value = exchange[(self & -width) | lane % width];
   barrier(CLK_LOCAL_MEM_FENCE);
   return value;
 }
@@ -73,7 +74,7 @@ INLINE uint lane_read(Exchange exchange, uint value, uint lane, uint width) {
 }
 
 INLINE void lanes_sync(void) {
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 // Its barriers also order global memory: a lane may next overwrite what the others have loaded.
@@ -81,7 +82,7 @@ INLINE ulong2 lane_read128(Exchange exchange, ulong2 value, uint lane, uint widt
   const uint self = get_local_id(0);
   vstore2(value, self, exchange);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  value = vload2((self & -width) | lane, exchange);
+  value = vload2((self & -width) | lane % width, exchange);
   barrier(CLK_LOCAL_MEM_FENCE);
   return value;
 }
@@ -91,7 +92,7 @@ INLINE uint4 lanes_read_four(Exchange exchange, uint value, uint4 lanes, uint wi
   const uint self = get_local_id(0);
   exchange[self] = value;
   barrier(CLK_LOCAL_MEM_FENCE);
-  const uint4 from = (self & -width) | lanes;
+  const uint4 from = (self & -width) | lanes % width;
   const uint4 values =
       (uint4)((uint)exchange[from.x], (uint)exchange[from.y], (uint)exchange[from.z], (uint)exchange[from.w]);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -103,7 +104,7 @@ INLINE ulong3 lanes_gather(Exchange exchange, ulong3 values, uint3 lanes, uint w
   const uint self = get_local_id(0);
   vstore3(values, self, exchange);
   barrier(CLK_LOCAL_MEM_FENCE);
-  const uint3 from = ((self & -width) | lanes) * 3;
+  const uint3 from = ((self & -width) | lanes % width) * 3;
   values = (ulong3)(exchange[from.x], exchange[from.y + 1], exchange[from.z + 2]);
   barrier(CLK_LOCAL_MEM_FENCE);
   return values;

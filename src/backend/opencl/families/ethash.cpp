@@ -47,7 +47,7 @@ class EthashPipeline final : public Pipeline {
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     Work work{.first_nonce = algorithm_.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
-    return gpu_.launch(search_.current(), batch.count, work, Search(batch));
+    return gpu_.launch(search_.current(), work_items_for(batch.count), work, Search(batch));
   }
 
  private:
@@ -56,6 +56,13 @@ class EthashPipeline final : public Pipeline {
     Hash header;
     cl_ulong first_nonce;
   };
+
+  // With copies of ProgPoW's table, each work-item takes several hashes in turn.
+  std::uint32_t work_items_for(std::uint32_t hashes) const {
+    if (!parameters_.progpow || progpow_copies(plan_, gpu_.device()) == 1) return hashes;
+    constexpr std::uint32_t at_once_in_a_unit = 1024;
+    return std::min(hashes, gpu_.device().compute_units * at_once_in_a_unit);
+  }
 
   // A program goes by the last height that it serves.
   std::uint64_t last_of_program(std::uint64_t height) const {

@@ -54,6 +54,11 @@ bool has_room_for_copies(const Device& device) {
          (device.nvidia_generation == 9 || device.nvidia_generation == 10);
 }
 
+std::uint32_t progpow_copies(const Plan& plan, const Device& device) {
+  const bool has_copies = has_room_for_copies(device) && plan.kernel->team > 1 && plan.worksize % 512 == 0;
+  return has_copies ? plan.worksize / 128 : 1;
+}
+
 ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, const Device& device,
                             std::uint64_t height) {
   const auto& rule = parameters.progpow;
@@ -66,8 +71,7 @@ ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& pl
   source.define("REGISTERS", rule->registers)
       .define("ROUNDS", rule->rounds)
       .define("ZANO", rule->is_zanos ? 1 : 0);
-  const bool has_copies = has_room_for_copies(device) && plan.kernel->team > 1 && plan.worksize % 512 == 0;
-  source.define("COPIES", has_copies ? plan.worksize / 128 : 1);
+  source.define("COPIES", progpow_copies(plan, device));
   source.add_table("FIRST_PADDING", rule->padding.first);
   source.add_table("LAST_PADDING", rule->padding.last);
   source.generated += macros_of(ethash::progpow_program(*rule, height));

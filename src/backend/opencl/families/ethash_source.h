@@ -9,6 +9,7 @@ namespace sluice::opencl {
 
 // Whether a work-group of ProgPoW can keep a table for every 128 of its work-items.
 bool has_room_for_copies(const Device& device);
+std::uint32_t progpow_copies(const Plan& plan, const Device& device);
 
 // The search of this height, less the options of cl/table.cl.
 ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, const Device& device,

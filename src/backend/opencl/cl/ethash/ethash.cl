@@ -44,7 +44,8 @@ INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS)
       const uint4 pages = lanes_read_four(exchange, own, holder ^ (uint4)(0, 1, 2, 3), TEAM);
       uint4 loaded[4];
 #pragma unroll
-      for (uint n = 0; n < 4; ++n) loaded[n] = load_unit(word_of(pages, n), lane ^ n, BUFFER_ARGUMENTS);
+      for (uint n = 0; n < 4; ++n)
+        loaded[n] = load_changing_unit(word_of(pages, n), lane ^ n, BUFFER_ARGUMENTS);
 #pragma unroll
       for (uint n = 0; n < 4; ++n) x[n] = FNV(x[n], loaded[n]);
     }

@@ -18,3 +18,9 @@ typedef struct {
 INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
   return table_item(page, PAGE_UNITS, BUFFER_ARGUMENTS)[unit];
 }
+
+// The same, in fewer instructions where `unit` is not the same from one load to the next.
+INLINE Unit load_changing_unit(uint page, uint unit, BUFFER_PARAMETERS) {
+  const bool index_fits = PARTS == 1 && PAGES <= UINT_MAX / PAGE_UNITS;
+  return index_fits ? b0[page * PAGE_UNITS + unit] : load_unit(page, unit, BUFFER_ARGUMENTS);
+}

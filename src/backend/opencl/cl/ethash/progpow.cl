@@ -100,8 +100,8 @@ INLINE uint look_up(const local uint* table, uint index) {
 }
 
 INLINE Unit unit_of_round(Exchange exchange, uint round, uint first_register, BUFFER_PARAMETERS) {
-  const uint page = lane_read(exchange, first_register % PAGES, round % TEAM, TEAM);
-  return load_unit(page, (get_local_id(0) ^ round) % TEAM, BUFFER_ARGUMENTS);
+  const uint page = lane_read(exchange, first_register % PAGES, round, TEAM);
+  return load_changing_unit(page, (get_local_id(0) ^ round) % TEAM, BUFFER_ARGUMENTS);
 }
 
 // `parked` has a column of 16 words for each work-item: its first Keccak's eight, and then its mix. Out of
@@ -142,10 +142,9 @@ INLINE void set_header(uint* state, Work work) {
   for (uint i = 0; i < 8; ++i) state[i] = (uint)(work.header[i / 2] >> i % 2 * 32);
 }
 
-KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
-  uint state[25];
+// Leaves the seed in the first eight words.
+INLINE void first_keccak(uint* state, Work work, ulong nonce) {
   set_header(state, work);
-  const ulong nonce = work.first_nonce + get_global_id(0);
   state[8] = (uint)nonce;
   state[9] = (uint)(nonce >> 32);
 #pragma unroll
@@ -156,23 +155,10 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
   state[1] = swap_bytes(state[0]);
   state[0] = low;
 #endif
+}
 
-#if TEAM == 1
-  mix_dataset((uint2)(state[0], state[1]), state + 8, BUFFER_ARGUMENTS);
-#else
-  DECLARE_EXCHANGE(exchange, WORKSIZE);
-  local uint table[COPIES * TABLE_WORDS], parked[16 * WORKSIZE];
-  for (uint i = get_local_id(0); i < COPIES * TABLE_WORDS; i += WORKSIZE)
-    table[i] = ((const global uint*)b0)[i / COPIES];
-#pragma unroll
-  for (uint i = 0; i < 8; ++i) parked[i * WORKSIZE + get_local_id(0)] = state[i];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  mix_dataset(exchange, table, parked, BUFFER_ARGUMENTS);
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (uint i = 0; i < 16; ++i) state[i] = parked[i * WORKSIZE + get_local_id(0)];
-#endif
-
+// The mix follows the seed in `state`.
+INLINE void finish(uint* state, Work work, global Results* results, Search search, uint index) {
   const uint8 mixed = eight_words(state + 8);
 #pragma unroll
   for (uint i = 16; i < 25; ++i) state[i] = LAST_PADDING[i - 16];
@@ -182,6 +168,39 @@ KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work w
   set_header(state, work);
 #endif
   keccak(state);
-  report(results, search, get_global_id(0), upsample(swap_bytes(state[0]), swap_bytes(state[1])),
-         eight_words(state), mixed);
+  report(results, search, index, upsample(swap_bytes(state[0]), swap_bytes(state[1])), eight_words(state),
+         mixed);
+}
+
+KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
+  uint state[25];
+#if TEAM == 1
+  first_keccak(state, work, work.first_nonce + get_global_id(0));
+  mix_dataset((uint2)(state[0], state[1]), state + 8, BUFFER_ARGUMENTS);
+  finish(state, work, results, search, get_global_id(0));
+#else
+  DECLARE_EXCHANGE(exchange, WORKSIZE);
+  local uint table[COPIES * TABLE_WORDS], parked[16 * WORKSIZE];
+  for (uint i = get_local_id(0); i < COPIES * TABLE_WORDS; i += WORKSIZE)
+    table[i] = ((const global uint*)b0)[i / COPIES];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // A group with copies leaves no room for another to overlap its Keccaks. So it takes several turns, over
+  // which its warps drift apart.
+  uint first = get_group_id(0) * WORKSIZE;
+#pragma unroll 1
+  do {
+    const uint index = first + get_local_id(0);
+    first_keccak(state, work, work.first_nonce + index);
+#pragma unroll
+    for (uint i = 0; i < 8; ++i) parked[i * WORKSIZE + get_local_id(0)] = state[i];
+    lanes_sync();
+    mix_dataset(exchange, table, parked, BUFFER_ARGUMENTS);
+    lanes_sync();
+#pragma unroll
+    for (uint i = 0; i < 16; ++i) state[i] = parked[i * WORKSIZE + get_local_id(0)];
+    finish(state, work, results, search, index);
+    first += get_global_size(0);
+  } while (COPIES > 1 && first < search.count);
+#endif
 }

@@ -69,7 +69,7 @@ INLINE uint8 mix_dataset(uint16 seed, BUFFER_PARAMETERS) {
 #else
 
 INLINE uint2 read_pair(Exchange exchange, uint2 pair, uint lane) {
-  return as_uint2(lane_read64(exchange, as_ulong(pair), lane % TEAM, TEAM));
+  return as_uint2(lane_read64(exchange, as_ulong(pair), lane, TEAM));
 }
 
 // A team's seeds and mixes are in local memory. Two hashes run at once, to keep enough loads under way.
