@@ -13,6 +13,7 @@ class Syntax:
     instruction: str
     branch: str
     never_falls_through: str
+    end: str
     spill: str
 
 
@@ -59,8 +60,8 @@ def reached(edges: list[set[int]], starts: Iterable[int], avoiding: int) -> set[
     return seen - {avoiding}
 
 
-def loops_of(blocks: list[Block]) -> list[set[int]]:
-    """A loop is what leads back to a block that cannot be avoided on the way there."""
+def loops_of(blocks: list[Block]) -> dict[int, set[int]]:
+    """A loop is what leads back to a block that cannot be avoided on the way there: its head."""
     forward = [block.successors for block in blocks]
     live = reached(forward, [0], -1)
     backward: list[set[int]] = [set() for _ in blocks]
@@ -69,13 +70,27 @@ def loops_of(blocks: list[Block]) -> list[set[int]]:
             backward[successor].add(number)
     heads = [head for head in sorted(live) if len(backward[head]) > 1]
     latches = {head: backward[head] - reached(forward, [0], head) for head in heads}
-    return [reached(backward, latches[head], head) | {head} for head in heads if latches[head]]
+    return {head: reached(backward, latches[head], head) | {head} for head in heads if latches[head]}
+
+
+def size_of(part: set[int], blocks: list[Block]) -> int:
+    return sum(len(blocks[it].lines) for it in part)
+
+
+def is_rare(head: int, loops: dict[int, set[int]], blocks: list[Block], syntax: Syntax) -> bool:
+    """It follows a longer loop, after which the kernel may end without it, as after a sieve."""
+    forward = [block.successors for block in blocks]
+    ends = {number for number, block in enumerate(blocks) if re.search(syntax.end, "\n".join(block.lines))}
+    return any(size_of(other, blocks) > size_of(loops[head], blocks) and head not in other
+               and head in reached(forward, other, -1) and ends & reached(forward, other, head)
+               for other in loops.values())
 
 
 def count(text: str, syntax: Syntax) -> Counts:
     """The hot loop is the outermost one whose instructions, with its inner loops', would run most often."""
     blocks = blocks_of(text, syntax)
-    loops = loops_of(blocks)
+    every_loop = loops_of(blocks)
+    loops = [loop for head, loop in every_loop.items() if not is_rare(head, every_loop, blocks, syntax)]
 
     def weight(part: set[int]) -> int:
         return int(sum(len(blocks[it].lines) * TURNS**sum(it in loop for loop in loops) for it in part))
@@ -85,5 +100,5 @@ def count(text: str, syntax: Syntax) -> Counts:
     if weight(hottest) < weight(everything.difference(*loops)):
         hottest = everything
     hot = [line for number in hottest for line in blocks[number].lines]
-    return Counts(sum(len(block.lines) for block in blocks), len(hot),
+    return Counts(size_of(everything, blocks), len(hot),
                   sum(bool(re.search(syntax.spill, line)) for line in hot))

@@ -9,14 +9,15 @@ from pathlib import Path
 from assembly import Counts, Syntax, count
 
 GCN = Syntax(label=r"(\.LBB\w+):", instruction=r"\t[a-z]", branch=r"s_c?branch\w* (\.LBB\w+)",
-             never_falls_through=r"s_branch|s_endpgm", spill=r"Folded (Spill|Reload)")
-# The copy of a shuffle for a warp that has diverged is never reached.
+             never_falls_through=r"s_branch|s_endpgm", end="s_endpgm",
+             spill=r"Folded (Spill|Reload)")
+# The copy of a shuffle for a warp that has diverged is never reached. A long loop may end by a call.
 SASS = Syntax(label=r"(\.L_\w+):", instruction=r"\s+/\*[0-9a-f]{4,}\*/\s+(?!NOP)",
-              branch=r"(?<!!PT )\bBRA(?!\.DIV).*\((\.L_\w+)\)", never_falls_through=r"\*/\s+(BRA `|EXIT|RET)",
-              spill=r"\b(LDL|STL)\b")
+              branch=r"(?<!!PT )\b(?:BRA(?!\.DIV)|CALL).*\((\.L_\w+)\)",
+              never_falls_through=r"\*/\s+(BRA `|EXIT|RET)", end="EXIT", spill=r"\b(LDL|STL)\b")
 XE = Syntax(label=r"(\w+):", instruction=r"(\([W&~f\d.\w]+\))?\s+[a-z]",
             branch=r"\b(?:jmpi|goto|while)\b[^/]*\s(_\w+)", never_falls_through=r"^\(W\)\s+jmpi|EOT",
-            spill=r"\b(spill|fill)\b")
+            end="EOT", spill=r"\b(spill|fill)\b")
 
 
 class CompileError(Exception):
