@@ -18,44 +18,46 @@ Record = dict[str, Any]
 
 @dataclass
 class Yardstick:
-    """Rates are in H/s. docs/performance.md says where they come from."""
+    """Rates are in H/s, and docs/performance.md says where they come from."""
     h100_ceiling: float
     h200_ceiling: float
-    job_time: float = 15
+    job_time: float = 0  # Seconds between jobs, at the coin's usual pace. Zero takes no useful rate.
     h200_peer: float = 0
     peer_name: str = ""
+    longest_job_time: float = 6  # A slower pace would take minutes, and only flatter.
 
 
 LIVE = {
     "quantus": Yardstick(1540e6, 1540e6, 8),
-    "kawpow": Yardstick(188e6, 274e6, 60, 122e6, "XMRig OpenCL"),
-    "firopow": Yardstick(188e6, 274e6, 150),
-    "evrprogpow": Yardstick(188e6, 274e6, 60),
-    "progpowz": Yardstick(188e6, 274e6, 60),
-    "meowpow": Yardstick(188e6, 274e6, 60),
-    "meraki": Yardstick(375e6, 547e6, 60),
-    "autolykos2": Yardstick(967e6, 1189e6, 120),
-    "xelishashv3": Yardstick(55.7e3, 67.8e3, 5),
-    "etchash": Yardstick(357e6, 524e6, 13),
-    "ethash": Yardstick(357e6, 524e6, 13),
-    "fishhash": Yardstick(238e6, 349e6, 60),
-    "karlsenhashv2": Yardstick(238e6, 349e6, 1),
-    "octopus": Yardstick(375e6, 547e6, 0.5),
+    "kawpow": Yardstick(194e6, 274e6, 60),
+    "firopow": Yardstick(194e6, 274e6, 150),
+    "evrprogpow": Yardstick(194e6, 274e6, 60),
+    "progpowz": Yardstick(194e6, 274e6, 60),
+    "meowpow": Yardstick(194e6, 274e6, 60),
+    "meraki": Yardstick(387e6, 547e6, 60),
+    "autolykos2": Yardstick(967e6, 1189e6, 120, longest_job_time=30),
+    "xelishashv3": Yardstick(55.8e3, 67.8e3, 5),
+    "etchash": Yardstick(376e6, 524e6, 13),
+    "ethash": Yardstick(376e6, 524e6, 13),
+    "fishhash": Yardstick(251e6, 349e6, 10),
+    "karlsenhashv2": Yardstick(251e6, 349e6, 1),
+    "octopus": Yardstick(387e6, 547e6, 0.5),
 }
 OLDER = {
-    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, 15, 9445, "2019 OpenCL kernel"),
-    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, 15, 4135, "2019 OpenCL kernel"),
-    "cn/0": Yardstick(11.7e3, 14.0e3, 15, 11229, "xmrig-cuda"),
-    "cn/2": Yardstick(11.1e3, 14.1e3, 15, 10726, "xmrig-cuda"),
-    "cn/r": Yardstick(11.1e3, 14.1e3, 15, 10308, "XMRig OpenCL"),
-    "cn-lite/1": Yardstick(23.4e3, 28.0e3, 15, 22458, "xmrig-cuda"),
-    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, 15, 9655, "xmrig-cuda"),
-    "cn-pico": Yardstick(88.6e3, 113e3, 15, 85741, "xmrig-cuda"),
-    "cn/upx2": Yardstick(354e3, 452e3, 15, 287380, "xmrig-cuda"),
+    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, h200_peer=9445, peer_name="2019 OpenCL kernel"),
+    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, h200_peer=4135, peer_name="2019 OpenCL kernel"),
+    "cn/0": Yardstick(11.7e3, 14.0e3, h200_peer=11229, peer_name="xmrig-cuda"),
+    "cn/2": Yardstick(11.1e3, 14.1e3, h200_peer=10726, peer_name="xmrig-cuda"),
+    "cn/r": Yardstick(11.1e3, 14.1e3, h200_peer=10308, peer_name="XMRig OpenCL"),
+    "cn-lite/1": Yardstick(23.4e3, 28.0e3, h200_peer=22458, peer_name="xmrig-cuda"),
+    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, h200_peer=9655, peer_name="xmrig-cuda"),
+    "cn-pico": Yardstick(88.6e3, 113e3, h200_peer=85741, peer_name="xmrig-cuda"),
+    "cn/upx2": Yardstick(354e3, 452e3, h200_peer=287380, peer_name="xmrig-cuda"),
     "cn/gpu": Yardstick(19.6e3, 19.6e3),
-    "sha256d": Yardstick(9.24e9, 9.24e9, 15, 7353e6, "cgminer"),
+    "sha256d": Yardstick(9.24e9, 9.24e9, h200_peer=7353e6, peer_name="cgminer"),
 }
 YARDSTICKS = LIVE | OLDER
+USEFUL_WINDOW = 12
 
 
 def ask(sluice: str, *arguments: str) -> tuple[Any, int]:
@@ -71,15 +73,17 @@ def ask(sluice: str, *arguments: str) -> tuple[Any, int]:
     return json.loads(text), usage.ru_maxrss >> 10
 
 
-def measure(sluice: str, windows: dict[str, float], useful: str) -> Iterator[Record]:
-    """The device, and then a result for each algorithm."""
+def measure(sluice: str, algorithms: list[str], seconds: float) -> Iterator[Record]:
     device = next(it for it in ask(sluice, "devices")[0] if it["type"] == "gpu")
-    yield {key: device[key] for key in ("name", "driver")}
-    for algorithm, seconds in windows.items():
-        jobs = ["--job-time", str(YARDSTICKS[algorithm].job_time)] if re.search(useful, algorithm) else []
+    for algorithm in algorithms:
+        known = YARDSTICKS[algorithm]
+        job_time = min(known.job_time, known.longest_job_time)
+        jobs = (["--job-time", str(job_time), "--jobs", str(max(round(USEFUL_WINDOW / job_time), 2))]
+                if job_time else [])
         result, mib = ask(sluice, "bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
                           "--seconds", str(seconds), *jobs)
-        yield result | {"seconds": seconds, "host_mib": mib}
+        yield result | {"card": device["name"], "driver": device["driver"], "seconds": seconds,
+                        "job_time": job_time, "host_mib": mib}
 
 
 def scaled(number: float, unit: str) -> str:
@@ -88,49 +92,51 @@ def scaled(number: float, unit: str) -> str:
     return f"{value:,.{2 if value < 100 else 1 if value < 1000 else 0}f} {prefix}{unit}"
 
 
-def ceiling_of(card: str, algorithm: str) -> float:
+def ceiling_of(result: Record) -> float:
     """Zero for a card whose ceilings are unknown."""
-    yardstick = YARDSTICKS[algorithm]
+    card, yardstick = result["card"], YARDSTICKS[result["algo"]]
     return yardstick.h200_ceiling if "H200" in card else yardstick.h100_ceiling if "H100" in card else 0
 
 
-def cells_of(card: str, result: Record) -> dict[str, str]:
+def cells_of(result: Record) -> dict[str, str]:
     ours, useful, known = result["hashrate"], result["useful_hashrate"], YARDSTICKS[result["algo"]]
-    ceiling, peer, per_joule = ceiling_of(card, result["algo"]), known.h200_peer, result["hashes_per_joule"]
+    ceiling, peer, per_joule = ceiling_of(result), known.h200_peer, result["hashes_per_joule"]
     return {"Algorithm": result["algo"],
             "Rate": scaled(ours, "H/s"),
             "Of the ceiling": f"{ours / ceiling:.0%}" if ceiling else "",
             "Per joule": scaled(per_joule, "H") if per_joule else "",
             "Power": f"{result['watts']:.0f} W" if per_joule else "",
-            "Useful": f"{useful / ours:.1%}" if useful else "",
+            "Useful": f"{useful / ours:.1%} at {result['job_time']:g} s" if useful else "",
             "Host": f"{result['host_cpu']:.0%}, {result['host_mib']} MiB",
             "Best open peer": f"{scaled(peer, 'H/s')}, {known.peer_name}" if peer else "",
-            "Times that": f"{ours / peer:.2f}" if peer and "H200" in card else ""}
+            "Times that": f"{ours / peer:.2f}" if peer and "H200" in result["card"] else ""}
 
 
-def table(title: str, device: Record, results: list[Record]) -> str:
-    rows = [cells_of(device["name"], result) for result in results]
+def table(title: str, results: list[Record]) -> str:
+    rows = [cells_of(result) for result in results]
     columns = [(heading, "--:" if i else "---", *(row[heading] for row in rows))
                for i, heading in enumerate(rows[0]) if any(row[heading] for row in rows)]
-    caption = f"{device['name']}, driver {device['driver']}, in windows of {results[0]['seconds']:g} s."
-    return f"## {title}\n\n{caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns))
+    captions = {f"{it['card']}, driver {it['driver']}, in windows of {it['seconds']:g} s." for it in results}
+    if len(captions) > 1:
+        sys.exit(f"one table cannot hold runs that differ: {' '.join(sorted(captions))}")
+    return f"## {title}\n\n{captions.pop()}\n\n" + "".join(f"| {' | '.join(it)} |\n" for it in zip(*columns))
 
 
-def chart(card: str, results: list[Record]) -> str:
+def chart(results: list[Record]) -> str:
     """Bars for sluice and the best peer, each as a share of the ceiling of the card that it ran on."""
     left, full, top, step = 130, 480, 50, 30
     bottom = top + step * len(results)
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{bottom + 10}" '
              'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#fff"/>',
-             f'<text x="{left}" y="22" font-size="14">Share of the ceiling: <tspan fill="#1769aa">sluice on '
-             f'{card}</tspan>, <tspan fill="#777">best peer on H200</tspan></text>']
+             f'<text x="{left}" y="22" font-size="14">Share of the ceiling of the card in its table: '
+             '<tspan fill="#1769aa">sluice</tspan>, <tspan fill="#777">best open peer</tspan></text>']
     for percent in range(0, 101, 25):
         x = left + full * percent // 100
         parts += [f'<path d="M{x} {top - 4}V{bottom}" stroke="#ddd"/>',
                   f'<text x="{x}" y="{top - 8}" text-anchor="middle">{percent}%</text>']
     for row, result in enumerate(results):
         y, known = top + step * row, YARDSTICKS[result["algo"]]
-        ours = full * result["hashrate"] / ceiling_of(card, result["algo"])
+        ours = full * result["hashrate"] / ceiling_of(result)
         theirs = full * known.h200_peer / known.h200_ceiling
         parts += [f'<text x="{left - 8}" y="{y + 15}" text-anchor="end">{result["algo"]}</text>',
                   f'<rect x="{left}" y="{y}" width="{ours:.0f}" height="14" fill="#1769aa"/>',
@@ -139,32 +145,38 @@ def chart(card: str, results: list[Record]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sluice", type=Path, default=ROOT / "build/sluice")
-    parser.add_argument("--seconds", type=float, default=30, help="the window for each live algorithm")
-    parser.add_argument("--older-seconds", type=float, default=5, help="the window for each older one")
-    parser.add_argument("--useful", metavar="REGEX", default="^$", help="also take the useful rate of these")
-    parser.add_argument("--from", dest="saved", type=Path, help="what this script printed elsewhere")
-    options = parser.parse_args()
-    windows = dict.fromkeys(LIVE, options.seconds) | dict.fromkeys(OLDER, options.older_seconds)
-    records = []
-    for record in (map(json.loads, options.saved.read_text().splitlines()) if options.saved
-                   else measure(str(options.sluice.resolve()), windows, options.useful)):
-        print(json.dumps(record), flush=True)
-        records.append(record)
-    device, *results = records
-
-    tables = "\n".join(table(title, device, [result for result in results if result["algo"] in part])
+def publish(results: dict[str, Record]) -> None:
+    tables = "\n".join(table(title, [results[algorithm] for algorithm in part])
                        for title, part in [("The coins that pay", LIVE), ("The older algorithms", OLDER)])
     page = ROOT / "docs/performance.md"
     text = re.sub(r"(?<=<!-- tables -->\n).*?(?=<!-- end -->)", lambda _: tables, page.read_text(),
                   flags=re.DOTALL)
     page.write_text(text)
-    if ceiling_of(device["name"], results[0]["algo"]):
-        page.with_suffix(".svg").write_text(chart(device["name"], results))
+    if all(map(ceiling_of, results.values())):
+        page.with_suffix(".svg").write_text(chart([results[algorithm] for algorithm in YARDSTICKS]))
     else:
         print("this card's ceilings are unknown, so the chart stays as it was", file=sys.stderr)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("algorithms", nargs="*", metavar="ALGO", help="all by default")
+    parser.add_argument("--sluice", type=Path, default=ROOT / "build/sluice")
+    parser.add_argument("--seconds", type=float, default=30, help="the window for each rate")
+    parser.add_argument("--from", dest="saved", type=Path, help="what this script printed, in any runs")
+    options = parser.parse_args()
+    if unknown := set(options.algorithms) - set(YARDSTICKS):
+        parser.error(f"no yardstick for: {', '.join(unknown)}")
+    results = {}
+    algorithms = options.algorithms or list(YARDSTICKS)
+    for result in (map(json.loads, options.saved.read_text().splitlines()) if options.saved
+                   else measure(str(options.sluice.resolve()), algorithms, options.seconds)):
+        print(json.dumps(result), flush=True)
+        results[result["algo"]] = result
+    if missing := [algorithm for algorithm in YARDSTICKS if algorithm not in results]:
+        print(f"the page stays as it was, for want of {', '.join(missing)}", file=sys.stderr)
+    else:
+        publish(results)
 
 
 if __name__ == "__main__":

@@ -146,6 +146,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   if (command.reads_files) invocation.files = files_to_read(line);
   if (line.has("--config")) invocation.file_to_write = files_to_read(line).back();
   read_flags(one_run_table(), line.flags, invocation);
+  if (invocation.jobs && !invocation.job_time) throw UsageError("--jobs needs --job-time");
   std::vector<Json> files;
   files.reserve(invocation.files.size());
   for (const auto& file : invocation.files) files.push_back(config::read_file(file));

@@ -72,6 +72,7 @@ struct Invocation {
   bool gpus_template = false;           // devices
   std::optional<Seconds> seconds;       // bench, tune
   std::optional<Seconds> job_time;      // bench, demo
+  std::optional<std::uint32_t> jobs;    // bench
   std::optional<std::string> dialect;   // demo
   std::optional<std::string> answers;   // self-test: a file of known answers.
   bool cpu = false;                     // hash

@@ -334,6 +334,8 @@ const Table<Invocation>& one_run_table() {
        {"--height", "N", "Block height, where the hash depends on it", {hash, bench, tune, demo}}},
       {"", field(Duration{0.1, 3600}, &Invocation::job_time),
        {"--job-time", "S", "Mean seconds between jobs; bench then adds the rate that a pool would see", {bench, demo}}},
+      {"", field(Whole{1, 100000}, &Invocation::jobs),
+       {"--jobs", "N", "Measure that rate over so many jobs", {bench}}},
       {"", field(Switch{}, &Invocation::json),
        {"--json", "", "Print the result as JSON", {coin_list, status, devices, bench}}},
       {"", field(Switch{}, &Invocation::gpus_template),

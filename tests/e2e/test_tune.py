@@ -43,6 +43,12 @@ class Tune(SluiceTest):
                               "--intensity", 16, "--verbose", *self.shim(build_delay=2)).stderr
         self.assertLess(log.index("built the program for period 1,"), log.index("warm-up is over"), log)
 
+    def test_all_candidates_share_one_dataset(self):
+        miner = self.start("tune", "-a", "etchash-mini", "--seconds", 600, "--kernel", "plain", "--verbose")
+        miner.wait_for(r"of 600 s\] kernel .*H/s", count=2)
+        self.assertEqual(miner.stop(signal.SIGINT), 0)
+        self.assertEqual(len(miner.matches("building the dataset")), 1, miner.log)
+
     def test_the_worksize_that_ran_is_the_one_that_is_saved(self):
         result = self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 0.1, *self.shim(devices="mali-g52"))
         self.assertIn("at the driver's worksize of 16", result.stderr)
@@ -97,6 +103,7 @@ class Tune(SluiceTest):
         flags = "bench", "-a", "lyra2v2-webchain", "--intensity", 64, "--seconds", 0.1, "--json"
         self.assertEqual(json.loads(self.run_sluice(*flags, "--job-time", 0.1, *self.shim(slowdown=3)).stdout)
                          ["useful_hashrate"], 0)
-        result = json.loads(self.run_sluice("bench", *SHA, "--seconds", 0.1, "--job-time", 3,
+        result = json.loads(self.run_sluice("bench", *SHA, "--seconds", 0.1, "--job-time", 3, "--jobs", 1,
                                             "--json").stdout)
         self.assertGreater(result["useful_hashrate"], 0)
+        self.assertIn("needs --job-time", self.run_sluice("bench", *SHA, "--jobs", 3, status=2).stderr)

@@ -60,7 +60,8 @@ ExitStatus bench(const App& app) {
                                .time = app.invocation.seconds.value_or(default_bench_time),
                                .height = app.invocation.height,
                                .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); },
-                               .job_time = app.invocation.job_time};
+                               .job_time = app.invocation.job_time,
+                               .jobs = app.invocation.jobs};
     try {
       const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
       print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <set>
 #include <stdexcept>
@@ -32,6 +33,7 @@ class Tuner {
   }
 
   ExitStatus run(const TuningStore& store) {
+    if (algorithm_.table_memory) keep_table();
     std::optional<Trial> best = store.find(device_, algorithm_);
     if (best) best = measure_saved(*best);
     const double rate_to_replace = best ? best->rate : 0;
@@ -56,6 +58,14 @@ class Tuner {
   }
 
  private:
+  // Otherwise each candidate would build its own, which on a slow card takes most of the time.
+  void keep_table() try {
+    table_keeper_ = opencl::open_small_searcher(
+        app_.request_for(device_, algorithm_, cache_, bench_height(algorithm_, app_.invocation.height)));
+  } catch (const std::runtime_error& error) {
+    log_.verbose("{}", error.what());  // The first candidate will meet it too, and tell.
+  }
+
   // What the user's settings would change is not run, and keeps the rate that it had.
   std::optional<Trial> measure_saved(const Trial& saved) {
     if (wanted_.over(saved.settings) != saved.settings.over(wanted_)) return saved;
@@ -133,6 +143,7 @@ class Tuner {
            (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
       return trial;
     } catch (const std::runtime_error& error) {
+      table_keeper_.reset();  // It shares the context, which a failure may have spoilt.
       tell(fmt::format("skipped: {}", error.what()));
       return std::nullopt;
     }
@@ -144,6 +155,8 @@ class Tuner {
   DeviceSettings settings_;
   KernelSettings wanted_;
   Log log_;
+  opencl::ProgramCache cache_{settings_, log_};
+  std::unique_ptr<opencl::Searcher> table_keeper_;
   Clock::time_point start_ = Clock::now();
   Seconds time_ = app_.invocation.seconds.value_or(default_tune_time);
   std::optional<double> automatic_rate_;  // The first candidate's.

@@ -66,8 +66,7 @@ class Ledger {
 Job made_up_job(const BenchRequest& request, std::uint64_t blocks_later) {
   const Algorithm& algorithm = request.algorithm;
   const Bytes input = from_hex(algorithm.known_answer.input).value();
-  const std::uint64_t height =
-      request.height.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height));
+  const std::uint64_t height = bench_height(algorithm, request.height);
   return {
       .algorithm = &algorithm,
       .id = "bench",
@@ -150,7 +149,8 @@ class Benchmark {
 
   // Jobs come as blocks do, each at any moment, except that their number is fixed: that keeps the mean.
   void measure_useful_rate(Seconds job_time, BenchResult& result) {
-    const auto jobs = static_cast<std::size_t>(std::max(std::round(request_.time / job_time), 2.0));
+    const std::uint32_t jobs = request_.jobs.value_or(
+        static_cast<std::uint32_t>(std::max(std::round(request_.time / job_time), 2.0)));
     const auto jobs_in_block = static_cast<std::size_t>(std::ceil(shortest_block / job_time));
     const Seconds window = job_time * static_cast<double>(jobs);
     std::vector<Seconds> times{Seconds{0}};
@@ -224,6 +224,10 @@ double BenchResult::total() const {
 
 std::optional<double> BenchResult::hashes_per_joule() const {
   return watts ? std::optional(total() / *watts) : std::nullopt;
+}
+
+std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64_t> asked) {
+  return asked.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height));
 }
 
 BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop) {

@@ -18,6 +18,7 @@ struct BenchRequest {
   std::optional<std::uint64_t> height;
   std::function<void()> on_hang;    // The benchmark will never return.
   std::optional<Seconds> job_time;  // Also measures the useful rate, with jobs at random times of this mean.
+  std::optional<std::uint32_t> jobs;  // By default as many as fit in `time`, and two at least.
   // For tuning: it spends less time on a device that is well below this rate.
   std::optional<double> rate_to_beat;
 };
@@ -35,6 +36,9 @@ struct BenchResult {
   double total() const;
   std::optional<double> hashes_per_joule() const;
 };
+
+// Where no height is asked for, a recent one.
+std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64_t> asked);
 
 // Runs the miner's own workers on a made-up job. Once each has ended a full batch, one window opens for all;
 // a batch counts by the part of it that falls inside, and only if it ends. Throws NoDeviceError if no device
