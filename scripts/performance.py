@@ -24,7 +24,7 @@ class Yardstick:
     job_time: float = 0  # Seconds between jobs, at the coin's usual pace. Zero takes no useful rate.
     h200_peer: float = 0
     peer_name: str = ""
-    longest_job_time: float = 6  # A slower pace would take minutes, and only flatter.
+    longest_job_time: float = 5  # A slower pace would take minutes, and only flatter.
 
 
 LIVE = {
@@ -35,7 +35,7 @@ LIVE = {
     "progpowz": Yardstick(194e6, 274e6, 60),
     "meowpow": Yardstick(194e6, 274e6, 60),
     "meraki": Yardstick(387e6, 547e6, 60),
-    "autolykos2": Yardstick(967e6, 1189e6, 120, longest_job_time=30),
+    "autolykos2": Yardstick(967e6, 1189e6, 120, longest_job_time=20),
     "xelishashv3": Yardstick(55.8e3, 67.8e3, 5),
     "etchash": Yardstick(376e6, 524e6, 13),
     "ethash": Yardstick(376e6, 524e6, 13),
@@ -57,7 +57,7 @@ OLDER = {
     "sha256d": Yardstick(9.24e9, 9.24e9, h200_peer=7353e6, peer_name="cgminer"),
 }
 YARDSTICKS = LIVE | OLDER
-USEFUL_WINDOW = 12
+USEFUL_WINDOW = 10
 
 
 def ask(sluice: str, *arguments: str) -> tuple[Any, int]:

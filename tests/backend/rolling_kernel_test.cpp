@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <future>
 #include <memory>
 #include <stdexcept>
 #include <thread>
@@ -20,19 +21,31 @@ TEST(RollingKernel, BuildsEachOfAThousandHeightsOnceAheadOfTimeAndKeepsThree) {
         return std::pair(height, alive);
       });
   for (std::uint64_t height = 1000; height < 2000; ++height) {
-    for (int batch = 0; batch < 2; ++batch) {
+    do {
+      std::this_thread::yield();
       kernel.move_to(height);
       kernel.build_ahead({height + 1, height + 2});
-      while (kernel.is_building()) std::this_thread::yield();
-      ASSERT_LE(alive.use_count(), 4);  // With this test's.
-      ASSERT_EQ(kernel.current().first, height);
-    }
+    } while (kernel.is_building());
+    ASSERT_EQ(alive.use_count(), 4);  // With this test's.
+    ASSERT_EQ(kernel.current().first, height);
   }
   kernel.move_to(2001);
   EXPECT_EQ(builds_in_the_foreground, 1);
   kernel.move_to(7);
   EXPECT_EQ(kernel.current().first, 7U);
   EXPECT_EQ(builds, 1003);
+}
+
+TEST(RollingKernel, CountsAsBuildingBetweenTwoBuilds) {
+  std::promise<void> release;
+  RollingKernel<std::uint64_t> kernel([gate = release.get_future().share()](std::uint64_t height) {
+    gate.wait();
+    return height;
+  });
+  kernel.build_ahead({1, 2});
+  release.set_value();
+  kernel.move_to(1);  // It waits for that build's end.
+  EXPECT_TRUE(kernel.is_building());
 }
 
 TEST(RollingKernel, AFailedBuildIsToldOnlyAtItsOwnHeight) {

@@ -30,24 +30,31 @@ class RollingKernel {
 
   // Starts on the first that is missing. One at a time, so call it often.
   void build_ahead(std::initializer_list<std::uint64_t> numbers) {
+    has_more_to_start_ = false;
     for (const std::uint64_t number : numbers) {
-      if (number != number_ && !ahead_.contains(number) && !is_building())
-        ahead_[number] = std::async(std::launch::async, build_, number);
+      if (number == number_ || ahead_.contains(number)) continue;
+      has_more_to_start_ = is_busy();
+      if (has_more_to_start_) return;
+      ahead_[number] = std::async(std::launch::async, build_, number);
     }
   }
 
-  bool is_building() const {
-    return !ahead_.empty() &&
-           ahead_.rbegin()->second.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
-  }
+  // Also between two builds, where a benchmark must not open its window.
+  bool is_building() const { return has_more_to_start_ || is_busy(); }
 
   Built& current() { return current_.value(); }
 
  private:
+  bool is_busy() const {
+    return !ahead_.empty() &&
+           ahead_.rbegin()->second.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
+  }
+
   std::function<Built(std::uint64_t)> build_;
   std::uint64_t number_ = 0;
   std::optional<Built> current_;
   std::map<std::uint64_t, std::future<Built>> ahead_;
+  bool has_more_to_start_ = false;
 };
 
 }  // namespace sluice::opencl

@@ -21,6 +21,9 @@ INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
 
 // The same, in fewer instructions where `unit` is not the same from one load to the next.
 INLINE Unit load_changing_unit(uint page, uint unit, BUFFER_PARAMETERS) {
-  const bool index_fits = PARTS == 1 && PAGES <= UINT_MAX / PAGE_UNITS;
-  return index_fits ? b0[page * PAGE_UNITS + unit] : load_unit(page, unit, BUFFER_ARGUMENTS);
+#if PARTS == 1 && PAGES <= 0xffffffff / PAGE_UNITS
+  return b0[page * PAGE_UNITS + unit];
+#else
+  return load_unit(page, unit, BUFFER_ARGUMENTS);
+#endif
 }

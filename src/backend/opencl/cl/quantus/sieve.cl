@@ -10,8 +10,7 @@
 #include "quantus/layers.cl"
 
 INLINE ulong seventh_power_plus(ulong x, ulong addend) {
-  const ulong x2 = square(x);
-  return multiply_add(multiply_add(x2, x, 0), square(x2), addend);
+  return multiply_add(square(multiply_add(square(x), x, 0)), x, addend);
 }
 
 // For the nonce that lies `distance` along the line.
