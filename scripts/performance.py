@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,19 +30,19 @@ class Yardstick:
 
 LIVE = {
     "quantus": Yardstick(1540e6, 1540e6, 8),
-    "kawpow": Yardstick(194e6, 274e6, 60),
-    "firopow": Yardstick(194e6, 274e6, 150),
-    "evrprogpow": Yardstick(194e6, 274e6, 60),
-    "progpowz": Yardstick(194e6, 274e6, 60),
-    "meowpow": Yardstick(194e6, 274e6, 60),
-    "meraki": Yardstick(387e6, 547e6, 60),
+    "kawpow": Yardstick(188e6, 274e6, 60),
+    "firopow": Yardstick(188e6, 274e6, 150),
+    "evrprogpow": Yardstick(188e6, 274e6, 60),
+    "progpowz": Yardstick(188e6, 274e6, 60),
+    "meowpow": Yardstick(188e6, 274e6, 60),
+    "meraki": Yardstick(375e6, 547e6, 60),
     "autolykos2": Yardstick(967e6, 1189e6, 120, longest_job_time=20),
-    "xelishashv3": Yardstick(55.8e3, 67.8e3, 5),
-    "etchash": Yardstick(376e6, 524e6, 13),
-    "ethash": Yardstick(376e6, 524e6, 13),
-    "fishhash": Yardstick(251e6, 349e6, 10),
-    "karlsenhashv2": Yardstick(251e6, 349e6, 1),
-    "octopus": Yardstick(387e6, 547e6, 0.5),
+    "xelishashv3": Yardstick(55.7e3, 67.8e3, 5),
+    "etchash": Yardstick(357e6, 524e6, 13),
+    "ethash": Yardstick(357e6, 524e6, 13),
+    "fishhash": Yardstick(238e6, 349e6, 10),
+    "karlsenhashv2": Yardstick(238e6, 349e6, 1),
+    "octopus": Yardstick(375e6, 547e6, 0.5),
 }
 OLDER = {
     "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, h200_peer=9445, peer_name="2019 OpenCL kernel"),
@@ -89,7 +90,8 @@ def measure(sluice: str, algorithms: list[str], seconds: float) -> Iterator[Reco
 def scaled(number: float, unit: str) -> str:
     prefix, size = next(it for it in [("M", 1e6), ("k", 1e3), ("", 0.0)] if number >= it[1])
     value = number / (size or 1)
-    return f"{value:,.{2 if value < 100 else 1 if value < 1000 else 0}f} {prefix}{unit}"
+    decimals = 2 if round(value, 2) < 100 else 1 if round(value, 1) < 1000 else 0
+    return f"{value:,.{decimals}f} {prefix}{unit}"
 
 
 def ceiling_of(result: Record) -> float:
@@ -112,14 +114,19 @@ def cells_of(result: Record) -> dict[str, str]:
             "Times that": f"{ours / peer:.2f}" if peer and "H200" in result["card"] else ""}
 
 
-def table(title: str, results: list[Record]) -> str:
+def table(results: list[Record]) -> str:
     rows = [cells_of(result) for result in results]
     columns = [(heading, "--:" if i else "---", *(row[heading] for row in rows))
                for i, heading in enumerate(rows[0]) if any(row[heading] for row in rows)]
-    captions = {f"{it['card']}, driver {it['driver']}, in windows of {it['seconds']:g} s." for it in results}
-    if len(captions) > 1:
-        sys.exit(f"one table cannot hold runs that differ: {' '.join(sorted(captions))}")
-    return f"## {title}\n\n{captions.pop()}\n\n" + "".join(f"| {' | '.join(it)} |\n" for it in zip(*columns))
+    return "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns))
+
+
+def section(title: str, results: list[Record]) -> str:
+    """A table for each card."""
+    runs = defaultdict(list)
+    for it in results:
+        runs[f"{it['card']}, driver {it['driver']}, in windows of {it['seconds']:g} s."].append(it)
+    return f"## {title}\n" + "".join(f"\n{caption}\n\n{table(part)}" for caption, part in runs.items())
 
 
 def chart(results: list[Record]) -> str:
@@ -146,7 +153,7 @@ def chart(results: list[Record]) -> str:
 
 
 def publish(results: dict[str, Record]) -> None:
-    tables = "\n".join(table(title, [results[algorithm] for algorithm in part])
+    tables = "\n".join(section(title, [results[algorithm] for algorithm in part])
                        for title, part in [("The coins that pay", LIVE), ("The older algorithms", OLDER)])
     page = ROOT / "docs/performance.md"
     text = re.sub(r"(?<=<!-- tables -->\n).*?(?=<!-- end -->)", lambda _: tables, page.read_text(),
