@@ -86,6 +86,9 @@ def to_ptx(program: Program, chip: str, clang: str, *flags: object) -> Path:
         size = number_after(rf"\n{node} = !{{i32", front)
         bound = f".maxnreg {limit[1]}" if limit else f".maxntid {size}, 1, 1"
         code = re.sub(rf"(\.entry {name}\([^)]*\))", rf"\1 {bound}", code)
+    # Hopper's driver grants more local memory than this assembler. The code does not depend on the size.
+    if chip == "sm_90":
+        code = re.sub(r"(\.shared .*)\[\d+\];", r"\1[1024];", code)
     program.path.with_suffix(".ptx").write_text(code)
     return program.path.with_suffix(".ptx")
 

@@ -56,6 +56,15 @@ class Amd(ProgramTest):
         program = compilers.Program(TOO_MANY_REGISTERS, self.write("hog.cl", TOO_MANY_REGISTERS))
         self.assertGreater(self.spills_in_hot_loops(program)["hog"], 0)
 
+    def test_the_loop_behind_a_sieve_is_not_the_hot_one(self):
+        def listing(skip):
+            sieve = [".LBB0:", *6 * ["\tv_add"], "\ts_cbranch_scc0 .LBB0"]
+            nest = [".LBB1:", "\tv_add", ".LBB2:", "\tv_add",
+                    "\ts_cbranch_scc0 .LBB2", "\ts_cbranch_scc0 .LBB1"]
+            return "\n".join(["\tv_mov", *sieve, skip, *nest, ".LBB3:", "\ts_endpgm"])
+        self.assertEqual(compilers.count(listing("\ts_cbranch_execz .LBB3"), compilers.GCN).in_hot_loop, 7)
+        self.assertEqual(compilers.count(listing("\ts_nop"), compilers.GCN).in_hot_loop, 4)
+
     def test_the_other_programs_compile_for_the_oldest_chip(self):
         for algo, kernel in OTHER_PATHS:
             for program in self.programs(algo, kernel, devices="rx-580"):

@@ -31,13 +31,19 @@ Opening open_batch(const Algorithm& algorithm, Bytes input) {
   return opening;
 }
 
+ProgramSource lyra2_source(const Plan& plan, const Device& device) {
+  ProgramSource source = plan.source("lyra2/lyra2.cl");
+  if (plan.kernel->lanes > 1) source.options += device.option_for_more_registers();
+  return source;
+}
+
 class Lyra2Pipeline final : public Pipeline {
  public:
   explicit Lyra2Pipeline(const PipelineInputs& inputs)
       : gpu_(inputs.gpu),
         algorithm_(inputs.algorithm),
         lanes_(inputs.plan.kernel->lanes),
-        program_(gpu_.build(inputs.plan.source("lyra2/lyra2.cl"))),
+        program_(gpu_.build(lyra2_source(inputs.plan, gpu_.device()))),
         scratch_(gpu_, inputs.plan),
         states_(gpu_.allocate(std::uint64_t{scratch_.capacity()} * saved_state_bytes)) {
     for (const char* name : {"lyra2_start", "lyra2_set_up", "lyra2_wander", "lyra2_finish"}) {

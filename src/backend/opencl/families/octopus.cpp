@@ -64,9 +64,7 @@ class OctopusPipeline final : public Pipeline {
         .define("PAGES", epochs_.at(height).dataset_nodes / octopus::page_nodes);
     source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
     source.add_table("ROOTS_OF_32", roots_of_32());
-    // With an Arc card's usual 128 registers, the transforms spill.
-    if (!is_plain_ && gpu_.device().vendor.starts_with("Intel") && !gpu_.device().shares_host_memory)
-      source.options += " -cl-intel-256-GRF-per-thread";
+    if (!is_plain_) source.options += gpu_.device().option_for_more_registers();
     dataset_.shape_at(height).define_in(source);
     search_.emplace(gpu_.device(), gpu_.build(source), "search_dataset", plan_.worksize)
         .bind_all(dataset_.parts_at(height))
