@@ -18,6 +18,8 @@ class Heights(PoolTest):
         super().setUp()
         self.use_own_devices()
         del self.env["XDG_CACHE_HOME"]
+        # PoCL loads its compiler, of 200 MiB, at the first program that it has not cached.
+        self.env["POCL_CACHE_DIR"] = str(self.folder / "pocl")
 
     def follow(self, pool, miner, job_at, ready_at):
         """Brings each block once its program is built, and then a last one that has shares."""
