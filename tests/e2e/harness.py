@@ -56,9 +56,9 @@ class Miner:
     def log(self):
         return "\n".join(self.lines)
 
-    def resident_mib(self):
+    def resident_mib(self, kind="VmRSS"):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) >> 10
+        return int(re.search(rf"{kind}:\s*(\d+)", status)[1]) >> 10
 
     def matches(self, pattern):
         return [match for match in (re.search(pattern, line) for line in list(self.lines)) if match]

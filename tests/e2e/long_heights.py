@@ -18,7 +18,7 @@ class Heights(PoolTest):
         super().setUp()
         self.use_own_devices()
         del self.env["XDG_CACHE_HOME"]
-        # PoCL loads its compiler, of 200 MiB, at the first program that it has not cached.
+        # PoCL loads its compiler at the first program that it has not cached.
         self.env["POCL_CACHE_DIR"] = str(self.folder / "pocl")
 
     def follow(self, pool, miner, job_at, ready_at):
@@ -27,7 +27,8 @@ class Heights(PoolTest):
         for height in range(2, BLOCKS + 2):
             miner.wait_for(ready_at(height))
             pool.push_job(job_at(NEVER, height))
-            resident.append(miner.resident_mib())
+            # Without mapped files: PoCL never unloads a kernel's library, of 64 KiB.
+            resident.append(miner.resident_mib("RssAnon"))
         miner.wait_for(ready_at(BLOCKS + 2))
         start = time.monotonic()
         self.earn(pool, pool.push_job(job_at(None, BLOCKS + 2)))
