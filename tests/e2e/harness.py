@@ -102,6 +102,7 @@ class SluiceTest(unittest.TestCase):
 
     def setUp(self):
         self.folder = self._temporary_folder()
+        self._miners = []
         self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
         # A test that is about the cache drops XDG_CACHE_HOME.
         self.env.update(POCL_VARIABLES, HOME=str(self.folder), XDG_CACHE_HOME=str(self._cache_home()),
@@ -172,10 +173,12 @@ class SluiceTest(unittest.TestCase):
     def start(self, *arguments):
         miner = Miner([SLUICE, *map(str, arguments)], self.folder, self.env)
         self.addCleanup(miner.close)
+        self._miners.append(miner)
         return miner
 
     def wait_until(self, condition, what="the condition", timeout=PATIENCE):
         deadline = time.monotonic() + timeout
         while not condition():
-            self.assertLess(time.monotonic(), deadline, f"gave up waiting for {what}")
+            if time.monotonic() > deadline:
+                self.fail("\n\n".join([f"gave up waiting for {what}", *(it.log for it in self._miners)]))
             time.sleep(0.02)

@@ -69,10 +69,9 @@ class Night(NightTest):
         self.earn(main, count=3)
         miner.wait_for("expect a share every")
         self.pass_time(3)  # For the watchdog to learn the usual rate.
-        self.write("slow", "")
-        self.wait_until(lambda: not (self.folder / "slow").exists())
-        miner.wait_for("passed its self-test", len(miner.matches("passed its self-test")) + 1)
-        self.assertIn("GPU 0: its rate has fallen", miner.log)
+        self.write("slow", "")  # It spares a card that a busy machine has slowed, and so restarted, already.
+        miner.wait_for("GPU 0: its rate has fallen")
+        miner.wait_for("passed its self-test", 2)
         self.earn(main, count=3)
 
         self.replace(HWMON + "temp1_input", 90000)

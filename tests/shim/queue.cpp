@@ -6,7 +6,8 @@
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
-// SHIM_FAULTS=FOLDER    a file "lose", "slow", "drop" or "corrupt" there causes that fault once
+// SHIM_FAULTS=FOLDER    a file "lose", "drop" or "corrupt" there causes that fault once, and a file "slow"
+//                       slows the first queue for good
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
@@ -70,7 +71,7 @@ class Queues {
   double count_launch(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
     states_[queue].is_lost |= take_fault("lose");
-    states_[queue].is_slow |= take_fault("slow");
+    states_[queue].is_slow |= states_[queue].number == 0 && take_fault("slow");
     return ++states_[queue].launches;
   }
   bool is_slow(cl_command_queue queue) {
