@@ -9,6 +9,14 @@
 namespace sluice {
 namespace {
 
+[[noreturn]] void refuse_shared_card(const DeviceRef& card, const PoolSettings& one,
+                                     const PoolSettings& other) {
+  throw UsageError(fmt::format(
+      "GPU {} is in the devices of both {} ({}) and {} ({}); give backups the same list, and other pools "
+      "other GPUs",
+      to_text(card), one.address.text(), to_text(one.devices), other.address.text(), to_text(other.devices)));
+}
+
 std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& card) {
   std::optional<std::size_t> named;
   std::optional<std::size_t> for_the_rest;
@@ -16,14 +24,7 @@ std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, 
     const PoolSettings& pool = groups[index].pools.front();
     if (pool.devices.empty()) for_the_rest = index;
     if (!card.is_among(pool.devices)) continue;
-    if (named) {
-      const PoolSettings& other = groups[*named].pools.front();
-      throw UsageError(fmt::format(
-          "GPU {} is in the devices of both {} ({}) and {} ({}); give backups the same list, and other "
-          "pools other GPUs",
-          card.index, other.address.text(), to_text(other.devices), pool.address.text(),
-          to_text(pool.devices)));
-    }
+    if (named) refuse_shared_card(card.index, groups[*named].pools.front(), pool);
     named = index;
   }
   return named ? named : for_the_rest;
@@ -43,6 +44,16 @@ std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network) {
     }
   }
   return groups;
+}
+
+void check_lists_apart(const std::vector<NetworkSettings>& groups) {
+  for (std::size_t later = 1; later < groups.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      const PoolSettings &one = groups[earlier].pools.front(), &other = groups[later].pools.front();
+      const auto shared = std::ranges::find_first_of(one.devices, other.devices);
+      if (shared != one.devices.end()) refuse_shared_card(*shared, one, other);
+    }
+  }
 }
 
 std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,

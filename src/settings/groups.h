@@ -13,6 +13,9 @@ namespace sluice {
 // first pools.
 std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network);
 
+// Throws UsageError for a card that two lists name alike. It needs no look at the cards.
+void check_lists_apart(const std::vector<NetworkSettings>& groups);
+
 // For each card, the index of its group, or nothing if no pool takes it. Throws UsageError for a card in two
 // lists, and for a group that gets no card.
 std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,

@@ -72,6 +72,16 @@ class Groups(PoolTest):
             self.assertRegex(self.run_sluice(*first, *flags, status=status).stderr, words)
         self.assertEqual(pool.connections, [])
 
+    def test_a_dry_run_refuses_a_card_that_two_lists_name(self):
+        def dry_run(*lists, status):
+            flags = [word for number, cards in enumerate(lists)
+                     for word in ("-o", f"pool{number}.example:3333", "-u", WALLET, "--pool-devices", cards)]
+            return self.run_sluice(*flags, "--dry-run", status=status).stderr
+
+        dry_run("0,1", "2", "1,0", status=0)
+        self.assertIn("GPU 1 is in the devices of both pool0.example:3333 (0,1) and pool2.example:3333 (3,1)",
+                      dry_run("0,1", "2", "3,1", status=2))
+
     def test_a_cpu_mines_at_a_real_pool_only_if_it_was_chosen(self):
         proxy = self.start_pool()  # So that the name is never looked up.
         flags = "-o", "pool.example:3333", "-u", WALLET, "-x", proxy.url, "--time-limit", 0.1

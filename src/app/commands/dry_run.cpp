@@ -3,6 +3,7 @@
 #include "config/print.h"
 #include "net/pool/client.h"
 #include "platform/terminal.h"
+#include "settings/groups.h"
 
 namespace sluice {
 
@@ -16,6 +17,7 @@ ExitStatus dry_run(const App& app) {
       app.log.warning("{}", error.what());
     }
   }
+  check_lists_apart(split_into_groups(config.network));
   config.devices.card_flags.check();
   for (const GpuEntry& entry : config.devices.entries) config.devices.card_flags.over(entry.card).check();
   if (config.algorithm) opencl::check_settings(*config.algorithm, config.devices.flags);
