@@ -13,7 +13,6 @@ from pathlib import Path
 from compilers import CompileError, Figures, Program, for_amd, for_intel, for_nvidia, programs_in
 
 CLANG = "clang-19"
-ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("SLUICE_BUILD", "build-test")).resolve()
 # The part that the shim plays for each, so that the miner picks what it would pick on that card.
 CARDS = {"sm_61": "gtx-1080", "sm_75": "rtx-2080", "sm_86": "rtx-3080", "sm_89": "rtx-4090", "sm_90": "h100",
@@ -27,8 +26,7 @@ def sluice(folder: Path, *arguments: str, chip: str = "sm_86") -> str:
     """What it prints. The programs that it would build go to the folder, and none runs."""
     folder.mkdir(parents=True, exist_ok=True)
     variables = {"HOME": str(folder), "XDG_CACHE_HOME": str(folder), "XDG_CONFIG_HOME": str(folder),
-                 "OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "SHIM_DEVICES": CARDS[chip],
-                 "SHIM_DUMP": str(folder), "POCL_CACHE_DIR": str(ROOT / "build-cache/pocl")}
+                 "SHIM_DEVICES": CARDS[chip], "SHIM_DUMP": str(folder)}
     command = [str(BUILD / "sluice"), *arguments, "--opencl-loader", str(BUILD / "tests/libshim.so")]
     return subprocess.run(command, cwd=folder, env={**os.environ, **variables}, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, encoding="utf-8").stdout

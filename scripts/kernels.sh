@@ -55,4 +55,5 @@ if [[ -z ${SLUICE_BUILD:-} ]]; then
   configure test
   cmake --build "$SLUICE_BUILD" --target sluice shim --parallel "$(build_jobs)" >&2
 fi
+use_pocl
 exec python3 "$root/scripts/kernels.py" --tools "$tools" "$@"
