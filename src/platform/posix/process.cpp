@@ -1,6 +1,7 @@
 #include "platform/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -44,6 +45,10 @@ void prepare_process() {
   }
   block_signals({SIGXFSZ, SIGUSR1, SIGUSR2});
   survive_broken_pipes();
+#ifdef __GLIBC__
+  // Else this rises with each large block that is freed, and every thread's heap comes to keep a light cache.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
 }
 
 void survive_broken_pipes() {
