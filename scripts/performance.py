@@ -22,7 +22,7 @@ class Yardstick:
     """Rates are in H/s, and docs/performance.md says where they come from."""
     h100_ceiling: float
     h200_ceiling: float
-    job_time: float = 0  # Seconds between jobs, at the coin's usual pace. Zero takes no useful rate.
+    job_time: float  # Seconds between jobs, at the coin's usual pace.
     h200_peer: float = 0
     peer_name: str = ""
     longest_job_time: float = 5  # A slower pace would take minutes, and only flatter.
@@ -45,17 +45,17 @@ LIVE = {
     "octopus": Yardstick(375e6, 547e6, 0.5),
 }
 OLDER = {
-    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, h200_peer=9445, peer_name="2019 OpenCL kernel"),
-    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, h200_peer=4135, peer_name="2019 OpenCL kernel"),
-    "cn/0": Yardstick(11.7e3, 14.0e3, h200_peer=11229, peer_name="xmrig-cuda"),
-    "cn/2": Yardstick(11.1e3, 14.1e3, h200_peer=10726, peer_name="xmrig-cuda"),
-    "cn/r": Yardstick(11.1e3, 14.1e3, h200_peer=10308, peer_name="XMRig OpenCL"),
-    "cn-lite/1": Yardstick(23.4e3, 28.0e3, h200_peer=22458, peer_name="xmrig-cuda"),
-    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, h200_peer=9655, peer_name="xmrig-cuda"),
-    "cn-pico": Yardstick(88.6e3, 113e3, h200_peer=85741, peer_name="xmrig-cuda"),
-    "cn/upx2": Yardstick(354e3, 452e3, h200_peer=287380, peer_name="xmrig-cuda"),
-    "cn/gpu": Yardstick(19.6e3, 19.6e3),
-    "sha256d": Yardstick(9.24e9, 9.24e9, h200_peer=7353e6, peer_name="cgminer"),
+    "lyra2v2-webchain": Yardstick(59.5e3, 78.3e3, 5, 9445, "2019 OpenCL kernel"),
+    "lyra2-webchain": Yardstick(21.9e3, 28.9e3, 5, 4135, "2019 OpenCL kernel"),
+    "cn/0": Yardstick(11.7e3, 14.0e3, 60, 11229, "xmrig-cuda", longest_job_time=20),
+    "cn/2": Yardstick(11.1e3, 14.1e3, 60, 10726, "xmrig-cuda", longest_job_time=20),
+    "cn/r": Yardstick(11.1e3, 14.1e3, 60, 10308, "XMRig OpenCL", longest_job_time=20),
+    "cn-lite/1": Yardstick(23.4e3, 28.0e3, 60, 22458, "xmrig-cuda", longest_job_time=20),
+    "cn-heavy/0": Yardstick(15.6e3, 18.7e3, 60, 9655, "xmrig-cuda", longest_job_time=20),
+    "cn-pico": Yardstick(88.6e3, 113e3, 60, 85741, "xmrig-cuda"),
+    "cn/upx2": Yardstick(354e3, 452e3, 60, 287380, "xmrig-cuda"),
+    "cn/gpu": Yardstick(19.6e3, 19.6e3, 60, longest_job_time=20),
+    "sha256d": Yardstick(9.24e9, 9.24e9, 60, 7353e6, "cgminer"),
 }
 YARDSTICKS = LIVE | OLDER
 USEFUL_WINDOW = 10
@@ -79,10 +79,9 @@ def measure(sluice: str, algorithms: list[str], seconds: float) -> Iterator[Reco
     for algorithm in algorithms:
         known = YARDSTICKS[algorithm]
         job_time = min(known.job_time, known.longest_job_time)
-        jobs = (["--job-time", str(job_time), "--jobs", str(max(round(USEFUL_WINDOW / job_time), 2))]
-                if job_time else [])
+        jobs = max(round(USEFUL_WINDOW / job_time), 2)
         result, mib = ask(sluice, "bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
-                          "--seconds", str(seconds), *jobs)
+                          "--seconds", str(seconds), "--job-time", str(job_time), "--jobs", str(jobs))
         yield result | {"card": device["name"], "driver": device["driver"], "seconds": seconds,
                         "job_time": job_time, "host_mib": mib}
 
