@@ -1,6 +1,8 @@
 // The classes that reason about time, fed with made-up times.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "backend/opencl/programs/pacer.h"
 #include "backend/opencl/search/batch_sizer.h"
 #include "backend/rig/rate_meter.h"
@@ -43,6 +45,42 @@ TEST(Pacer, LaunchesGrowToTheirLengthAndNeverFarPastIt) {
     }
     EXPECT_GT(time.count(), 0.08);
   }
+}
+
+// `launch` makes one and returns its size. It is given a function from a size to the time that it takes.
+template <typename Launch>
+void expect_recovery_from_stalls(const Launch& fresh, Seconds launch_time) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    Launch launch = fresh;
+    const auto quick = [&](std::uint32_t size) { return launch_time * (0.01 + size * 1e-5); };
+    const auto stalled = [&](std::uint32_t) { return launch_time * (random() % 300 / 100.0 + 0.1); };
+    for (int turn = 0; turn < 6; ++turn) random() % 2 ? launch(quick) : launch(stalled);
+    for (int turn = 0; turn < 10; ++turn) launch(quick);
+    ASSERT_GT(quick(launch(quick)), launch_time * 0.4) << "trial " << trial;
+  }
+}
+
+TEST(Pacer, LaunchesGrowAgainAfterStalls) {
+  constexpr Seconds launch_time{0.1};
+  const auto launch = [pacer = opencl::Pacer(launch_time)](const auto& time_of) mutable {
+    const std::uint32_t steps = pacer.steps_for(64, 1 << 20);
+    pacer.record(64, steps, time_of(steps));
+    return steps;
+  };
+  expect_recovery_from_stalls(launch, launch_time);
+}
+
+TEST(BatchSizer, QuickBatchesGrowAgainAfterStalls) {
+  constexpr Seconds launch_time{0.1};
+  opencl::BatchSizer sizer(
+      {.most = 1 << 30, .group = 16, .compute_units = 4, .is_quick = true, .launch_time = launch_time});
+  const auto launch = [sizer](const auto& time_of) mutable {
+    const std::uint32_t hashes = sizer.size();
+    sizer.time_batch(hashes, time_of(hashes), at(0));
+    return hashes;
+  };
+  expect_recovery_from_stalls(launch, launch_time);
 }
 
 TEST(BatchSizer, SpeaksOnlyOfLargeLosses) {

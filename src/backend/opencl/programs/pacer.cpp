@@ -35,8 +35,9 @@ Seconds Pacer::predict(std::uint32_t hashes, std::uint32_t steps) const {
 void Pacer::record(std::uint32_t hashes, std::uint32_t steps, Seconds time) {
   const Sample sample{
       .hashes = static_cast<double>(hashes), .steps = static_cast<double>(steps), .time = time};
-  // A short remainder says little about a full launch.
-  const bool remainder = last_ && sample.hashes * sample.steps * 2 < last_->hashes * last_->steps;
+  // A short remainder says little about a full launch. One that was cut for the last one's slowness is full.
+  const bool remainder =
+      last_ && sample.hashes * sample.steps * 2 < last_->hashes * last_->steps * std::min(growth(), 1.0);
   if (!remainder || time * 2 > launch_time_ || last_->time > launch_time_ * 2) last_ = sample;
 }
 
