@@ -51,10 +51,11 @@ TEST(Pacer, LaunchesGrowToTheirLengthAndNeverFarPastIt) {
 template <typename Launch>
 void expect_recovery_from_stalls(const Launch& fresh, Seconds launch_time) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 2000; ++trial) {
+  std::uniform_real_distribution<double> stall(0.1, 3.1);
+  for (int trial = 0; trial < 30'000; ++trial) {
     Launch launch = fresh;
     const auto quick = [&](std::uint32_t size) { return launch_time * (0.01 + size * 1e-5); };
-    const auto stalled = [&](std::uint32_t) { return launch_time * (random() % 300 / 100.0 + 0.1); };
+    const auto stalled = [&](std::uint32_t) { return launch_time * stall(random); };
     for (int turn = 0; turn < 6; ++turn) random() % 2 ? launch(quick) : launch(stalled);
     for (int turn = 0; turn < 10; ++turn) launch(quick);
     ASSERT_GT(quick(launch(quick)), launch_time * 0.4) << "trial " << trial;
