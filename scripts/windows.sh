@@ -97,11 +97,14 @@ fi
 build_static "$folder" "${options[@]}"
 if [[ $mode != quick ]]; then check_imports "$folder/sluice.exe"; fi
 [[ -e $WINEPREFIX/system.reg ]] || wineboot -i
+if [[ $mode == test ]]; then
+  wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f # So that windows can be made with no display.
+  wineserver --wait # A running desktop keeps its driver.
+fi
 run_demo wine "$folder/sluice.exe"
 
 if [[ $mode != quick ]]; then package; fi
 if [[ $mode == test ]]; then
-  wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f # So that windows can be made with no display.
   ctest --test-dir "$folder" -L unit --output-on-failure --no-tests=error
   # The tests' pools judge shares by this.
   printf '#!/bin/sh\nexec wine "%s" "$@"\n' "$folder/sluice.exe" >"$folder/sluice"
