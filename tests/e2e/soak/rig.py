@@ -21,7 +21,8 @@ class Rig:
         self.log_file = test.folder / "sluice.log"
         self.launch_times = [50, 50]
         self.mine(coins[:1])
-        test.steer_pocl(POCL_DEVICES="pthread pthread", POCL_MAX_PTHREAD_COUNT="2",
+        # Two pthread devices share one queue, where the longer launches can starve the shorter ones.
+        test.steer_pocl(POCL_DEVICES="basic pthread", POCL_MAX_PTHREAD_COUNT="1",
                         SHIM_FAULTS=str(self._faults))
         self.miner = test.start("--opencl-loader", SHIM)
 
