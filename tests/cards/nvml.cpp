@@ -93,7 +93,8 @@ int nvmlDeviceGetTemperatureV(Card card, int* words) {
 }
 int nvmlDeviceGetTemperature(Card card, unsigned, unsigned* value) { return get(card, "celsius", value); }
 int nvmlDeviceGetTemperatureThreshold(Card card, unsigned kind, unsigned* value) {
-  return get(card, kind == 1 ? "slowdown" : kind == 3 ? "memory_slowdown" : "other", value);
+  constexpr std::array names{"shutdown", "slowdown", "memory_hottest", "core_hottest"};  // In nvml.h's order.
+  return kind < names.size() ? get(card, names.at(kind), value) : bad_argument;
 }
 int nvmlDeviceGetFieldValues(Card card, int, int* words) {
   words[7] = get(card, words[0] == 82 ? "memory_celsius" : "other", &words[8]);

@@ -29,6 +29,14 @@ TEST_F(Sensors, NvmlGivesEveryReadingWithItsNewerCallsOrWithout) {
   EXPECT_EQ(open()->read().slowed, "heat");
 }
 
+TEST_F(Sensors, NvmlsLimitForTheMemoryIsNotOneOfTheCores) {
+  install("geforce");
+  put(nvml, {{"shutdown", "98"}, {"core_hottest", "87"}});
+  EXPECT_EQ(open()->heat_limits().memory, std::nullopt);
+  put(nvml, {{"memory_hottest", "95"}});
+  EXPECT_EQ(open()->heat_limits().memory, 95);
+}
+
 TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
   install("rdna3");
   put(hwmon, {{"temp2_label", "mem"}, {"temp3_label", "junction"}});

@@ -18,7 +18,7 @@ enum Status { success = 0, not_supported = 3, no_permission = 4, no_such_functio
 constexpr unsigned core_clock = 0;
 constexpr unsigned memory_clock = 2;
 constexpr unsigned slowdown_threshold = 1;
-constexpr unsigned memory_threshold = 3;
+constexpr unsigned memory_threshold = 2;
 
 struct Offset {
   unsigned version = 0x01000018;
