@@ -136,7 +136,7 @@ TEST(BatchSizer, QuickBatchesShortenToSuitTheJobsAndGrowBackWhenThoseSlowDown) {
   };
   EXPECT_GT(useful_part(10, 0.1), 0.9);
   EXPECT_GT(useful_part(100, 1), 0.97);
-  useful_part(40, 1000);
+  useful_part(120, 1000);
   EXPECT_NEAR(sizer.size() / rate, 0.1, 0.001);
 }
 
