@@ -1,6 +1,7 @@
 """Heat, batteries and duty cycles."""
 import json
 import statistics
+import time
 from pathlib import Path
 
 from machine import CheapMachineTest
@@ -36,6 +37,34 @@ class Desktop(CheapMachineTest):
         miner.wait_for("no temperature can be read, so it stays paused")
         miner.wait_for(r"GPU 0 (?!.* C .* W).* W .*paused")
         self.assertEqual(len(miner.matches("resumed")), 1)
+
+    def start_pausing_until(self, pattern, *arguments):
+        """Its card pauses again and again, so that one pause falls in a window however slow the host."""
+        self.replace("heat", 60)
+        miner = self.start(*arguments, "-a", "sha256d", "--temp-file", self.folder / "heat")
+        miner.wait_for("warm-up is over")
+
+        def swings():
+            self.replace("heat", 60 if (self.folder / "heat").read_text() == "95" else 95)
+            time.sleep(0.2)
+            return miner.matches(pattern)
+
+        self.wait_until(swings, pattern)
+        self.replace("heat", 60)
+        return miner
+
+    def test_a_benchmark_tells_of_a_pause(self):
+        miner = self.start_pausing_until("a GPU paused meanwhile", "bench", "--seconds", 3, "--json")
+        miner.wait_for('"paused":true')
+        result = self.run_sluice("bench", "-a", "sha256d", "--seconds", 0.1, "--json")
+        self.assertIs(json.loads(result.stdout)["paused"], False)
+
+    def test_tuning_measures_again_after_a_pause(self):
+        miner = self.start_pausing_until("measures again", "tune", "--seconds", 600)
+        rate = r"of 600 s\] kernel.*H/s"
+        miner.wait_for(rate, count=len(miner.matches(rate)) + 1)
+        events = [match[0] for match in miner.matches("warm-up is over|measures again|H/s$")]
+        self.assertEqual(events[events.index("measures again") + 1], "warm-up is over")
 
     def test_a_duty_cycle_and_a_launch_length_are_kept(self):
         pool = self.start_pool()

@@ -24,6 +24,7 @@ Json json_of(const Algorithm& algorithm, const BenchResult& result) {
                        {"rebuilds", result.useful_rate ? Json(result.rebuilds) : Json()},
                        {"watts", result.watts},
                        {"hashes_per_joule", result.hashes_per_joule()},
+                       {"paused", result.was_paused},
                        {"checked", result.checked},
                        {"host_cpu", result.host_cpu},
                        {"gpus", gpus}});
@@ -64,6 +65,8 @@ ExitStatus bench(const App& app) {
                                .jobs = app.invocation.jobs};
     try {
       const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
+      if (result.was_paused)
+        app.log.warning("{}: a GPU paused meanwhile, which lowers the rate", algorithm->name);
       print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'
                                        : text_of(*algorithm, result));
     } catch (const NoDeviceError& error) {

@@ -18,6 +18,7 @@ namespace sluice {
 namespace {
 
 constexpr Seconds default_tune_time{60};
+constexpr int most_tries = 4;
 
 // Candidates run as the device's tuning, through the miner's own workers, so the user's settings still win.
 class Tuner {
@@ -114,6 +115,25 @@ class Tuner {
     return std::nullopt;
   }
 
+  // A pause would make good settings lose, so they get further tries.
+  BenchResult benchmark(std::optional<double> rate_to_beat) const {
+    for (int tries = 1;; ++tries) {
+      BenchResult result = run_benchmark({.algorithm = algorithm_,
+                                          .devices = {device_},
+                                          .settings = settings_,
+                                          .time = std::min(Seconds{1}, time_ / 20),
+                                          .height = app_.invocation.height,
+                                          .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
+                                          .rate_to_beat = rate_to_beat},
+                                         app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
+      if (!result.was_paused) return result;
+      const bool is_last = tries == most_tries;
+      log_.warning("the GPU paused meanwhile, so {}",
+                   is_last ? "the next rate is too low" : "it measures again");
+      if (is_last) return result;
+    }
+  }
+
   std::optional<Trial> measure(const KernelSettings& candidate, double best_rate) {
     const opencl::Plan plan = plan_for(candidate);
     const auto tell = [&](const std::string& outcome) {
@@ -122,15 +142,7 @@ class Tuner {
     // Only batches with scratch memory are long enough to be worth cutting short.
     const std::optional<double> rate_to_beat = plan.scratch ? std::optional(best_rate) : std::nullopt;
     try {
-      const BenchResult result =
-          run_benchmark({.algorithm = algorithm_,
-                         .devices = {device_},
-                         .settings = settings_,
-                         .time = std::min(Seconds{1}, time_ / 20),
-                         .height = app_.invocation.height,
-                         .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
-                         .rate_to_beat = rate_to_beat},
-                        app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
+      const BenchResult result = benchmark(rate_to_beat);
       const CardStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
       Trial trial{candidate, result.total()};

@@ -91,7 +91,8 @@ void CardCare::publish(const Reading& reading, const Rest& rest) {
   {
     const std::scoped_lock lock(mutex_);
     reading_ = reading;
-    rest_ = rest;
+    const bool is_turn = reason.empty() != rest_.pause_reason.empty();
+    rest_ = {reason, rest.duty_cycle, rest_.turns + (is_turn ? 1 : 0)};
   }
   if (std::exchange(logged_reason_, reason) == reason) return;
   const std::string degrees = reading.celsius ? fmt::format(" ({:.0f} C)", *reading.celsius) : "";

@@ -26,6 +26,7 @@ struct Reading {
 struct Rest {
   std::string pause_reason;        // Empty: it may mine.
   std::uint32_t duty_cycle = 100;  // The percentage of time that it may work.
+  std::uint64_t turns = 0;         // How often it has paused or resumed.
 };
 
 }  // namespace sluice

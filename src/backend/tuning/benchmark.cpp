@@ -15,6 +15,7 @@ namespace {
 constexpr Seconds poll_time{0.02};
 constexpr Seconds reading_time{0.5};
 constexpr Seconds shortest_block{10};  // Where jobs come faster, they share blocks.
+constexpr Seconds quick_job_time{1};
 
 // The batches that have ended, for the benchmark's thread to read.
 class Ledger {
@@ -102,8 +103,10 @@ class Benchmark {
   BenchResult run() {
     post_job();
     await_batches_after(Clock::now());
+    const std::uint64_t turns_before = pauses_and_resumptions();
     log_.verbose("the warm-up is over");
     BenchResult result = measure();
+    result.was_paused = pauses_and_resumptions() != turns_before;
     result.gpus = rig_.status();
     for (const CardStatus& gpu : result.gpus) result.checked += gpu.checked;
     return result;
@@ -157,6 +160,12 @@ class Benchmark {
     while (times.size() < jobs) times.push_back(window * (static_cast<double>(random_integer()) * 0x1p-64));
     std::ranges::sort(times);
 
+    // Two jobs teach the pace, for which launches shorten. A short window would overweigh those before.
+    for (int lesson = 0; lesson < 2 && job_time <= quick_job_time; ++lesson) {
+      post_job();
+      stop_.sleep(job_time);
+    }
+
     const std::uint32_t builds_before = ledger_.table_builds();
     const Clock::time_point start = Clock::now();
     for (std::size_t job = 0; job < jobs; ++job) {
@@ -174,6 +183,12 @@ class Benchmark {
 
   void post_job(std::uint64_t blocks_later = 0) {
     board_->post(issuer_.issue(made_up_job(request_, blocks_later)));
+  }
+
+  std::uint64_t pauses_and_resumptions() const {
+    std::uint64_t turns = 0;
+    for (const CardStatus& gpu : rig_.status()) turns += gpu.rest.turns;
+    return turns;
   }
 
   std::uint32_t threads_of(std::size_t device) const {

@@ -28,6 +28,7 @@ struct BenchResult {
   std::uint64_t checked = 0;            // Hashes that the CPU found right.
   double host_cpu = 0;                  // Cores that the process kept busy.
   std::optional<double> watts;          // Of all the cards, if each has a sensor.
+  bool was_paused = false;              // Then the rates are too low.
 
   std::optional<double> useful_rate;  // Of the batches that ended before their job did.
   std::uint32_t rebuilds = 0;         // Of tables, while that was measured.
