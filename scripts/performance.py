@@ -25,7 +25,7 @@ class Yardstick:
     job_time: float  # Seconds between jobs, at the coin's usual pace.
     h200_peer: float = 0
     peer_name: str = ""
-    longest_job_time: float = 5  # A slower pace would take minutes, and only flatter.
+    longest_job_time: float = 13  # A slower pace would take minutes, and only flatter.
 
 
 LIVE = {
@@ -52,10 +52,10 @@ OLDER = {
     "cn/r": Yardstick(11.1e3, 14.1e3, 60, 10308, "XMRig OpenCL", longest_job_time=20),
     "cn-lite/1": Yardstick(23.4e3, 28.0e3, 60, 22458, "xmrig-cuda", longest_job_time=20),
     "cn-heavy/0": Yardstick(15.6e3, 18.7e3, 60, 9655, "xmrig-cuda", longest_job_time=20),
-    "cn-pico": Yardstick(88.6e3, 113e3, 60, 85741, "xmrig-cuda"),
-    "cn/upx2": Yardstick(354e3, 452e3, 60, 287380, "xmrig-cuda"),
+    "cn-pico": Yardstick(88.6e3, 113e3, 60, 85741, "xmrig-cuda", longest_job_time=5),
+    "cn/upx2": Yardstick(354e3, 452e3, 60, 287380, "xmrig-cuda", longest_job_time=5),
     "cn/gpu": Yardstick(19.6e3, 19.6e3, 60, longest_job_time=20),
-    "sha256d": Yardstick(9.24e9, 9.24e9, 60, 7353e6, "cgminer"),
+    "sha256d": Yardstick(9.24e9, 9.24e9, 60, 7353e6, "cgminer", longest_job_time=5),
 }
 YARDSTICKS = LIVE | OLDER
 USEFUL_WINDOW = 10
@@ -82,6 +82,9 @@ def measure(sluice: str, algorithms: list[str], seconds: float) -> Iterator[Reco
         jobs = max(round(USEFUL_WINDOW / job_time), 2)
         result, mib = ask(sluice, "bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
                           "--seconds", str(seconds), "--job-time", str(job_time), "--jobs", str(jobs))
+        if result["paused"]:
+            print(f"{algorithm} is left out, since the card paused", file=sys.stderr)
+            continue
         yield result | {"card": device["name"], "driver": device["driver"], "seconds": seconds,
                         "job_time": job_time, "host_mib": mib}
 
