@@ -72,6 +72,21 @@ TEST(Pacer, LaunchesGrowAgainAfterStalls) {
   expect_recovery_from_stalls(launch, launch_time);
 }
 
+TEST(Pacer, LaunchesGrowAgainAfterTheBatchShrinks) {
+  for (const double seconds_per_step : {1e-7, 1e-3}) {
+    opencl::Pacer pacer(Seconds{0.1});
+    Seconds time{};
+    for (const std::uint32_t hashes : {128U, 16U}) {
+      for (int launch = 0; launch < 6; ++launch) {
+        const std::uint32_t steps = pacer.steps_for(hashes, 1 << 20);
+        time = Seconds{seconds_per_step * hashes * steps};
+        pacer.record(hashes, steps, time);
+      }
+      EXPECT_NEAR(time.count(), 0.1, 0.03) << hashes << " hashes at " << seconds_per_step;
+    }
+  }
+}
+
 TEST(BatchSizer, QuickBatchesGrowAgainAfterStalls) {
   constexpr Seconds launch_time{0.1};
   opencl::BatchSizer sizer(

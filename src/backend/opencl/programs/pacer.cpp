@@ -38,7 +38,9 @@ void Pacer::record(std::uint32_t hashes, std::uint32_t steps, Seconds time) {
   // A short remainder says little about a full launch. One that was cut for the last one's slowness is full.
   const bool remainder =
       last_ && sample.hashes * sample.steps * 2 < last_->hashes * last_->steps * std::min(growth(), 1.0);
-  if (!remainder || time * 2 > launch_time_ || last_->time > launch_time_ * 2) last_ = sample;
+  // Remainders come singly, so a second short launch means that the work has changed.
+  has_skipped_ = !has_skipped_ && remainder && time * 2 <= launch_time_ && last_->time <= launch_time_ * 2;
+  if (!has_skipped_) last_ = sample;
 }
 
 }  // namespace sluice::opencl

@@ -37,6 +37,7 @@ class Pacer {
 
   Seconds launch_time_;
   std::optional<Sample> last_;
+  bool has_skipped_ = false;
 };
 
 }  // namespace sluice::opencl
