@@ -54,6 +54,15 @@ borrow_libraries() {
   export WINEPATH=$dlls/Library/bin
 }
 
+# Wine takes a prefix whose making was cut short for a whole one, and then has no random numbers.
+make_wine_prefix() {
+  [[ ! -e $WINEPREFIX/complete ]] || return 0
+  rm -rf "$WINEPREFIX"
+  wineboot -i
+  wineserver --wait # It writes the registry as it ends.
+  touch "$WINEPREFIX/complete"
+}
+
 # check_imports PROGRAM
 check_imports() {
   local systems='advapi32|bcrypt|crypt32|iphlpapi|kernel32|msvcrt|user32|userenv|winmm|ws2_32'
@@ -96,7 +105,7 @@ if [[ $mode == test ]]; then
 fi
 build_static "$folder" "${options[@]}"
 if [[ $mode != quick ]]; then check_imports "$folder/sluice.exe"; fi
-[[ -e $WINEPREFIX/system.reg ]] || wineboot -i
+make_wine_prefix
 if [[ $mode == test ]]; then
   wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f # So that windows can be made with no display.
   wineserver --wait # A running desktop keeps its driver.
