@@ -86,12 +86,12 @@ Reading CardCare::read_sensors(const CardSettings& wanted) {
 
 void CardCare::publish(const Reading& reading, const Rest& rest) {
   const std::string& reason = rest.pause_reason;
+  const bool is_turn = reason.empty() == (pause_hold_ != nullptr);
   // The offsets go before the load does: a card that comes to rest passes through its highest clocks.
-  if (reason.empty() == (pause_hold_ != nullptr)) pause_hold_ = reason.empty() ? nullptr : hold_offsets();
+  if (is_turn) pause_hold_ = reason.empty() ? nullptr : hold_offsets();
   {
     const std::scoped_lock lock(mutex_);
     reading_ = reading;
-    const bool is_turn = reason.empty() != rest_.pause_reason.empty();
     rest_ = {reason, rest.duty_cycle, rest_.turns + (is_turn ? 1 : 0)};
   }
   if (std::exchange(logged_reason_, reason) == reason) return;
