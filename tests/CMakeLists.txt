@@ -43,8 +43,8 @@ endforeach()
 
 # Stand-ins for NVML and ADL, under NVML's name, and the tests of sensors and control in a made-up /sys.
 if(NOT WIN32 AND NOT ANDROID)
-  add_library(nvidia-ml SHARED cards/nvml.cpp cards/adl.cpp)
-  set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cards)
+  add_library(nvidia-ml SHARED gpus/nvml.cpp gpus/adl.cpp)
+  set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gpus)
   unit_tests(hardware sluice_backend)
   add_dependencies(test_hardware nvidia-ml)
   target_compile_definitions(test_hardware PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:nvidia-ml>"

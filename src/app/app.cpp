@@ -13,10 +13,10 @@ namespace sluice {
 std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::Device>& devices) const {
   if (config().algorithm) return {config().algorithm};
   std::vector<const Algorithm*> all;
-  const bool has_card = std::ranges::any_of(
+  const bool has_gpu = std::ranges::any_of(
       devices, [](const opencl::Device& it) { return it.is_gpu && !it.shares_host_memory; });
   for (const Algorithm& algorithm : algorithms()) {
-    if (algorithm.table_memory && !has_card) {
+    if (algorithm.table_memory && !has_gpu) {
       log.info("{0} is left out, since it needs a graphics card; -a {0} tries it anyway", algorithm.name);
     } else if (std::ranges::any_of(devices, [&](const auto& it) {
                  return config().devices.is_enabled(it.identity, algorithm);

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "backend/hardware/card_care.h"
+#include "backend/hardware/gpu_monitor.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/search/plan.h"
 #include "backend/tuning/store.h"
@@ -28,7 +28,7 @@ void add_absent(const std::vector<DeviceRef>& refs, const Inventory& inventory,
   }
 }
 
-std::set<std::string> absent_cards(const DeviceSettings& settings, const Inventory& inventory) {
+std::set<std::string> absent_gpus(const DeviceSettings& settings, const Inventory& inventory) {
   std::set<std::string> absent;
   add_absent(settings.selected, inventory, absent);
   for (const GpuEntry& entry : settings.entries) {
@@ -37,7 +37,7 @@ std::set<std::string> absent_cards(const DeviceSettings& settings, const Invento
   return absent;
 }
 
-// Whether a group has no card only because one that is known has fallen off the bus.
+// Whether a group has no GPU only because one that is known has fallen off the bus.
 bool is_orphaned(const NetworkSettings& group, const NetworkSettings& network, const Inventory& inventory,
                  const std::set<std::string>& absent) {
   const std::vector<DeviceRef>& list = group.pools.front().devices;
@@ -49,7 +49,7 @@ bool is_orphaned(const NetworkSettings& group, const NetworkSettings& network, c
   });
 }
 
-bool has_card_on_bus() {
+bool has_gpu_on_bus() {
   return std::ranges::any_of(list_folder(system_path("/sys/bus/pci/devices")), [](const auto& device) {
     const std::string vendor = read_file(device / "vendor").value_or("");
     const bool is_nvidia_or_amd = vendor.starts_with("0x10de") || vendor.starts_with("0x1002");
@@ -58,11 +58,11 @@ bool has_card_on_bus() {
 }
 
 // A rig whose driver has not loaded would else earn next to nothing, for ever. An index then leads to the CPU
-// too, so it counts as a choice only where it can have meant no card.
-void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool is_a_card_missing) {
+// too, so it counts as a choice only where it can have meant no GPU.
+void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool is_a_gpu_missing) {
   if (std::ranges::any_of(inventory.selected, &opencl::Device::is_gpu) || config.devices.platform) return;
   const bool has_gpu = inventory.selected.front().identity.index > 0;  // GPUs are numbered first.
-  const bool is_index_clear = has_gpu || (!is_a_card_missing && !has_card_on_bus());
+  const bool is_index_clear = has_gpu || (!is_a_gpu_missing && !has_gpu_on_bus());
   const auto names_one = [](const std::vector<DeviceRef>& refs) {
     return !std::ranges::all_of(refs, names_many);
   };
@@ -129,9 +129,9 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
   if (devices.empty()) throw NoDeviceError(fmt::format("every device is disabled for {}", algorithm.name));
   for (const opencl::Device& device : devices) {
     try {
-      const CardSettings care = settings.for_card(device.identity, algorithm);
-      care.check();
-      check_card_settings(device.identity.pci_address, care);
+      const GpuSettings monitor = settings.for_gpu(device.identity, algorithm);
+      monitor.check();
+      check_gpu_settings(device.identity.pci_address, monitor);
       opencl::make_plan(device, algorithm, settings.for_device(device.identity, algorithm), Log());
     } catch (const NoDeviceError&) {
       // Its worker reports a device that is too small, and the others go on.
@@ -142,7 +142,7 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
 
 Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
-  std::set<std::string> absent = absent_cards(config.devices, inventory);
+  std::set<std::string> absent = absent_gpus(config.devices, inventory);
   std::vector<NetworkSettings> networks = split_into_groups(config.network);
   std::erase_if(networks, [&](const NetworkSettings& it) {
     if (!is_orphaned(it, config.network, inventory, absent)) return false;
@@ -151,27 +151,27 @@ Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   });
   if (networks.empty()) throw NoDeviceError("the GPUs of every pool are missing");
 
-  std::vector<DeviceIdentity> cards;
-  cards.reserve(inventory.selected.size());
-  for (const opencl::Device& device : inventory.selected) cards.push_back(device.identity);
-  const std::vector<std::optional<std::size_t>> places = assign_to_groups(networks, cards);
+  std::vector<DeviceIdentity> gpus;
+  gpus.reserve(inventory.selected.size());
+  for (const opencl::Device& device : inventory.selected) gpus.push_back(device.identity);
+  const std::vector<std::optional<std::size_t>> places = assign_to_groups(networks, gpus);
   Layout layout;
   for (NetworkSettings& network : networks) {
     std::set<std::string> unknown;
     add_absent(network.pools.front().devices, inventory, unknown);
-    for (const std::string& card : unknown) {
-      if (absent.insert(card).second)
+    for (const std::string& gpu : unknown) {
+      if (absent.insert(gpu).second)
         log.warning("the devices of {} name GPU {}, which is missing", network.pools.front().address.text(),
-                    card);
+                    gpu);
     }
     for (PoolSettings& pool : network.pools) pool.devices.clear();
     layout.groups.push_back({.network = std::move(network)});
   }
-  for (std::size_t card = 0; card < places.size(); ++card) {
-    if (const std::optional<std::size_t> place = places[card]) {
-      layout.groups[*place].devices.push_back(inventory.selected[card]);
+  for (std::size_t gpu = 0; gpu < places.size(); ++gpu) {
+    if (const std::optional<std::size_t> place = places[gpu]) {
+      layout.groups[*place].devices.push_back(inventory.selected[gpu]);
     } else {
-      log.warning("{} is in no pool's devices, so it does not mine", inventory.selected[card].label());
+      log.warning("{} is in no pool's devices, so it does not mine", inventory.selected[gpu].label());
     }
   }
   refuse_unchosen_cpu(config, inventory, !absent.empty());

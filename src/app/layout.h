@@ -1,4 +1,4 @@
-// Which card mines at which pools. All that can be known of that before mining is checked here.
+// Which GPU mines at which pools. All that can be known of that before mining is checked here.
 #pragma once
 
 #include <string>
@@ -31,10 +31,10 @@ struct GroupLayout {
 struct Layout {
   Inventory inventory;
   std::vector<GroupLayout> groups;
-  std::vector<std::string> missing;  // Cards that the settings name, and the machine lacks.
+  std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
 };
 
-// Throws UsageError or NoDeviceError if the cards of a group cannot mine for each of its pools.
+// Throws UsageError or NoDeviceError if the GPUs of a group cannot mine for each of its pools.
 Layout lay_out(const Config& config, Inventory inventory, const Log& log);
 
 }  // namespace sluice

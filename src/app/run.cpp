@@ -76,7 +76,7 @@ Logs open_logs(const Invocation& invocation) {
   return logs;
 }
 
-void take_leave(const Invocation& invocation, const Log& log) {
+void log_daemonize(const Invocation& invocation, const Log& log) {
   const Config& config = invocation.config;
   report_settings(log, invocation);
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
@@ -98,7 +98,7 @@ ExitStatus run(const std::vector<std::string>& arguments) {
     const bool leaves =
         invocation.config.background && invocation.command == Command::mine && !invocation.dry_run;
     if (leaves) {
-      take_leave(invocation, logs.emplace(open_logs(invocation)).usual);
+      log_daemonize(invocation, logs.emplace(open_logs(invocation)).usual);
       logs.reset();  // Their threads would stay behind.
       go_into_background();
     }

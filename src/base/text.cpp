@@ -79,7 +79,7 @@ std::string printable(std::string_view text, std::size_t limit) {
   return clean;
 }
 
-std::string format_rate(double hashes_per_second) {
+std::string format_hashrate(double hashes_per_second) {
   const auto [value, prefix] = scaled(hashes_per_second, 1000);
   return fmt::format("{:.{}f} {}H/s", value, value < 10 ? 3 : value < 100 ? 2 : 1, prefix);
 }

@@ -24,9 +24,9 @@ std::optional<std::uint64_t> parse_whole(std::string_view text);
 // that reorder text. What is longer than `limit` bytes is cut, and ends in "...".
 std::string printable(std::string_view text, std::size_t limit = 4096);
 
-std::string format_rate(double hashes_per_second);  // "58.70 kH/s"
-std::string format_size(std::uint64_t bytes);       // "6 MiB", "79.2 GiB"
-std::string format_duration(Seconds duration);      // "41 ms", "3.2 s", "12 min", "5.1 h"
-std::string format_difficulty(double difficulty);   // "50000", "0.00151", "4.29G"
+std::string format_hashrate(double hashes_per_second);  // "58.70 kH/s"
+std::string format_size(std::uint64_t bytes);           // "6 MiB", "79.2 GiB"
+std::string format_duration(Seconds duration);          // "41 ms", "3.2 s", "12 min", "5.1 h"
+std::string format_difficulty(double difficulty);       // "50000", "0.00151", "4.29G"
 
 }  // namespace sluice

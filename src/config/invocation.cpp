@@ -11,10 +11,10 @@
 #include "config/command_line.h"
 #include "config/commands.h"
 #include "config/file.h"
-#include "config/foreign/flags.h"
-#include "config/foreign/start_line.h"
 #include "config/formats.h"
 #include "config/help.h"
+#include "config/import/flags.h"
+#include "config/import/miner_command_line.h"
 #include "config/merge.h"
 #include "config/tables.h"
 #include "platform/folders.h"
@@ -25,7 +25,7 @@ namespace {
 using namespace config;
 
 CommandLine read_line(const std::vector<std::string>& arguments, Remarks& remarks) {
-  if (auto line = read_rival_line(arguments, remarks)) return *line;
+  if (auto line = read_miner_command_line(arguments, remarks)) return *line;
   check_clashes(arguments);
   return split_command_line(arguments);
 }
@@ -120,7 +120,7 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
 }  // namespace
 
 std::vector<std::string> without_own_name(std::vector<std::string> words) {
-  if (!words.empty() && !names_rival(words.front())) words.erase(words.begin());
+  if (!words.empty() && !names_other_miner(words.front())) words.erase(words.begin());
   return words;
 }
 

@@ -29,8 +29,8 @@ auto find_twin(std::vector<GpuEntry>& entries, const GpuEntry& entry) {
   });
 }
 
-// The card that a list's item is for.
-DeviceRef card_at(std::size_t position, const Json& flag, const DeviceSettings& devices) {
+// The GPU that a list's item is for.
+DeviceRef gpu_at(std::size_t position, const Json& flag, const DeviceSettings& devices) {
   const std::vector<DeviceRef>& selected = devices.selected;
   if (selected.empty() && !devices.platform) return position;
   if (selected.empty() || std::ranges::any_of(selected, names_many))
@@ -49,7 +49,7 @@ GpuEntry& flag_entry(const DeviceRef& device, std::vector<GpuEntry>& entries) {
 
 void overlay(const GpuEntry& stronger, GpuEntry& entry) {
   entry.settings = stronger.settings.over(entry.settings);
-  entry.card = stronger.card.over(entry.card);
+  entry.gpu = stronger.gpu.over(entry.gpu);
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ void keep_gpus(const std::vector<GpuEntry>& earlier, std::vector<GpuEntry>& entr
       entries.push_back(old);
     } else {
       twin->settings = twin->settings.over(old.settings);
-      twin->card = twin->card.over(old.card);
+      twin->gpu = twin->gpu.over(old.gpu);
     }
   }
 }
@@ -106,9 +106,9 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
     const auto* const setting = row_of(gpu_table(), flag);
     if (!setting) continue;
     const Json& value = flag.value;
-    // Another miner's list comes as an object, whose keys are the cards.
-    for (const auto& [card, item] : value.members())
-      setting->field.read(flag_entry(Device::read(item.with_text(card)), devices.entries), item);
+    // Another miner's list comes as an object, whose keys are the GPUs.
+    for (const auto& [gpu, item] : value.members())
+      setting->field.read(flag_entry(Device::read(item.with_text(gpu)), devices.entries), item);
     if (value.is_object()) continue;
     const std::vector<std::string_view> items = split(value.scalar(), ',');
     if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
@@ -118,26 +118,26 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
     if (items.size() > most_entries) refuse(value, fmt::format("has more than {} values", most_entries));
     for (std::size_t position = 0; position < items.size(); ++position) {
       if (trim(items[position]) == "_") continue;
-      setting->field.read(flag_entry(card_at(position, value, devices), devices.entries),
+      setting->field.read(flag_entry(gpu_at(position, value, devices), devices.entries),
                           value.with_text(items[position]));
     }
   }
   devices.flags = every_gpu.settings.over(devices.flags);
-  devices.card_flags = every_gpu.card.over(devices.card_flags);
+  devices.gpu_flags = every_gpu.gpu.over(devices.gpu_flags);
 }
 
 Json write_gpus(const Draft& draft) {
   const DeviceSettings& devices = draft.config.devices;
   std::vector<GpuEntry> entries = devices.entries;
   std::erase_if(entries, [](const GpuEntry& entry) { return entry.is_from_flags; });
-  if (devices.flags != KernelSettings{} || devices.card_flags != CardSettings{}) {
+  if (devices.flags != KernelSettings{} || devices.gpu_flags != GpuSettings{}) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
       const GpuEntry entry{.device = device};
       if (find_twin(entries, entry) == entries.end()) entries.push_back(entry);
     }
   }
-  for (GpuEntry& entry : entries) overlay({.settings = devices.flags, .card = devices.card_flags}, entry);
+  for (GpuEntry& entry : entries) overlay({.settings = devices.flags, .gpu = devices.gpu_flags}, entry);
   // A list's entries go first, since the earlier of two equal entries wins.
   auto added = 0;
   for (const GpuEntry& listed : devices.entries) {

@@ -99,7 +99,7 @@ Config merge(const std::vector<Json>& files, const Json& from_flags, const Comma
   Config config = draft.config;
   const GpuEntry foreign = entry_for_all(from_flags);
   config.devices.flags = foreign.settings;
-  config.devices.card_flags = foreign.card;
+  config.devices.gpu_flags = foreign.gpu;
   read_gpu_flags(line, config.devices);
   const bool is_mining = command == Command::mine;
   std::vector<PoolSettings>& pools = config.network.pools = usable_pools(draft, is_mining, remarks);

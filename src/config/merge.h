@@ -2,7 +2,7 @@
 
 #include <vector>
 #include "config/command_line.h"
-#include "config/foreign/translation.h"
+#include "config/import/translation.h"
 #include "config/invocation.h"
 
 namespace sluice::config {

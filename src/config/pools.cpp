@@ -6,7 +6,7 @@
 
 #include "base/errors.h"
 #include "config/choice.h"
-#include "config/foreign/translation.h"
+#include "config/import/translation.h"
 
 namespace sluice::config {
 namespace {
@@ -68,7 +68,7 @@ void refuse_swapped_choices(const CommandLine& line, const std::vector<PoolEntry
   }
 }
 
-// The last list would else win, and the other cards would not mine.
+// The last list would else win, and the other GPUs would not mine.
 void refuse_devices_for_each_pool(const CommandLine& line) {
   const Json* earlier = nullptr;
   bool is_other_pool = false;

@@ -12,24 +12,24 @@
 namespace sluice::config {
 namespace {
 
-// An index and an address may be the same card, which only its driver knows.
+// An index and an address may be the same GPU, which only its driver knows.
 bool may_overlap(const DeviceRef& one, const DeviceRef& other) {
   return one == other || one.index() != other.index() || names_many(one) || names_many(other);
 }
 
-void tell_lifted_limits(const CardSettings& flags, const GpuEntry& entry, Remarks& remarks) {
+void tell_lifted_limits(const GpuSettings& flags, const GpuEntry& entry, Remarks& remarks) {
   const auto compare = [&](std::string_view key, auto in_file, auto by_flag) {
     if (!in_file || !by_flag || *in_file >= *by_flag) return;
     remarks.warnings.push_back(fmt::format("a flag lifts the file's {} for GPU {} from {} to {}", key,
                                            to_text(entry.device), *in_file, *by_flag));
   };
-  const CardSettings& card = entry.card;
-  compare("pause_temp", card.pause_temp, flags.pause_temp);
-  compare("memory_pause_temp", card.memory_pause_temp, flags.memory_pause_temp);
-  compare("fan_target", card.fan_target, flags.fan_target);
-  compare("duty_cycle", card.duty_cycle, flags.duty_cycle);
-  if (card.power_limit && flags.power_limit && card.power_limit->is_percent == flags.power_limit->is_percent)
-    compare("power_limit", std::optional(card.power_limit->amount), std::optional(flags.power_limit->amount));
+  const GpuSettings& gpu = entry.gpu;
+  compare("pause_temp", gpu.pause_temp, flags.pause_temp);
+  compare("memory_pause_temp", gpu.memory_pause_temp, flags.memory_pause_temp);
+  compare("fan_target", gpu.fan_target, flags.fan_target);
+  compare("duty_cycle", gpu.duty_cycle, flags.duty_cycle);
+  if (gpu.power_limit && flags.power_limit && gpu.power_limit->is_percent == flags.power_limit->is_percent)
+    compare("power_limit", std::optional(gpu.power_limit->amount), std::optional(flags.power_limit->amount));
 }
 
 // A pool that names no coin may switch within its algorithm's family, unless that takes a dataset.
@@ -54,10 +54,10 @@ void list_overridden_in(const Table<Owner>& table, const Json& object, std::stri
 void review_gpu_flags(const DeviceSettings& devices, Remarks& remarks) {
   for (const GpuEntry& entry : devices.entries) {
     if (entry.is_from_flags) continue;
-    tell_lifted_limits(devices.card_flags, entry, remarks);
+    tell_lifted_limits(devices.gpu_flags, entry, remarks);
     for (const GpuEntry& listed : devices.entries) {
       if (listed.is_from_flags && may_overlap(listed.device, entry.device))
-        tell_lifted_limits(listed.card, entry, remarks);
+        tell_lifted_limits(listed.gpu, entry, remarks);
     }
   }
   if (const auto hashes = devices.flags.intensity; hashes && *hashes <= 100) {

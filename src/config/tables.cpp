@@ -1,8 +1,8 @@
 #include "config/tables.h"
 
 #include "config/choice.h"
-#include "config/foreign/flags.h"
 #include "config/formats.h"
+#include "config/import/flags.h"
 #include "config/lists.h"
 #include "config/wallets.h"
 #include "crypto/wallet.h"
@@ -35,13 +35,13 @@ Field<PoolEntry> pool(const Format& format, Member member) {
 }
 
 template <class Format, class Member>
-Field<GpuEntry> gpu(const Format& format, Member member) {
+Field<GpuEntry> kernel(const Format& format, Member member) {
   return field(format, &GpuEntry::settings, member);
 }
 
 template <class Format, class Member>
-Field<GpuEntry> card(const Format& format, Member member) {
-  return field(format, &GpuEntry::card, member);
+Field<GpuEntry> gpu(const Format& format, Member member) {
+  return field(format, &GpuEntry::gpu, member);
 }
 
 template <class Format, class Member>
@@ -279,46 +279,46 @@ const Table<GpuEntry>& gpu_table() {
       {"platform", platform()},
       {"algo", field(AlgorithmName{}, &GpuEntry::algorithm)},
       {"enabled", field(Switch{}, &GpuEntry::enabled)},
-      {"intensity", gpu(Whole{1, std::uint64_t{1} << 31}, &KernelSettings::intensity),
+      {"intensity", kernel(Whole{1, std::uint64_t{1} << 31}, &KernelSettings::intensity),
        {"--intensity", "N", "Hashes in flight, for each thread"}},
-      {"worksize", gpu(Whole{1, 1024}, &KernelSettings::worksize),
+      {"worksize", kernel(Whole{1, 1024}, &KernelSettings::worksize),
        {"--worksize", "N", "Hashes in a work-group"}},
-      {"strided_index", gpu(OrSwitch<OneOf>{{{0, 1, 2}}, 1}, &KernelSettings::strided_index),
+      {"strided_index", kernel(OrSwitch<OneOf>{{{0, 1, 2}}, 1}, &KernelSettings::strided_index),
        {"--strided-index", "N", "Memory layout: contiguous, interleaved or chunked"}},
-      {"mem_chunk", gpu(Whole{0, 18}, &KernelSettings::mem_chunk),
+      {"mem_chunk", kernel(Whole{0, 18}, &KernelSettings::mem_chunk),
        {"--mem-chunk", "N", "The chunks of layout 2 are 2^N cells or rows"}},
-      {"threads", gpu(Whole{1, 8}, &KernelSettings::threads),
+      {"threads", kernel(Whole{1, 8}, &KernelSettings::threads),
        {"--threads", "N", "Worker threads for each GPU"}},
-      {"vectors", gpu(OneOf{{1, 2, 4}}, &KernelSettings::vectors),
+      {"vectors", kernel(OneOf{{1, 2, 4}}, &KernelSettings::vectors),
        {"--vectors", "N", "Nonces for each work-item"}},
-      {"kernel", gpu(Name{}, &KernelSettings::kernel),
+      {"kernel", kernel(Name{}, &KernelSettings::kernel),
        {"--kernel", "NAME", "Which of the algorithm's kernels to run"}},
-      {"duty_cycle", card(Whole{1, 100}, &CardSettings::duty_cycle),
+      {"duty_cycle", gpu(Whole{1, 100}, &GpuSettings::duty_cycle),
        {"--duty-cycle", "PERCENT", "The part of the time that a GPU works"}},
-      {"launch_time", gpu(Milliseconds{{1, 2000}}, &KernelSettings::launch_time),
+      {"launch_time", kernel(Milliseconds{{1, 2000}}, &KernelSettings::launch_time),
        {"--launch-time", "MS", "Milliseconds that a launch should last"}},
-      {"pause_temp", card(Whole{20, 120}, &CardSettings::pause_temp),
+      {"pause_temp", gpu(Whole{20, 120}, &GpuSettings::pause_temp),
        {"--pause-temp", "C", "Pause at this temperature"}},
-      {"resume_temp", card(Whole{10, 119}, &CardSettings::resume_temp),
+      {"resume_temp", gpu(Whole{10, 119}, &GpuSettings::resume_temp),
        {"--resume-temp", "C", "Resume at this one"}},
-      {"temp_file", card(Path{}, &CardSettings::temp_file),
+      {"temp_file", gpu(Path{}, &GpuSettings::temp_file),
        {"--temp-file", "PATH", "Read the temperature here, as in /sys/class/thermal"}},
-      {"memory_pause_temp", card(Whole{20, 130}, &CardSettings::memory_pause_temp),
+      {"memory_pause_temp", gpu(Whole{20, 130}, &GpuSettings::memory_pause_temp),
        {"--memory-pause-temp", "C", "Pause at this temperature of the memory"}},
-      {"memory_resume_temp", card(Whole{10, 129}, &CardSettings::memory_resume_temp),
+      {"memory_resume_temp", gpu(Whole{10, 129}, &GpuSettings::memory_resume_temp),
        {"--memory-resume-temp", "C", "Resume at this one"}},
-      {"power_limit", card(Power{}, &CardSettings::power_limit),
+      {"power_limit", gpu(Power{}, &GpuSettings::power_limit),
        {"--power-limit", "W", "Watts, or a part of the default such as 75%"}},
-      {"core_clock", card(Whole{100, 10000}, &CardSettings::core_clock),
+      {"core_clock", gpu(Whole{100, 10000}, &GpuSettings::core_clock),
        {"--core-clock", "MHZ", "Lock the core's clock"}},
-      {"memory_clock", card(Whole{50, 30000}, &CardSettings::memory_clock),
+      {"memory_clock", gpu(Whole{50, 30000}, &GpuSettings::memory_clock),
        {"--memory-clock", "MHZ", "Lock the memory's clock"}},
-      {"core_offset", card(Signed{2000}, &CardSettings::core_offset),
+      {"core_offset", gpu(Signed{2000}, &GpuSettings::core_offset),
        {"--core-offset", "MHZ", "Shift the core's clock"}},
-      {"memory_offset", card(Signed{10000}, &CardSettings::memory_offset),
+      {"memory_offset", gpu(Signed{10000}, &GpuSettings::memory_offset),
        {"--memory-offset", "MHZ", "Shift the memory's clock, as the driver counts"}},
-      {"fan", card(Whole{0, 100}, &CardSettings::fan), {"--fan", "PERCENT", "Fix the fans' speed"}},
-      {"fan_target", card(Whole{30, 100}, &CardSettings::fan_target),
+      {"fan", gpu(Whole{0, 100}, &GpuSettings::fan), {"--fan", "PERCENT", "Fix the fans' speed"}},
+      {"fan_target", gpu(Whole{30, 100}, &GpuSettings::fan_target),
        {"--fan-target", "C", "Steer the fans to hold this temperature"}},
   };
   return table;

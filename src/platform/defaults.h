@@ -18,7 +18,7 @@ struct Defaults {
   std::uint32_t duty_cycle_when_blind = 100;  // With no temperature to go by.
   std::uint32_t pause_on_battery = 0;
   bool has_termux = false;  // Its programs read the battery and hold the wake lock.
-  // The least wait before a card that has failed is tried again.
+  // The least wait before a GPU that has failed is tried again.
   std::chrono::seconds rest_after_reset{0};
   std::string_view program_suffix;  // Of a program's file name.
 

@@ -20,7 +20,7 @@ struct PlatformPlace {
   bool operator==(const PlatformPlace&) const = default;
 };
 
-// As nvidia-smi counts: NVIDIA's cards alone, in PCI order.
+// As nvidia-smi counts: NVIDIA's GPUs alone, in PCI order.
 struct NvidiaPlace {
   std::optional<std::size_t> index;  // Unset: all.
 
@@ -41,7 +41,7 @@ struct DeviceIdentity {
   std::size_t platform_index = 0;
   std::string platform_names;  // With the vendor's.
   std::size_t index_in_platform = 0;
-  std::optional<std::size_t> nvidia_index;  // On a machine with no such card, every device has one.
+  std::optional<std::size_t> nvidia_index;  // On a machine with no such GPU, every device has one.
 
   bool is(const DeviceRef& ref) const;
   bool is_among(const std::vector<DeviceRef>& refs) const;

@@ -23,7 +23,7 @@ GpuEntry from_lists(const std::vector<GpuEntry>& entries, const DeviceIdentity& 
   for (const GpuEntry& entry : entries) {
     if (!entry.is_from_flags || !device.is(entry.device)) continue;
     merged.settings = merged.settings.over(entry.settings);
-    merged.card = merged.card.over(entry.card);
+    merged.gpu = merged.gpu.over(entry.gpu);
   }
   return merged;
 }
@@ -57,25 +57,25 @@ KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
           .launch_time = pick(&KernelSettings::launch_time)};
 }
 
-CardSettings CardSettings::over(const CardSettings& weaker) const {
+GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
   const auto pick = [&](auto member) { return this->*member ? this->*member : weaker.*member; };
-  const CardSettings& cooling = fan || fan_target ? *this : weaker;
-  return {.duty_cycle = pick(&CardSettings::duty_cycle),
-          .pause_temp = pick(&CardSettings::pause_temp),
-          .resume_temp = pick(&CardSettings::resume_temp),
-          .temp_file = pick(&CardSettings::temp_file),
-          .memory_pause_temp = pick(&CardSettings::memory_pause_temp),
-          .memory_resume_temp = pick(&CardSettings::memory_resume_temp),
-          .power_limit = pick(&CardSettings::power_limit),
-          .core_clock = pick(&CardSettings::core_clock),
-          .memory_clock = pick(&CardSettings::memory_clock),
-          .core_offset = pick(&CardSettings::core_offset),
-          .memory_offset = pick(&CardSettings::memory_offset),
+  const GpuSettings& cooling = fan || fan_target ? *this : weaker;
+  return {.duty_cycle = pick(&GpuSettings::duty_cycle),
+          .pause_temp = pick(&GpuSettings::pause_temp),
+          .resume_temp = pick(&GpuSettings::resume_temp),
+          .temp_file = pick(&GpuSettings::temp_file),
+          .memory_pause_temp = pick(&GpuSettings::memory_pause_temp),
+          .memory_resume_temp = pick(&GpuSettings::memory_resume_temp),
+          .power_limit = pick(&GpuSettings::power_limit),
+          .core_clock = pick(&GpuSettings::core_clock),
+          .memory_clock = pick(&GpuSettings::memory_clock),
+          .core_offset = pick(&GpuSettings::core_offset),
+          .memory_offset = pick(&GpuSettings::memory_offset),
           .fan = cooling.fan,
           .fan_target = cooling.fan_target};
 }
 
-void CardSettings::check() const {
+void GpuSettings::check() const {
   const auto check_pair = [](std::string_view of, auto pause, auto resume) {
     if (!pause || !resume || *resume < *pause) return;
     throw UsageError(
@@ -94,18 +94,18 @@ KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Al
   return merged.over({.launch_time = defaults.launch_time});
 }
 
-CardSettings DeviceSettings::for_card(const DeviceIdentity& device, const Algorithm& algorithm) const {
-  CardSettings merged = from_lists(entries, device).card.over(card_flags);
-  for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->card);
+GpuSettings DeviceSettings::for_gpu(const DeviceIdentity& device, const Algorithm& algorithm) const {
+  GpuSettings merged = from_lists(entries, device).gpu.over(gpu_flags);
+  for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->gpu);
   for (const GpuEntry& entry : entries) {
     if (!device.is(entry.device)) continue;
-    CardSettings care = entry.card;
+    GpuSettings monitor = entry.gpu;
     // Clocks that are stable for one algorithm may crash another.
-    care.core_clock = care.memory_clock = std::nullopt;
-    care.core_offset = care.memory_offset = std::nullopt;
-    if (merged.pause_temp) care.resume_temp.reset();
-    if (merged.memory_pause_temp) care.memory_resume_temp.reset();
-    merged = merged.over(care);
+    monitor.core_clock = monitor.memory_clock = std::nullopt;
+    monitor.core_offset = monitor.memory_offset = std::nullopt;
+    if (merged.pause_temp) monitor.resume_temp.reset();
+    if (merged.memory_pause_temp) monitor.memory_resume_temp.reset();
+    merged = merged.over(monitor);
   }
   return merged;
 }

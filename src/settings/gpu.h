@@ -31,13 +31,13 @@ struct KernelSettings {
 
 struct PowerLimit {
   std::uint32_t amount = 0;
-  bool is_percent = false;  // Of the card's default limit. Otherwise watts.
+  bool is_percent = false;  // Of the GPU's default limit. Otherwise watts.
 
   bool operator==(const PowerLimit&) const = default;
 };
 
-// How one card is cared for. What is unset is automatic, or left to the driver.
-struct CardSettings {
+// How one GPU is cared for. What is unset is automatic, or left to the driver.
+struct GpuSettings {
   std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
   std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
   std::optional<std::uint32_t> resume_temp;
@@ -53,9 +53,9 @@ struct CardSettings {
   std::optional<std::uint32_t> fan;         // Percent. Never together with the next.
   std::optional<std::uint32_t> fan_target;  // Degrees Celsius to hold.
 
-  CardSettings over(const CardSettings& weaker) const;
+  GpuSettings over(const GpuSettings& weaker) const;
   void check() const;  // Throws UsageError.
-  bool operator==(const CardSettings&) const = default;
+  bool operator==(const GpuSettings&) const = default;
 };
 
 // An entry of "gpus" in a config file.
@@ -64,8 +64,8 @@ struct GpuEntry {
   const Algorithm* algorithm = nullptr;  // Null: for every algorithm.
   bool enabled = true;
   KernelSettings settings;
-  CardSettings card;
-  bool is_from_flags = false;  // It comes of a flag with a value for each card.
+  GpuSettings gpu;
+  bool is_from_flags = false;  // It comes of a flag with a value for each GPU.
 
   bool operator==(const GpuEntry&) const = default;
 };
@@ -79,7 +79,7 @@ struct DeviceSettings {
   bool uses_tuning = true;
   Seconds hang_timeout{30};
   Seconds recheck_time{1800};  // Between known answers.
-  Seconds dataset_stagger{0};  // Between the cards' builds.
+  Seconds dataset_stagger{0};  // Between the GPUs' builds.
   Seconds sensor_time{2};      // Between readings.
   // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
   std::optional<std::uint32_t> pause_on_battery;
@@ -89,13 +89,13 @@ struct DeviceSettings {
   // platform has none, those for every algorithm, or else any.
   bool only_listed = false;
   KernelSettings flags;  // From the command line, for every device.
-  CardSettings card_flags;
+  GpuSettings gpu_flags;
 
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
   // for the algorithm over one for all algorithms.
   KernelSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
-  // A card's care also comes from entries for other algorithms, as the weakest. Their clocks do not.
-  CardSettings for_card(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  // A GPU's care also comes from entries for other algorithms, as the weakest. Their clocks do not.
+  GpuSettings for_gpu(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 
   bool operator==(const DeviceSettings&) const = default;

@@ -9,22 +9,22 @@
 namespace sluice {
 namespace {
 
-[[noreturn]] void refuse_shared_card(const DeviceRef& card, const PoolSettings& one,
-                                     const PoolSettings& other) {
+[[noreturn]] void refuse_shared_gpu(const DeviceRef& gpu, const PoolSettings& one,
+                                    const PoolSettings& other) {
   throw UsageError(fmt::format(
       "GPU {} is in the devices of both {} ({}) and {} ({}); give backups the same list, and other pools "
       "other GPUs",
-      to_text(card), one.address.text(), to_text(one.devices), other.address.text(), to_text(other.devices)));
+      to_text(gpu), one.address.text(), to_text(one.devices), other.address.text(), to_text(other.devices)));
 }
 
-std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& card) {
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu) {
   std::optional<std::size_t> named;
   std::optional<std::size_t> for_the_rest;
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const PoolSettings& pool = groups[index].pools.front();
     if (pool.devices.empty()) for_the_rest = index;
-    if (!card.is_among(pool.devices)) continue;
-    if (named) refuse_shared_card(card.index, groups[*named].pools.front(), pool);
+    if (!gpu.is_among(pool.devices)) continue;
+    if (named) refuse_shared_gpu(gpu.index, groups[*named].pools.front(), pool);
     named = index;
   }
   return named ? named : for_the_rest;
@@ -51,16 +51,16 @@ void check_lists_apart(const std::vector<NetworkSettings>& groups) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const PoolSettings &one = groups[earlier].pools.front(), &other = groups[later].pools.front();
       const auto shared = std::ranges::find_first_of(one.devices, other.devices);
-      if (shared != one.devices.end()) refuse_shared_card(*shared, one, other);
+      if (shared != one.devices.end()) refuse_shared_gpu(*shared, one, other);
     }
   }
 }
 
 std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,
-                                                         const std::vector<DeviceIdentity>& cards) {
+                                                         const std::vector<DeviceIdentity>& gpus) {
   std::vector<std::optional<std::size_t>> assigned;
-  assigned.reserve(cards.size());
-  for (const DeviceIdentity& card : cards) assigned.push_back(group_of(groups, card));
+  assigned.reserve(gpus.size());
+  for (const DeviceIdentity& gpu : gpus) assigned.push_back(group_of(groups, gpu));
   for (std::size_t index = 0; index < groups.size(); ++index) {
     if (std::ranges::count(assigned, std::optional(index)) > 0) continue;
     const PoolSettings& pool = groups[index].pools.front();

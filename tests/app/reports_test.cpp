@@ -3,23 +3,23 @@
 #include <memory>
 #include <string>
 
-#include "app/night/event_hook.h"
 #include "app/reports/report.h"
+#include "app/supervision/event_hook.h"
 #include "base/text.h"
 #include "support/recorded_log.h"
 
 namespace sluice {
 namespace {
 
-CardStatus made_up_card(std::size_t index, double rate) {
+GpuStatus made_up_gpu(std::size_t index, double rate) {
   const opencl::Device device{.identity = {.index = index}};
   return {.index = index, .device = std::make_shared<const opencl::Device>(device), .rates = {rate}};
 }
 
 TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
   Snapshot now{
-      .groups = {{.name = "group 1", .algorithm = find_algorithm("kawpow"), .gpus = {made_up_card(0, 30e6)}},
-                 {.name = "group 2", .algorithm = find_algorithm("sha256d"), .gpus = {made_up_card(1, 0)}}},
+      .groups = {{.name = "group 1", .algorithm = find_algorithm("kawpow"), .gpus = {made_up_gpu(0, 30e6)}},
+                 {.name = "group 2", .algorithm = find_algorithm("sha256d"), .gpus = {made_up_gpu(1, 0)}}},
       .missing = {"2"}};
   now.groups[0].gpus[0].reading = {.celsius = 61,
                                    .memory_celsius = 84,
@@ -28,7 +28,7 @@ TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
                                    .core_mhz = 1710,
                                    .memory_mhz = 7000,
                                    .slowed = "power limit"};
-  now.groups[0].tally.by_gpu[0].shares = {.accepted = 120, .stale = 2, .invalid = 1};
+  now.groups[0].stats.by_gpu[0].shares = {.accepted = 120, .stale = 2, .invalid = 1};
   now.groups[1].gpus[0].rest.pause_reason = "on request";
   EXPECT_EQ(
       join(rate_lines(now), "\n"),
@@ -54,8 +54,7 @@ TEST(Reports, ADifficultyIsInHashesWhateverThePoolsUnit) {
 TEST(Reports, SharesTooQuickForMillisecondsAreCountedByTheSecond) {
   const test::RecordedLog log;
   const auto job = std::make_shared<const Job>(Job{.target = Target::one_in(1000)});
-  for (const double rate : {100.0, 5e6})
-    report_pace(log.log(), {.job = job, .gpus = {made_up_card(0, rate)}});
+  for (const double rate : {100.0, 5e6}) report_pace(log.log(), {.job = job, .gpus = {made_up_gpu(0, rate)}});
   EXPECT_EQ(log.text(), "expect a share every 10 s\nexpect 5000 shares a second\n");
 }
 

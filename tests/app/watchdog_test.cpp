@@ -1,4 +1,4 @@
-#include "app/night/watchdog.h"
+#include "app/supervision/alarms.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/books/tally.h"
+#include "app/stats/pool_stats.h"
 
 namespace sluice {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr Seconds patience{120};
 constexpr double year = 365.25 * 86400;
 
-// A card that loses 30% of its work to new jobs, so that its silences are longer than the watch expects.
+// A GPU that loses 30% of its work to new jobs, so that its silences are longer than the watch expects.
 int alarms_by_chance(double years, double seconds_per_share, unsigned seed) {
   std::minstd_rand random(seed);
   std::exponential_distribution<double> gap(0.7 / seconds_per_share);
@@ -33,7 +33,7 @@ int alarms_by_chance(double years, double seconds_per_share, unsigned seed) {
 TEST(Watchdog, AHealthyRigHasNoFalseSilenceInAYear) {
   // The worst pace: faster shares would need a longer run of bad luck to fill the patience.
   EXPECT_EQ(alarms_by_chance(1, patience.count() / SilenceWatch::shares_overdue, 1), 0);
-  EXPECT_EQ(alarms_by_chance(12, 120, 2), 0);  // Twelve cards, and a share every 10 s.
+  EXPECT_EQ(alarms_by_chance(12, 120, 2), 0);  // Twelve GPUs, and a share every 10 s.
 }
 
 TEST(Watchdog, ASilenceMustBeBothLongAndUnlikely) {
@@ -49,7 +49,7 @@ TEST(Watchdog, ASilenceMustBeBothLongAndUnlikely) {
   EXPECT_EQ(seconds_to_alarm(1, Seconds{0}), 0);
 }
 
-// Each card's rate jitters, sags by a quarter in the day's heat, and stalls for a whole spell now and then.
+// Each GPU's rate jitters, sags by a quarter in the day's heat, and stalls for a whole spell now and then.
 TEST(Watchdog, AHealthyRigHasNoFalseDropInAYear) {
   std::minstd_rand random(3);
   std::normal_distribution<double> jitter(1, 0.05);
@@ -65,7 +65,7 @@ TEST(Watchdog, AHealthyRigHasNoFalseDropInAYear) {
   EXPECT_EQ(alarms, 0);
 }
 
-TEST(Watchdog, ACardThatStaysSlowRaisesOneAlarm) {
+TEST(Watchdog, AGpuThatStaysSlowRaisesOneAlarm) {
   PaceWatch watch;
   std::vector<int> alarms;
   for (int time = 1; time < 4000; ++time) {
@@ -86,7 +86,7 @@ TEST(Earnings, ChanceStaysWithinTheMargin19TimesIn20) {
       earnings.count_work(Seconds{1000}, 1e6, difficulty);
       earnings.count_pay(difficulty * std::poisson_distribution<int>(1e6 / difficulty)(random));
     }
-    const PaidRate rate = earnings.rate().value_or(PaidRate{});
+    const PoolHashrate rate = earnings.rate().value_or(PoolHashrate{});
     ASSERT_EQ(rate.own, 1000);
     outside += std::abs(rate.paid - rate.own) > rate.margin;
   }

@@ -26,17 +26,17 @@ class Feeding : public test::OnDevice {
     };
     const JobPtr replaced = issue(1), next = issue(0x1p60);
     std::atomic<unsigned> shares = 0;
-    const Orders orders{.board = std::make_shared<JobBoard>(&algorithm, [&](const Share&) { ++shares; })};
+    const Orders orders{.board = std::make_shared<JobSlot>(&algorithm, [&](const Share&) { ++shares; })};
     Host host({}, Log());
-    Card card(host, orders, Log());
+    Card gpu(host, orders, Log());
     bool has_batch_ended = false;
     {
       Rig rig({.cache = false}, {.on_batch = [&](const BatchRecord&) { has_batch_ended = true; }}, Log());
       Heartbeat heartbeat(Seconds{30});
-      Feeder feeder(rig, card, 0, heartbeat, Log(), open(algorithm, {.intensity = 1}));
+      Feeder feeder(rig, gpu, 0, heartbeat, Log(), open(algorithm, {.intensity = 1}));
       feeder.advance(orders, replaced);
       // The first batch to end brings a probe, which is checked too.
-      const auto is_over = [&] { return has_batch_ended && card.status().checked > grace; };
+      const auto is_over = [&] { return has_batch_ended && gpu.status().checked > grace; };
       for (const auto deadline = after(Seconds{60}); !is_over() && Clock::now() < deadline;)
         std::this_thread::sleep_for(feeder.advance(orders, next));
     }

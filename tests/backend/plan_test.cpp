@@ -13,7 +13,7 @@ namespace {
 class Planning : public testing::Test {
  protected:
   Plan plan(const KernelSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
-    return make_plan(card, *find_algorithm(algorithm), wanted, log.log());
+    return make_plan(gpu, *find_algorithm(algorithm), wanted, log.log());
   }
 
   std::string refusal(const KernelSettings& wanted, std::string_view algorithm = "lyra2v2-webchain") const {
@@ -26,38 +26,38 @@ class Planning : public testing::Test {
   }
 
   test::RecordedLog log;
-  Device card{.is_gpu = true,
-              .compute_units = 36,
-              .max_work_group = 256,
-              .memory = 8ULL << 30,
-              .max_buffer = 2ULL << 30,
-              .local_memory = 32 << 10,
-              .has_fast_local_memory = true};
+  Device gpu{.is_gpu = true,
+             .compute_units = 36,
+             .max_work_group = 256,
+             .memory = 8ULL << 30,
+             .max_buffer = 2ULL << 30,
+             .local_memory = 32 << 10,
+             .has_fast_local_memory = true};
 };
 
 TEST_F(Planning, AutomaticValuesFitTheDeviceForEveryAlgorithm) {
   for (const Algorithm& algorithm : algorithms()) {
     const Plan automatic = plan({}, algorithm.name);
-    EXPECT_LE(automatic.worksize * automatic.kernel->lanes, card.max_work_group);
+    EXPECT_LE(automatic.worksize * automatic.kernel->lanes, gpu.max_work_group);
     EXPECT_EQ(automatic.intensity % automatic.worksize, 0U);
-    EXPECT_LT(automatic.scratch.value_or(ScratchShape{}).bytes() * automatic.intensity, card.memory);
+    EXPECT_LT(automatic.scratch.value_or(ScratchShape{}).bytes() * automatic.intensity, gpu.memory);
     EXPECT_EQ(plan(automatic.settings(), algorithm.name).settings(), automatic.settings());
   }
   EXPECT_EQ(log.text(), "");
 }
 
-TEST_F(Planning, XelisAndErgoSuitAnEightGigabyteCard) {
+TEST_F(Planning, XelisAndErgoSuitAnEightGigabyteGpu) {
   EXPECT_EQ(plan({}, "xelishashv3").intensity, 3072U);
-  card.compute_units = 512;  // As an Arc counts them.
+  gpu.compute_units = 512;  // As an Arc counts them.
   EXPECT_EQ(plan({}, "xelishashv3").intensity, 4608U);
-  EXPECT_LE(find_algorithm("autolykos2")->memory_needed(1'950'000), memory_budget(card).most);
+  EXPECT_LE(find_algorithm("autolykos2")->memory_needed(1'950'000), memory_budget(gpu).most);
 }
 
 TEST_F(Planning, ABatchThatTheMemoryBoundsIsSpreadEvenlyIfThatCostsLittle) {
   EXPECT_EQ(plan({}, "cn-heavy/0").intensity, 1920U);  // An even spread would have only 1152.
-  card.compute_units = 132;
-  card.memory = card.max_buffer = 81'090ULL << 20;  // Room for 19,456.
-  card.fast_path = FastPath::nvidia_ptx;
+  gpu.compute_units = 132;
+  gpu.memory = gpu.max_buffer = 81'090ULL << 20;  // Room for 19,456.
+  gpu.fast_path = FastPath::nvidia_ptx;
   EXPECT_EQ(plan({}, "cn-heavy/0").intensity, 132U * 9 * 16);
 }
 
@@ -96,13 +96,13 @@ TEST_F(Planning, ThreadsShareTheMemory) {
 }
 
 TEST_F(Planning, ADeviceTooSmallForOneHashIsNoDevice) {
-  card.memory = card.max_buffer = 4 << 20;
+  gpu.memory = gpu.max_buffer = 4 << 20;
   EXPECT_THROW(plan({}), NoDeviceError);
 }
 
 TEST_F(Planning, AGpuSeenThroughTwoPlatformsMinesOnce) {
   const auto on = [&](std::size_t platform, const char* address) {
-    Device device = card;
+    Device device = gpu;
     device.identity.platform_index = platform;
     device.identity.pci_address = address;
     return device;

@@ -151,7 +151,7 @@ TEST_F(Tables, AWrongRowIsNoticed) {
   EXPECT_THROW(holder.salt_at(1), WrongAnswer);
 }
 
-TEST_F(Tables, ACardThatIsTooSmallIsToldSoBeforeAnythingIsMade) {
+TEST_F(Tables, AGpuThatIsTooSmallIsToldSoBeforeAnythingIsMade) {
   device.memory = 4ULL << 30;
   try {
     open_searcher({device, *find_algorithm("kawpow"), {}, cache, log.log(), stop, 4'600'000});
@@ -163,7 +163,7 @@ TEST_F(Tables, ACardThatIsTooSmallIsToldSoBeforeAnythingIsMade) {
   }
 }
 
-TEST_F(Tables, AnEightGigabyteCardHoldsAllOfTheFamilyButMeowPow) {
+TEST_F(Tables, AnEightGigabyteGpuHoldsAllOfTheFamilyButMeowPow) {
   device.memory = 8ULL << 30;
   device.max_buffer = device.memory / 4;
   device.shares_host_memory = false;

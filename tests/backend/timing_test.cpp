@@ -5,7 +5,7 @@
 
 #include "backend/opencl/programs/pacer.h"
 #include "backend/opencl/search/batch_sizer.h"
-#include "backend/rig/rate_meter.h"
+#include "backend/rig/hashrate_meter.h"
 
 namespace sluice {
 namespace {
@@ -14,8 +14,8 @@ Clock::time_point at(double seconds) {
   return after(Seconds(1000 + seconds), {});
 }
 
-TEST(RateMeter, EachWindowHasItsOwnRate) {
-  RateMeter meter;
+TEST(HashrateMeter, EachWindowHasItsOwnRate) {
+  HashrateMeter meter;
   for (int tenth = 0; tenth < 10000; ++tenth)
     meter.add(at(tenth / 10.0), at((tenth + 1) / 10.0), tenth < 9700 ? 10 : 30);
   EXPECT_NEAR(meter.rate(Seconds{10}, at(1000.05)).value(), 300, 0.5);
@@ -23,8 +23,8 @@ TEST(RateMeter, EachWindowHasItsOwnRate) {
   EXPECT_NEAR(meter.rate(Seconds{900}, at(1000.05)).value(), 106.67, 0.5);
 }
 
-TEST(RateMeter, AWindowThatIsNotFullHasNoRateAndIdlingCounts) {
-  RateMeter meter;
+TEST(HashrateMeter, AWindowThatIsNotFullHasNoRateAndIdlingCounts) {
+  HashrateMeter meter;
   for (int second = 0; second < 20; ++second) meter.add(at(second), at(second + 1), 100);
   EXPECT_FALSE(meter.rate(Seconds{60}, at(20)));
   EXPECT_NEAR(meter.rate(Seconds{10}, at(25)).value(), 50, 0.01);

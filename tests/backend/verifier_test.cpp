@@ -35,7 +35,7 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetIsAShare) {
   auto share = only_share.get_future();
   {
     const auto board =
-        std::make_shared<JobBoard>(&algorithm, [&](const Share& it) { only_share.set_value(it); });
+        std::make_shared<JobSlot>(&algorithm, [&](const Share& it) { only_share.set_value(it); });
     Verifier verifier(std::make_shared<ethash::LightCaches>());
     const auto submit = [&](const JobPtr& of, const Hash& hash, bool is_probe) {
       ASSERT_TRUE(verifier.submit(
@@ -63,7 +63,7 @@ TEST(Verifier, LetsGoOfALightCacheWhileItIsIdle) {
   Card gpu(host, {}, Log());
   Verifier verifier(caches);
   const JobPtr job = JobIssuer().issue({.algorithm = &algorithm, .input = Bytes(40)});
-  verifier.submit({.card = &gpu, .share = {.job = job}, .is_probe = true});
+  verifier.submit({.gpu = &gpu, .share = {.job = job}, .is_probe = true});
   ASSERT_TRUE(test::comes_true([&] { return gpu.status().checked == 1; }));
   cache.reset();
   EXPECT_TRUE(test::comes_true([&] { return watched.expired(); }));
@@ -80,7 +80,7 @@ TEST(Card, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
 
 TEST(Card, AnotherAlgorithmStartsTheAveragesAnew) {
   const Algorithm &first = *find_algorithm("sha256d"), &second = *find_algorithm("cn/r");
-  const auto board = std::make_shared<JobBoard>(&first);
+  const auto board = std::make_shared<JobSlot>(&first);
   Host host({}, Log());
   Card gpu(host, {.board = board}, Log());
   const auto hash_for_20_s = [&](const Algorithm& algorithm, double rate) {

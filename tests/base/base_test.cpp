@@ -65,8 +65,8 @@ TEST(Text, PrintableCutsBetweenCharacters) {
 }
 
 TEST(Text, FormatsQuantitiesWithAFittingUnit) {
-  EXPECT_EQ(format_rate(58700), "58.70 kH/s");
-  EXPECT_EQ(format_rate(4.2e9), "4.200 GH/s");
+  EXPECT_EQ(format_hashrate(58700), "58.70 kH/s");
+  EXPECT_EQ(format_hashrate(4.2e9), "4.200 GH/s");
   EXPECT_EQ(format_size(1023), "1023 B");
   EXPECT_EQ(format_size(1536), "1.5 KiB");
   EXPECT_EQ(format_size(6 << 20), "6 MiB");

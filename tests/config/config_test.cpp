@@ -136,17 +136,17 @@ TEST_F(ConfigTest, ChecksCertificatesUnlessToldNotTo) {
   EXPECT_FALSE(config.network.pools[0].tls.is_on());
 }
 
-TEST_F(ConfigTest, AListGivesEachSelectedCardItsValue) {
+TEST_F(ConfigTest, AListGivesEachSelectedGpuItsValue) {
   write(R"({"gpus": [{"index": 4, "algo": "lyra2-web", "power_limit": 99, "fan": 50}]})");
   const std::string flags =
       "bench --devices 4,1,2 --power-limit 150,_,75% --core-offset -200 --fan-target 60,_,_";
   const Config config = run(flags).config;
   write(to_json(config));
   for (const DeviceSettings& devices : {config.devices, run("bench").config.devices}) {
-    EXPECT_EQ(devices.for_card({4}, *v1),
-              (CardSettings{.power_limit = PowerLimit{150}, .core_offset = -200, .fan_target = 60}));
-    EXPECT_EQ(devices.for_card({1}, *v1), CardSettings{.core_offset = -200});
-    EXPECT_EQ(devices.for_card({2}, *v1).power_limit, (PowerLimit{75, true}));
+    EXPECT_EQ(devices.for_gpu({4}, *v1),
+              (GpuSettings{.power_limit = PowerLimit{150}, .core_offset = -200, .fan_target = 60}));
+    EXPECT_EQ(devices.for_gpu({1}, *v1), GpuSettings{.core_offset = -200});
+    EXPECT_EQ(devices.for_gpu({2}, *v1).power_limit, (PowerLimit{75, true}));
   }
   expect_refusal("bench --devices 0,1 --fan 50,60,70", "--fan: has more values than the devices 0,1");
   expect_refusal("bench --power-limit 0", "--power-limit: expected watts");
@@ -361,7 +361,7 @@ TEST_F(ConfigTest, EveryKeyOfAGpuReachesItsDevice) {
     ASSERT_FALSE(setting.field.write(entry).is_null()) << setting.key;
     const DeviceSettings devices{.defaults = {}, .entries = {entry}};
     EXPECT_EQ(devices.for_device({}, *v1), entry.settings) << setting.key;
-    EXPECT_EQ(devices.for_card({}, *v1), entry.card) << setting.key;
+    EXPECT_EQ(devices.for_gpu({}, *v1), entry.gpu) << setting.key;
   }
 }
 

@@ -233,7 +233,7 @@ TEST_F(Mistakes, WhatIsPlainlyMeantIsDone) {
 
 TEST_F(Mistakes, AFlagThatWinsOverTheFileSaysSo) {
   write(R"({"retries": 2, "gpus": [{"index": 1, "pause_temp": 70}, {"algo": "etchash", "worksize": 64}]})");
-  EXPECT_EQ(run(line + "--pause-temp 85").config.devices.for_card({1}, *v1).pause_temp, 85U);
+  EXPECT_EQ(run(line + "--pause-temp 85").config.devices.for_gpu({1}, *v1).pause_temp, 85U);
   expect_said(line + "--pause-temp 85", "lifts the file's pause_temp for GPU 1 from 70 to 85");
   expect_said(line + "--pause-temp _,80", "from 70 to 80");
   EXPECT_EQ(said(line + "--pause-temp 80,60").find("lifts"), std::string::npos);
@@ -249,7 +249,7 @@ TEST_F(Mistakes, SluicesKeysHoldInAnyFile) {
     const Config config = run("").config;
     EXPECT_EQ(config.network.timeout, Seconds(7));
     EXPECT_EQ(to_text(config.devices.selected), "1");
-    EXPECT_EQ(config.devices.for_card({1}, *v1).pause_temp, 70U);
+    EXPECT_EQ(config.devices.for_gpu({1}, *v1).pause_temp, 70U);
     EXPECT_TRUE(config.network.pools[0].tls.is_on());
   }
   expect_file_refusal(R"({"kernel": "plain", "gpus": []})", "gpus: is sluice's, but other keys");

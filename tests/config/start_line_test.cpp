@@ -8,18 +8,18 @@ namespace {
 
 class StartLine : public ConfigTest {
  protected:
-  // A rig whose first card is AMD's, and whose others are NVIDIA's.
-  static DeviceIdentity card(std::size_t index) {
+  // A rig whose first GPU is AMD's, and whose others are NVIDIA's.
+  static DeviceIdentity gpu(std::size_t index) {
     return {.index = index,
             .platform_names = index == 0 ? "AMD" : "NVIDIA",
             .nvidia_index = index == 0 ? std::nullopt : std::optional(index - 1)};
   }
 
-  CardSettings care(const std::string& flags, std::size_t index) const {
-    return run(flags).config.devices.for_card(card(index), *v1);
+  GpuSettings monitor(const std::string& flags, std::size_t index) const {
+    return run(flags).config.devices.for_gpu(gpu(index), *v1);
   }
 
-  static Json as_recorded(const CardSettings& it) {
+  static Json as_recorded(const GpuSettings& it) {
     const auto power = [&](bool is_percent) {
       return it.power_limit && it.power_limit->is_percent == is_percent ? Json(it.power_limit->amount)
                                                                         : Json();
@@ -53,20 +53,20 @@ class StartLine : public ConfigTest {
     }
   }
 
-  static void expect_cards(const Config& config, const Json& sample) {
+  static void expect_gpus(const Config& config, const Json& sample) {
     const Json& named = sample["devices"];
     const bool counts_nvidia = sample["miner"].scalar() == "T-Rex" || sample["miner"].scalar() == "Rigel";
-    std::vector<DeviceIdentity> cards;
+    std::vector<DeviceIdentity> gpus;
     for (const Json& address : named["pci"].items())
-      cards.push_back({.pci_address = "0000:" + address.scalar()});
+      gpus.push_back({.pci_address = "0000:" + address.scalar()});
     const Json indexes = named.is_null() ? Json::array({0, 1, 2}) : named["indexes"];
     for (const Json& index : indexes.items())
-      cards.push_back(card(index.unsigned_integer().value_or(0) + (counts_nvidia ? 1 : 0)));
-    EXPECT_EQ(config.devices.selected.size(), named.is_null() ? 0 : cards.size());
-    for (std::size_t position = 0; position < cards.size(); ++position) {
-      EXPECT_TRUE(named.is_null() || cards[position].is_among(config.devices.selected));
+      gpus.push_back(gpu(index.unsigned_integer().value_or(0) + (counts_nvidia ? 1 : 0)));
+    EXPECT_EQ(config.devices.selected.size(), named.is_null() ? 0 : gpus.size());
+    for (std::size_t position = 0; position < gpus.size(); ++position) {
+      EXPECT_TRUE(named.is_null() || gpus[position].is_among(config.devices.selected));
       const Json ours =
-          as_recorded(config.devices.for_card(cards[position], *config.network.pools[0].algorithm));
+          as_recorded(config.devices.for_gpu(gpus[position], *config.network.pools[0].algorithm));
       for (const auto& [key, value] : ours.members()) {
         const Json& theirs = sample["cards"][key];
         EXPECT_EQ(value.text(), (theirs.is_array() ? theirs[position] : theirs).text()) << key << position;
@@ -95,7 +95,7 @@ TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
     write(to_json(invocation.config), "converted.json");
     for (const Config& config : {invocation.config, run("-c converted.json").config}) {
       expect_pools(config, sample);
-      expect_cards(config, sample);
+      expect_gpus(config, sample);
       EXPECT_EQ((config.http.enabled ? Json(config.http.port) : Json()).text(), sample["api_port"].text());
       EXPECT_EQ(Json(config.log.file).text(), sample["log_file"].text());
     }
@@ -114,22 +114,22 @@ TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
 TEST_F(StartLine, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
   expect_said(pool + "-w rig --mclock 1100", "a line of T-Rex or Rigel");
   expect_refusal(pool + "-w rig --cclock 100,0", "add --as t-rex or rigel");
-  EXPECT_EQ(care(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
-  EXPECT_EQ(care(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
+  EXPECT_EQ(monitor(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
+  EXPECT_EQ(monitor(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
   EXPECT_EQ(without_own_name({"/opt/rigel", "-V"}).size(), 2U);
   EXPECT_EQ(without_own_name({"/opt/rigel/sluice", "-V"}).size(), 1U);
   expect_refusal(pool + "--as gminer", "--as: expected t-rex or rigel or lolminer or srbminer");
 }
 
-TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherCard) {
-  EXPECT_EQ(care(pool + "--mclock 1100 --temperature-limit 80", 0), CardSettings{.pause_temp = 80});
-  EXPECT_EQ(care(pool + "--fan-control t:[65;_][_;_-_]", 1).fan_target, 65U);
-  EXPECT_EQ(care(pool + "--temp-limit _,tm[90-100]", 2),
-            (CardSettings{.memory_pause_temp = 100, .memory_resume_temp = 90}));
+TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
+  EXPECT_EQ(monitor(pool + "--mclock 1100 --temperature-limit 80", 0), GpuSettings{.pause_temp = 80});
+  EXPECT_EQ(monitor(pool + "--fan-control t:[65;_][_;_-_]", 1).fan_target, 65U);
+  EXPECT_EQ(monitor(pool + "--temp-limit _,tm[90-100]", 2),
+            (GpuSettings{.memory_pause_temp = 100, .memory_resume_temp = 90}));
   const std::string lol = "-p a.example:1 -u A ";
-  EXPECT_EQ(care(lol + "--tstop 100 --tmode memory", 0), CardSettings{.memory_pause_temp = 100});
-  EXPECT_EQ(care(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
-  EXPECT_FALSE(run(pool + "--disable-gpu-amd").config.devices.is_enabled(card(0), *v1));
+  EXPECT_EQ(monitor(lol + "--tstop 100 --tmode memory", 0), GpuSettings{.memory_pause_temp = 100});
+  EXPECT_EQ(monitor(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
+  EXPECT_FALSE(run(pool + "--disable-gpu-amd").config.devices.is_enabled(gpu(0), *v1));
   expect_refusal(lol + "--tstop 100 --tmode junction", "--tmode: expected edge or memory");
   expect_refusal(pool + "--fan tm:90", "--memory-pause-temp");
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
@@ -143,9 +143,9 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherCard) {
 
 TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {
   const std::string lol = "-p a.example:1 -u A --tstop 0,80 --tstart 0 --cclk 0 --pl 0 --fan 0 --coff 0";
-  EXPECT_EQ(care(lol, 0), CardSettings{.core_offset = 0});
-  EXPECT_EQ(care(lol, 1), (CardSettings{.pause_temp = 80, .core_offset = 0}));
-  EXPECT_EQ(care(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), CardSettings{});
+  EXPECT_EQ(monitor(lol, 0), GpuSettings{.core_offset = 0});
+  EXPECT_EQ(monitor(lol, 1), (GpuSettings{.pause_temp = 80, .core_offset = 0}));
+  EXPECT_EQ(monitor(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), GpuSettings{});
 }
 
 TEST_F(StartLine, EachPoolGetsItsOwnLogin) {

@@ -21,7 +21,7 @@ from pools.nodes import WebchainNode
 
 DRIVE_C = Path(os.environ["WINEPREFIX"]) / "drive_c"
 SYSTEM32 = DRIVE_C / "windows/system32"
-CARDS = ROOT / "tests/cards"
+CARDS = ROOT / "tests/gpus"
 
 
 def build_library(path, *sources):

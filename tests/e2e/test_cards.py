@@ -6,7 +6,7 @@ from harness import BUILD, ROOT
 from machine import CheapMachineTest
 
 CARD = "nvml/fa4e-03-00.0/"
-GEFORCE = json.loads((ROOT / "tests/cards/geforce.json").read_text())
+GEFORCE = json.loads((ROOT / "tests/gpus/geforce.json").read_text())
 FLAGS = ("--power-limit", "75%", "--core-clock", 1400, "--memory-offset", 2000, "--fan", 70)
 SET = {"limit": 240000, "core_lock": 1400, "memory_offset": 2000, "fan0": 70, "fan1": 70}
 
@@ -14,8 +14,8 @@ SET = {"limit": 240000, "core_lock": 1400, "memory_offset": 2000, "fan0": 70, "f
 class Control(CheapMachineTest):
     def setUp(self):
         super().setUp()
-        self.assertTrue((BUILD / "tests/cards/libnvidia-ml.so.1").exists())
-        self.env["LD_LIBRARY_PATH"] = str(BUILD / "tests/cards")
+        self.assertTrue((BUILD / "tests/gpus/libnvidia-ml.so.1").exists())
+        self.env["LD_LIBRARY_PATH"] = str(BUILD / "tests/gpus")
         self.card = self.shim(devices="pci-card")
         for name, value in GEFORCE.items():
             self.replace(CARD + name, value)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/hardware/card_care.h"
-#include "backend/hardware/card_control.h"
+#include "backend/hardware/gpu_control.h"
+#include "backend/hardware/gpu_monitor.h"
 #include "base/errors.h"
 #include "hardware/machine.h"
 #include "support/waiting.h"
@@ -17,8 +17,8 @@ const PowerLimit watts_150{150};
 class Control : public Machine {
  protected:
   struct Generation {
-    std::string card;
-    CardSettings settings;
+    std::string gpu;
+    GpuSettings settings;
     Files shows;  // Part of each of these files, once all is set.
   };
 
@@ -27,12 +27,12 @@ class Control : public Machine {
     const std::string h = hwmon;
     const std::string n = nvml;
     const std::string clocks = d + "pp_od_clk_voltage.committed";
-    const CardSettings geforce{.power_limit = PowerLimit{75, true},
-                               .core_clock = 1400,
-                               .memory_clock = 5001,
-                               .core_offset = -200,
-                               .memory_offset = 2000,
-                               .fan = 70};
+    const GpuSettings geforce{.power_limit = PowerLimit{75, true},
+                              .core_clock = 1400,
+                              .memory_clock = 5001,
+                              .core_offset = -200,
+                              .memory_offset = 2000,
+                              .fan = 70};
     const Files on_geforce{
         {n + "limit", "240000"},     {n + "core_lock", "1400"},     {n + "memory_lock", "5001"},
         {n + "core_offset", "-200"}, {n + "memory_offset", "2000"}, {n + "fan0", "70"},
@@ -72,8 +72,8 @@ class Control : public Machine {
              {{h + "power2_max", "150000000"}, {d + "tile0/gt0/freq0/max_freq", "2000"}}}};
   }
 
-  std::unique_ptr<CardControl> start(const CardSettings& settings) {
-    auto control = std::make_unique<CardControl>(address, log.log());
+  std::unique_ptr<GpuControl> start(const GpuSettings& settings) {
+    auto control = std::make_unique<GpuControl>(address, log.log());
     control->steer(driver = open(), settings, 60);
     return control;
   }
@@ -85,30 +85,30 @@ class Control : public Machine {
     return calls;
   }
 
-  std::string refusal(const std::string& card, const CardSettings& settings) {
-    install(card);
+  std::string refusal(const std::string& gpu, const GpuSettings& settings) {
+    install(gpu);
     try {
-      check_card_settings(address, settings);
+      check_gpu_settings(address, settings);
     } catch (const UsageError& error) {
       return error.what();
     }
-    const Files before = card_state();
+    const Files before = gpu_state();
     const RecordedLog said;
-    CardControl control(address, said.log());
+    GpuControl control(address, said.log());
     control.steer(open(), settings, 60);
     control.set_hashing(true);
-    EXPECT_EQ(card_state(), before);
+    EXPECT_EQ(gpu_state(), before);
     return said.text();
   }
 
-  std::shared_ptr<CardDriver> driver;
+  std::shared_ptr<GpuDriver> driver;
 };
 
 TEST_F(Control, EachGenerationIsSetAndRestoredAlsoAfterAKillAtAnyMoment) {
-  for (const auto& [card, settings, shows] : generations()) {
-    SCOPED_TRACE(card);
-    install(card);
-    const Files before = card_state();
+  for (const auto& [gpu, settings, shows] : generations()) {
+    SCOPED_TRACE(gpu);
+    install(gpu);
+    const Files before = gpu_state();
     std::vector<Files> moments;
     on_change() = [&] { moments.push_back(everything()); };
     auto control = start(settings);
@@ -117,14 +117,14 @@ TEST_F(Control, EachGenerationIsSetAndRestoredAlsoAfterAKillAtAnyMoment) {
       EXPECT_NE(get("", name).find(part), std::string::npos) << name << get("", name);
     control.reset();
     on_change() = nullptr;
-    EXPECT_EQ(card_state(), before);
+    EXPECT_EQ(gpu_state(), before);
     EXPECT_EQ(UndoFile::list().size(), 0U);
 
     EXPECT_GE(moments.size(), 4U);
     for (const Files& moment : moments) {
       reset_to(moment);
       control = start({});
-      ASSERT_EQ(card_state(), before);
+      ASSERT_EQ(gpu_state(), before);
       ASSERT_EQ(UndoFile::list().size(), 0U);
     }
   }
@@ -133,7 +133,7 @@ TEST_F(Control, EachGenerationIsSetAndRestoredAlsoAfterAKillAtAnyMoment) {
 
 TEST_F(Control, NothingIsTouchedUnasked) {
   for (const Generation& it : generations()) {
-    install(it.card);
+    install(it.gpu);
     const Files before = everything();
     start({.pause_temp = 80})->set_hashing(true);
     EXPECT_EQ(everything(), before);
@@ -195,17 +195,17 @@ TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
   put(nvml, {{"core_offset_min", "0"}, {"core_offset_max", "0"}});
   start({.core_offset = 100});
   EXPECT_TRUE(log.has("core_offset is not set: this card or its driver does not offer that"));
-  CardControl(std::nullopt, log.log()).steer(nullptr, {.power_limit = watts_150}, 60);
+  GpuControl(std::nullopt, log.log()).steer(nullptr, {.power_limit = watts_150}, 60);
   EXPECT_TRUE(log.has("power_limit is not set: no driver"));
 }
 
 TEST_F(Control, MissingRightsAreSaidOnceForEachKeyAndLeaveNoFile) {
-  for (const char* card : {"geforce", "rdna2"}) {
-    install(card);
+  for (const char* gpu : {"geforce", "rdna2"}) {
+    install(gpu);
     log = {};
     put(nvml, {{"denied", ""}});
     write_error = std::make_error_code(std::errc::permission_denied);
-    const CardSettings settings{.power_limit = watts_150, .core_clock = 1300};
+    const GpuSettings settings{.power_limit = watts_150, .core_clock = 1300};
     auto control = start(settings);
     for (int reading = 0; reading < 40; ++reading) control->steer(driver, settings, 60);
     control.reset();
@@ -218,7 +218,7 @@ TEST_F(Control, MissingRightsAreSaidOnceForEachKeyAndLeaveNoFile) {
 
 TEST_F(Control, WhatASuspendRefusesOrTakesAwayIsSetAgain) {
   install("rdna2");
-  const CardSettings settings{.power_limit = watts_150};
+  const GpuSettings settings{.power_limit = watts_150};
   write_error = std::make_error_code(std::errc::operation_not_permitted);
   auto control = start(settings);
   write_error = {};
@@ -232,7 +232,7 @@ TEST_F(Control, WhatASuspendRefusesOrTakesAwayIsSetAgain) {
   EXPECT_EQ(get(hwmon, "power1_cap"), "203000000");
 }
 
-TEST_F(Control, AValueThatTheCardBendsIsReported) {
+TEST_F(Control, AValueThatTheGpuBendsIsReported) {
   install("xe");
   on_change() = [&] { put(hwmon, {{"power2_max", "165000000"}}); };
   start({.power_limit = watts_150});
@@ -241,7 +241,7 @@ TEST_F(Control, AValueThatTheCardBendsIsReported) {
 
 TEST_F(Control, TheFanIsTheDriversWhileNoTemperatureCanBeRead) {
   install("geforce");
-  for (const CardSettings& settings : {CardSettings{.fan = 60}, CardSettings{.fan_target = 60}}) {
+  for (const GpuSettings& settings : {GpuSettings{.fan = 60}, GpuSettings{.fan_target = 60}}) {
     const auto control = start(settings);
     take_calls();
     control->steer(driver, settings, std::nullopt);
@@ -267,7 +267,7 @@ TEST(FanGovernor, HoldsItsTargetOnLightAndHeavyCoolers) {
   }
 }
 
-TEST_F(Control, ALostCardIsRestoredByALaterStartButNotAfterAReboot) {
+TEST_F(Control, ALostGpuIsRestoredByALaterStartButNotAfterAReboot) {
   for (const std::string boot : {"first", "second"}) {
     install("geforce");
     auto control = start({.power_limit = watts_150});
@@ -293,7 +293,7 @@ TEST_F(Control, ADamagedFileIsSaidAndDropped) {
   EXPECT_TRUE(log.has("is damaged") && log.has("does not fit this card"));
 }
 
-TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesCard) {
+TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesGpu) {
   install("geforce");
   const auto first = start({.power_limit = watts_150});
   start({.power_limit = PowerLimit{200}});
@@ -305,27 +305,27 @@ TEST_F(Control, ACareWaitsForNvmlLiftsOffsetsForAPauseAndRestoresOnAForcedExit) 
   install("geforce");
   put("nvml", {{"down", ""}});
   Host host({.sensor_time = Seconds{0.01}}, log.log());
-  CardCare care(host, address, {.power_limit = watts_150, .memory_offset = 2000}, log.log());
-  care.set_hashing(0, true);
+  GpuMonitor monitor(host, address, {.power_limit = watts_150, .memory_offset = 2000}, log.log());
+  monitor.set_hashing(0, true);
   ASSERT_TRUE(comes_true([&] { return log.has("no temperature can be read"); }));
   remove("nvml", "down");
-  ASSERT_TRUE(comes_true([&] { return care.reading().celsius == 60; }));
+  ASSERT_TRUE(comes_true([&] { return monitor.reading().celsius == 60; }));
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
   {
-    const CardCare::Hold hold = care.hold_offsets();
+    const GpuMonitor::Hold hold = monitor.hold_offsets();
     EXPECT_EQ(get(nvml, "memory_offset"), "0");
   }
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
-  care.set_hashing(1, true);
-  care.set_hashing(0, false);
+  monitor.set_hashing(1, true);
+  monitor.set_hashing(0, false);
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
-  care.set_hashing(1, false);
+  monitor.set_hashing(1, false);
   EXPECT_EQ(get(nvml, "memory_offset"), "0");
-  care.set_hashing(1, true);
+  monitor.set_hashing(1, true);
   put(nvml, {{"celsius", "95"}});
-  ASSERT_TRUE(comes_true([&] { return !care.rest().pause_reason.empty(); }));
+  ASSERT_TRUE(comes_true([&] { return !monitor.rest().pause_reason.empty(); }));
   EXPECT_EQ(get(nvml, "memory_offset"), "0");
-  host.restore_cards();
+  host.restore_gpus();
   EXPECT_TRUE(comes_true([&] { return get(nvml, "limit") == "300000"; }));
 }
 

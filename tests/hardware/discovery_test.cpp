@@ -21,7 +21,7 @@ Device seen_through(const std::string& platform, std::optional<std::string> pci,
           .fast_path = fast_path};
 }
 
-TEST_F(Discovery, OfOneCardsDriversTheFastOneMinesInWhateverOrderTheyCome) {
+TEST_F(Discovery, OfOneGpusDriversTheFastOneMinesInWhateverOrderTheyCome) {
   std::vector<Device> all{seen_through("rusticl", address), seen_through("OpenCLOn12", std::nullopt),
                           seen_through("ROCm", address, opencl::FastPath::amd_gcn)};
   for (std::size_t turn = 0; turn < all.size(); ++turn) {
@@ -32,7 +32,7 @@ TEST_F(Discovery, OfOneCardsDriversTheFastOneMinesInWhateverOrderTheyCome) {
   }
 }
 
-TEST_F(Discovery, ACardThatHasFallenOffTheBusDoesNotStopTheOthers) {
+TEST_F(Discovery, AGpuThatHasFallenOffTheBusDoesNotStopTheOthers) {
   const std::vector<Device> all{seen_through("ROCm", address)};
   const DeviceRef gone = std::string("0000:09:00.0");
   const DeviceSettings settings{.selected = {std::size_t{0}, std::size_t{1}}, .entries = {{.device = gone}}};

@@ -18,8 +18,8 @@ constexpr const char* drivers_own_curve =
     "OD_FAN_CURVE:\n0: 0C 0%\n1: 0C 0%\n2: 0C 0%\n3: 0C 0%\n4: 0C 0%\n"
     "OD_RANGE:\nFAN_CURVE(hotspot temp): 25C 100C\nFAN_CURVE(fan speed): 15% 100%\n";
 
-std::string clock_table_of(const std::string& card) {
-  if (card == "polaris") {
+std::string clock_table_of(const std::string& gpu) {
+  if (gpu == "polaris") {
     return "OD_SCLK:\n0:        300MHz        750mV\n1:        600MHz        769mV\n2:        900MHz        "
            "887mV\n"
            "3:       1145MHz       1100mV\n4:       1215MHz       1150mV\n5:       1257MHz       1150mV\n"
@@ -29,7 +29,7 @@ std::string clock_table_of(const std::string& card) {
            "OD_RANGE:\nSCLK:     300MHz       2000MHz\nMCLK:     300MHz       2250MHz\nVDDC:     750mV       "
            " 1200mV\n";
   }
-  if (card == "rdna1") {
+  if (gpu == "rdna1") {
     return "OD_SCLK:\n0: 800Mhz\n1: 2100Mhz\nOD_MCLK:\n1: 875MHz\n"
            "OD_VDDC_CURVE:\n0: 800MHz 711mV\n1: 1450MHz 801mV\n2: 2100MHz 1191mV\n"
            "OD_RANGE:\nSCLK:     800Mhz       2150Mhz\nMCLK:     625Mhz        950Mhz\n"
@@ -37,7 +37,7 @@ std::string clock_table_of(const std::string& card) {
   }
   const std::string rest =
       "OD_MCLK:\n0: 97Mhz\n1: 1000MHz\nOD_VDDGFX_OFFSET:\n-50mV\nOD_RANGE:\nMCLK:     674Mhz       1075Mhz\n";
-  if (card == "rdna4") return "OD_SCLK_OFFSET:\n0Mhz\n" + rest + "SCLK_OFFSET:    -500Mhz       1000Mhz\n";
+  if (gpu == "rdna4") return "OD_SCLK_OFFSET:\n0Mhz\n" + rest + "SCLK_OFFSET:    -500Mhz       1000Mhz\n";
   return "OD_SCLK:\n0: 500Mhz\n1: 2464Mhz\n" + rest + "SCLK:     500Mhz       2800Mhz\n";
 }
 
@@ -110,7 +110,7 @@ Machine::Files Machine::everything() const {
   return files;
 }
 
-Machine::Files Machine::card_state() const {
+Machine::Files Machine::gpu_state() const {
   Files files = everything();
   std::erase_if(files,
                 [](const auto& it) { return it.first.starts_with("cache/") || it.first == "nvml/calls"; });
@@ -127,15 +127,15 @@ void Machine::reset_to(const Files& files) const {
   }
 }
 
-void Machine::install(const std::string& card) {
+void Machine::install(const std::string& gpu) {
   reset_to({});
   remove("", "sys");
   put("proc/sys/kernel/random", {{"boot_id", "first"}});
-  if (card.ends_with("geforce")) {
-    const Json values = Json::parse(read_file(SLUICE_TESTS_DIR "/cards/geforce.json").value_or(""));
+  if (gpu.ends_with("geforce")) {
+    const Json values = Json::parse(read_file(SLUICE_TESTS_DIR "/gpus/geforce.json").value_or(""));
     for (const auto& [name, value] : values.members()) put(nvml, {{name, value.text()}});
-    if (card == "old-geforce") put(nvml, {{"old", ""}});
-  } else if (card == "i915") {
+    if (gpu == "old-geforce") put(nvml, {{"old", ""}});
+  } else if (gpu == "i915") {
     put(device, {{"hwmon/hwmon6/name", "i915_gt0"}, {"hwmon/hwmon6/energy1_input", "1"}});
     put(hwmon, {{"name", "i915"},
                 {"temp1_input", "58000"},
@@ -147,7 +147,7 @@ void Machine::install(const std::string& card) {
                  {"drm/card1/gt_RP0_freq_mhz", "2400"},
                  {"drm/card1/gt_RPn_freq_mhz", "300"},
                  {"drm/card1/gt_act_freq_mhz", "2350"}});
-  } else if (card == "xe") {
+  } else if (gpu == "xe") {
     put(hwmon, {{"name", "xe"},
                 {"temp2_label", "pkg"},
                 {"temp2_input", "58000"},
@@ -163,7 +163,7 @@ void Machine::install(const std::string& card) {
                 {"temp1_label", "edge"},
                 {"temp1_input", "58000"},
                 {"temp1_crit", "94000"},
-                {card < "rdna3" ? "power1_average" : "power1_input", "121000000"},
+                {gpu < "rdna3" ? "power1_average" : "power1_input", "121000000"},
                 {"power1_cap", "203000000"},
                 {"power1_cap_min", "0"},
                 {"power1_cap_max", "233000000"},
@@ -172,7 +172,7 @@ void Machine::install(const std::string& card) {
                 {"freq2_input", "1000000000"},
                 {"pwm1_enable", "2"},
                 {"pwm1", "102"}});
-    if (card != "polaris") {
+    if (gpu != "polaris") {
       put(hwmon, {{"temp2_label", "junction"},
                   {"temp2_input", "71000"},
                   {"temp2_crit", "110000"},
@@ -180,8 +180,8 @@ void Machine::install(const std::string& card) {
                   {"temp3_input", "66000"},
                   {"temp3_crit", "100000"}});
     }
-    Files tables{{"pp_od_clk_voltage", clock_table_of(card)}};
-    if (card >= "rdna3") {
+    Files tables{{"pp_od_clk_voltage", clock_table_of(gpu)}};
+    if (gpu >= "rdna3") {
       tables["gpu_od/fan_ctrl/fan_curve"] = drivers_own_curve;
       tables["gpu_od/fan_ctrl/fan_zero_rpm_enable"] =
           "FAN_ZERO_RPM_ENABLE:\n1\nOD_RANGE:\nZERO_RPM_ENABLE: 0 1\n";
@@ -191,15 +191,15 @@ void Machine::install(const std::string& card) {
   }
 }
 
-std::shared_ptr<CardDriver> Machine::open() {
-  return open_card(address, [this](const fs::path& path, const std::string& line) {
+std::shared_ptr<GpuDriver> Machine::open() {
+  return open_gpu(address, [this](const fs::path& path, const std::string& line) {
     const std::error_code error = write_error ? write_error : write_as_kernel(path, line);
     if (on_change()) on_change()();
     return error;
   });
 }
 
-// An overdrive table shows each edit at once, and the card gets them with "c": here, as NAME.committed.
+// An overdrive table shows each edit at once, and the GPU gets them with "c": here, as NAME.committed.
 std::error_code Machine::write_as_kernel(const fs::path& path, const std::string& line) const {
   const auto refused = std::make_error_code(std::errc::invalid_argument);
   const std::string name = path.lexically_relative(root_);

@@ -1,4 +1,4 @@
-// A made-up machine in a temporary folder, with one card of any generation.
+// A made-up machine in a temporary folder, with one GPU of any generation.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -9,7 +9,7 @@
 #include <memory>
 #include <string>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "support/recorded_log.h"
 #include "support/temporary_folder.h"
 
@@ -31,12 +31,12 @@ class Machine : public testing::Test {
   std::string get(const std::string& folder, const std::string& name) const;
   void remove(const std::string& folder, const std::string& name) const;
   Files everything() const;
-  Files card_state() const;  // Without the miner's own files.
+  Files gpu_state() const;  // Without the miner's own files.
   void reset_to(const Files& files) const;
 
   // geforce, old-geforce, polaris, rdna1 to rdna4, i915 or xe.
-  void install(const std::string& card);
-  std::shared_ptr<CardDriver> open();
+  void install(const std::string& gpu);
+  std::shared_ptr<GpuDriver> open();
 
   RecordedLog log;
   std::error_code write_error;  // What the kernel answers to every write.

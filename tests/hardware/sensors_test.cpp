@@ -10,9 +10,9 @@ namespace {
 using Sensors = Machine;
 
 TEST_F(Sensors, NvmlGivesEveryReadingWithItsNewerCallsOrWithout) {
-  for (const char* card : {"geforce", "old-geforce"}) {
-    install(card);
-    const Reading it = open()->read();
+  for (const char* gpu : {"geforce", "old-geforce"}) {
+    install(gpu);
+    const SensorReading it = open()->read();
     EXPECT_EQ(it.celsius, 60);
     EXPECT_EQ(it.memory_celsius, std::nullopt);
     EXPECT_EQ(it.watts, 219.5);
@@ -40,7 +40,7 @@ TEST_F(Sensors, NvmlsLimitForTheMemoryIsNotOneOfTheCores) {
 TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
   install("rdna3");
   put(hwmon, {{"temp2_label", "mem"}, {"temp3_label", "junction"}});
-  const Reading it = open()->read();
+  const SensorReading it = open()->read();
   EXPECT_EQ(it.celsius, 58);
   EXPECT_EQ(it.junction_celsius, 66);
   EXPECT_EQ(it.memory_celsius, 71);
@@ -52,13 +52,13 @@ TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
 }
 
 TEST_F(Sensors, IntelsWattsComeFromItsEnergy) {
-  for (const auto& [card, energy] : {std::pair("i915", "energy1_input"), std::pair("xe", "energy2_input")}) {
-    install(card);
+  for (const auto& [gpu, energy] : {std::pair("i915", "energy1_input"), std::pair("xe", "energy2_input")}) {
+    install(gpu);
     const auto driver = open();
     const Clock::time_point start = Clock::now();
     EXPECT_EQ(driver->read().watts, std::nullopt);
     put(hwmon, {{energy, "7000000"}});
-    const Reading it = driver->read();
+    const SensorReading it = driver->read();
     EXPECT_GE(it.watts, 2 / since(start).count());
     EXPECT_EQ(it.celsius, 58);
     EXPECT_EQ(it.power_limit, 190);
@@ -68,20 +68,20 @@ TEST_F(Sensors, IntelsWattsComeFromItsEnergy) {
   EXPECT_EQ(open()->read().memory_celsius, 66);
 }
 
-TEST_F(Sensors, AdlFindsACardByItsAddress) {
+TEST_F(Sensors, AdlFindsAGpuByItsAddress) {
   const Library adl(STAND_IN_LIBRARY);
-  const Reading it = open_adl_card(adl, "0000:03:00.0")->read();
+  const SensorReading it = open_adl_gpu(adl, "0000:03:00.0")->read();
   EXPECT_EQ(it.celsius, 61);
   EXPECT_EQ(it.memory_celsius, 72);
   EXPECT_EQ(it.junction_celsius, 80);
   EXPECT_EQ(it.watts, 130);
   EXPECT_EQ(it.fan_percent, 45);
   EXPECT_EQ(it.fan_rpm, std::nullopt);
-  const auto older = open_adl_card(adl, "0000:0a:00.0");
+  const auto older = open_adl_gpu(adl, "0000:0a:00.0");
   EXPECT_EQ(older->read().celsius, 66);
   EXPECT_EQ(older->read().watts, 95);
   EXPECT_THROW(older->range(Knob::power_limit), ControlRefused);
-  EXPECT_EQ(open_adl_card(adl, "0000:05:00.0"), nullptr);
+  EXPECT_EQ(open_adl_gpu(adl, "0000:05:00.0"), nullptr);
 }
 
 TEST_F(Sensors, ALaptopGoesByItsChargerAndAllItsBatteries) {
@@ -113,10 +113,10 @@ TEST(Charge, APhoneKeepsAReserveAndAMissingReadingLiftsNoPause) {
   EXPECT_EQ(guard.look(BatteryState{false, 3}, 0, false), "");
 }
 
-TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheCardsOrTheUsualOne) {
+TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheGpusOrTheUsualOne) {
   struct Case {
-    CardSettings wanted;
-    Reading reading;
+    GpuSettings wanted;
+    SensorReading reading;
     HeatLimits own;
     std::string reason;
   };
@@ -143,14 +143,14 @@ TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheCardsOrTheUsualOne) {
     ThermalGuard guard({}, true, Log());
     EXPECT_EQ(guard.look(it.wanted, it.reading, it.own, std::nullopt).pause_reason, it.reason);
     EXPECT_EQ(guard.look(it.wanted, {}, it.own, std::nullopt).pause_reason, it.reason);
-    const Reading cool{.celsius = 50, .junction_celsius = 99, .memory_celsius = 70};
+    const SensorReading cool{.celsius = 50, .junction_celsius = 99, .memory_celsius = 70};
     EXPECT_EQ(guard.look(it.wanted, cool, it.own, std::nullopt).pause_reason, "");
   }
 }
 
 TEST(Heat, APhonesBatteryKeepsItsOwnLimitWhateverTheChipsIs) {
   const RecordedLog log;
-  const auto reason = [&](const CardSettings& wanted, double chip, double battery) {
+  const auto reason = [&](const GpuSettings& wanted, double chip, double battery) {
     return ThermalGuard({.guards_battery = true}, false, log.log())
         .look(wanted, {.celsius = chip}, {}, battery)
         .pause_reason;

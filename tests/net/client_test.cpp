@@ -237,9 +237,9 @@ TEST_F(Net, TheDemoPoolJudgesEveryShare) {
   for (const ShareResult& result : results) reasons.insert(result.accepted ? "OK" : result.reason);
   EXPECT_EQ(reasons, (std::multiset<std::string>{"OK", "Duplicate share", "Wrong hash",
                                                  "Low difficulty share", "Stale share"}));
-  EXPECT_EQ(pool.tally().accepted, 1U);
-  EXPECT_EQ(pool.tally().stale, 1U);
-  EXPECT_EQ(pool.tally().invalid, 3U);
+  EXPECT_EQ(pool.stats().accepted, 1U);
+  EXPECT_EQ(pool.stats().stale, 1U);
+  EXPECT_EQ(pool.stats().invalid, 3U);
 
   pool.set_job_interval(Seconds(0.01));
   run_until_jobs(5);

@@ -175,7 +175,7 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
     const int calls_so_far = bad.calls;
     const auto left = Clock::now();
     run_until([&] { return since(left) > 3 * network.retry_pause; });
-    EXPECT_TRUE(bad.calls == calls_so_far || since(left) > disgrace_time(network.retry_pause, 1) / 2);
+    EXPECT_TRUE(bad.calls == calls_so_far || since(left) > penalty_time(network.retry_pause, 1) / 2);
     backup.is_down = true;
     backup.hang_up();
     run_until_called(bad, calls_so_far + 1);
@@ -184,9 +184,9 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
 }
 
 TEST(DisgraceTime, DoublesUpToACap) {
-  EXPECT_EQ(disgrace_time(Seconds(5), 1).count(), 120);
-  EXPECT_EQ(disgrace_time(Seconds(5), 2).count(), 240);
-  EXPECT_EQ(disgrace_time(Seconds(5), 1000).count(), 3840);
+  EXPECT_EQ(penalty_time(Seconds(5), 1).count(), 120);
+  EXPECT_EQ(penalty_time(Seconds(5), 2).count(), 240);
+  EXPECT_EQ(penalty_time(Seconds(5), 1000).count(), 3840);
 }
 
 TEST_F(OddPools, OneWithNoWorkKeepsItsConnectionWhileTheBackupServes) {

@@ -43,12 +43,12 @@ TEST(DeviceSettings, TheMoreSpecificSettingWins) {
             (KernelSettings{.intensity = 1, .worksize = 5, .mem_chunk = 5, .threads = 5, .vectors = 5}));
 }
 
-TEST(DeviceSettings, ACardsCareHoldsForEveryAlgorithmButItsClocksDoNot) {
+TEST(DeviceSettings, AGpusCareHoldsForEveryAlgorithmButItsClocksDoNot) {
   const DeviceSettings settings{
       .entries = {
-          {.device = first, .algorithm = &algorithms()[0], .card = {.pause_temp = 70, .core_offset = 99}}}};
-  EXPECT_EQ(settings.for_card({0}, algorithms()[1]), CardSettings{.pause_temp = 70});
-  EXPECT_EQ(settings.for_card({1}, algorithms()[1]), CardSettings{});
+          {.device = first, .algorithm = &algorithms()[0], .gpu = {.pause_temp = 70, .core_offset = 99}}}};
+  EXPECT_EQ(settings.for_gpu({0}, algorithms()[1]), GpuSettings{.pause_temp = 70});
+  EXPECT_EQ(settings.for_gpu({1}, algorithms()[1]), GpuSettings{});
 }
 
 TEST(Hours, MaySpanMidnight) {
@@ -58,7 +58,7 @@ TEST(Hours, MaySpanMidnight) {
   for (const int outside : {22 * 60 - 1, 7 * 60}) EXPECT_FALSE(night.contains(minutes(outside)));
 }
 
-TEST(Groups, PoolsWithOneListBackEachOtherUpAndTheRestGetTheRemainingCards) {
+TEST(Groups, PoolsWithOneListBackEachOtherUpAndTheRestGetTheRemainingGpus) {
   constexpr std::size_t third = 2;
   NetworkSettings network{.pools = {{.devices = {first, third}}, {}, {.devices = {third, first}}}};
   const auto groups = split_into_groups(network);

@@ -14,7 +14,7 @@
 namespace {
 
 constexpr cl_ulong mebibyte = 1 << 20;
-constexpr cl_uint made_up_pci_domain = 0xfa4e;  // So that no test reaches a real card's controls.
+constexpr cl_uint made_up_pci_domain = 0xfa4e;  // So that no test reaches a real GPU's controls.
 
 struct Part {
   std::string_view key;

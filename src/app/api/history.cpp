@@ -18,7 +18,7 @@ void add_sample(RateHistory::Samples& samples, Seconds span, Seconds uptime, dou
 
 void RateHistory::add(Seconds uptime, const GroupSnapshot& group) {
   if (group.algorithm != algorithm) *this = {.algorithm = group.algorithm};
-  const Rates rates = group.total_rates();
+  const Hashrates rates = group.total_rates();
   const double rate = group.current_rate().value_or(0);
   highest = std::max(highest, rates[0].value_or(0));
   add_sample(hour, std::chrono::hours{1}, uptime, rate);

@@ -58,16 +58,16 @@ class Metrics {
   void each_gpu(std::string_view name, std::string_view help, Getter value_of) {
     begin(name, help);
     for (const GroupSnapshot& group : now_.groups) {
-      for (const CardStatus& gpu : group.gpus) {
+      for (const GpuStatus& gpu : group.gpus) {
         sample(with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}, group),
-               value_of(gpu, group.tally.of(gpu.index)));
+               value_of(gpu, group.stats.of(gpu.index)));
       }
     }
   }
 
-  void each_reading(std::string_view name, std::string_view help, std::optional<double> Reading::*member,
-                    double scale = 1) {
-    each_gpu(name, help, [&](const CardStatus& gpu, const CardTally&) {
+  void each_reading(std::string_view name, std::string_view help,
+                    std::optional<double> SensorReading::*member, double scale = 1) {
+    each_gpu(name, help, [&](const GpuStatus& gpu, const GpuStats&) {
       const std::optional<double> value = gpu.reading.*member;
       return value ? std::optional(*value * scale) : std::nullopt;
     });
@@ -89,8 +89,8 @@ class Metrics {
   std::string text_;
 };
 
-std::optional<double> part_of(const Earnings& earnings, double PaidRate::*part) {
-  const std::optional<PaidRate> rate = earnings.rate();
+std::optional<double> part_of(const Earnings& earnings, double PoolHashrate::*part) {
+  const std::optional<PoolHashrate> rate = earnings.rate();
   return rate ? std::optional((*rate).*part) : std::nullopt;
 }
 
@@ -103,21 +103,21 @@ void add_pools(Metrics& metrics, const Snapshot& now) {
   metrics.each_group("pool_failures_total", "Connections lost or refused.",
                      [](Group it) { return it.connection.failures; });
   metrics.each_group("accepted_hashes_total", "The work that accepted shares stand for.",
-                     [](Group it) { return it.tally.hashes; });
+                     [](Group it) { return it.stats.hashes; });
   metrics.each_group("paid_hashes_per_second", "By the accepted shares, since the algorithm's first hash.",
-                     [](Group it) { return part_of(it.tally.earnings, &PaidRate::paid); });
+                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::paid); });
   metrics.each_group("own_hashes_per_second", "By the miner's count, over the same time.",
-                     [](Group it) { return part_of(it.tally.earnings, &PaidRate::own); });
+                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::own); });
   metrics.each_group("chance_hashes_per_second", "How far chance alone parts these two, 19 times in 20.",
-                     [](Group it) { return part_of(it.tally.earnings, &PaidRate::margin); });
+                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::margin); });
   metrics.each_group("mining_seconds_total", "With a job and a card for it.",
-                     [](Group it) { return it.tally.time.mining.count(); });
+                     [](Group it) { return it.stats.time.mining.count(); });
   metrics.each_group("backup_seconds_total", "The part of that on a backup pool.",
-                     [](Group it) { return it.tally.time.backup.count(); });
+                     [](Group it) { return it.stats.time.backup.count(); });
   metrics.each_group("paused_seconds_total", "With no card to mine.",
-                     [](Group it) { return it.tally.time.paused.count(); });
+                     [](Group it) { return it.stats.time.paused.count(); });
   metrics.each_group("offline_seconds_total", "With no job.",
-                     [](Group it) { return it.tally.time.offline.count(); });
+                     [](Group it) { return it.stats.time.offline.count(); });
   metrics.begin("pool_shares_total", "Shares by pool and result.");
   for (const auto& [pool, shares] : now.journal.by_pool) {
     metrics.sample({label("pool", pool), label("result", "accepted")}, shares.accepted);
@@ -127,23 +127,22 @@ void add_pools(Metrics& metrics, const Snapshot& now) {
 }
 
 void add_gpus(Metrics& metrics, const Snapshot& now) {
-  using Gpu = const CardStatus&;
-  using Books = const CardTally&;
-  metrics.each_gpu("gpu_up", "0 once retired, or if missing.", [](Gpu it, Books) { return !it.retired; });
-  for (const std::string& card : now.missing)
-    metrics.sample({label("gpu", card), label("name", "missing")}, 0);
+  using Gpu = const GpuStatus&;
+  using Books = const GpuStats&;
+  metrics.each_gpu("gpu_up", "0 once retired, or if missing.", [](Gpu it, Books) { return !it.disabled; });
+  for (const std::string& gpu : now.missing) metrics.sample({label("gpu", gpu), label("name", "missing")}, 0);
   metrics.each_gpu("gpu_paused", "1 while paused, or idle at work that it cannot do.",
-                   [](Gpu it, Books) { return !it.retired && !it.halt().empty(); });
+                   [](Gpu it, Books) { return !it.disabled && !it.halt().empty(); });
   metrics.each_gpu("gpu_slowed", "1 while the driver or a duty cycle slows it.",
                    [](Gpu it, Books) { return !it.slowed().empty(); });
   metrics.each_gpu("gpu_hashes_per_second", "Over 10 seconds.",
                    [](Gpu it, Books) { return it.rates.front(); });
   metrics.each_gpu("gpu_paid_hashes_per_second", "By the accepted shares, since the algorithm's first hash.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PaidRate::paid); });
+                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::paid); });
   metrics.each_gpu("gpu_own_hashes_per_second", "By the miner's count, over the same time.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PaidRate::own); });
+                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::own); });
   metrics.each_gpu("gpu_chance_hashes_per_second", "How far chance alone parts these two, 19 times in 20.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PaidRate::margin); });
+                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::margin); });
   metrics.each_gpu("gpu_hashes_per_joule", "The rate for each watt.",
                    [](Gpu it, Books) { return it.rate_per_watt(); });
   metrics.each_gpu("gpu_accepted_shares_total", "Shares accepted.",
@@ -158,16 +157,16 @@ void add_gpus(Metrics& metrics, const Snapshot& now) {
                    [](Gpu it, Books) { return it.wrong; });
   metrics.each_gpu("gpu_errors_total", "Failures that led to a new start.",
                    [](Gpu it, Books) { return it.errors; });
-  metrics.each_reading("gpu_temperature_celsius", "The temperature.", &Reading::celsius);
+  metrics.each_reading("gpu_temperature_celsius", "The temperature.", &SensorReading::celsius);
   metrics.each_reading("gpu_junction_temperature_celsius", "The chip's hottest spot.",
-                       &Reading::junction_celsius);
+                       &SensorReading::junction_celsius);
   metrics.each_reading("gpu_memory_temperature_celsius", "The memory's temperature.",
-                       &Reading::memory_celsius);
-  metrics.each_reading("gpu_power_watts", "The power drawn.", &Reading::watts);
-  metrics.each_reading("gpu_power_limit_watts", "The power limit.", &Reading::power_limit);
-  metrics.each_reading("gpu_fan_percent", "The fan's setting.", &Reading::fan_percent);
-  metrics.each_reading("gpu_core_clock_hertz", "The core's clock.", &Reading::core_mhz, 1e6);
-  metrics.each_reading("gpu_memory_clock_hertz", "The memory's clock.", &Reading::memory_mhz, 1e6);
+                       &SensorReading::memory_celsius);
+  metrics.each_reading("gpu_power_watts", "The power drawn.", &SensorReading::watts);
+  metrics.each_reading("gpu_power_limit_watts", "The power limit.", &SensorReading::power_limit);
+  metrics.each_reading("gpu_fan_percent", "The fan's setting.", &SensorReading::fan_percent);
+  metrics.each_reading("gpu_core_clock_hertz", "The core's clock.", &SensorReading::core_mhz, 1e6);
+  metrics.each_reading("gpu_memory_clock_hertz", "The memory's clock.", &SensorReading::memory_mhz, 1e6);
 }
 
 }  // namespace

@@ -34,11 +34,11 @@ std::optional<Json> parameter(const Json& request, std::string_view name) {
 }
 
 std::optional<std::size_t> named_gpu(const Json& request, const Snapshot& now) {
-  const std::optional<Json> gpu = parameter(request, "gpu");
-  if (!gpu) return std::nullopt;
+  const std::optional<Json> index = parameter(request, "gpu");
+  if (!index) return std::nullopt;
   for (const GroupSnapshot& group : now.groups) {
-    for (const CardStatus& card : group.gpus) {
-      if (gpu->unsigned_integer() == card.index) return card.index;
+    for (const GpuStatus& gpu : group.gpus) {
+      if (index->unsigned_integer() == gpu.index) return gpu.index;
     }
   }
   throw UsageError("\"gpu\" must be the index of a GPU that mines");

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/books/snapshot.h"
+#include "app/stats/snapshot.h"
 #include "base/json.h"
 #include "settings/watching.h"
 

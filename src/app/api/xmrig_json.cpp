@@ -24,7 +24,7 @@ Json whole(double value) {
   return static_cast<std::uint64_t>(std::clamp(value, 0.0, 0x1p63));
 }
 
-Json triple(const Rates& rates) {
+Json triple(const Hashrates& rates) {
   return Json::array({two_places(rates[0]), two_places(rates[1]), two_places(rates[2])});
 }
 
@@ -46,11 +46,11 @@ Json resources() {
 
 // What "results" and "connection" both end with.
 Json with_totals(Json object, const GroupSnapshot& group, Seconds uptime, int version) {
-  const auto accepted = static_cast<double>(group.tally.total.accepted);
+  const auto accepted = static_cast<double>(group.stats.total.accepted);
   const double average = accepted > 0 ? uptime.count() / accepted : 0;
   object.add("avg_time", whole(average))
       .add("avg_time_ms", whole(average * 1000))
-      .add("hashes_total", whole(group.tally.hashes));
+      .add("hashes_total", whole(group.stats.hashes));
   return version == 1 ? object.add("error_log", Json::array()) : object;
 }
 
@@ -60,8 +60,8 @@ Json difficulty(const GroupSnapshot& group) {
 
 Json results(const GroupSnapshot& group) {
   Json best = Json::array();
-  for (const double hashes : group.tally.best) best.push(whole(hashes));
-  const ShareCounts shares = group.tally.total;
+  for (const double hashes : group.stats.best) best.push(whole(hashes));
+  const ShareCounts shares = group.stats.total;
   return Json::object({{"diff_current", difficulty(group)},
                        {"shares_good", shares.accepted},
                        {"shares_total", shares.accepted + shares.rejected()},
@@ -78,19 +78,19 @@ Json connection(const GroupSnapshot& group) {
                        {"ip", it.peer.address},
                        {"uptime", whole(uptime)},
                        {"uptime_ms", whole(uptime * 1000)},
-                       {"ping", whole(group.tally.latency.count() * 1000)},
+                       {"ping", whole(group.stats.latency.count() * 1000)},
                        {"failures", it.failures},
                        {"tls", it.peer.tls_version},
                        {"tls-fingerprint", it.peer.fingerprint},
                        {"algo", name_of(group.algorithm)},
                        {"diff", difficulty(group)},
                        {"job", group.job ? Json(printable(group.job->id)) : Json()},
-                       {"accepted", group.tally.total.accepted},
-                       {"rejected", group.tally.total.rejected()}});
+                       {"accepted", group.stats.total.accepted},
+                       {"rejected", group.stats.total.rejected()}});
 }
 
 Json pay_of(const Earnings& earnings) {
-  const std::optional<PaidRate> rate = earnings.rate();
+  const std::optional<PoolHashrate> rate = earnings.rate();
   if (!rate) return {};
   return Json::object({{"rate", two_places(rate->paid)},
                        {"own_rate", two_places(rate->own)},
@@ -98,8 +98,8 @@ Json pay_of(const Earnings& earnings) {
                        {"seconds", two_places(earnings.time().count())}});
 }
 
-Json health_of(const CardStatus& gpu) {
-  const Reading& it = gpu.reading;
+Json health_of(const GpuStatus& gpu) {
+  const SensorReading& it = gpu.reading;
   const auto known = [](std::optional<double> value) { return value ? whole(std::round(*value)) : Json(); };
   return Json::object({{"temperature", known(it.celsius)},
                        {"power", known(it.watts)},
@@ -114,7 +114,7 @@ Json health_of(const CardStatus& gpu) {
                        {"battery", known(it.battery_percent)}});
 }
 
-Json thread_of(const CardStatus& gpu, const CardTally& tally) {
+Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
   const opencl::Device& device = *gpu.device;
   const KernelSettings& settings = gpu.settings;
   const auto& address = device.identity.pci_address;
@@ -126,7 +126,7 @@ Json thread_of(const CardStatus& gpu, const CardTally& tally) {
                               {"threads", Json::array(std::vector<Json>(settings.threads.value_or(1), -1))},
                               {"affinity", -1},
                               {"hashrate", triple(gpu.rates)},
-                              {"paid", pay_of(tally.earnings)},
+                              {"paid", pay_of(stats.earnings)},
                               {"board", printable(device.name)},
                               {"name", printable(device.name)},
                               {"bus_id", address ? Json(address->substr(address->find(':') + 1)) : Json()},
@@ -135,11 +135,11 @@ Json thread_of(const CardStatus& gpu, const CardTally& tally) {
                               {"kernel", settings.kernel},
                               {"state", halt.empty() ? "ok" : printable(halt)},
                               {"slowed", gpu.slowed().empty() ? Json() : Json(gpu.slowed())},
-                              {"paused_time", two_places(tally.paused.count())},
-                              {"accepted", tally.shares.accepted},
-                              {"rejected", tally.shares.rejected()},
-                              {"stale", tally.shares.stale},
-                              {"invalid", tally.shares.invalid},
+                              {"paused_time", two_places(stats.paused.count())},
+                              {"accepted", stats.shares.accepted},
+                              {"rejected", stats.shares.rejected()},
+                              {"stale", stats.shares.stale},
+                              {"invalid", stats.shares.invalid},
                               {"wrong", gpu.wrong},
                               {"errors", gpu.errors}});
   const Json health = health_of(gpu);
@@ -157,16 +157,16 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
       {{"total", triple(group.total_rates())}, {"highest", highest > 0 ? two_places(highest) : Json()}});
   Json rows = Json::array();
   Json gpus = Json::array();
-  for (const CardStatus& gpu : group.gpus) {
+  for (const GpuStatus& gpu : group.gpus) {
     rows.push(triple(gpu.rates));
     gpus.push(gpu.index);
   }
   if (version == 1) rates.add("threads", rows);
-  const TimeSpent& time = group.tally.time;
+  const TimeSpent& time = group.stats.time;
   return Json::object({{"algo", name_of(group.algorithm)},
                        {"gpus", gpus},
                        {"hashrate", rates},
-                       {"paid", pay_of(group.tally.earnings)},
+                       {"paid", pay_of(group.stats.earnings)},
                        {"time", Json::object({{"mining", two_places(time.mining.count())},
                                               {"backup", two_places(time.backup.count())},
                                               {"paused", two_places(time.paused.count())},
@@ -234,7 +234,7 @@ Json backends_of(const Snapshot& now) {
   Json backends = Json::array();
   for (const GroupSnapshot& group : now.groups) {
     Json threads = Json::array();
-    for (const CardStatus& gpu : group.gpus) threads.push(thread_of(gpu, group.tally.of(gpu.index)));
+    for (const GpuStatus& gpu : group.gpus) threads.push(thread_of(gpu, group.stats.of(gpu.index)));
     const opencl::Device& first = *group.gpus.front().device;
     const Json platform = Json::object({{"index", first.identity.platform_index},
                                         {"version", printable(first.platform_version)},

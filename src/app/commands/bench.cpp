@@ -9,7 +9,7 @@ namespace {
 constexpr Seconds default_bench_time{10};
 
 std::string format_efficiency(double hashes_per_joule) {
-  std::string text = format_rate(hashes_per_joule);
+  std::string text = format_hashrate(hashes_per_joule);
   text.back() = 'J';
   return text;
 }
@@ -31,19 +31,19 @@ Json json_of(const Algorithm& algorithm, const BenchResult& result) {
 }
 
 std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
-  std::string text = fmt::format("{:<17} {:>12}   ", algorithm.name, format_rate(result.total()));
+  std::string text = fmt::format("{:<17} {:>12}   ", algorithm.name, format_hashrate(result.total()));
   if (const auto efficiency = result.hashes_per_joule())
     text += fmt::format("{} at {:.0f} W, ", format_efficiency(*efficiency), result.watts.value_or(0));
   text +=
       fmt::format("{} hashes checked, host at {:.1f}% of a core\n", result.checked, 100 * result.host_cpu);
   if (result.useful_rate) {
-    text += fmt::format("  {:<15} {:>12}   {:.1f}%", "useful", format_rate(*result.useful_rate),
+    text += fmt::format("  {:<15} {:>12}   {:.1f}%", "useful", format_hashrate(*result.useful_rate),
                         100 * *result.useful_rate / result.total());
     text += algorithm.table_memory ? fmt::format(", table rebuilds: {}\n", result.rebuilds) : "\n";
   }
   if (result.rates.size() == 1) return text;
   for (const auto& [index, rate] : result.rates)
-    text += fmt::format("  GPU {:<11} {:>12}\n", index, format_rate(rate));
+    text += fmt::format("  GPU {:<11} {:>12}\n", index, format_hashrate(rate));
   return text;
 }
 

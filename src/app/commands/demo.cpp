@@ -2,7 +2,7 @@
 #include <string>
 
 #include "app/commands.h"
-#include "app/control/attend.h"
+#include "app/control/controls.h"
 #include "base/text.h"
 #include "net/pool/demo_pool.h"
 
@@ -25,16 +25,16 @@ double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
 }
 
 // False while no device has a rate yet.
-bool fit_pool_to(const std::vector<CardStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
+bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
   double rate = 0;
   Seconds longest_batch{0};
-  for (const CardStatus& gpu : gpus) {
-    if (gpu.retired || !(gpu.recent_rate > 0.0)) continue;
+  for (const GpuStatus& gpu : gpus) {
+    if (gpu.disabled || !(gpu.recent_rate > 0.0)) continue;
     rate += *gpu.recent_rate;
     longest_batch = std::max(longest_batch, Seconds(gpu.batch_size / *gpu.recent_rate));
   }
   if (rate == 0) return false;
-  app.log.info("measured about {}, and the demo pool sets its difficulty to suit", format_rate(rate));
+  app.log.info("measured about {}, and the demo pool sets its difficulty to suit", format_hashrate(rate));
   pool.set_job_interval(app.invocation.job_time.value_or(std::max(Seconds{10}, 5 * longest_batch)));
   pool.set_hashes_per_share(
       std::max({rate / share_rate, rate * longest_batch.count() / finds_per_batch, 1.0}));
@@ -63,16 +63,16 @@ ExitStatus demo(const App& app) {
     if (fit_pool_to(miner.snapshot().groups.front().gpus, share_rate, pool, app)) calibration.cancel();
   });
 
-  const ExitStatus status = run_attended(app, loop, miner, shares);
-  const DemoPool::Tally tally = pool.tally();
+  const ExitStatus status = run_with_controls(app, loop, miner, shares);
+  const DemoPool::PoolStats stats = pool.stats();
   std::uint64_t wrong = 0;
   const Snapshot end = miner.snapshot();
-  for (const CardStatus& gpu : end.groups.front().gpus) wrong += gpu.wrong;
-  const bool flawless = tally.invalid + wrong == 0;
+  for (const GpuStatus& gpu : end.groups.front().gpus) wrong += gpu.wrong;
+  const bool flawless = stats.invalid + wrong == 0;
   std::string verdict =
       fmt::format("the demo pool recomputed every share that it got: {} accepted, {} stale, {} invalid",
-                  tally.accepted, tally.stale, tally.invalid);
-  if (const std::uint64_t dropped = end.groups.front().tally.total.dropped; dropped > 0)
+                  stats.accepted, stats.stale, stats.invalid);
+  if (const std::uint64_t dropped = end.groups.front().stats.total.dropped; dropped > 0)
     verdict += fmt::format("; the miner held back {} more as stale", dropped);
   if (wrong > 0) verdict += fmt::format("; {} wrong hashes were held back", wrong);
   app.log.write(flawless ? Level::info : Level::error, verdict);

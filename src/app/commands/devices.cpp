@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "backend/hardware/card_control.h"
+#include "backend/hardware/gpu_control.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/search/plan.h"
 #include "base/json.h"
@@ -40,7 +40,7 @@ std::string text_of(const Device& device) {
                   format_size(device.max_buffer))};
   if (const auto& address = device.identity.pci_address) {
     lines.push_back("   PCI address " + *address);
-    if (const auto driver = open_card(*address)) {
+    if (const auto driver = open_gpu(*address)) {
       for (const std::string& range : describe_ranges(*driver)) lines.push_back("   takes " + range);
     }
   }

@@ -18,8 +18,8 @@ ExitStatus dry_run(const App& app) {
     }
   }
   check_lists_apart(split_into_groups(config.network));
-  config.devices.card_flags.check();
-  for (const GpuEntry& entry : config.devices.entries) config.devices.card_flags.over(entry.card).check();
+  config.devices.gpu_flags.check();
+  for (const GpuEntry& entry : config.devices.entries) config.devices.gpu_flags.over(entry.gpu).check();
   if (config.algorithm) opencl::check_settings(*config.algorithm, config.devices.flags);
   for (const GpuEntry& entry : config.devices.entries) {
     const Algorithm* algorithm = entry.algorithm ? entry.algorithm : config.algorithm;

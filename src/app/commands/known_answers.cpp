@@ -1,4 +1,4 @@
-// `self-test --answers`. One hash leaves most of a card idle, so many algorithms and epochs run at once.
+// `self-test --answers`. One hash leaves most of a GPU idle, so many algorithms and epochs run at once.
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>

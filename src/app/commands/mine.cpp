@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "app/control/attend.h"
+#include "app/control/controls.h"
 
 namespace sluice {
 
@@ -8,7 +8,7 @@ ExitStatus mine(const App& app) {
   for (const PoolSettings& pool : app.config().network.pools) check_pool(pool);
   Loop loop;
   Miner miner(app, loop, app.config());
-  return run_attended(app, loop, miner, app.invocation.shares);
+  return run_with_controls(app, loop, miner, app.invocation.shares);
 }
 
 }  // namespace sluice

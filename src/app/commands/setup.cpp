@@ -33,8 +33,8 @@ bool gives_work(const App& app, const NetworkSettings& network) {
                        .on_idle = [] {},
                        .on_result = [](const ShareResult&) {},
                        .on_change = [&](const PoolChange&) { end(); }});
-  Timer patience(loop);
-  patience.once(2 * network.timeout, end);
+  Timer timeout(loop);
+  timeout.once(2 * network.timeout, end);
   Mailbox mailbox(loop);
   const Stop::Watch watch(app.shutdown.stop(), [&] { mailbox.post(end); });
   loop.run();

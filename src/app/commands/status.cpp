@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/commands.h"
-#include "app/night/run_record.h"
+#include "app/supervision/run_record.h"
 #include "net/io/pipe.h"
 
 namespace sluice {
@@ -46,7 +46,7 @@ ExitStatus stop_miners(const App& app) {
       status = ExitStatus::failure;
       continue;
     }
-    record.lock();  // It is free once the miner has let go of its cards.
+    record.lock();  // It is free once the miner has let go of its GPUs.
   }
   return status;
 }

@@ -59,7 +59,7 @@ class Tuner {
   }
 
  private:
-  // Otherwise each candidate would build its own, which on a slow card takes most of the time.
+  // Otherwise each candidate would build its own, which on a slow GPU takes most of the time.
   void keep_table() try {
     table_keeper_ = opencl::open_small_searcher(
         app_.request_for(device_, algorithm_, cache_, bench_height(algorithm_, app_.invocation.height)));
@@ -94,7 +94,7 @@ class Tuner {
                                                          100 * (trial.rate / automatic - 1))
                                            : "";
     device_.tuned[std::string(algorithm_.name)] = trial.settings;
-    return fmt::format("{}{} with {}", format_rate(trial.rate), gain,
+    return fmt::format("{}{} with {}", format_hashrate(trial.rate), gain,
                        opencl::make_plan(device_, algorithm_, {}, Log()).summary());
   }
 
@@ -143,7 +143,7 @@ class Tuner {
     const std::optional<double> rate_to_beat = plan.scratch ? std::optional(best_rate) : std::nullopt;
     try {
       const BenchResult result = benchmark(rate_to_beat);
-      const CardStatus& gpu = result.gpus.front();
+      const GpuStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
       Trial trial{candidate, result.total()};
       // The driver may allow a kernel smaller work-groups than it allows the device.
@@ -151,7 +151,7 @@ class Tuner {
       // On a slow device, the worker has found a smaller batch.
       if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
       const bool is_lowered = trial.settings.worksize != candidate.worksize;
-      tell(format_rate(trial.rate) +
+      tell(format_hashrate(trial.rate) +
            (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
       return trial;
     } catch (const std::runtime_error& error) {

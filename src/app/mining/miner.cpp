@@ -31,7 +31,7 @@ std::vector<std::size_t> indexes_of(const std::vector<opencl::Device>& devices) 
 
 // How well a running group can go on as the wanted one. Its live connection counts for most.
 int likeness(const PoolGroup& group, const GroupLayout& wanted) {
-  int score = group.cards() == indexes_of(wanted.devices) ? 1 : 0;
+  int score = group.gpus() == indexes_of(wanted.devices) ? 1 : 0;
   for (const PoolSettings& pool : wanted.network.pools) {
     if (std::ranges::count(group.network().pools, pool) > 0) score += 2;
   }
@@ -59,9 +59,9 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
       hook_(app.log),
       rig_(config.devices,
            {.awaits_other_work = app.invocation.command != Command::demo,
-            .on_card_lost = [this](CardLoss) { mailbox_.post([this] { take_loss(); }); }},
+            .on_gpu_lost = [this](GpuLoss) { mailbox_.post([this] { take_loss(); }); }},
            app.log),
-      night_watch_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
+      watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
   arrange();
 }
@@ -86,7 +86,7 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   exit_status_ = status;
   app_.shutdown.begin(status);
   record_.withdraw();
-  keep_books(since(last_tick_));
+  update_stats(since(last_tick_));
   for (const auto& group : groups_) group->close();
   const Snapshot now = snapshot();
   report_rates(app_.log, now);
@@ -99,25 +99,25 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
 
 Snapshot Miner::snapshot() const {
   Snapshot now{.uptime = since(start_), .paused = paused_, .missing = layout_.missing, .journal = journal_};
-  const std::vector<CardStatus> cards = rig_.status();
-  for (const auto& group : groups_) now.groups.push_back(group->snapshot(cards));
+  const std::vector<GpuStatus> gpus = rig_.status();
+  for (const auto& group : groups_) now.groups.push_back(group->snapshot(gpus));
   return now;
 }
 
 void Miner::set_paused(bool paused, std::optional<std::size_t> gpu) {
-  const std::pair before(paused_, paused_cards_);
+  const std::pair before(paused_, paused_gpus_);
   if (!gpu) {
     paused_ = paused;
-    paused_cards_.clear();
+    paused_gpus_.clear();
   } else if (!paused) {
     if (std::exchange(paused_, false)) {
-      for (const CardStatus& card : rig_.status()) paused_cards_.insert(card.index);
+      for (const GpuStatus& it : rig_.status()) paused_gpus_.insert(it.index);
     }
-    paused_cards_.erase(*gpu);
+    paused_gpus_.erase(*gpu);
   } else if (!paused_) {
-    paused_cards_.insert(*gpu);
+    paused_gpus_.insert(*gpu);
   }
-  if (std::pair(paused_, paused_cards_) == before) return;
+  if (std::pair(paused_, paused_gpus_) == before) return;
   Event event{paused ? "card-paused" : "card-resumed", paused ? "paused on request" : "resumed on request"};
   if (gpu) event = {event.kind, fmt::format("GPU {}: {}", *gpu, event.text), {*gpu}};
   announce(std::move(event));
@@ -139,7 +139,7 @@ void Miner::reconfigure(const Config& config, Layout layout) {
   if (config.print_time != print_time) schedule_reports();
   layout_ = std::move(layout);
   arrange();
-  if (!has_card_left()) take_loss();
+  if (!has_gpu_left()) take_loss();
 }
 
 // The running group that is most like the wanted one, or null.
@@ -168,25 +168,25 @@ void Miner::arrange() {
       groups[i] = std::make_unique<PoolGroup>(
           loop_, mailbox_, wanted.network, app_.log,
           GroupEvents{.on_find = [this](const PoolGroup& group,
-                                        const Share& it) { night_watch_.count_find(group, it.gpu); },
-                      .on_fate = [this](const PoolGroup& group, const Share& it,
-                                        Fate fate) { take_fate(group, it, fate); },
+                                        const Share& it) { watchdog_.count_find(group, it.gpu); },
+                      .on_share_status = [this](const PoolGroup& group, const Share& it,
+                                                ShareStatus status) { take_share_status(group, it, status); },
                       .on_change =
                           [this](const PoolGroup& group, const PoolChange& it) {
-                            tell({kind_of(it), it.text, group.cards()});
+                            tell({kind_of(it), it.text, group.gpus()});
                           }});
     }
     PoolGroup& group = *groups[i];
     group.set_name(groups.size() > 1 ? fmt::format("group {}", i + 1) : "");
-    group.set_cards(indexes_of(wanted.devices));
+    group.set_gpus(indexes_of(wanted.devices));
     group.reconfigure(wanted.network);
-    if (groups.size() > 1) report_group(group.log(), group.cards(), wanted.network);
+    if (groups.size() > 1) report_group(group.log(), group.gpus(), wanted.network);
     crews.push_back({wanted.devices, group.board()});
     devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
   }
   groups_ = std::move(groups);
-  record_.set_cards(devices);
-  night_watch_.configure(config_.watchdog_time);
+  record_.set_gpus(devices);
+  watchdog_.configure(config_.watchdog_time);
   keep_hours();
   apply_pauses();
   rig_.assign(crews, config_.devices);
@@ -199,7 +199,7 @@ void Miner::schedule_reports() {
   report_timer_.every(std::min(interval, Seconds{1}), [this, interval] {
     const Snapshot now = snapshot();
     const bool has_rate = now.groups.front().total_rates().front().has_value();
-    if (!has_rate && interval > rate_windows.front() && now.uptime < interval) return;
+    if (!has_rate && interval > hashrate_windows.front() && now.uptime < interval) return;
     report_rates(app_.log, now);
     report_timer_.every(interval, [this] { report_rates(app_.log, snapshot()); });
   });
@@ -209,7 +209,7 @@ void Miner::tick() {
   if (exit_status_) return;
   const Seconds time = since(std::exchange(last_tick_, Clock::now()));
   if (time < longest_tick) {
-    keep_books(time);
+    update_stats(time);
   } else {
     for (const auto& group : groups_) group->count_suspension(time);
   }
@@ -228,20 +228,20 @@ void Miner::take_absence(Seconds time) {
   for (const auto& group : groups_) group->reconnect();
 }
 
-void Miner::keep_books(Seconds time) {
-  const std::vector<CardStatus> cards = rig_.status();
+void Miner::update_stats(Seconds time) {
+  const std::vector<GpuStatus> gpus = rig_.status();
   std::map<std::size_t, double> hashes;
-  for (const CardStatus& card : cards) {
-    hashes[card.index] = std::max(card.hashes - std::exchange(hashes_booked_[card.index], card.hashes), 0.0);
-    journal_.joules += card.reading.watts.value_or(0) * time.count();
-    night_watch_.look_at(card, !pause_reason(card.index).empty());
+  for (const GpuStatus& gpu : gpus) {
+    hashes[gpu.index] = std::max(gpu.hashes - std::exchange(hashes_booked_[gpu.index], gpu.hashes), 0.0);
+    journal_.joules += gpu.reading.watts.value_or(0) * time.count();
+    watchdog_.look_at(gpu, !pause_reason(gpu.index).empty());
   }
-  const auto is_to_hash = [](const CardStatus& it) { return it.halt().empty(); };
-  keep_awake(config_.wake_lock && std::ranges::any_of(cards, is_to_hash));
+  const auto is_to_hash = [](const GpuStatus& it) { return it.halt().empty(); };
+  keep_awake(config_.wake_lock && std::ranges::any_of(gpus, is_to_hash));
   for (const auto& group : groups_) {
-    const GroupSnapshot now = group->snapshot(cards);
+    const GroupSnapshot now = group->snapshot(gpus);
     group->count_time(time, now, hashes);
-    night_watch_.count_time(time, *group, now, hashes);
+    watchdog_.count_time(time, *group, now, hashes);
   }
 }
 
@@ -259,28 +259,27 @@ void Miner::keep_hours() {
 }
 
 std::string Miner::pause_reason(std::size_t gpu) const {
-  if (paused_ || paused_cards_.contains(gpu)) return "on request";
+  if (paused_ || paused_gpus_.contains(gpu)) return "on request";
   return is_outside_hours_ && config_.hours ? "outside the hours " + config_.hours->text() : "";
 }
 
 void Miner::apply_pauses() {
-  for (const DeviceIdentity& card : layout_.inventory.present)
-    rig_.pause(card.index, pause_reason(card.index));
+  for (const DeviceIdentity& gpu : layout_.inventory.present) rig_.pause(gpu.index, pause_reason(gpu.index));
 }
 
-void Miner::take_fate(const PoolGroup& group, const Share& share, Fate fate) {
-  journal_.by_pool[share.job->pool].count(fate);
-  if (fate != Fate::accepted) return;
-  night_watch_.count_accepted(group);
+void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareStatus status) {
+  journal_.by_pool[share.job->pool].count(status);
+  if (status != ShareStatus::accepted) return;
+  watchdog_.count_accepted(group);
   if (++accepted_ == wanted_shares_) finish(ExitStatus::done, "as it has the shares that were asked for");
 }
 
-bool Miner::has_card_left() const {
-  return !std::ranges::all_of(rig_.status(), &CardStatus::retired);
+bool Miner::has_gpu_left() const {
+  return !std::ranges::all_of(rig_.status(), &GpuStatus::disabled);
 }
 
 void Miner::take_loss() {
-  const bool none_left = !has_card_left();
+  const bool none_left = !has_gpu_left();
   if (exit_status_ || (!none_left && !config_.exit_on_gpu_failure)) return;
   const std::string reason =
       none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit";

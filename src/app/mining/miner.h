@@ -10,16 +10,16 @@
 
 #include "app/app.h"
 #include "app/layout.h"
-#include "app/mining/night_watch.h"
 #include "app/mining/pool_group.h"
-#include "app/night/event_hook.h"
-#include "app/night/run_record.h"
+#include "app/mining/watchdog.h"
+#include "app/supervision/event_hook.h"
+#include "app/supervision/run_record.h"
 #include "backend/rig/rig.h"
 #include "net/io/loop.h"
 
 namespace sluice {
 
-// Points the rig's cards at the groups of pools, on the loop's thread, and keeps the books of the run.
+// Points the rig's GPUs at the groups of pools, on the loop's thread, and keeps the books of the run.
 class Miner {
  public:
   Miner(const App& app, Loop& loop, const Config& config);
@@ -33,7 +33,7 @@ class Miner {
   const Inventory& inventory() const { return layout_.inventory; }
   const RunRecord& record() const { return record_; }
 
-  // Of one card, or of all.
+  // Of one GPU, or of all.
   void set_paused(bool paused, std::optional<std::size_t> gpu = std::nullopt);
   // In each group that has a pool of this address.
   void prefer_pool(const std::string& address);
@@ -49,12 +49,12 @@ class Miner {
   void schedule_reports();
   void tick();
   void take_absence(Seconds time);
-  void keep_books(Seconds time);
+  void update_stats(Seconds time);
   void keep_hours();
   std::string pause_reason(std::size_t gpu) const;
   void apply_pauses();
-  void take_fate(const PoolGroup& group, const Share& share, Fate fate);
-  bool has_card_left() const;
+  void take_share_status(const PoolGroup& group, const Share& share, ShareStatus status);
+  bool has_gpu_left() const;
   void take_loss();
   void announce(Event event);
   void tell(Event event);
@@ -70,15 +70,15 @@ class Miner {
   Timer report_timer_;
   EventHook hook_;
   Rig rig_;
-  NightWatch night_watch_;
+  Watchdog watchdog_;
   std::vector<std::unique_ptr<PoolGroup>> groups_;
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_tick_ = start_;
-  std::map<std::size_t, double> hashes_booked_;  // By card.
+  std::map<std::size_t, double> hashes_booked_;  // By GPU.
   Journal journal_;
   bool paused_ = false;
-  std::set<std::size_t> paused_cards_;
+  std::set<std::size_t> paused_gpus_;
   bool is_outside_hours_ = false;
   std::uint64_t accepted_ = 0;
   std::optional<std::uint64_t> wanted_shares_;

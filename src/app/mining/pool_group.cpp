@@ -28,8 +28,8 @@ PoolGroup::PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& networ
                .on_result = [this](const ShareResult& result) { take_result(result); },
                .on_change = [this](const PoolChange& change) { events_.on_change(*this, change); }}) {}
 
-std::shared_ptr<JobBoard> PoolGroup::make_board(const Algorithm* expected) {
-  return std::make_shared<JobBoard>(
+std::shared_ptr<JobSlot> PoolGroup::make_board(const Algorithm* expected) {
+  return std::make_shared<JobSlot>(
       expected, [this, &mailbox = mailbox_, group = lifetime_.watch()](const Share& share) {
         mailbox.post([this, group, share] {
           if (!group.expired()) take_share(share);
@@ -43,7 +43,7 @@ void PoolGroup::reconfigure(const NetworkSettings& network) {
   network_ = network;
   if (client_.job()) return;
   take_job(nullptr);
-  // The cards get the new algorithm together with their new settings.
+  // The GPUs get the new algorithm together with their new settings.
   const Algorithm* const expected = likely_algorithm(network.pools.front());
   if (!expected || expected == board_->algorithm()) return;
   board_ = make_board(expected);
@@ -70,7 +70,7 @@ void PoolGroup::set_name(std::string name) {
 }
 
 void PoolGroup::start_earning_anew() {
-  tally_.forget_earnings();
+  stats_.forget_earnings();
   has_told_pace_ = false;
 }
 
@@ -91,56 +91,56 @@ void PoolGroup::take_share(const Share& share) {
   events_.on_find(*this, share);
   if (client_.submit(share)) return;
   log_.verbose("a share from GPU {} is stale, and was not sent", share.gpu);
-  settle(share, Fate::dropped);
+  settle(share, ShareStatus::dropped);
 }
 
 void PoolGroup::take_result(const ShareResult& result) {
   if (is_closed_) return;
-  ShareCounts counts = tally_.total;
-  counts.count(fate_of(result));
+  ShareCounts counts = stats_.total;
+  counts.count(status_of(result));
   report_share(log_, result, counts);
-  tally_.latency = result.latency;
-  settle(result.share, fate_of(result));
+  stats_.latency = result.latency;
+  settle(result.share, status_of(result));
 }
 
-void PoolGroup::settle(const Share& share, Fate fate) {
-  tally_.count(share, fate, board_->algorithm());
-  events_.on_fate(*this, share, fate);
+void PoolGroup::settle(const Share& share, ShareStatus status) {
+  stats_.count(share, status, board_->algorithm());
+  events_.on_share_status(*this, share, status);
 }
 
 void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
                            const std::map<std::size_t, double>& hashes) {
-  TimeSpent& spent = tally_.time;
+  TimeSpent& spent = stats_.time;
   const bool is_halted = !now.halt().empty();
   (is_halted ? spent.paused : now.job ? spent.mining : spent.offline) += time;
   if (!is_halted && now.job && now.connection.rank > 0) spent.backup += time;
 
   double total = 0;
-  for (const CardStatus& gpu : now.gpus) {
-    CardTally& card = tally_.by_gpu[gpu.index];
-    card.earnings.count_work(time, hashes.at(gpu.index), hashes_per_share_);
-    if (!gpu.halt().empty()) card.paused += time;
+  for (const GpuStatus& gpu : now.gpus) {
+    GpuStats& stats = stats_.by_gpu[gpu.index];
+    stats.earnings.count_work(time, hashes.at(gpu.index), hashes_per_share_);
+    if (!gpu.halt().empty()) stats.paused += time;
     total += hashes.at(gpu.index);
   }
-  tally_.earnings.count_work(time, total, hashes_per_share_);
+  stats_.earnings.count_work(time, total, hashes_per_share_);
 
   if (const auto rate = now.total_rates().front(); rate && rate_reports_.allows()) client_.report_rate(*rate);
-  const auto has_settled = [&](const CardStatus& gpu) {
-    return !gpu.halt().empty() || tally_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
+  const auto has_settled = [&](const GpuStatus& gpu) {
+    return !gpu.halt().empty() || stats_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
   };
   if (has_told_pace_ || hashes_per_share_ >= rehearsal_) return;
   if (std::ranges::all_of(now.gpus, has_settled)) has_told_pace_ = report_pace(log_, now);
 }
 
-GroupSnapshot PoolGroup::snapshot(const std::vector<CardStatus>& rig) const {
+GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {
   GroupSnapshot now{.name = name_,
                     .algorithm = board_->algorithm(),
                     .job = board_->current(),
-                    .tally = tally_,
+                    .stats = stats_,
                     .connection = client_.status()};
   for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());
-  for (const CardStatus& gpu : rig) {
-    if (std::ranges::count(cards_, gpu.index) > 0) now.gpus.push_back(gpu);
+  for (const GpuStatus& gpu : rig) {
+    if (std::ranges::count(gpus_, gpu.index) > 0) now.gpus.push_back(gpu);
   }
   return now;
 }

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/books/snapshot.h"
-#include "backend/rig/job_board.h"
+#include "app/stats/snapshot.h"
+#include "backend/rig/job_slot.h"
 #include "net/io/lifetime.h"
 #include "net/pool/client.h"
 
@@ -20,15 +20,15 @@ class PoolGroup;
 // All come from the loop.
 struct GroupEvents {
   std::function<void(const PoolGroup&, const Share&)> on_find;
-  std::function<void(const PoolGroup&, const Share&, Fate)> on_fate;
+  std::function<void(const PoolGroup&, const Share&, ShareStatus)> on_share_status;
   std::function<void(const PoolGroup&, const PoolChange&)> on_change;
 };
 
 // Pools that back each other up: their client, the board where it posts jobs, and the tally of their answers.
-// It is for the loop's thread, and knows a card only by its index.
+// It is for the loop's thread, and knows a GPU only by its index.
 class PoolGroup {
  public:
-  // Starts to connect. Shares come back through the mailbox, which must outlive the cards.
+  // Starts to connect. Shares come back through the mailbox, which must outlive the GPUs.
   PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& network, const Log& log, GroupEvents events);
   ~PoolGroup() { board_->post(nullptr); }
   PoolGroup(const PoolGroup&) = delete;
@@ -45,29 +45,29 @@ class PoolGroup {
   void close() { is_closed_ = true; }
 
   void set_name(std::string name);
-  void set_cards(std::vector<std::size_t> cards) { cards_ = std::move(cards); }
+  void set_gpus(std::vector<std::size_t> gpus) { gpus_ = std::move(gpus); }
 
   const NetworkSettings& network() const { return network_; }
-  const std::vector<std::size_t>& cards() const { return cards_; }
-  const std::shared_ptr<JobBoard>& board() const { return board_; }
+  const std::vector<std::size_t>& gpus() const { return gpus_; }
+  const std::shared_ptr<JobSlot>& board() const { return board_; }
   const Log& log() const { return log_; }
 
-  // Books the time since the last call, and the hashes that each card has made in it.
+  // Books the time since the last call, and the hashes that each GPU has made in it.
   void count_time(Seconds time, const GroupSnapshot& now, const std::map<std::size_t, double>& hashes);
-  void count_suspension(Seconds time) { tally_.time.paused += time; }
+  void count_suspension(Seconds time) { stats_.time.paused += time; }
   // Jobs of this difficulty and above only serve to measure the rate: they are neither logged nor booked.
   void rehearse_above(double hashes_per_share) { rehearsal_ = hashes_per_share; }
 
-  // It picks its own from the rig's cards.
-  GroupSnapshot snapshot(const std::vector<CardStatus>& rig) const;
+  // It picks its own from the rig's GPUs.
+  GroupSnapshot snapshot(const std::vector<GpuStatus>& rig) const;
 
  private:
-  std::shared_ptr<JobBoard> make_board(const Algorithm* expected);
+  std::shared_ptr<JobSlot> make_board(const Algorithm* expected);
   void start_earning_anew();
   void take_job(const JobPtr& job);
   void take_share(const Share& share);
   void take_result(const ShareResult& result);
-  void settle(const Share& share, Fate fate);
+  void settle(const Share& share, ShareStatus status);
 
   Mailbox& mailbox_;
   NetworkSettings network_;
@@ -76,9 +76,9 @@ class PoolGroup {
   Log log_;
   GroupEvents events_;
   Lifetime lifetime_;
-  std::vector<std::size_t> cards_;
-  std::shared_ptr<JobBoard> board_;
-  Tally tally_;
+  std::vector<std::size_t> gpus_;
+  std::shared_ptr<JobSlot> board_;
+  PoolStats stats_;
   double hashes_per_share_ = 0;  // Of the last job.
   double rehearsal_ = std::numeric_limits<double>::infinity();
   bool has_told_pace_ = false;

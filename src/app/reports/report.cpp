@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include "app/reports/card_table.h"
+#include "app/reports/gpu_table.h"
 #include "app/reports/summary.h"
 #include "base/text.h"
 
@@ -15,16 +15,16 @@ namespace {
 
 std::string describe_rates(const GroupSnapshot& group) {
   if (std::string halt = group.halt(); !halt.empty()) return halt;
-  constexpr std::array<std::string_view, rate_windows.size()> names{"10 s", "60 s", "15 min"};
-  const Rates rates = group.total_rates();
+  constexpr std::array<std::string_view, hashrate_windows.size()> names{"10 s", "60 s", "15 min"};
+  const Hashrates rates = group.total_rates();
   std::vector<std::string> parts;
   for (std::size_t window = 0; window < rates.size(); ++window) {
     if (const auto rate = rates[window])
-      parts.push_back(fmt::format("{} ({})", format_rate(*rate), names[window]));
+      parts.push_back(fmt::format("{} ({})", format_hashrate(*rate), names[window]));
   }
   if (!parts.empty()) return join(parts);
   const std::optional<double> rate = group.current_rate();
-  return rate ? format_rate(*rate) + " (1 s)" : "no rate yet";
+  return rate ? format_hashrate(*rate) + " (1 s)" : "no rate yet";
 }
 
 std::optional<std::string> describe_pace(const GroupSnapshot& group) {
@@ -34,18 +34,18 @@ std::optional<std::string> describe_pace(const GroupSnapshot& group) {
   return "expect a share every " + format_duration(*time);
 }
 
-std::string describe_health(const CardStatus& gpu) {
+std::string describe_health(const GpuStatus& gpu) {
   const auto text = [](std::optional<double> value, std::string_view unit) {
     return value ? fmt::format("{:.0f}{}", *value, unit) : "unknown";
   };
-  const Reading& it = gpu.reading;
+  const SensorReading& it = gpu.reading;
   std::string line = fmt::format(
       "GPU {}: temperature {}, fan {}, power {}", gpu.index, text(it.celsius, " C"),
       it.fan_percent ? text(it.fan_percent, "%") : text(it.fan_rpm, " rpm"), text(it.watts, " W"));
   const auto add = [&](std::string_view name, std::optional<double> value, std::string_view unit) {
     if (value) line += fmt::format(", {} {}", name, text(value, unit));
   };
-  if (const auto rate = gpu.rate_per_watt()) line += fmt::format(", {} per watt", format_rate(*rate));
+  if (const auto rate = gpu.rate_per_watt()) line += fmt::format(", {} per watt", format_hashrate(*rate));
   add("limit", it.power_limit, " W");
   add("junction", it.junction_celsius, " C");
   add("memory", it.memory_celsius, " C");
@@ -65,11 +65,11 @@ void report_settings(const Log& log, const Invocation& invocation) {
   for (const std::string& warning : invocation.warnings) log.warning("{}", warning);
 }
 
-void report_group(const Log& log, const std::vector<std::size_t>& cards, const NetworkSettings& network) {
+void report_group(const Log& log, const std::vector<std::size_t>& gpus, const NetworkSettings& network) {
   std::vector<std::string> pools;
   pools.reserve(network.pools.size());
   for (const PoolSettings& pool : network.pools) pools.push_back(pool.address.text());
-  log.info("GPU {} for {}", fmt::join(cards, ", "), join(pools, ", then "));
+  log.info("GPU {} for {}", fmt::join(gpus, ", "), join(pools, ", then "));
 }
 
 void report_job(const Log& log, const Job& job) {
@@ -94,13 +94,13 @@ bool report_pace(const Log& log, const GroupSnapshot& group) {
 }
 
 std::vector<std::string> rate_lines(const Snapshot& now) {
-  std::vector<std::string> lines = card_table(now);
+  std::vector<std::string> lines = gpu_table(now);
   for (const GroupSnapshot& group : now.groups) {
     const bool names_algorithm = !group.name.empty() && group.algorithm;
     lines.push_back(fmt::format("{}total{}: {}", group.prefix(),
                                 names_algorithm ? fmt::format(" of {}", group.algorithm->name) : "",
                                 describe_rates(group)));
-    if (const auto pay = describe_pay(group.tally.earnings)) lines.push_back(group.prefix() + *pay);
+    if (const auto pay = describe_pay(group.stats.earnings)) lines.push_back(group.prefix() + *pay);
     if (const auto pace = describe_pace(group)) lines.push_back(group.prefix() + *pace);
   }
   return lines;
@@ -113,14 +113,14 @@ void report_rates(const Log& log, const Snapshot& now) {
 
 void report_health(const Log& log, const Snapshot& now, Level level) {
   for (const GroupSnapshot& group : now.groups) {
-    for (const CardStatus& gpu : group.gpus) log.write(level, group.prefix() + describe_health(gpu));
+    for (const GpuStatus& gpu : group.gpus) log.write(level, group.prefix() + describe_health(gpu));
   }
 }
 
 void report_results(const Log& log, const Snapshot& now) {
   for (const GroupSnapshot& group : now.groups) {
-    const std::optional<std::string> pay = describe_pay(group.tally.earnings);
-    log.info("{}results: {}{}", group.prefix(), describe_shares(group.tally.total), pay ? "; " + *pay : "");
+    const std::optional<std::string> pay = describe_pay(group.stats.earnings);
+    log.info("{}results: {}{}", group.prefix(), describe_shares(group.stats.total), pay ? "; " + *pay : "");
   }
   for (const std::string& line : summary_lines(now)) log.info("{}", line);
 }

@@ -13,12 +13,12 @@ namespace {
 constexpr std::size_t events_shown = 10;
 
 void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
-  const TimeSpent& time = group.tally.time;
+  const TimeSpent& time = group.stats.time;
   lines.push_back(fmt::format("  {}mining {} ({} on a backup), paused {}, offline {}", group.prefix(),
                               format_span(time.mining), format_span(time.backup), format_span(time.paused),
                               format_span(time.offline)));
-  for (const CardStatus& gpu : group.gpus) {
-    const Seconds paused = group.tally.of(gpu.index).paused;
+  for (const GpuStatus& gpu : group.gpus) {
+    const Seconds paused = group.stats.of(gpu.index).paused;
     if (paused >= time.paused + Seconds{1})
       lines.push_back(fmt::format("  GPU {} did not mine for {}", gpu.index, format_span(paused)));
   }
@@ -31,14 +31,14 @@ std::string describe_shares(const ShareCounts& shares) {
 }
 
 std::optional<std::string> describe_pay(const Earnings& earnings) {
-  const std::optional<PaidRate> rate = earnings.rate();
+  const std::optional<PoolHashrate> rate = earnings.rate();
   if (!rate) return std::nullopt;
   const std::string gap =
       rate->margin < rate->own
           ? fmt::format("{:+.1f}%, where chance explains up to {:.1f}%", 100 * (rate->paid / rate->own - 1),
                         100 * rate->margin / rate->own)
           : "too few shares to compare";
-  return fmt::format("paid for {} of {} over {}: {}", format_rate(rate->paid), format_rate(rate->own),
+  return fmt::format("paid for {} of {} over {}: {}", format_hashrate(rate->paid), format_hashrate(rate->own),
                      format_duration(earnings.time()), gap);
 }
 

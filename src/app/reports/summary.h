@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/books/snapshot.h"
+#include "app/stats/snapshot.h"
 
 namespace sluice {
 

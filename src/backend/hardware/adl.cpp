@@ -1,11 +1,11 @@
-// AMD's cards on Windows, through ADL. They are only read.
+// AMD's GPUs on Windows, through ADL. They are only read.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 
 namespace sluice {
 namespace {
@@ -41,17 +41,17 @@ struct Sensors {
 
 }  // namespace adl
 
-class AdlCard : public CardDriver {
+class AdlGpu : public GpuDriver {
  public:
-  explicit AdlCard(Library library) : library_(library) {
+  explicit AdlGpu(Library library) : library_(library) {
     using Allocate = void* (*)(int);
     const auto create = library_.function<int(Allocate, int, void**)>("ADL2_Main_Control_Create");
     const Allocate allocate = [](int bytes) { return std::malloc(static_cast<std::size_t>(bytes)); };
     if (!create || create(allocate, 1, &context_) != 0) context_ = nullptr;
   }
-  ~AdlCard() override { call("ADL2_Main_Control_Destroy"); }
-  AdlCard(const AdlCard&) = delete;
-  AdlCard& operator=(const AdlCard&) = delete;
+  ~AdlGpu() override { call("ADL2_Main_Control_Destroy"); }
+  AdlGpu(const AdlGpu&) = delete;
+  AdlGpu& operator=(const AdlGpu&) = delete;
 
   bool find(const std::string& pci_address) {
     int count = 0;
@@ -67,7 +67,7 @@ class AdlCard : public CardDriver {
     return found != all.end();
   }
 
-  Reading read() override {
+  SensorReading read() override {
     if (adl::Sensors it; call("ADL2_New_QueryPMLogData_Get", adapter_, &it) && it[8]) {
       return {.celsius = it[8],
               .junction_celsius = it[27],
@@ -80,7 +80,7 @@ class AdlCard : public CardDriver {
               .load_percent = it[19]};
     }
     // Before the Radeon VII.
-    Reading reading;
+    SensorReading reading;
     int value = 0;
     if (call("ADL2_OverdriveN_Temperature_Get", adapter_, 1, &value)) reading.celsius = value / 1e3;
     if (call("ADL2_Overdrive6_CurrentPower_Get", adapter_, 0, &value)) reading.watts = value / 256.0;
@@ -105,10 +105,10 @@ class AdlCard : public CardDriver {
 
 }  // namespace
 
-std::unique_ptr<CardDriver> open_adl_card(Library adl, const std::string& pci_address) {
-  auto card = std::make_unique<AdlCard>(adl);
-  if (!card->find(pci_address)) return nullptr;
-  return card;
+std::unique_ptr<GpuDriver> open_adl_gpu(Library adl, const std::string& pci_address) {
+  auto gpu = std::make_unique<AdlGpu>(adl);
+  if (!gpu->find(pci_address)) return nullptr;
+  return gpu;
 }
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// AMD's cards on Linux, through the files of the amdgpu driver.
+// AMD's GPUs on Linux, through the files of the amdgpu driver.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "base/text.h"
 #include "platform/files.h"
 
@@ -68,30 +68,30 @@ class OverdriveTable {
 };
 
 // A clock is undone by writing its old rows. The driver's own reset would also wipe another tool's voltages.
-class AmdgpuCard : public CardDriver {
+class AmdgpuGpu : public GpuDriver {
  public:
-  explicit AmdgpuCard(SysfsCard card)
-      : card_(std::move(card)),
-        level_(card_.device() / "power_dpm_force_performance_level"),
-        clocks_(card_.device() / "pp_od_clk_voltage"),
-        curve_(card_.device() / "gpu_od/fan_ctrl/fan_curve"),
-        zero_rpm_(card_.device() / "gpu_od/fan_ctrl/fan_zero_rpm_enable") {}
+  explicit AmdgpuGpu(SysfsGpu gpu)
+      : gpu_(std::move(gpu)),
+        level_(gpu_.device() / "power_dpm_force_performance_level"),
+        clocks_(gpu_.device() / "pp_od_clk_voltage"),
+        curve_(gpu_.device() / "gpu_od/fan_ctrl/fan_curve"),
+        zero_rpm_(gpu_.device() / "gpu_od/fan_ctrl/fan_zero_rpm_enable") {}
 
-  Reading read() override { return card_.read_hwmon(); }
-  HeatLimits heat_limits() const override { return card_.heat_limits(); }
+  SensorReading read() override { return gpu_.read_hwmon(); }
+  HeatLimits heat_limits() const override { return gpu_.heat_limits(); }
   bool needs_manual_clocks() const override { return true; }
 
   KnobRange range(Knob knob) const override {
     if (knob == Knob::power_limit) {
-      const auto watts = [&](const char* name) { return card_.whole(card_.hwmon() / name) / 1'000'000; };
+      const auto watts = [&](const char* name) { return gpu_.whole(gpu_.hwmon() / name) / 1'000'000; };
       // To the driver, zero means the default.
       return {std::max(static_cast<int>(watts("power1_cap_min")), 1),
               static_cast<int>(watts("power1_cap_max")),
-              rounded(number_in(card_.hwmon() / "power1_cap_default", 1e-6))};
+              rounded(number_in(gpu_.hwmon() / "power1_cap_default", 1e-6))};
     }
     if (knob == Knob::fan && has_curve()) return OverdriveTable(curve_).range("FAN_CURVE(fan speed)");
     if (knob == Knob::fan) {
-      if (!is_there(card_.hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
+      if (!is_there(gpu_.hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
       return {0, 100};
     }
     if (knob == Knob::memory_offset) throw ControlRefused("AMD's driver takes only memory_clock");
@@ -106,13 +106,13 @@ class AmdgpuCard : public CardDriver {
   }
 
   OldValues note(Knob knob) const override {
-    if (knob == Knob::power_limit) return {card_.whole(card_.hwmon() / "power1_cap")};
+    if (knob == Knob::power_limit) return {gpu_.whole(gpu_.hwmon() / "power1_cap")};
     if (knob == Knob::manual_clocks) {
       const auto found = std::ranges::find(levels, word_in(level_));
       return {found == levels.end() ? 0 : found - levels.begin()};
     }
     if (knob == Knob::fan && !has_curve()) {
-      return {card_.whole(card_.hwmon() / "pwm1_enable"), card_.whole(card_.hwmon() / "pwm1")};
+      return {gpu_.whole(gpu_.hwmon() / "pwm1_enable"), gpu_.whole(gpu_.hwmon() / "pwm1")};
     }
     OldValues old;
     if (knob == Knob::fan) {
@@ -126,19 +126,19 @@ class AmdgpuCard : public CardDriver {
   }
 
   void set(Knob knob, int value) override {
-    if (knob == Knob::power_limit) return card_.write(card_.hwmon() / "power1_cap", value * 1'000'000LL);
-    if (knob == Knob::manual_clocks) return card_.write(level_, "manual");
+    if (knob == Knob::power_limit) return gpu_.write(gpu_.hwmon() / "power1_cap", value * 1'000'000LL);
+    if (knob == Knob::manual_clocks) return gpu_.write(level_, "manual");
     if (knob == Knob::fan) return has_curve() ? flatten_curve(value) : set_pwm((value * 255 + 50) / 100);
-    // Under load the card runs at its last level, and no level before that may be higher.
+    // Under load the GPU runs at its last level, and no level before that may be higher.
     const auto rows = clock_rows(knob);
     for (const auto& row : rows) {
       if (row[place_of_mhz(row)] > value || &row == &rows.back()) write_row(knob, row, value);
     }
-    card_.write(clocks_, "c");
+    gpu_.write(clocks_, "c");
   }
 
   std::optional<int> read_back(Knob knob) const override {
-    if (knob == Knob::power_limit) return rounded(number_in(card_.hwmon() / "power1_cap", 1e-6));
+    if (knob == Knob::power_limit) return rounded(number_in(gpu_.hwmon() / "power1_cap", 1e-6));
     if (knob == Knob::fan && has_curve()) return curve_points().back().back();
     // pwm1 tells the speed of the moment, which lags.
     if (knob == Knob::fan || knob == Knob::manual_clocks) return std::nullopt;
@@ -147,19 +147,18 @@ class AmdgpuCard : public CardDriver {
   }
 
   void undo(Knob knob, const OldValues& old) override {
-    if (knob == Knob::power_limit) return card_.write(card_.hwmon() / "power1_cap", old.at(0));
+    if (knob == Knob::power_limit) return gpu_.write(gpu_.hwmon() / "power1_cap", old.at(0));
     if (knob == Knob::manual_clocks)
-      return card_.write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
+      return gpu_.write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
     if (knob == Knob::fan && has_curve()) return restore_curve(old);
     if (knob == Knob::fan) {
-      return old.at(0) == manual_fan ? set_pwm(old.at(1))
-                                     : card_.write(card_.hwmon() / "pwm1_enable", old[0]);
+      return old.at(0) == manual_fan ? set_pwm(old.at(1)) : gpu_.write(gpu_.hwmon() / "pwm1_enable", old[0]);
     }
     const auto rows = clock_rows(knob);
     for (std::size_t level = rows.size(); level-- > 0;) {
       if (rows[level][place_of_mhz(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
     }
-    card_.write(clocks_, "c");
+    gpu_.write(clocks_, "c");
   }
 
  private:
@@ -183,15 +182,15 @@ class AmdgpuCard : public CardDriver {
 
   void write_row(Knob knob, OverdriveTable::Row row, std::int64_t mhz) const {
     row[place_of_mhz(row)] = static_cast<int>(mhz);
-    card_.write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
+    gpu_.write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
   }
 
   void set_pwm(std::int64_t pwm) const {
-    const std::filesystem::path mode = card_.hwmon() / "pwm1_enable";
-    card_.write(mode, manual_fan);
+    const std::filesystem::path mode = gpu_.hwmon() / "pwm1_enable";
+    gpu_.write(mode, manual_fan);
     // An RX 7000 or 9000 takes that without effect.
-    if (card_.whole(mode) != manual_fan) throw ControlError(needs_overdrive);
-    card_.write(card_.hwmon() / "pwm1", pwm);
+    if (gpu_.whole(mode) != manual_fan) throw ControlError(needs_overdrive);
+    gpu_.write(gpu_.hwmon() / "pwm1", pwm);
   }
 
   bool has_curve() const { return is_there(curve_); }
@@ -204,29 +203,29 @@ class AmdgpuCard : public CardDriver {
     const int points = static_cast<int>(curve_points().size());
     for (int point = 0; point < points; ++point) {
       const int celsius = heat.min + (heat.max - heat.min) * (point + 1) / points;
-      card_.write(curve_, fmt::format("{} {} {}", point, celsius, percent));
+      gpu_.write(curve_, fmt::format("{} {} {}", point, celsius, percent));
     }
-    card_.write(curve_, "c");
+    gpu_.write(curve_, "c");
     set_zero_rpm(0);
   }
 
   // The driver's own curve reads as zeros, which cannot be written.
   void restore_curve(const OldValues& old) const {
-    if (old.at(2) == 0 && old.back() == 0) card_.write(curve_, "r");
+    if (old.at(2) == 0 && old.back() == 0) gpu_.write(curve_, "r");
     for (std::size_t point = 0; old.back() != 0 && 2 * point + 2 < old.size(); ++point) {
-      card_.write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
+      gpu_.write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
     }
-    card_.write(curve_, "c");
+    gpu_.write(curve_, "c");
     set_zero_rpm(old[0]);
   }
 
   void set_zero_rpm(std::int64_t stops_when_cool) const {
     if (OverdriveTable(zero_rpm_).is_empty()) return;
-    card_.write(zero_rpm_, stops_when_cool);
-    card_.write(zero_rpm_, "c");
+    gpu_.write(zero_rpm_, stops_when_cool);
+    gpu_.write(zero_rpm_, "c");
   }
 
-  SysfsCard card_;
+  SysfsGpu gpu_;
   std::filesystem::path level_;
   std::filesystem::path clocks_;
   std::filesystem::path curve_;
@@ -235,8 +234,8 @@ class AmdgpuCard : public CardDriver {
 
 }  // namespace
 
-std::unique_ptr<CardDriver> open_amdgpu_card(SysfsCard card) {
-  return std::make_unique<AmdgpuCard>(std::move(card));
+std::unique_ptr<GpuDriver> open_amdgpu_gpu(SysfsGpu gpu) {
+  return std::make_unique<AmdgpuGpu>(std::move(gpu));
 }
 
 }  // namespace sluice

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <optional>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 
 namespace sluice {
 
-// Finds the fan speed that holds a temperature. Each reading moves the speed by how far the card is from the
+// Finds the fan speed that holds a temperature. Each reading moves the speed by how far the GPU is from the
 // target, and by how much it has warmed since the last.
 class FanGovernor {
  public:

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "backend/hardware/card_control.h"
+#include "backend/hardware/gpu_control.h"
 
 namespace sluice {
 namespace {
@@ -28,7 +28,7 @@ Host::Host(const DeviceSettings& settings, Log log)
       battery_ticker_(tick_, [this](const Stop& stop) { look_at_battery(stop); }),
       user_ticker_(tick_, [this](const Stop&) { look_at_user(); }) {
   for (const std::string& address : UndoFile::list()) {
-    CardControl(address, log_.named("the card at " + address)).steer(open_card(address), {}, std::nullopt);
+    GpuControl(address, log_.named("the card at " + address)).steer(open_gpu(address), {}, std::nullopt);
   }
 }
 
@@ -56,18 +56,18 @@ Host::View Host::view() const {
   return view;
 }
 
-void Host::adopt(const std::shared_ptr<CardControl>& control) {
+void Host::adopt(const std::shared_ptr<GpuControl>& control) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(controls_, [](const auto& it) { return it.expired(); });
   controls_.push_back(control);
   if (is_ending_) control->restore();
 }
 
-void Host::restore_cards() {
+void Host::restore_gpus() {
   std::vector<std::future<void>> ends;
   std::unique_lock lock(mutex_);
   is_ending_ = true;
-  for (const std::weak_ptr<CardControl>& known : controls_) {
+  for (const std::weak_ptr<GpuControl>& known : controls_) {
     std::packaged_task<void()> task([known] {
       if (const auto control = known.lock()) control->restore();
     });

@@ -14,9 +14,9 @@
 
 namespace sluice {
 
-class CardControl;
+class GpuControl;
 
-// The machine around the cards: its battery, and whether somebody uses it. Any thread may ask.
+// The machine around the GPUs: its battery, and whether somebody uses it. Any thread may ask.
 class Host {
  public:
   struct View {
@@ -24,10 +24,10 @@ class Host {
     Seconds sensor_time{};
     bool awaits_battery = false;  // It is watched, and has yet to answer or fail.
     std::optional<BatteryState> battery;
-    std::string pause_reason;  // For every card.
+    std::string pause_reason;  // For every GPU.
   };
 
-  // It restores the cards that a crashed run has left set.
+  // It restores the GPUs that a crashed run has left set.
   Host(const DeviceSettings& settings, Log log);
 
   void configure(const DeviceSettings& settings);
@@ -36,8 +36,8 @@ class Host {
 
   // For a way out on which no destructor runs. Nothing is set afterwards. A driver that hangs holds it up
   // for 2 s at most.
-  void restore_cards();
-  void adopt(const std::shared_ptr<CardControl>& control);
+  void restore_gpus();
+  void adopt(const std::shared_ptr<GpuControl>& control);
 
  private:
   DeviceSettings settings() const;
@@ -48,7 +48,7 @@ class Host {
   const Seconds tick_;
   mutable std::mutex mutex_;
   DeviceSettings settings_;
-  std::vector<std::weak_ptr<CardControl>> controls_;
+  std::vector<std::weak_ptr<GpuControl>> controls_;
   bool is_ending_ = false;
   bool has_asked_battery_ = false;
   std::optional<BatteryState> battery_;

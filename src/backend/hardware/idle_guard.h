@@ -10,7 +10,7 @@
 
 namespace sluice {
 
-// Keeps the cards at rest while somebody uses the machine, or while that cannot be told.
+// Keeps the GPUs at rest while somebody uses the machine, or while that cannot be told.
 class IdleGuard {
  public:
   explicit IdleGuard(Log log) : log_(std::move(log)) {}

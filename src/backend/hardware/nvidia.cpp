@@ -1,11 +1,11 @@
-// NVIDIA's cards, through NVML.
+// NVIDIA's GPUs, through NVML.
 #include <fmt/format.h>
 
 #include <array>
 #include <cstdint>
 #include <utility>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "base/text.h"
 
 namespace sluice {
@@ -51,17 +51,17 @@ bool is_too_new(int status) {
 
 }  // namespace nvml
 
-class NvidiaCard : public CardDriver {
+class NvidiaGpu : public GpuDriver {
  public:
-  NvidiaCard(Library library, void* card) : library_(library), card_(card) {}
+  NvidiaGpu(Library library, void* gpu) : library_(library), gpu_(gpu) {}
 
-  Reading read() override {
-    Reading reading{.watts = ask("GetPowerUsage", 1e-3),
-                    .power_limit = ask("GetPowerManagementLimit", 1e-3),
-                    .fan_percent = ask("GetFanSpeed", 1),
-                    .core_mhz = ask("GetClockInfo", 1, nvml::core_clock),
-                    .memory_mhz = ask("GetClockInfo", 1, nvml::memory_clock),
-                    .slowed = why_slowed()};
+  SensorReading read() override {
+    SensorReading reading{.watts = ask("GetPowerUsage", 1e-3),
+                          .power_limit = ask("GetPowerManagementLimit", 1e-3),
+                          .fan_percent = ask("GetFanSpeed", 1),
+                          .core_mhz = ask("GetClockInfo", 1, nvml::core_clock),
+                          .memory_mhz = ask("GetClockInfo", 1, nvml::memory_clock),
+                          .slowed = why_slowed()};
     nvml::Temperature core;
     reading.celsius = call("GetTemperatureV", &core) == 0 ? core.celsius : ask("GetTemperature", 1, 0U);
     nvml::MemoryTemperature memory;
@@ -93,7 +93,7 @@ class NvidiaCard : public CardDriver {
     }
     if (is_offset(knob)) {
       const nvml::Offset found = offset(knob);
-      if (found.min == found.max) throw ControlRefused::as_unsupported();  // As on a server's card.
+      if (found.min == found.max) throw ControlRefused::as_unsupported();  // As on a server's GPU.
       return {found.min, found.max};
     }
     check(call("GetMaxClockInfo", clock_of(knob), &max));
@@ -148,7 +148,7 @@ class NvidiaCard : public CardDriver {
   template <class... Arguments>
   int call(const std::string& name, Arguments... arguments) const {
     const auto function = library_.function<int(void*, Arguments...)>(("nvmlDevice" + name).c_str());
-    return function ? function(card_, arguments...) : nvml::no_such_function;
+    return function ? function(gpu_, arguments...) : nvml::no_such_function;
   }
 
   // For the many calls whose last argument receives a number.
@@ -204,17 +204,17 @@ class NvidiaCard : public CardDriver {
   }
 
   Library library_;
-  void* card_;
+  void* gpu_;
 };
 
 }  // namespace
 
-std::unique_ptr<CardDriver> open_nvidia_card(Library nvml, const std::string& pci_address) {
+std::unique_ptr<GpuDriver> open_nvidia_gpu(Library nvml, const std::string& pci_address) {
   const auto start = nvml.function<int()>("nvmlInit_v2");
   const auto find = nvml.function<int(const char*, void**)>("nvmlDeviceGetHandleByPciBusId_v2");
-  void* card = nullptr;
-  if (!start || !find || start() != 0 || find(pci_address.c_str(), &card) != 0) return nullptr;
-  return std::make_unique<NvidiaCard>(nvml, card);
+  void* gpu = nullptr;
+  if (!start || !find || start() != 0 || find(pci_address.c_str(), &gpu) != 0) return nullptr;
+  return std::make_unique<NvidiaGpu>(nvml, gpu);
 }
 
 }  // namespace sluice

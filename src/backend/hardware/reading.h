@@ -6,8 +6,8 @@
 
 namespace sluice {
 
-// What a card's sensors say. What is unset is unknown.
-struct Reading {
+// What a GPU's sensors say. What is unset is unknown.
+struct SensorReading {
   std::optional<double> celsius;
   std::optional<double> junction_celsius;  // The chip's hottest spot.
   std::optional<double> memory_celsius;
@@ -22,8 +22,8 @@ struct Reading {
   std::string slowed;                     // Why the driver holds the clocks down. Empty: it does not.
 };
 
-// What the care for a card asks of its workers.
-struct Rest {
+// What the care for a GPU asks of its workers.
+struct ThrottleState {
   std::string pause_reason;        // Empty: it may mine.
   std::uint32_t duty_cycle = 100;  // The percentage of time that it may work.
   std::uint64_t turns = 0;         // How often it has paused or resumed.

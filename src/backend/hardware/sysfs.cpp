@@ -8,7 +8,7 @@
 #include <fstream>
 #include <utility>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "base/text.h"
 #include "platform/files.h"
 #include "platform/folders.h"
@@ -39,17 +39,17 @@ std::error_code write_attribute(const fs::path& path, const std::string& line) {
   return {file && std::fclose(file) == 0 ? 0 : errno, std::generic_category()};
 }
 
-SysfsCard::SysfsCard(const std::string& pci_address, SysfsWriter writer)
+SysfsGpu::SysfsGpu(const std::string& pci_address, SysfsWriter writer)
     : device_(system_path("/sys/bus/pci/devices/" + pci_address)), writer_(std::move(writer)) {}
 
-fs::path SysfsCard::hwmon() const {
+fs::path SysfsGpu::hwmon() const {
   for (const fs::path& folder : list_folder(device_ / "hwmon")) {
     if (!word_in(folder / "name").starts_with("i915_gt")) return folder;
   }
   return device_ / "hwmon/none";
 }
 
-fs::path SysfsCard::hwmon_file(std::initializer_list<const char*> names) const {
+fs::path SysfsGpu::hwmon_file(std::initializer_list<const char*> names) const {
   const fs::path folder = hwmon();
   for (const char* name : names) {
     if (is_there(folder / name)) return folder / name;
@@ -57,7 +57,7 @@ fs::path SysfsCard::hwmon_file(std::initializer_list<const char*> names) const {
   return folder / *std::rbegin(names);
 }
 
-HeatLimits SysfsCard::temperatures(std::string_view suffix) const {
+HeatLimits SysfsGpu::temperatures(std::string_view suffix) const {
   const fs::path folder = hwmon();
   HeatLimits found;
   for (int sensor = 1; sensor <= 4; ++sensor) {
@@ -70,7 +70,7 @@ HeatLimits SysfsCard::temperatures(std::string_view suffix) const {
   return found;
 }
 
-Reading SysfsCard::read_hwmon() const {
+SensorReading SysfsGpu::read_hwmon() const {
   const fs::path folder = hwmon();
   const HeatLimits now = temperatures("input");
   const auto average_power = number_in(folder / "power1_average", 1e-6);
@@ -86,17 +86,17 @@ Reading SysfsCard::read_hwmon() const {
           .load_percent = number_in(device_ / "gpu_busy_percent")};
 }
 
-HeatLimits SysfsCard::heat_limits() const {
+HeatLimits SysfsGpu::heat_limits() const {
   return temperatures("crit");
 }
 
-std::int64_t SysfsCard::whole(const fs::path& path) const {
+std::int64_t SysfsGpu::whole(const fs::path& path) const {
   if (const auto number = number_in(path)) return std::llround(*number);
   if (!is_there(path)) throw ControlRefused::as_unsupported();
   throw ControlError(path.string() + " cannot be read");
 }
 
-void SysfsCard::write(const fs::path& path, const std::string& line) const {
+void SysfsGpu::write(const fs::path& path, const std::string& line) const {
   const std::error_code error = writer_(path, line);
   if (error == std::errc::permission_denied) throw ControlRefused::for_lack_of_rights();
   if (error == std::errc::read_only_file_system) throw ControlRefused("/sys is read-only, as in a container");
@@ -106,7 +106,7 @@ void SysfsCard::write(const fs::path& path, const std::string& line) const {
   }
 }
 
-void SysfsCard::write(const fs::path& path, std::int64_t number) const {
+void SysfsGpu::write(const fs::path& path, std::int64_t number) const {
   write(path, std::to_string(number));
 }
 

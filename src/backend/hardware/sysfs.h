@@ -1,4 +1,4 @@
-// Linux's files about a card.
+// Linux's files about a GPU.
 #pragma once
 
 #include <cstdint>
@@ -25,9 +25,9 @@ bool is_there(const std::filesystem::path& path);
 std::error_code write_attribute(const std::filesystem::path& path, const std::string& line);
 using SysfsWriter = std::function<decltype(write_attribute)>;
 
-class SysfsCard {
+class SysfsGpu {
  public:
-  SysfsCard(const std::string& pci_address, SysfsWriter writer);
+  SysfsGpu(const std::string& pci_address, SysfsWriter writer);
 
   const std::filesystem::path& device() const { return device_; }
   // Looked up each time, since its number changes when the driver is loaded again.
@@ -36,7 +36,7 @@ class SysfsCard {
   std::filesystem::path hwmon_file(std::initializer_list<const char*> names) const;
 
   // What every driver shows in the same way.
-  Reading read_hwmon() const;
+  SensorReading read_hwmon() const;
   HeatLimits heat_limits() const;
 
   // These throw ControlError.

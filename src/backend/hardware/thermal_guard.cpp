@@ -9,7 +9,7 @@
 namespace sluice {
 namespace {
 
-// For a card that names no limit of its own.
+// For a GPU that names no limit of its own.
 constexpr std::uint32_t usual_core_limit = 90;
 constexpr std::uint32_t usual_junction_limit = 110;
 constexpr std::uint32_t usual_memory_limit = 105;
@@ -35,8 +35,8 @@ void ThermalGuard::Limit::look(std::optional<double> celsius, std::uint32_t paus
 ThermalGuard::ThermalGuard(const Defaults& defaults, bool has_sensors, Log log)
     : defaults_(defaults), has_sensors_(has_sensors), log_(std::move(log)) {}
 
-Rest ThermalGuard::look(const CardSettings& wanted, const Reading& reading, const HeatLimits& own,
-                        std::optional<double> battery_celsius) {
+ThrottleState ThermalGuard::look(const GpuSettings& wanted, const SensorReading& reading,
+                                 const HeatLimits& own, std::optional<double> battery_celsius) {
   if (defaults_.guards_battery) look_at_battery(wanted, battery_celsius);
   const std::uint32_t core_limit = own_limit_or(wanted.temp_file ? std::nullopt : own.core, usual_core_limit);
   core_.look(reading.celsius, wanted.pause_temp.value_or(core_limit), wanted.resume_temp);
@@ -45,8 +45,8 @@ Rest ThermalGuard::look(const CardSettings& wanted, const Reading& reading, cons
                wanted.memory_pause_temp.value_or(own_limit_or(own.memory, usual_memory_limit)),
                wanted.memory_resume_temp);
 
-  Rest rest{.duty_cycle =
-                wanted.duty_cycle.value_or(reading.celsius ? 100 : defaults_.duty_cycle_when_blind)};
+  ThrottleState rest{.duty_cycle =
+                         wanted.duty_cycle.value_or(reading.celsius ? 100 : defaults_.duty_cycle_when_blind)};
   for (const Limit* limit : {&battery_, &core_, &junction_, &memory_}) {
     if (rest.pause_reason.empty()) rest.pause_reason = limit->reason();
   }
@@ -55,7 +55,7 @@ Rest ThermalGuard::look(const CardSettings& wanted, const Reading& reading, cons
 }
 
 // A limit that suits a chip must not become the battery's.
-void ThermalGuard::look_at_battery(const CardSettings& wanted, std::optional<double> celsius) {
+void ThermalGuard::look_at_battery(const GpuSettings& wanted, std::optional<double> celsius) {
   const std::uint32_t asked = wanted.pause_temp.value_or(usual_battery_limit);
   if (!wanted.temp_file && asked <= highest_battery_limit)
     return battery_.look(celsius, asked, wanted.resume_temp);
@@ -66,7 +66,8 @@ void ThermalGuard::look_at_battery(const CardSettings& wanted, std::optional<dou
   battery_.look(celsius, usual_battery_limit, std::nullopt);
 }
 
-void ThermalGuard::report_blindness(const CardSettings& wanted, const Reading& reading, const Rest& rest) {
+void ThermalGuard::report_blindness(const GpuSettings& wanted, const SensorReading& reading,
+                                    const ThrottleState& rest) {
   const bool is_expected = has_sensors_ || defaults_.guards_battery || wanted.pause_temp || wanted.temp_file;
   const bool was_blind = std::exchange(is_blind_, is_expected && !reading.celsius);
   if (is_blind_ && !was_blind && !rest.pause_reason.empty()) {

@@ -3,21 +3,21 @@
 #include <optional>
 #include <string>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "base/log.h"
 #include "platform/defaults.h"
 #include "settings/gpu.h"
 
 namespace sluice {
 
-// Decides from one card's readings whether it must cool down. A missing reading never ends a pause.
+// Decides from one GPU's readings whether it must cool down. A missing reading never ends a pause.
 class ThermalGuard {
  public:
   // `has_sensors`: whether a device of its kind should have a temperature.
   ThermalGuard(const Defaults& defaults, bool has_sensors, Log log);
 
-  Rest look(const CardSettings& wanted, const Reading& reading, const HeatLimits& own,
-            std::optional<double> battery_celsius);
+  ThrottleState look(const GpuSettings& wanted, const SensorReading& reading, const HeatLimits& own,
+                     std::optional<double> battery_celsius);
 
  private:
   class Limit {
@@ -31,8 +31,8 @@ class ThermalGuard {
     std::string reason_;
   };
 
-  void look_at_battery(const CardSettings& wanted, std::optional<double> celsius);
-  void report_blindness(const CardSettings& wanted, const Reading& reading, const Rest& rest);
+  void look_at_battery(const GpuSettings& wanted, std::optional<double> celsius);
+  void report_blindness(const GpuSettings& wanted, const SensorReading& reading, const ThrottleState& rest);
 
   Defaults defaults_;
   bool has_sensors_;

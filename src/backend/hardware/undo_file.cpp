@@ -18,7 +18,7 @@ std::filesystem::path undo_folder() {
   return cache ? *cache / "cards" : "";
 }
 
-// A reboot resets the cards, and other tools may have set them since. Windows has no such name.
+// A reboot resets the GPUs, and other tools may have set them since. Windows has no such name.
 std::string this_boot() {
   return word_in(system_path("/proc/sys/kernel/random/boot_id"));
 }
@@ -109,7 +109,7 @@ void UndoFile::save() {
   }
 }
 
-// A power limit matters more than its undoing after a crash, so the card is set all the same.
+// A power limit matters more than its undoing after a crash, so the GPU is set all the same.
 void UndoFile::warn_once(const std::string& reason) {
   if (std::exchange(has_warned_, true)) return;
   log_.warning("its old settings cannot be kept on disk, so a crash would leave it as set: {}", reason);

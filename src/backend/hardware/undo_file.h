@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "backend/hardware/card_driver.h"
+#include "backend/hardware/gpu_driver.h"
 #include "base/log.h"
 #include "platform/files.h"
 
@@ -15,13 +15,13 @@ namespace sluice {
 // A knob's key in the settings, and in the file.
 const char* key_of(Knob knob);
 
-// What one card's knobs were before sluice set them. It is on disk, for the start after a crash, since a
-// card's settings outlive the process. Its lock makes one process at a time the card's master.
+// What one GPU's knobs were before sluice set them. It is on disk, for the start after a crash, since a
+// GPU's settings outlive the process. Its lock makes one process at a time the GPU's master.
 class UndoFile {
  public:
   UndoFile(const std::string& pci_address, Log log);
 
-  // The addresses of the cards that have one.
+  // The addresses of the GPUs that have one.
   static std::vector<std::string> list();
 
   bool exists() const;

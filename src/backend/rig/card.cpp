@@ -11,9 +11,9 @@ const Algorithm& algorithm_of(const Orders& orders) {
   return algorithm ? *algorithm : default_algorithm();
 }
 
-CardSettings care_for(const Orders& orders) {
+GpuSettings care_for(const Orders& orders) {
   if (!orders.board) return {};
-  return orders.settings.for_card(orders.device.identity, algorithm_of(orders));
+  return orders.settings.for_gpu(orders.device.identity, algorithm_of(orders));
 }
 
 }  // namespace
@@ -28,14 +28,14 @@ Card::Card(Host& host, Orders orders, const Log& log)
       log_(log.named(device_->label())),
       orders_(std::make_shared<const Orders>(std::move(orders))),
       status_{.index = index(), .device = device_},
-      care_(host, device_->identity.pci_address, care_for(*orders_), log_) {}
+      monitor_(host, device_->identity.pci_address, care_for(*orders_), log_) {}
 
 void Card::give(Orders orders) {
   {
     const std::scoped_lock lock(mutex_);
     const Algorithm& algorithm = algorithm_of(orders);
     const bool differs = !orders_->board || orders.shape_for(algorithm) != orders_->shape_for(algorithm);
-    if (differs && !status_.hung) status_.retired = false;
+    if (differs && !status_.hung) status_.disabled = false;
     orders_ = std::make_shared<const Orders>(std::move(orders));
   }
   tend();
@@ -48,7 +48,7 @@ std::shared_ptr<const Orders> Card::orders() const {
 
 void Card::tend() {
   const std::scoped_lock lock(tending_);
-  care_.configure(care_for(*orders()));
+  monitor_.configure(care_for(*orders()));
 }
 
 void Card::pause(std::string reason) {
@@ -56,8 +56,8 @@ void Card::pause(std::string reason) {
   pause_reason_ = std::move(reason);
 }
 
-Rest Card::rest() const {
-  Rest rest = care_.rest();
+ThrottleState Card::rest() const {
+  ThrottleState rest = monitor_.rest();
   const std::scoped_lock lock(mutex_);
   if (!pause_reason_.empty()) rest.pause_reason = pause_reason_;
   return rest;
@@ -80,7 +80,7 @@ void Card::turn_to(const Algorithm& algorithm, std::uint32_t threads) {
 }
 
 std::shared_ptr<void> Card::building() {
-  auto hold = std::make_shared<CardCare::Hold>(care_.hold_offsets());
+  auto hold = std::make_shared<GpuMonitor::Hold>(monitor_.hold_offsets());
   const std::scoped_lock lock(mutex_);
   if (std::shared_ptr<void> running = building_.lock()) return running;
   building_ = hold;
@@ -136,36 +136,36 @@ bool Card::is_suspect() const {
   return recent_wrong_.any();
 }
 
-bool Card::retire(CardLoss loss, std::string reason) {
+bool Card::retire(GpuLoss loss, std::string reason) {
   const std::scoped_lock lock(mutex_);
-  status_.hung |= loss == CardLoss::hung;
-  if (std::exchange(status_.retired, true)) return false;
+  status_.hung |= loss == GpuLoss::hung;
+  if (std::exchange(status_.disabled, true)) return false;
   status_.loss = std::move(reason);
   return true;
 }
 
-bool Card::is_retired() const {
+bool Card::is_disabled() const {
   const std::scoped_lock lock(mutex_);
-  return status_.retired;
+  return status_.disabled;
 }
 
-CardStatus Card::status() const {
-  Rest asked = rest();
-  Reading reading = care_.reading();
+GpuStatus Card::status() const {
+  ThrottleState asked = rest();
+  SensorReading reading = monitor_.reading();
   const std::scoped_lock lock(mutex_);
-  CardStatus status = status_;
+  GpuStatus status = status_;
   status.rest = std::move(asked);
   status.reading = std::move(reading);
   status.is_building = !building_.expired();
   if (std::ranges::count(obstacles_, "") == 0) status.obstacle = obstacles_.front();
   // Until a worker has turned to the new algorithm, the meter holds the old one's hashes.
   if (!orders_->board || orders_->board->algorithm() == status.algorithm) {
-    std::ranges::transform(rate_windows, status.rates.begin(),
+    std::ranges::transform(hashrate_windows, status.rates.begin(),
                            [&](Seconds window) { return meter_.rate(window); });
     status.recent_rate = meter_.rate(Seconds{1});
     status.hashes = meter_.total();
   }
-  if (status.retired) status.rates.fill(0.0);
+  if (status.disabled) status.rates.fill(0.0);
   return status;
 }
 

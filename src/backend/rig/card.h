@@ -6,24 +6,24 @@
 #include <string>
 #include <vector>
 
-#include "backend/hardware/card_care.h"
-#include "backend/rig/card_status.h"
-#include "backend/rig/job_board.h"
-#include "backend/rig/rate_meter.h"
+#include "backend/hardware/gpu_monitor.h"
+#include "backend/rig/gpu_status.h"
+#include "backend/rig/hashrate_meter.h"
+#include "backend/rig/job_slot.h"
 #include "base/log.h"
 
 namespace sluice {
 
-enum class CardLoss { failed, hung };
+enum class GpuLoss { failed, hung };
 
-// What a card is to do. They are replaced as one, so that new settings never meet the old pool's algorithm.
+// What a GPU is to do. They are replaced as one, so that new settings never meet the old pool's algorithm.
 struct Orders {
   opencl::Device device;  // With its tuning.
   DeviceSettings settings;
-  std::shared_ptr<JobBoard> board;  // Null: the card is dismissed.
-  unsigned rank = 0;                // Among those that mine.
+  std::shared_ptr<JobSlot> board;  // Null: the GPU is dismissed.
+  unsigned rank = 0;               // Among those that mine.
 
-  // All that shapes the card's kernels for an algorithm. Nothing if it is disabled for that.
+  // All that shapes the GPU's kernels for an algorithm. Nothing if it is disabled for that.
   std::optional<KernelSettings> shape_for(const Algorithm& algorithm) const;
 };
 
@@ -38,9 +38,9 @@ class Card {
   const opencl::Device& device() const { return *device_; }
   std::size_t index() const { return device_->identity.index; }
   const Log& log() const { return log_; }
-  CardCare& care() { return care_; }
+  GpuMonitor& monitor() { return monitor_; }
 
-  // New settings for its kernels give a retired card another chance, unless it hangs.
+  // New settings for its kernels give a disabled GPU another chance, unless it hangs.
   void give(Orders orders);
   std::shared_ptr<const Orders> orders() const;
   // Gives its care the settings for the algorithm of the moment.
@@ -48,7 +48,7 @@ class Card {
 
   // An empty reason resumes.
   void pause(std::string reason);
-  Rest rest() const;
+  ThrottleState rest() const;
 
   // Its workers let go of the device, and start again.
   void restart();
@@ -59,7 +59,7 @@ class Card {
   // To be held while a kernel or a table is built.
   [[nodiscard]] std::shared_ptr<void> building();
   void set_settings(KernelSettings settings);
-  // The card idles only while each of its threads has one. True if that is news.
+  // The GPU idles only while each of its threads has one. True if that is news.
   bool set_obstacle(std::uint32_t thread, const std::string& obstacle);
 
   void count_launch(const Algorithm& algorithm, Clock::time_point start, Clock::time_point end, double hashes,
@@ -72,11 +72,11 @@ class Card {
   std::uint64_t alarms() const;
   bool is_suspect() const;
 
-  // False if it was retired already.
-  bool retire(CardLoss loss, std::string reason);
-  bool is_retired() const;
+  // False if it was disabled already.
+  bool retire(GpuLoss loss, std::string reason);
+  bool is_disabled() const;
 
-  CardStatus status() const;
+  GpuStatus status() const;
 
  private:
   const std::shared_ptr<const opencl::Device> device_;
@@ -87,13 +87,13 @@ class Card {
   std::uint64_t restarts_ = 0;
   std::vector<std::string> obstacles_ = {""};  // By thread.
   std::weak_ptr<void> building_;
-  RateMeter meter_;
-  CardStatus status_;
+  HashrateMeter meter_;
+  GpuStatus status_;
   std::bitset<checks_remembered> recent_wrong_;
   std::uint64_t alarms_ = 0;
   Seconds last_check_time_{};
   std::mutex tending_;  // So that older settings never overtake newer ones.
-  CardCare care_;
+  GpuMonitor monitor_;
 };
 
 }  // namespace sluice

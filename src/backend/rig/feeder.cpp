@@ -14,22 +14,22 @@ constexpr Seconds sleep_without_work{0.1};
 
 }  // namespace
 
-Feeder::Feeder(Rig& rig, Card& card, std::uint32_t thread, Heartbeat& heartbeat, Log log,
+Feeder::Feeder(Rig& rig, Card& gpu, std::uint32_t thread, Heartbeat& heartbeat, Log log,
                std::unique_ptr<opencl::Searcher> searcher)
     : rig_(rig),
-      card_(card),
+      gpu_(gpu),
       thread_(thread),
       heartbeat_(heartbeat),
       log_(std::move(log)),
       searcher_(std::move(searcher)),
-      alarms_seen_(card.alarms()) {}
+      alarms_seen_(gpu.alarms()) {}
 
 Seconds Feeder::advance(const Orders& orders, const JobPtr& job) {
-  if (card_.alarms() != alarms_seen_) {
+  if (gpu_.alarms() != alarms_seen_) {
     throw opencl::WrongAnswer(fmt::format("{} of its last {} checked hashes were wrong", Card::wrong_limit,
                                           Card::checks_remembered));
   }
-  const Rest rest = card_.rest();
+  const ThrottleState rest = gpu_.rest();
   const bool is_paused = !rest.pause_reason.empty();
   if (job != job_ || orders.board != board_) follow(orders.board, job, is_paused);
   searcher_->set_duty(is_paused ? 0 : rest.duty_cycle / 100.0);
@@ -43,11 +43,11 @@ Seconds Feeder::advance(const Orders& orders, const JobPtr& job) {
     recheck();
   }
   const bool is_hashing = has_nonces_ && !is_paused;
-  card_.care().set_hashing(thread_, is_hashing);
-  return is_hashing || searcher_->is_waiting_for_device() ? searcher_->patience() : sleep_without_work;
+  gpu_.monitor().set_hashing(thread_, is_hashing);
+  return is_hashing || searcher_->is_waiting_for_device() ? searcher_->poll_delay() : sleep_without_work;
 }
 
-void Feeder::follow(const std::shared_ptr<JobBoard>& board, const JobPtr& job, bool is_paused) {
+void Feeder::follow(const std::shared_ptr<JobSlot>& board, const JobPtr& job, bool is_paused) {
   const bool voids_work = job_ && (!job || job->generation != job_->generation);
   const bool may_be_paid =
       job && batch_job_ && !is_paused && job->generation - batch_job_->generation <= batch_job_->grace;
@@ -87,13 +87,13 @@ void Feeder::recheck() {
 
 void Feeder::collect(const opencl::Finished& launch) {
   const opencl::Batch& batch = *launch.batch;
-  card_.count_launch(searcher_->algorithm(), launch.start, launch.end, launch.hashes, batch.count);
+  gpu_.count_launch(searcher_->algorithm(), launch.start, launch.end, launch.hashes, batch.count);
   if (!launch.result) return;
   if (!launch.result->probe) throw opencl::WrongAnswer("a batch ended without a result");
   pass_on(batch, *launch.result);
   if (!job_ || batch.job->generation != job_->generation) return;
   const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
-  rig_.options().on_batch({.gpu = card_.index(),
+  rig_.options().on_batch({.gpu = gpu_.index(),
                            .thread = thread_,
                            .start = launch.batch_start,
                            .end = launch.end,
@@ -106,11 +106,11 @@ void Feeder::pass_on(const opencl::Batch& batch, const opencl::BatchResult& resu
   const auto verify = [&](const opencl::Found& found, bool is_probe) {
     if (found.index >= batch.count) throw opencl::WrongAnswer("a result lies outside its batch");
     const Share share{batch.job, batch.nonces.roll, batch.nonces.first + found.index, found.digest,
-                      card_.index()};
-    return rig_.verifier().submit({.card = &card_, .board = board_, .share = share, .is_probe = is_probe});
+                      gpu_.index()};
+    return rig_.verifier().submit({.gpu = &gpu_, .board = board_, .share = share, .is_probe = is_probe});
   };
-  const Seconds probe_interval = card_.probe_interval(rig_.options().probe_interval);
-  if (!last_probe_ || since(*last_probe_) >= probe_interval || card_.is_suspect()) {
+  const Seconds probe_interval = gpu_.probe_interval(rig_.options().probe_interval);
+  if (!last_probe_ || since(*last_probe_) >= probe_interval || gpu_.is_suspect()) {
     verify(*result.probe, true);
     last_probe_ = Clock::now();
   }

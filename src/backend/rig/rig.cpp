@@ -28,72 +28,72 @@ void Rig::assign(const std::vector<Crew>& crews, const DeviceSettings& settings)
   std::set<const Card*> assigned;
   for (const Crew& crew : crews) {
     for (const opencl::Device& device : crew.devices) {
-      Card& card = enlist({device, settings, crew.board, static_cast<unsigned>(assigned.size())});
-      card.pause(pauses_[card.index()]);
-      hire_workers(card);
-      assigned.insert(&card);
+      Card& gpu = enlist({device, settings, crew.board, static_cast<unsigned>(assigned.size())});
+      gpu.pause(pauses_[gpu.index()]);
+      hire_workers(gpu);
+      assigned.insert(&gpu);
     }
   }
-  for (Card& card : cards_) {
-    if (!assigned.contains(&card)) card.give({card.device(), settings});
+  for (Card& gpu : gpus_) {
+    if (!assigned.contains(&gpu)) gpu.give({gpu.device(), settings});
   }
 }
 
 Card& Rig::enlist(Orders orders) {
-  const auto card = std::ranges::find_if(cards_, [&](const Card& it) {
+  const auto gpu = std::ranges::find_if(gpus_, [&](const Card& it) {
     return it.device().id == orders.device.id && it.index() == orders.device.identity.index;
   });
-  if (card == cards_.end()) return cards_.emplace_back(host_, std::move(orders), log_);
-  orders.device.slot = card->device().slot;
-  card->give(std::move(orders));
-  return *card;
+  if (gpu == gpus_.end()) return gpus_.emplace_back(host_, std::move(orders), log_);
+  orders.device.slot = gpu->device().slot;
+  gpu->give(std::move(orders));
+  return *gpu;
 }
 
 // As many as any algorithm asks for.
-void Rig::hire_workers(Card& card) {
-  const std::shared_ptr<const Orders> orders = card.orders();
+void Rig::hire_workers(Card& gpu) {
+  const std::shared_ptr<const Orders> orders = gpu.orders();
   std::uint32_t wanted = 1;
   const auto consider = [&](const Algorithm& algorithm) {
     wanted = std::max(wanted, opencl::threads_for(orders->device, algorithm, orders->settings));
   };
   for (const Algorithm& algorithm : algorithms()) consider(algorithm);
   if (const Algorithm* expected = orders->board->expected()) consider(*expected);
-  const auto hired = std::ranges::count_if(workers_, [&](const auto& it) { return &it->card() == &card; });
+  const auto hired = std::ranges::count_if(workers_, [&](const auto& it) { return &it->gpu() == &gpu; });
   for (auto number = static_cast<std::uint32_t>(hired); number < wanted; ++number)
-    workers_.push_back(std::make_unique<Worker>(*this, card, number));
+    workers_.push_back(std::make_unique<Worker>(*this, gpu, number));
 }
 
 void Rig::pause(std::size_t index, const std::string& reason) {
   pauses_[index] = reason;
-  for (Card& card : cards_) {
-    if (card.index() == index) card.pause(reason);
+  for (Card& gpu : gpus_) {
+    if (gpu.index() == index) gpu.pause(reason);
   }
 }
 
 void Rig::restart(std::size_t index) {
-  for (Card& card : cards_) {
-    if (card.index() == index) card.restart();
+  for (Card& gpu : gpus_) {
+    if (gpu.index() == index) gpu.restart();
   }
 }
 
-std::vector<CardStatus> Rig::status() const {
-  std::vector<CardStatus> all;
-  for (const Card& card : cards_) {
-    if (card.orders()->board) all.push_back(card.status());
+std::vector<GpuStatus> Rig::status() const {
+  std::vector<GpuStatus> all;
+  for (const Card& gpu : gpus_) {
+    if (gpu.orders()->board) all.push_back(gpu.status());
   }
-  std::ranges::sort(all, {}, &CardStatus::index);
+  std::ranges::sort(all, {}, &GpuStatus::index);
   return all;
 }
 
 void Rig::stop() {
   stop_.request();
-  host_.restore_cards();
+  host_.restore_gpus();
 }
 
 void Rig::watch() {
   const std::scoped_lock lock(mutex_);
   for (const auto& worker : workers_) worker->check_heartbeat();
-  for (Card& card : cards_) card.tend();
+  for (Card& gpu : gpus_) gpu.tend();
 }
 
 }  // namespace sluice

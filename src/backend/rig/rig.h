@@ -33,20 +33,20 @@ struct BatchRecord {
 
 struct RigOptions {
   Seconds probe_interval{60};  // How often the CPU checks a hash that is no share.
-  // Whether a card idles at work that it cannot do. Where no other will come, it is better retired.
+  // Whether a GPU idles at work that it cannot do. Where no other will come, it is better disabled.
   bool awaits_other_work = true;
   // These come from other threads, and must not wait.
   std::function<void(const BatchRecord&)> on_batch = [](const BatchRecord&) {};
-  std::function<void(CardLoss)> on_card_lost = [](CardLoss) {};
+  std::function<void(GpuLoss)> on_gpu_lost = [](GpuLoss) {};
 };
 
 // The devices that mine at one board.
 struct Crew {
   std::vector<opencl::Device> devices;
-  std::shared_ptr<JobBoard> board;
+  std::shared_ptr<JobSlot> board;
 };
 
-// The cards, their workers, and all that those share. Only its end waits for a driver.
+// The GPUs, their workers, and all that those share. Only its end waits for a driver.
 class Rig {
  public:
   Rig(const DeviceSettings& settings, RigOptions options, Log log);
@@ -54,16 +54,16 @@ class Rig {
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
 
-  // Points each card at its board, and dismisses all others. A card for which nothing differs mines on.
+  // Points each GPU at its board, and dismisses all others. A GPU for which nothing differs mines on.
   void assign(const std::vector<Crew>& crews, const DeviceSettings& settings);
 
-  // Of the card with this index, also one that is yet to be assigned. An empty reason resumes.
+  // Of the GPU with this index, also one that is yet to be assigned. An empty reason resumes.
   void pause(std::size_t index, const std::string& reason);
   void restart(std::size_t index);
-  // Of the assigned cards, by index.
-  std::vector<CardStatus> status() const;
+  // Of the assigned GPUs, by index.
+  std::vector<GpuStatus> status() const;
 
-  // For good. The cards get their own settings back at once, since a worker may never end.
+  // For good. The GPUs get their own settings back at once, since a worker may never end.
   void stop();
 
   // For the workers.
@@ -75,7 +75,7 @@ class Rig {
 
  private:
   Card& enlist(Orders orders);
-  void hire_workers(Card& card);
+  void hire_workers(Card& gpu);
   void watch();
 
   const RigOptions options_;
@@ -85,10 +85,10 @@ class Rig {
   opencl::ProgramCache cache_;
   std::shared_ptr<ethash::LightCaches> light_caches_;
   std::map<std::size_t, std::string> pauses_;
-  std::list<Card> cards_;
+  std::list<Card> gpus_;
   Verifier verifier_;
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::mutex mutex_;  // For the watchdog's walks through the cards and the workers.
+  std::mutex mutex_;  // For the watchdog's walks through the GPUs and the workers.
   Ticker watchdog_;
 };
 

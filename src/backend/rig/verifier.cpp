@@ -53,7 +53,7 @@ void Verifier::run() {
       }
       check(*candidate, *hasher);
     } catch (const std::exception& error) {
-      candidate->card->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
+      candidate->gpu->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
     }
   }
 }
@@ -63,14 +63,13 @@ void Verifier::check(const Candidate& candidate, Hasher& hasher) {
   const Job& job = *share.job;
   const Clock::time_point start = Clock::now();
   const Digest digest = hasher.hash(share.input(), job.height.value_or(0));
-  candidate.card->count_check(digest == share.digest, since(start));
+  candidate.gpu->count_check(digest == share.digest, since(start));
   if (digest != share.digest) {
-    const std::uint64_t wrong = candidate.card->status().wrong;
-    // Only the 1st, 2nd, 4th and so on, or a broken card would flood the log.
+    const std::uint64_t wrong = candidate.gpu->status().wrong;
+    // Only the 1st, 2nd, 4th and so on, or a broken GPU would flood the log.
     if (!std::has_single_bit(wrong)) return;
-    candidate.card->log().error(
-        "wrong hash for nonce {}, not submitted ({} so far). Is the card overclocked?",
-        to_hex(share.nonce_bytes()), wrong);
+    candidate.gpu->log().error("wrong hash for nonce {}, not submitted ({} so far). Is the card overclocked?",
+                               to_hex(share.nonce_bytes()), wrong);
   } else if (!candidate.is_probe && job.target.met_by(digest.hash, job.algorithm->hash_order)) {
     candidate.board->hand_in(share);
   }

@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "backend/rig/card.h"
-#include "backend/rig/job_board.h"
+#include "backend/rig/job_slot.h"
 #include "crypto/dataset/light_cache.h"
 #include "platform/condition.h"
 
 namespace sluice {
 
 struct Candidate {
-  Card* card = nullptr;
-  std::shared_ptr<const JobBoard> board;  // That gets the share.
-  Share share;                            // With the digest that the device gave.
-  bool is_probe = false;                  // A spot check of the device, and no find.
+  Card* gpu = nullptr;
+  std::shared_ptr<const JobSlot> board;  // That gets the share.
+  Share share;                           // With the digest that the device gave.
+  bool is_probe = false;                 // A spot check of the device, and no find.
 };
 
 // Hashes each candidate again on the CPU, on threads of its own. Only a match that meets the whole target

@@ -20,17 +20,17 @@ constexpr Seconds time_between_tries{300};
 
 }  // namespace
 
-Worker::Worker(Rig& rig, Card& card, std::uint32_t number)
+Worker::Worker(Rig& rig, Card& gpu, std::uint32_t number)
     : rig_(rig),
-      card_(card),
+      gpu_(gpu),
       number_(number),
-      log_(number == 0 ? card.log() : card.log().named(fmt::format("thread {}", number + 1))),
-      heartbeat_(card.orders()->settings.hang_timeout),
+      log_(number == 0 ? gpu.log() : gpu.log().named(fmt::format("thread {}", number + 1))),
+      heartbeat_(gpu.orders()->settings.hang_timeout),
       thread_([this] { run(); }) {}
 
 void Worker::check_heartbeat() {
   if (heartbeat_.has_stopped())
-    retire("it has stopped answering. Its driver may need a reboot", CardLoss::hung);
+    retire("it has stopped answering. Its driver may need a reboot", GpuLoss::hung);
 }
 
 void Worker::run() {
@@ -76,16 +76,16 @@ void Worker::step() {
   // A build takes long enough for another job to come, so the step ends with it.
   if (may_open(job)) return open();
   if (!feeder_) heartbeat_.beat();
-  const Seconds patience = feeder_ ? feeder_->advance(*orders_, job) : idle_sleep;
-  if (!orders_->board) return rig_.stopping().sleep(patience);
-  orders_->board->wait(task_.algorithm ? job : orders_->board->current(), patience);
+  const Seconds poll_delay = feeder_ ? feeder_->advance(*orders_, job) : idle_sleep;
+  if (!orders_->board) return rig_.stopping().sleep(poll_delay);
+  orders_->board->wait(task_.algorithm ? job : orders_->board->current(), poll_delay);
 }
 
 void Worker::take_orders() {
-  std::shared_ptr<const Orders> orders = card_.orders();
+  std::shared_ptr<const Orders> orders = gpu_.orders();
   const Algorithm* const algorithm =
-      orders->board && !card_.is_retired() ? orders->board->algorithm() : nullptr;
-  const std::uint64_t restarts = card_.restarts();
+      orders->board && !gpu_.is_disabled() ? orders->board->algorithm() : nullptr;
+  const std::uint64_t restarts = gpu_.restarts();
   if (orders == orders_ && algorithm == task_.algorithm && restarts == task_.restarts) return;
   orders_ = std::move(orders);
   heartbeat_.set_timeout(orders_->settings.hang_timeout);
@@ -102,23 +102,23 @@ void Worker::take_orders() {
     last_failure_.reset();
     return;
   }
-  card_.turn_to(*algorithm, task_.threads());
+  gpu_.turn_to(*algorithm, task_.threads());
   tell_obstacle(Level::info, task_.shape ? "" : fmt::format("disabled for {}", algorithm->name));
 }
 
 bool Worker::may_open(const JobPtr& job) const {
   if (feeder_ || !task_.shape || number_ >= task_.threads()) return false;
   if (setback_ && setback_->height == height_ && since(setback_->time) < time_between_tries) return false;
-  return (job || !task_.algorithm->needs_height) && card_.rest().pause_reason.empty();
+  return (job || !task_.algorithm->needs_height) && gpu_.rest().pause_reason.empty();
 }
 
 void Worker::open() {
   const auto on_progress = [this] {
     heartbeat_.beat_before_slow_work();
-    if (!building_) building_ = card_.building();
+    if (!building_) building_ = gpu_.building();
   };
   const auto newest_job = [this] {
-    const std::shared_ptr<JobBoard> board = card_.orders()->board;
+    const std::shared_ptr<JobSlot> board = gpu_.orders()->board;
     return board ? board->current() : nullptr;
   };
   on_progress();
@@ -134,25 +134,25 @@ void Worker::open() {
        .build_control = {.newest_job = newest_job,
                          .on_progress = on_progress,
                          .delay = orders_->rank * orders_->settings.dataset_stagger,
-                         .steady_clocks = [&card = card_] { return card.care().hold_offsets(); },
+                         .steady_clocks = [&gpu = gpu_] { return gpu.monitor().hold_offsets(); },
                          .light_caches = rig_.light_caches()}});
-  card_.set_settings(searcher->plan().settings());
+  gpu_.set_settings(searcher->plan().settings());
   tell_obstacle(Level::info, "");
   setback_.reset();
-  feeder_.emplace(rig_, card_, number_, heartbeat_, log_, std::move(searcher));
+  feeder_.emplace(rig_, gpu_, number_, heartbeat_, log_, std::move(searcher));
   has_worked_ = is_proven_ = true;
 }
 
 void Worker::close() {
-  card_.care().set_hashing(number_, false);
+  gpu_.monitor().set_hashing(number_, false);
   feeder_.reset();
 }
 
 void Worker::recover(const std::exception& error, bool is_short_of_memory) {
-  card_.count_error();
+  gpu_.count_error();
   if (++failures_ > max_retries) {
     const std::string reason = fmt::format("{}, and {} new starts did not help", error.what(), max_retries);
-    return is_short_of_memory ? stand_by(reason) : retire(reason, CardLoss::failed);
+    return is_short_of_memory ? stand_by(reason) : retire(reason, GpuLoss::failed);
   }
   const Seconds pause = std::max<Seconds>(first_back_off * (1U << (failures_ - 1)),
                                           orders_->settings.defaults.rest_after_reset);
@@ -177,13 +177,13 @@ void Worker::stumble(const std::exception& error) {
   }
   const bool is_hopeless =
       !has_worked_ && task_.algorithm == orders_->board->expected() && !task_.algorithm->needs_height;
-  is_hopeless ? retire(error.what(), CardLoss::failed) : stand_by(error.what());
+  is_hopeless ? retire(error.what(), GpuLoss::failed) : stand_by(error.what());
 }
 
 void Worker::stand_by(const std::string& reason) {
-  if (!rig_.options().awaits_other_work) return retire(reason, CardLoss::failed);
+  if (!rig_.options().awaits_other_work) return retire(reason, GpuLoss::failed);
   close();
-  // The work was at fault, so what led here does not count against the card.
+  // The work was at fault, so what led here does not count against the GPU.
   failures_ = 0;
   last_failure_.reset();
   setback_ = Setback{height_};
@@ -192,16 +192,16 @@ void Worker::stand_by(const std::string& reason) {
 
 // An empty one ends it.
 void Worker::tell_obstacle(Level level, const std::string& obstacle) {
-  if (!card_.set_obstacle(number_, obstacle.substr(0, obstacle.find('\n')))) return;
+  if (!gpu_.set_obstacle(number_, obstacle.substr(0, obstacle.find('\n')))) return;
   const Log log = number_ == 0 && task_.threads() > 1 ? log_.named("thread 1") : log_;
   log.write_lines(level, obstacle.empty() ? "resumed" : "idle: " + obstacle);
   if (level == Level::error) log.info("it waits for work that it can do");
 }
 
-void Worker::retire(const std::string& reason, CardLoss loss) {
-  if (!card_.retire(loss, reason.substr(0, reason.find('\n')))) return;
+void Worker::retire(const std::string& reason, GpuLoss loss) {
+  if (!gpu_.retire(loss, reason.substr(0, reason.find('\n')))) return;
   log_.write_lines(Level::error, "retired: " + reason);
-  rig_.options().on_card_lost(loss);
+  rig_.options().on_gpu_lost(loss);
 }
 
 }  // namespace sluice

@@ -10,18 +10,18 @@
 
 namespace sluice {
 
-// A thread that keeps one card mining until the rig stops: through new orders, changes of algorithm, work
-// that the card cannot do, and failures of its driver.
+// A thread that keeps one GPU mining until the rig stops: through new orders, changes of algorithm, work
+// that the GPU cannot do, and failures of its driver.
 class Worker {
  public:
   static constexpr unsigned max_retries = 3;
 
-  Worker(Rig& rig, Card& card, std::uint32_t number);
+  Worker(Rig& rig, Card& gpu, std::uint32_t number);
   ~Worker() { thread_.join(); }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  const Card& card() const { return card_; }
+  const Card& gpu() const { return gpu_; }
 
   // For the watchdog's thread, once a tick.
   void check_heartbeat();
@@ -53,11 +53,11 @@ class Worker {
   void stumble(const std::exception& error);
   void stand_by(const std::string& reason);
   void tell_obstacle(Level level, const std::string& obstacle);
-  void retire(const std::string& reason, CardLoss loss);
+  void retire(const std::string& reason, GpuLoss loss);
 
   Rig& rig_;
-  Card& card_;
-  std::uint32_t number_;  // Among the card's threads.
+  Card& gpu_;
+  std::uint32_t number_;  // Among the GPU's threads.
   Log log_;
   std::shared_ptr<const Orders> orders_;
   Heartbeat heartbeat_;

@@ -92,9 +92,9 @@ class Benchmark {
              {.probe_interval = Seconds{3},
               .awaits_other_work = false,
               .on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
-              .on_card_lost =
-                  [this](CardLoss loss) {
-                    if (loss == CardLoss::hung) request_.on_hang();
+              .on_gpu_lost =
+                  [this](GpuLoss loss) {
+                    if (loss == GpuLoss::hung) request_.on_hang();
                   }},
              log) {
     rig_.assign({{request.devices, board_}}, with_frequent_readings(request.settings));
@@ -108,7 +108,7 @@ class Benchmark {
     BenchResult result = measure();
     result.was_paused = pauses_and_resumptions() != turns_before;
     result.gpus = rig_.status();
-    for (const CardStatus& gpu : result.gpus) result.checked += gpu.checked;
+    for (const GpuStatus& gpu : result.gpus) result.checked += gpu.checked;
     return result;
   }
 
@@ -134,8 +134,8 @@ class Benchmark {
                        .watts = watts};
 
     await_batches_after(end);
-    for (const CardStatus& gpu : rig_.status())
-      result.rates[gpu.index] = gpu.retired ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
+    for (const GpuStatus& gpu : rig_.status())
+      result.rates[gpu.index] = gpu.disabled ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
     if (request_.job_time) measure_useful_rate(*request_.job_time, result);
     return result;
   }
@@ -145,7 +145,7 @@ class Benchmark {
     while (Clock::now() < end) {
       stop_.sleep(std::min<Seconds>(reading_time, end - Clock::now()));
       ++readings;
-      for (const CardStatus& gpu : rig_.status()) sum += gpu.retired ? 0 : gpu.reading.watts.value_or(NAN);
+      for (const GpuStatus& gpu : rig_.status()) sum += gpu.disabled ? 0 : gpu.reading.watts.value_or(NAN);
     }
     return sum > 0 ? std::optional(sum / readings) : std::nullopt;
   }
@@ -176,7 +176,7 @@ class Benchmark {
     board_->post(nullptr);
     const Clock::time_point end = Clock::now();
     double hashes = 0;
-    for (const CardStatus& gpu : rig_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
+    for (const GpuStatus& gpu : rig_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
     result.useful_rate = hashes / Seconds(end - start).count();
     result.rebuilds = ledger_.table_builds() - builds_before;
   }
@@ -187,7 +187,7 @@ class Benchmark {
 
   std::uint64_t pauses_and_resumptions() const {
     std::uint64_t turns = 0;
-    for (const CardStatus& gpu : rig_.status()) turns += gpu.rest.turns;
+    for (const GpuStatus& gpu : rig_.status()) turns += gpu.rest.turns;
     return turns;
   }
 
@@ -196,8 +196,8 @@ class Benchmark {
   }
 
   bool has_batches_after(Clock::time_point time) const {
-    const std::vector<CardStatus> gpus = rig_.status();
-    for (const CardStatus& gpu : gpus) {
+    const std::vector<GpuStatus> gpus = rig_.status();
+    for (const GpuStatus& gpu : gpus) {
       if (gpu.wrong > 0)
         throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
       if (gpu.errors > 0)
@@ -205,11 +205,11 @@ class Benchmark {
       if (gpu.recent_rate && *gpu.recent_rate < request_.rate_to_beat.value_or(0) / 3)
         throw std::runtime_error("far too slow");
     }
-    if (std::ranges::all_of(gpus, &CardStatus::retired)) {
+    if (std::ranges::all_of(gpus, &GpuStatus::disabled)) {
       throw NoDeviceError(fmt::format("no device can run {}", request_.algorithm.name));
     }
     for (std::size_t i = 0; i < gpus.size(); ++i) {
-      for (std::uint32_t thread = 0; thread < threads_of(i) && !gpus[i].retired; ++thread) {
+      for (std::uint32_t thread = 0; thread < threads_of(i) && !gpus[i].disabled; ++thread) {
         if (gpus[i].checked == 0 || !ledger_.has_batch_after(gpus[i].index, thread, time)) return false;
       }
     }
@@ -225,7 +225,7 @@ class Benchmark {
   const Stop& stop_;
   Ledger ledger_;
   JobIssuer issuer_;
-  std::shared_ptr<JobBoard> board_ = std::make_shared<JobBoard>(&request_.algorithm);
+  std::shared_ptr<JobSlot> board_ = std::make_shared<JobSlot>(&request_.algorithm);
   Rig rig_;
 };
 

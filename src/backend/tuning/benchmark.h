@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backend/opencl/driver/device.h"
-#include "backend/rig/card_status.h"
+#include "backend/rig/gpu_status.h"
 #include "base/log.h"
 #include "base/stop.h"
 
@@ -27,12 +27,12 @@ struct BenchResult {
   std::map<std::size_t, double> rates;  // By GPU.
   std::uint64_t checked = 0;            // Hashes that the CPU found right.
   double host_cpu = 0;                  // Cores that the process kept busy.
-  std::optional<double> watts;          // Of all the cards, if each has a sensor.
+  std::optional<double> watts;          // Of all the GPUs, if each has a sensor.
   bool was_paused = false;              // Then the rates are too low.
 
   std::optional<double> useful_rate;  // Of the batches that ended before their job did.
   std::uint32_t rebuilds = 0;         // Of tables, while that was measured.
-  std::vector<CardStatus> gpus;
+  std::vector<GpuStatus> gpus;
 
   double total() const;
   std::optional<double> hashes_per_joule() const;

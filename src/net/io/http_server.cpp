@@ -95,12 +95,12 @@ MHD_Result on_request(void* handler, MHD_Connection* connection, const char* pat
 
 void on_end(void* callers, MHD_Connection* connection, void** state, MHD_RequestTerminationCode /*why*/) {
   delete static_cast<HttpRequest*>(std::exchange(*state, nullptr));
-  static_cast<Callers*>(callers)->renew(socket_of(connection));
+  static_cast<ConnectionLimiter*>(callers)->renew(socket_of(connection));
 }
 
 void on_connection(void* context, MHD_Connection* connection, void** /*unused*/,
                    MHD_ConnectionNotificationCode event) {
-  auto& callers = *static_cast<Callers*>(context);
+  auto& callers = *static_cast<ConnectionLimiter*>(context);
   if (event == MHD_CONNECTION_NOTIFY_CLOSED) return callers.remove(socket_of(connection));
   callers.add(socket_of(connection), address_of(connection));
 }
@@ -116,7 +116,8 @@ HttpServer::HttpServer(const Endpoint& address, Handler handler, Seconds request
     throw UsageError(
         fmt::format("http.host: expected an address such as 127.0.0.1, but got \"{}\"", address.host));
   }
-  constexpr unsigned most_connections = 2 * Callers::most;  // With those that are cut and not yet closed.
+  constexpr unsigned most_connections =
+      2 * ConnectionLimiter::most;  // With those that are cut and not yet closed.
   daemon_ = MHD_start_daemon(
       MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC | (is_ipv6 ? MHD_USE_DUAL_STACK : MHD_NO_FLAG), address.port,
       nullptr, nullptr, on_request, &handler_, MHD_OPTION_SOCK_ADDR, &storage, MHD_OPTION_NOTIFY_COMPLETED,

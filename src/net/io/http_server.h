@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 #include "base/endpoint.h"
-#include "net/io/callers.h"
+#include "net/io/connection_limiter.h"
 
 struct MHD_Daemon;
 
@@ -42,7 +42,7 @@ class HttpServer {
 
  private:
   Handler handler_;
-  Callers callers_;
+  ConnectionLimiter callers_;
   MHD_Daemon* daemon_ = nullptr;
 };
 

@@ -52,10 +52,10 @@ Seconds retry_delay(Seconds first, unsigned failures) {
   return std::max(first, std::min(first * factor, longest));
 }
 
-Seconds disgrace_time(Seconds retry_pause, unsigned offences) {
+Seconds penalty_time(Seconds retry_pause, unsigned strikes) {
   constexpr double first_factor = 24;
   constexpr unsigned most_doublings = 5;
-  return retry_delay(retry_pause, 1) * first_factor * (1U << std::min(offences - 1, most_doublings));
+  return retry_delay(retry_pause, 1) * first_factor * (1U << std::min(strikes - 1, most_doublings));
 }
 
 struct Client::Pool {
@@ -65,7 +65,7 @@ struct Client::Pool {
   bool is_in_use() const { return session || retry.is_set(); }
   bool has_proved_healthy() const { return working_since && since(*working_since) >= time_to_prove_healthy; }
   bool needs_backup(unsigned retries) const {
-    return !working_since && (has_no_work || offences > 0 || failures >= std::max(retries, 1U));
+    return !working_since && (has_no_work || strikes > 0 || failures >= std::max(retries, 1U));
   }
 
   PoolSettings settings;
@@ -82,9 +82,9 @@ struct Client::Pool {
 
   unsigned failures = 0;  // In a row.
   unsigned refusals = 0;  // Of shares, in a row.
-  unsigned offences = 0;  // Connections that ended for want of payment, since the last accepted share.
+  unsigned strikes = 0;   // Connections that ended for want of payment, since the last accepted share.
   std::optional<std::uint64_t> last_stale_generation;
-  Clock::time_point disgraced_until;
+  Clock::time_point penalty_end;
 };
 
 Client::Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events)
@@ -183,10 +183,10 @@ void Client::connect(Pool& pool) {
                                            settings_.timeout, pool.log, std::move(events));
 }
 
-// A pool in disgrace waits only while there is another to mine for.
+// A pool in penalty waits only while there is another to mine for.
 void Client::retry(Pool& pool, Seconds delay) {
   pool.retry.once(delay, [this, &pool] {
-    if (Clock::now() >= pool.disgraced_until || !has_alternative_to(pool)) return connect(pool);
+    if (Clock::now() >= pool.penalty_end || !has_alternative_to(pool)) return connect(pool);
     retry(pool, retry_delay(settings_.retry_pause, 1));
   });
 }
@@ -251,7 +251,7 @@ void Client::take_no_work(Pool& pool) {
 
 void Client::take_result(Pool& pool, ShareResult result) {
   if (result.accepted) {
-    pool.failures = pool.refusals = pool.offences = 0;
+    pool.failures = pool.refusals = pool.strikes = 0;
     return notify(events_.on_result, result);
   }
   const std::uint64_t generation = result.share.job->generation;
@@ -311,11 +311,11 @@ void Client::take_failure(Pool& pool, const Failure& failure) {
   pool.redirected_to.reset();
   note_outage(pool, Level::error, failure.reason);
   if (failure.cause == unpaid) {
-    const Seconds disgrace = disgrace_time(settings_.retry_pause, ++pool.offences);
-    pool.disgraced_until = after(disgrace);
-    if (pools_.size() > 1) pool.log.info("other pools come first for {}", format_duration(disgrace));
+    const Seconds penalty = penalty_time(settings_.retry_pause, ++pool.strikes);
+    pool.penalty_end = after(penalty);
+    if (pools_.size() > 1) pool.log.info("other pools come first for {}", format_duration(penalty));
   }
-  const Seconds delay = retry_delay(settings_.retry_pause, std::max(pool.failures, pool.offences));
+  const Seconds delay = retry_delay(settings_.retry_pause, std::max(pool.failures, pool.strikes));
   if (failure.cause != unpaid || pools_.size() == 1) pool.log.info("retry in {}", format_duration(delay));
   retry(pool, delay);
   bring_in_pools();

@@ -39,7 +39,7 @@ void check_pool(const PoolSettings& pool);
 // The pause after so many failures in a row: `first`, and then longer and longer, up to a cap.
 Seconds retry_delay(Seconds first, unsigned failures);
 // How long other pools come first, after one has paid for nothing in so many connections in a row.
-Seconds disgrace_time(Seconds retry_pause, unsigned offences);
+Seconds penalty_time(Seconds retry_pause, unsigned strikes);
 
 struct ConnectionStatus {
   std::string pool;

@@ -28,7 +28,7 @@ DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
       log_(log.named("demo pool")),
       dialect_key_(kind_of(algorithm, dialect).key),
       dialect_(kind_of(algorithm, dialect).make_demo(algorithm)),
-      judge_(loop, algorithm),
+      validator_(loop, algorithm),
       height_(std::min(first_height, algorithm.max_height)),
       job_timer_(loop),
       listener_(loop, [this] { admit(); }) {
@@ -54,9 +54,9 @@ void DemoPool::set_job_interval(Seconds interval) {
 
 void DemoPool::push_job() {
   if (miners_seen_ > 0 && height_ < algorithm_.max_height) ++height_;
-  judge_.start_job(dialect_->make_job(height_, hashes_per_share_));
+  validator_.start_job(dialect_->make_job(height_, hashes_per_share_));
   for (const auto& [id, miner] : miners_) {
-    if (miner.logged_in) send(id, dialect_->announce(judge_.current_job()));
+    if (miner.logged_in) send(id, dialect_->announce(validator_.current_job()));
   }
   set_job_interval(job_interval_);
 }
@@ -72,13 +72,14 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
   Miner& miner = miners_.at(id);
   try {
     while (const auto line = miner.lines.next(bytes)) {
-      const DemoReaction reaction = dialect_->receive(Json::parse(*line), judge_.current_job());
+      const DemoReaction reaction = dialect_->receive(Json::parse(*line), validator_.current_job());
       send(id, reaction.to_send);
       miner.logged_in = miner.logged_in || reaction.logged_in;
       if (!reaction.claim) continue;
       if (!miner.logged_in) throw ProtocolError("a share before the login");
-      judge_.judge(*reaction.claim,
-                   [this, id, claim = *reaction.claim](const Ruling& ruling) { answer(id, claim, ruling); });
+      validator_.validate(*reaction.claim, [this, id, claim = *reaction.claim](const ShareVerdict& verdict) {
+        answer(id, claim, verdict);
+      });
     }
   } catch (const std::exception& error) {
     log_.warning("dropped a miner: {}", error.what());
@@ -86,13 +87,13 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
   }
 }
 
-void DemoPool::answer(MinerId id, const Claim& claim, const Ruling& ruling) {
-  if (ruling.kind == Ruling::Kind::accepted) {
-    ++tally_.accepted;
+void DemoPool::answer(MinerId id, const Claim& claim, const ShareVerdict& verdict) {
+  if (verdict.kind == ShareVerdict::Kind::accepted) {
+    ++stats_.accepted;
     return send(id, {dialect_->acceptance(claim)});
   }
-  ++(ruling.kind == Ruling::Kind::stale ? tally_.stale : tally_.invalid);
-  send(id, {dialect_->rejection(claim, ruling.reason)});
+  ++(verdict.kind == ShareVerdict::Kind::stale ? stats_.stale : stats_.invalid);
+  send(id, {dialect_->rejection(claim, verdict.reason)});
 }
 
 void DemoPool::send(MinerId id, const std::vector<Json>& messages) {

@@ -8,7 +8,7 @@
 #include "net/io/lines.h"
 #include "net/io/loop.h"
 #include "net/io/tcp.h"
-#include "net/pool/judge.h"
+#include "net/pool/share_validator.h"
 #include "settings/pool.h"
 
 namespace sluice {
@@ -16,7 +16,7 @@ namespace sluice {
 // A pool on 127.0.0.1, over real TCP, which makes up jobs and recomputes every share.
 class DemoPool {
  public:
-  struct Tally {
+  struct PoolStats {
     std::uint64_t accepted = 0;
     std::uint64_t stale = 0;  // Good, but for a job that had just been replaced.
     std::uint64_t invalid = 0;
@@ -35,7 +35,7 @@ class DemoPool {
   // At first it is 10 s.
   void set_job_interval(Seconds interval);
 
-  Tally tally() const { return tally_; }
+  PoolStats stats() const { return stats_; }
 
  private:
   using MinerId = std::uint64_t;
@@ -48,15 +48,15 @@ class DemoPool {
   void push_job();
   void admit();
   void receive(MinerId id, std::string_view bytes);
-  void answer(MinerId id, const Claim& claim, const Ruling& ruling);
+  void answer(MinerId id, const Claim& claim, const ShareVerdict& verdict);
   void send(MinerId id, const std::vector<Json>& messages);
 
   const Algorithm& algorithm_;
   Log log_;
   std::string dialect_key_;
   std::unique_ptr<DemoDialect> dialect_;
-  Judge judge_;
-  Tally tally_;
+  ShareValidator validator_;
+  PoolStats stats_;
   double hashes_per_share_ = 256;
   Seconds job_interval_{10};
   std::uint64_t height_;

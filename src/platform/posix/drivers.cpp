@@ -44,7 +44,7 @@ bool is_registered(const char* driver) {
   });
 }
 
-struct CardMaker {
+struct GpuMaker {
   std::string_view pci_vendor;
   std::string name;
   const char* icd;
@@ -52,34 +52,34 @@ struct CardMaker {
   const char* mesa_driver;  // Null if Mesa has none that can mine.
 };
 
-std::string advice_for_card(const CardMaker& maker, const std::filesystem::path& device) {
-  const std::string card = "the " + maker.name + " card at " + device.filename().string();
+std::string advice_for_gpu(const GpuMaker& maker, const std::filesystem::path& device) {
+  const std::string gpu = "the " + maker.name + " card at " + device.filename().string();
   std::error_code unreadable;
   if (!std::filesystem::exists(device / "driver", unreadable)) {
-    return "No kernel driver has taken " + card + ": install " + maker.name +
+    return "No kernel driver has taken " + gpu + ": install " + maker.name +
            "'s and its firmware, and reboot.";
   }
   if (maker.mesa_driver && is_registered("rusticl") && !is_registered(maker.icd) &&
       !std::getenv("RUSTICL_ENABLE")) {
-    return "Mesa lists " + card + " only with RUSTICL_ENABLE=" + maker.mesa_driver + ". Or install " +
+    return "Mesa lists " + gpu + " only with RUSTICL_ENABLE=" + maker.mesa_driver + ". Or install " +
            maker.package + ".";
   }
-  if (!is_registered(maker.icd)) return "Install " + maker.package + " for " + card + ".";
-  return "The OpenCL driver for " + card +
+  if (!is_registered(maker.icd)) return "Install " + maker.package + " for " + gpu + ".";
+  return "The OpenCL driver for " + gpu +
          " is installed, but does not list it. Reboot after an update, or try a release that knows this "
          "card.";
 }
 
-void add_advice_for_cards(std::vector<std::string>& steps) {
-  const std::array<CardMaker, 3> makers{{{"0x10de", "NVIDIA", "nvidia", "nvidia-opencl-icd", nullptr},
-                                         {"0x1002", "AMD", "amd", "rocm-opencl-icd", "radeonsi"},
-                                         {"0x8086", "Intel", "intel", "intel-opencl-icd", "iris"}}};
+void add_advice_for_gpus(std::vector<std::string>& steps) {
+  const std::array<GpuMaker, 3> makers{{{"0x10de", "NVIDIA", "nvidia", "nvidia-opencl-icd", nullptr},
+                                        {"0x1002", "AMD", "amd", "rocm-opencl-icd", "radeonsi"},
+                                        {"0x8086", "Intel", "intel", "intel-opencl-icd", "iris"}}};
   const std::size_t before = steps.size();
   for (const std::filesystem::path& device : list_folder(system_path("/sys/bus/pci/devices"))) {
     if (!read_file(device / "class").value_or("").starts_with("0x03")) continue;
     const std::string vendor = read_file(device / "vendor").value_or("");
-    for (const CardMaker& maker : makers) {
-      if (vendor.starts_with(maker.pci_vendor)) steps.push_back(advice_for_card(maker, device));
+    for (const GpuMaker& maker : makers) {
+      if (vendor.starts_with(maker.pci_vendor)) steps.push_back(advice_for_gpu(maker, device));
     }
   }
   if (steps.size() > before) return;
@@ -134,7 +134,7 @@ std::vector<std::string> driver_advice() {
   if (!Library::first_of({"libOpenCL.so.1", "libOpenCL.so"})) {
     steps.emplace_back("Install the ICD loader: ocl-icd-libopencl1.");
   }
-  add_advice_for_cards(steps);
+  add_advice_for_gpus(steps);
   if (!is_registered("pocl")) steps.emplace_back("To try sluice without a GPU, install pocl-opencl-icd.");
   return steps;
 }

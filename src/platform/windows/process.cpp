@@ -19,7 +19,7 @@ HANDLE stop_event() {
   return event;
 }
 
-// Windows ends the process once it has its answer, so it gets none, and the cards can be given back.
+// Windows ends the process once it has its answer, so it gets none, and the GPUs can be given back.
 [[noreturn]] void stop_and_stall() {
   SetEvent(stop_event());
   for (;;) Sleep(INFINITE);

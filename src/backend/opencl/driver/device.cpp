@@ -29,7 +29,7 @@ std::string pci_attribute(const std::string& address, const char* name) {
   return std::string(trim(read_file(system_path(pci_folder) / address / name).value_or("")));
 }
 
-// AMD's query names no domain, so the bus is asked. No address is better than another card's.
+// AMD's query names no domain, so the bus is asked. No address is better than another GPU's.
 std::optional<std::string> with_amd_domain(const std::string& rest) {
   std::vector<std::string> found;
   for (const std::filesystem::path& path : list_folder(system_path(pci_folder))) {

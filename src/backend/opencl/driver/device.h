@@ -59,7 +59,7 @@ struct Device {
   bool is_on_direct3d() const { return platform_name == "OpenCLOn12"; }
   // These settings, with the unset ones taken from its tuning.
   KernelSettings with_tuning(const KernelSettings& wanted, const Algorithm& algorithm) const;
-  // For a kernel that would spill an Arc card's usual 128 registers. Empty for other devices.
+  // For a kernel that would spill an Arc GPU's usual 128 registers. Empty for other devices.
   std::string_view option_for_more_registers() const {
     return vendor.starts_with("Intel") && is_gpu && !shares_host_memory ? " -cl-intel-256-GRF-per-thread"
                                                                         : "";

@@ -14,7 +14,7 @@ namespace {
 bool is_same_gpu(const Device& one, const Device& other) {
   if (!one.is_gpu || !other.is_gpu || one.identity.platform_index == other.identity.platform_index)
     return false;
-  // Windows lists every card again through Direct3D, without its address.
+  // Windows lists every GPU again through Direct3D, without its address.
   if (one.is_on_direct3d() != other.is_on_direct3d()) return other.is_on_direct3d();
   if (one.identity.pci_address != other.identity.pci_address) return false;
   return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
@@ -42,7 +42,7 @@ bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
   return std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); });
 }
 
-// A card that has fallen off the bus must not stop the others. Returns what was said of those selected.
+// A GPU that has fallen off the bus must not stop the others. Returns what was said of those selected.
 std::string warn_of_absent(const std::vector<Device>& all, const DeviceSettings& settings, const Log& log) {
   std::set<std::string> named;
   std::vector<std::string> selected;
@@ -74,7 +74,7 @@ std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log)
 }
 
 std::vector<Device> in_order(std::vector<Device> devices) {
-  // Of one card's drivers, the first mines.
+  // Of one GPU's drivers, the first mines.
   std::ranges::stable_sort(devices, {}, [](const Device& device) {
     return std::tuple(!device.is_gpu, !device.identity.pci_address, device.identity.pci_address,
                       device.is_layered(), device.fast_path == FastPath::none);

@@ -13,7 +13,7 @@ namespace {
 
 MemoryBudget budget_within(std::uint64_t memory) {
   constexpr std::uint64_t mebibyte = 1 << 20;
-  // Room for the driver, and for a desktop on the same card.
+  // Room for the driver, and for a desktop on the same GPU.
   const std::uint64_t reserve = std::max(memory / 25, std::min(512 * mebibyte, memory / 4));
   return {.comfortable = memory - reserve, .most = memory - memory / 64, .description = format_size(memory)};
 }

@@ -111,7 +111,7 @@ ScratchShape scratch(const Algorithm& algorithm) {
 std::uint32_t hashes_for_each_unit(const Device& device, const Variant& variant) {
   if (variant.base == Base::gpu) return 48;
   if (variant.iterations > 1U << 18 || variant.has(cryptonight::heavy)) return 224;
-  // A data-centre card ends a batch of cn/upx2 so soon that the ends of its launches count.
+  // A data-centre GPU ends a batch of cn/upx2 so soon that the ends of its launches count.
   return variant.iterations <= 1U << 14 && device.memory > 64ULL << 30 ? 1024 : 256;
 }
 

@@ -110,9 +110,9 @@ class XelisPipeline final : public Pipeline {
 // Enough to keep the memory busy. More would only lengthen a batch, and a new job comes every few seconds.
 std::uint32_t xelis_hashes_for(const Device& device) {
   const auto gibibytes = static_cast<std::uint32_t>(device.memory >> 30);
-  // For each compute unit, a data-centre card's memory serves three times as many walks as a gaming card's.
+  // For each compute unit, a data-centre GPU's memory serves three times as many walks as a gaming GPU's.
   if (gibibytes >= 64) return 160 * device.compute_units;
-  // Intel counts far smaller units than the others, so the memory is a second guide to a card's size.
+  // Intel counts far smaller units than the others, so the memory is a second guide to a GPU's size.
   return std::min(std::max(64 * device.compute_units, 3072U), 512 * (gibibytes + 1));
 }
 

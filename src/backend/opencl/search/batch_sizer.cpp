@@ -11,7 +11,7 @@ constexpr Seconds trial_time{1.5};
 constexpr Seconds longest_first_batch{8};
 constexpr double tolerable_loss = 0.3;
 constexpr double batches_in_a_job = 3;
-// What the start and the ragged end of a launch cost a fast card, as measured with Octopus on an H100.
+// What the start and the ragged end of a launch cost a fast GPU, as measured with Octopus on an H100.
 constexpr Seconds launch_overhead{0.0001};
 constexpr Seconds shortest_launch{0.005};
 

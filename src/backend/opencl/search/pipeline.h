@@ -47,7 +47,7 @@ struct BuildControl {
   std::function<JobPtr()> newest_job = [] { return JobPtr(); };  // So that work for an old one can end.
   std::function<void()> on_progress = [] {};
   Seconds delay{};  // Before the device draws full power for it.
-  // Lifts the card's clock offsets while the result lives, since one wrong bit in a table spoils many hashes.
+  // Lifts the GPU's clock offsets while the result lives, since one wrong bit in a table spoils many hashes.
   std::function<std::shared_ptr<void>()> steady_clocks = [] { return nullptr; };
   std::shared_ptr<ethash::LightCaches> light_caches = std::make_shared<ethash::LightCaches>();
   std::shared_ptr<TableStore> tables;  // Null: those that the device's threads share.

@@ -135,7 +135,7 @@ void Searcher::learn_from(const Finished& launch, Seconds time, bool is_void) {
   if (launch.result && !is_void) sizer_.count_useful_batch(launch.batch->count);
 }
 
-Seconds Searcher::patience() const {
+Seconds Searcher::poll_delay() const {
   if (in_flight_.empty())
     return std::clamp<Seconds>(rest_until_ - Clock::now(), shortest_sleep,
                                plan_.launch_time + shortest_sleep);
@@ -145,7 +145,7 @@ Seconds Searcher::patience() const {
 
 BatchResult Searcher::run(Batch batch, const Stop& stop) {
   begin(std::move(batch));
-  for (;; stop.sleep(patience())) {
+  for (;; stop.sleep(poll_delay())) {
     std::vector<Finished> finished = advance();
     if (is_idle()) return std::move(finished.back().result.value());
   }

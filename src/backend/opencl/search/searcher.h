@@ -55,7 +55,7 @@ class Searcher {
   // The part of the time that the device works. It rests after each launch, and at zero gets no further one.
   void set_duty(double duty) { duty_ = duty; }
   // How long the caller may sleep before the next `advance`.
-  Seconds patience() const;
+  Seconds poll_delay() const;
 
   // One batch from start to end. Throws Interrupted on a stop.
   BatchResult run(Batch batch, const Stop& stop);

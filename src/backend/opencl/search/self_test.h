@@ -26,7 +26,7 @@ struct SearcherRequest {
 // portable code in place of the vendor's fast path, and the plainest kernel unless the user chose one.
 std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request);
 
-// The same kernels with memory for one work-group, for single hashes: the card may be mining meanwhile.
+// The same kernels with memory for one work-group, for single hashes: the GPU may be mining meanwhile.
 std::unique_ptr<Searcher> open_small_searcher(SearcherRequest request);
 
 }  // namespace sluice::opencl

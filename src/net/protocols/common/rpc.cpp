@@ -22,9 +22,9 @@ Reaction RpcDialect::receive(const Json& message) {
     const bool was_let_pass = trial.answer == Answer::optional && trial.id < *id;
     if (was_let_pass && standing == Standing::untold) standing = Standing::welcome;
   }
-  Verdict ruling = verdict(message);
-  ruling.ticket = id;
-  return {.verdict = std::move(ruling)};
+  Verdict answer = verdict(message);
+  answer.ticket = id;
+  return {.verdict = std::move(answer)};
 }
 
 Submission RpcDialect::submission(const Share& share) {

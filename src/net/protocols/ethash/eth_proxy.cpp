@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint64_t eth_login_id = 1;
 constexpr Seconds poll_interval{2};
 constexpr Seconds poll_retry{10};
-constexpr Seconds patience_for_push{60};
+constexpr Seconds push_timeout{60};
 
 bool is_plain_word(std::string_view text) {
   return !text.empty() &&
@@ -120,7 +120,7 @@ class EthProxy : public RpcDialect {
     // The way in which the last new block came is the way to expect the next.
     const std::string before = std::exchange(last_header_, job.id);
     if (!before.empty() && before != job.id) memory().pushes_work = !was_asked_for;
-    Reaction reaction{.poll_in = memory().pushes_work ? patience_for_push : poll_interval,
+    Reaction reaction{.poll_in = memory().pushes_work ? push_timeout : poll_interval,
                       .complaint = doubt_seed(job, work[at + 1], memory())};
     reaction.job = std::move(job);
     return reaction;

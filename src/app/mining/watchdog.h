@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "app/mining/pool_group.h"
+#include "app/supervision/alarms.h"
+#include "backend/rig/rig.h"
+
+namespace sluice {
+
+// Follows the GPUs and the groups from the loop's thread. It tells of the GPUs that pause, resume or are
+// lost, and restarts a GPU or a connection that the watchdog finds failing.
+class Watchdog {
+ public:
+  using Teller = std::function<void(Event)>;
+
+  Watchdog(Rig& rig, Log log, Teller tell) : rig_(rig), log_(std::move(log)), tell_(std::move(tell)) {}
+
+  // New settings may change any rate, so the usual ones are learned anew.
+  void configure(Seconds timeout);
+
+  // Tells what has changed about a GPU. A pause that the miner itself has ordered is told by the miner.
+  void look_at(const GpuStatus& gpu, bool is_paused_by_order);
+  // `hashes` are those that each GPU has made in this time.
+  void count_time(Seconds time, PoolGroup& group, const GroupSnapshot& now,
+                  const std::map<std::size_t, double>& hashes);
+  void count_find(const PoolGroup& group, std::size_t gpu);
+  void count_accepted(const PoolGroup& group) { groups_.erase(&group); }
+
+ private:
+  struct GpuWatch {
+    std::string halt;
+    const Algorithm* algorithm = nullptr;
+    std::uint32_t duty_cycle = 100;
+    PaceWatch pace;
+    SilenceWatch silence;
+  };
+  struct GroupWatch {
+    SilenceWatch silence;
+    std::uint64_t finds = 0;  // Since the last accepted share.
+  };
+
+  void watch_gpu(Seconds time, const GpuStatus& gpu, double hashes, double expected_shares);
+  void warn(Event event) const;
+
+  Rig& rig_;
+  Log log_;
+  Teller tell_;
+  Seconds timeout_{};
+  std::map<std::size_t, GpuWatch> gpus_;
+  std::map<const PoolGroup*, GroupWatch> groups_;
+};
+
+}  // namespace sluice

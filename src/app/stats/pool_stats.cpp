@@ -1,0 +1,52 @@
+#include "app/stats/pool_stats.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace sluice {
+
+ShareStatus status_of(const ShareResult& result) {
+  if (result.accepted) return ShareStatus::accepted;
+  return result.stale ? ShareStatus::stale : ShareStatus::invalid;
+}
+
+void ShareCounts::count(ShareStatus status) {
+  ++(status == ShareStatus::accepted ? accepted : status == ShareStatus::invalid ? invalid : stale);
+  if (status == ShareStatus::dropped) ++dropped;
+}
+
+// Shares come as a Poisson process: hashes / d of them are expected, each is paid d, and so the pay varies by
+// hashes * d.
+void Earnings::count_work(Seconds time, double hashes, double hashes_per_share) {
+  hashes_ += hashes;
+  variance_ += hashes * hashes_per_share;
+  if (hashes_ > 0) time_ += time;
+}
+
+std::optional<PoolHashrate> Earnings::rate() const {
+  const double seconds = time_.count();
+  if (seconds <= 0) return std::nullopt;
+  return PoolHashrate{paid_ / seconds, hashes_ / seconds, 2 * std::sqrt(variance_) / seconds};
+}
+
+void PoolStats::count(const Share& share, ShareStatus status, const Algorithm* mined) {
+  GpuStats& gpu = by_gpu[share.gpu];
+  total.count(status);
+  gpu.shares.count(status);
+  if (status != ShareStatus::accepted) return;
+  const double worth = share.job->target.expected_hashes();
+  hashes += worth;
+  best.back() = std::max(best.back(), share.difficulty() * share.job->hashes_per_difficulty);
+  std::ranges::sort(best, std::greater());
+  if (share.job->algorithm != mined) return;
+  earnings.count_pay(worth);
+  gpu.earnings.count_pay(worth);
+}
+
+void PoolStats::forget_earnings() {
+  earnings = {};
+  for (auto& [index, gpu] : by_gpu) gpu.earnings = {};
+}
+
+}  // namespace sluice

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/stats/journal.h"
+#include "app/stats/pool_stats.h"
+#include "backend/rig/gpu_status.h"
+#include "net/pool/client.h"
+
+namespace sluice {
+
+struct GroupSnapshot {
+  std::string name;                // "group 2", or empty if it is the only one.
+  std::vector<std::string> pools;  // In the order of the settings.
+  const Algorithm* algorithm = nullptr;
+  JobPtr job;
+  std::vector<GpuStatus> gpus;
+  PoolStats stats;
+  ConnectionStatus connection;
+
+  std::string prefix() const { return name.empty() ? "" : name + ": "; }
+  std::string number() const { return name.substr(name.find(' ') + 1); }
+
+  // For each window, the sum over the GPUs that have a rate for it.
+  Hashrates total_rates() const;
+  // The sum of each GPU's current rate.
+  std::optional<double> current_rate() const;
+  std::optional<Seconds> time_between_shares() const;
+  // Why none of its GPUs is to hash. Empty: some GPU is.
+  std::string halt() const;
+};
+
+// A miner's state at one moment, for reports and the API.
+struct Snapshot {
+  Seconds uptime{};
+  bool paused = false;  // As a whole, on request.
+  std::vector<GroupSnapshot> groups;
+  std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
+  Journal journal;
+};
+
+}  // namespace sluice

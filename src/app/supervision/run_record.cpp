@@ -1,0 +1,145 @@
+#include "app/supervision/run_record.h"
+
+#include <uv.h>
+
+#include <algorithm>
+#include <chrono>
+#include <system_error>
+#include <utility>
+
+#include "app/reports/times.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "platform/folders.h"
+#include "platform/machine.h"
+#include "platform/sockets.h"
+
+namespace sluice {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The file's time is renewed so often, and so tells when a run was last alive.
+constexpr Seconds pulse_time{30};
+constexpr std::size_t longest_record = 1 << 20;
+
+fs::path runs_folder() {
+  const std::optional<fs::path> cache = cache_folder();
+  return cache ? *cache / "runs" : fs::path();
+}
+
+// A home folder may serve several machines.
+std::string host_suffix() {
+  return '.' + to_hex(sha256(bytes_of(host_name()))).substr(0, 4);
+}
+
+fs::path socket_path(const Run& run) {
+  return fs::path(run.file).replace_extension("pipe");
+}
+
+std::string gpu_name(const opencl::Device& device) {
+  return device.identity.pci_address.value_or(
+      fmt::format("{} {}", device.identity.index, printable(device.name)));
+}
+
+// Each change adds a line, and the last one counts. After a power cut there may be none.
+Run read_run(const fs::path& path) {
+  const File file(path, File::Mode::read);
+  Run run{.file = path, .is_alive = !file.try_lock()};
+  const std::string text = file.read(longest_record);
+  try {
+    const Json record = Json::parse(split(trim(text), '\n').back());
+    run.process = record["process"].unsigned_integer().value_or(0);
+    for (const Json& gpu : record["cards"].items()) run.gpus.emplace_back(gpu.string().value_or(""));
+  } catch (const JsonError&) {
+    // Its time and its lock still tell.
+  }
+  return run;
+}
+
+}  // namespace
+
+std::string Run::pipe() const {
+  return local_socket_name(socket_path(*this));
+}
+
+std::vector<Run> find_runs() {
+  std::vector<Run> runs;
+  for (const fs::path& path : list_folder(runs_folder())) {
+    try {
+      if (path.extension() == host_suffix()) runs.push_back(read_run(path));
+    } catch (const FileError&) {
+      // It has just ended.
+    }
+  }
+  return runs;
+}
+
+RunRecord::RunRecord(Log log)
+    : log_(std::move(log)), run_{.process = static_cast<std::uint64_t>(uv_os_getpid())} {
+  for (const Run& run : find_runs()) {
+    if (!run.is_alive) remove_stale_record(run);
+  }
+  try {
+    const fs::path folder = runs_folder();
+    if (folder.empty()) throw FileError("there is no home folder");
+    fs::create_directories(folder);
+    fs::permissions(folder, fs::perms::owner_all);
+    run_.file = folder / (to_hex(random_bytes(4)) + host_suffix());
+    file_.emplace(run_.file, File::Mode::append).lock();
+  } catch (const std::runtime_error& error) {
+    log_.warning("`sluice status` will not find this miner: {}", error.what());
+    return;
+  }
+  pulse_.emplace(pulse_time, [path = run_.file](const Stop&) {
+    std::error_code ignored;
+    fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  });
+}
+
+void RunRecord::remove_stale_record(const Run& run) {
+  std::error_code error;
+  const auto age = fs::file_time_type::clock::now() - fs::last_write_time(run.file, error);
+  // An empty record that is new may be about to get its lock.
+  if (error || (run.process == 0 && age < pulse_time) || !fs::remove(run.file, error)) return;
+  fs::remove(socket_path(run), error);
+  const auto time =
+      std::chrono::system_clock::now() - std::chrono::duration_cast<std::chrono::system_clock::duration>(age);
+  crashes_.push_back(fmt::format(
+      "the last run ended without a stop, by a crash, a kill or a power cut; it was last alive at {}",
+      format_moment(time)));
+  log_.warning("{}", crashes_.back());
+}
+
+void RunRecord::set_gpus(const std::vector<opencl::Device>& devices) {
+  const std::vector<std::string> before = std::exchange(run_.gpus, {});
+  const std::vector<Run> others = find_runs();
+  Json gpus = Json::array();
+  for (const opencl::Device& device : devices) {
+    const std::string& name = run_.gpus.emplace_back(gpu_name(device));
+    gpus.push(name);
+    if (std::ranges::count(before, name) > 0) continue;
+    for (const Run& other : others) {
+      if (!other.is_alive || std::ranges::count(other.gpus, name) == 0) continue;
+      log_.warning("{}: another sluice, process {}, mines on it too, so each gets a part of its rate",
+                   device.label(), other.process);
+    }
+  }
+  if (!file_ || run_.gpus == before) return;
+  try {
+    file_->write(Json::object({{"process", run_.process}, {"cards", gpus}}).text() + '\n');
+  } catch (const FileError& error) {
+    log_.warning("{}", error.what());
+  }
+}
+
+void RunRecord::withdraw() {
+  std::error_code ignored;
+  if (file_) fs::remove(run_.file, ignored);
+}
+
+std::optional<std::string> RunRecord::pipe() const {
+  return file_ ? std::optional(run_.pipe()) : std::nullopt;
+}
+
+}  // namespace sluice

@@ -1,0 +1,261 @@
+#include "backend/hardware/gpu_control.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+#include "base/errors.h"
+
+namespace sluice {
+namespace {
+
+// In readings. A driver refuses everything during a reset or a suspend.
+constexpr int rounds_between_tries = 15;
+
+std::string with_unit(Knob knob, int value) {
+  if (knob == Knob::power_limit) return fmt::format("{} W", value);
+  if (knob == Knob::fan) return fmt::format("{}%", value);
+  return knob >= Knob::core_offset ? fmt::format("{:+} MHz", value) : fmt::format("{} MHz", value);
+}
+
+// As the user gave them. A fan with a target has no value of its own.
+std::map<Knob, int> asked_for(const GpuSettings& settings) {
+  std::map<Knob, int> asked;
+  const auto add = [&](Knob knob, const auto& value) {
+    if (value) asked[knob] = static_cast<int>(*value);
+  };
+  if (settings.power_limit) asked[Knob::power_limit] = static_cast<int>(settings.power_limit->amount);
+  add(Knob::fan, settings.fan ? settings.fan : settings.fan_target);
+  add(Knob::core_clock, settings.core_clock);
+  add(Knob::memory_clock, settings.memory_clock);
+  add(Knob::core_offset, settings.core_offset);
+  add(Knob::memory_offset, settings.memory_offset);
+  return asked;
+}
+
+// Throws UsageError if it is out of range.
+int value_within(const KnobRange& range, Knob knob, int value, const GpuSettings& settings) {
+  if (knob == Knob::fan && !settings.fan) return range.max;
+  std::string asked;
+  if (knob == Knob::power_limit && settings.power_limit->is_percent) {
+    if (!range.standard) throw ControlRefused("the driver names no default, so give it in watts");
+    asked = fmt::format("{}% of {} W, that is ", value, *range.standard);
+    value = (value * *range.standard + 50) / 100;
+  }
+  if (value >= range.min && value <= range.max) return value;
+  throw UsageError(fmt::format("{}{} is outside the card's range, {} to {}", asked, with_unit(knob, value),
+                               with_unit(knob, range.min), with_unit(knob, range.max)));
+}
+
+}  // namespace
+
+bool sets_a_knob(const GpuSettings& settings) {
+  return !asked_for(settings).empty();
+}
+
+void check_ranges(const GpuDriver& driver, const GpuSettings& settings) {
+  for (const auto& [knob, value] : asked_for(settings)) {
+    try {
+      value_within(driver.range(knob), knob, value, settings);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", key_of(knob), error.what()));
+    } catch (const ControlError&) {
+      continue;  // One value for all GPUs may not suit each, and its control then says so.
+    }
+  }
+}
+
+std::vector<std::string> describe_ranges(const GpuDriver& driver) {
+  std::vector<std::string> ranges;
+  for (const Knob knob : {Knob::power_limit, Knob::core_clock, Knob::memory_clock, Knob::core_offset,
+                          Knob::memory_offset, Knob::fan}) {
+    try {
+      const KnobRange range = driver.range(knob);
+      ranges.push_back(
+          fmt::format("{} {} to {}", key_of(knob), with_unit(knob, range.min), with_unit(knob, range.max)));
+    } catch (const ControlError&) {
+      continue;
+    }
+  }
+  return ranges;
+}
+
+GpuControl::GpuControl(const std::optional<std::string>& pci_address, Log log)
+    : log_(std::move(log)), undo_file_(pci_address.value_or(""), log_) {}
+
+void GpuControl::steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings,
+                       std::optional<double> celsius) {
+  const std::scoped_lock lock(mutex_);
+  if (is_restored_) return;
+  const bool has_new_driver = driver != driver_;
+  driver_ = std::move(driver);
+  if (std::exchange(settings_, settings) != settings || has_new_driver) {
+    wanted_.clear();
+    failures_.clear();
+  }
+  for (auto& [knob, failure] : failures_) failure.rounds_to_wait -= failure.rounds_to_wait > 0 ? 1 : 0;
+  if (has_new_driver && driver_) undo_leftovers();
+  choose_values();
+  steer_fan(celsius);
+  notice_changes();
+  apply();
+}
+
+void GpuControl::set_hashing(bool is_hashing) {
+  const std::scoped_lock lock(mutex_);
+  is_hashing_ = is_hashing;
+  apply();
+}
+
+void GpuControl::count_holds(int change) {
+  const std::scoped_lock lock(mutex_);
+  holds_ += change;
+  apply();
+}
+
+void GpuControl::restore() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(is_restored_, true)) return;
+  const bool was_set = !undo_file_.notes().empty();
+  wanted_.clear();
+  failures_.clear();
+  apply();
+  if (was_set && undo_file_.notes().empty()) log_.info("its settings are restored");
+  driver_.reset();
+}
+
+void GpuControl::undo_leftovers() {
+  if (!undo_file_.exists() || !undo_file_.take() || undo_file_.notes().empty()) return;
+  apply();
+  if (undo_file_.notes().empty()) log_.warning("an earlier run had left it set; its settings are restored");
+}
+
+void GpuControl::choose_values() {
+  for (const auto& [knob, value] : asked_for(settings_)) {
+    if (wanted_.contains(knob) || is_waiting(knob)) continue;
+    try {
+      if (!driver_) throw ControlRefused("no driver for sensors and control answers for this device");
+      const KnobRange range = driver_->range(knob);
+      wanted_[knob] = value_within(range, knob, value, settings_);
+      if (knob == Knob::fan) fan_range_ = range;
+    } catch (const std::runtime_error& error) {
+      fail(knob, fmt::format("is not set: {}", error.what()));
+    }
+  }
+}
+
+void GpuControl::steer_fan(std::optional<double> celsius) {
+  if (!wanted_.contains(Knob::fan)) return;
+  if (std::exchange(has_temperature_, celsius.has_value()) && !celsius) {
+    log_.warning("the temperature cannot be read, so the fan is left to the driver");
+    announced_.erase(Knob::fan);
+  }
+  if (celsius && !settings_.fan)
+    wanted_[Knob::fan] = governor_.next(*celsius, *settings_.fan_target, fan_range_);
+}
+
+// A reset of the GPU, or a suspend, takes its settings away.
+void GpuControl::notice_changes() {
+  std::erase_if(held_, [&](const auto& entry) {
+    const auto& [knob, held] = entry;
+    try {
+      const std::optional<int> now = driver_->read_back(knob);
+      // A GPU may bend a value, or take a moment to show it.
+      if (!now || !held.read_back || now == held.read_back || now == held.value) return false;
+      log_.warning("{}: something has changed it to {}, so it is set again", key_of(knob),
+                   with_unit(knob, *now));
+      return true;
+    } catch (const ControlError&) {
+      return false;
+    }
+  });
+}
+
+void GpuControl::apply() {
+  if (!driver_) return;
+  std::map<Knob, int> now = wanted_;
+  if (!has_temperature_) now.erase(Knob::fan);
+  if (driver_->needs_manual_clocks() && now.upper_bound(Knob::manual_clocks) != now.end()) {
+    now[Knob::manual_clocks] = 1;
+  }
+  if (!is_hashing_ || holds_ > 0) now.erase(now.lower_bound(Knob::core_offset), now.end());
+
+  const std::map<Knob, OldValues> noted = undo_file_.notes();
+  for (const auto& [knob, old] : noted | std::views::reverse) {
+    if (!now.contains(knob)) undo(knob);
+  }
+  for (const auto& [knob, value] : now) {
+    const auto held = held_.find(knob);
+    if ((held == held_.end() || held->second.value != value) && !is_waiting(knob)) set(knob, value);
+  }
+  undo_file_.release_if_empty();
+}
+
+void GpuControl::set(Knob knob, int value) {
+  bool is_first = false;
+  try {
+    if (!undo_file_.take()) throw ControlRefused("another sluice controls this card");
+    is_first = !undo_file_.notes().contains(knob);
+    if (is_first) undo_file_.add(knob, driver_->note(knob));
+    try {
+      driver_->set(knob, value);
+    } catch (const ControlRefused&) {
+      if (is_first) undo_file_.remove(knob);
+      throw;
+    }
+    held_[knob] = {value, driver_->read_back(knob)};
+  } catch (const std::exception& error) {
+    // Half a change is worse than none. But a power limit that stands is better than none.
+    if (undo_file_.notes().contains(knob) && (is_first || knob == Knob::fan)) undo(knob);
+    return fail(knob, fmt::format("is not set: {}", error.what()));
+  }
+  failures_.erase(knob);
+
+  const bool has_target = knob == Knob::fan && !settings_.fan;
+  const int shown = has_target ? static_cast<int>(*settings_.fan_target) : value;
+  const bool is_new = !announced_.contains(knob) || announced_[knob] != shown;
+  announced_[knob] = shown;
+  if (!is_new || knob == Knob::manual_clocks) return;
+  if (const auto got = held_[knob].read_back; got && std::abs(*got - value) > 1) {
+    log_.warning("{}: {} was set, but the card reports {}", key_of(knob), with_unit(knob, value),
+                 with_unit(knob, *got));
+  } else if (has_target) {
+    log_.info("fan_target: the fan is steered to hold {} C", shown);
+  } else {
+    log_.info("{}: set to {}", key_of(knob), with_unit(knob, value));
+  }
+}
+
+void GpuControl::undo(Knob knob) {
+  try {
+    driver_->undo(knob, undo_file_.notes().at(knob));
+  } catch (const std::out_of_range&) {
+    log_.error("{} cannot be restored: what was noted does not fit this card", key_of(knob));
+  } catch (const ControlError& error) {
+    held_.erase(knob);
+    return fail(knob, fmt::format("could not be restored: {}", error.what()));
+  }
+  undo_file_.remove(knob);
+  held_.erase(knob);
+  // On some of AMD's GPUs, the fan's reset takes the clocks with it.
+  if (knob == Knob::fan) held_.erase(held_.lower_bound(Knob::core_clock), held_.end());
+}
+
+bool GpuControl::is_waiting(Knob knob) const {
+  const auto failure = failures_.find(knob);
+  return failure != failures_.end() && failure->second.rounds_to_wait > 0;
+}
+
+void GpuControl::fail(Knob knob, const std::string& text) {
+  Failure& failure = failures_[knob];
+  failure.rounds_to_wait = rounds_between_tries;
+  const char* const key = knob == Knob::fan && settings_.fan_target ? "fan_target" : key_of(knob);
+  // The clocks that follow the manual mode meet the same obstacle, and bear the user's names.
+  if (failure.texts.insert(text).second && (knob != Knob::manual_clocks || is_restored_))
+    log_.error("{} {}", key, text);
+}
+
+}  // namespace sluice

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "backend/hardware/fan_governor.h"
+#include "backend/hardware/gpu_driver.h"
+#include "backend/hardware/undo_file.h"
+#include "base/log.h"
+#include "settings/gpu.h"
+
+namespace sluice {
+
+// Holds one GPU's knobs at what the user asked for, and touches no other. Each old value is on disk before
+// its knob is set. What fails is logged and tried again, and never thrown. Any thread may use it.
+class GpuControl {
+ public:
+  GpuControl(const std::optional<std::string>& pci_address, Log log);
+  ~GpuControl() { restore(); }
+  GpuControl(const GpuControl&) = delete;
+  GpuControl& operator=(const GpuControl&) = delete;
+
+  // After each reading. The driver is null while none answers. Its first call with one also undoes what a
+  // crashed run has left.
+  void steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius);
+
+  // The offsets are on while the GPU hashes and nothing holds them off.
+  void set_hashing(bool is_hashing);
+  void count_holds(int change);
+
+  // For good: nothing is set afterwards.
+  void restore();
+
+ private:
+  struct Held {
+    int value = 0;
+    std::optional<int> read_back;
+  };
+  struct Failure {
+    std::set<std::string> texts;  // Each is logged once.
+    int rounds_to_wait = 0;
+  };
+
+  void choose_values();
+  void steer_fan(std::optional<double> celsius);
+  void notice_changes();
+  void undo_leftovers();
+  void apply();
+  void set(Knob knob, int value);
+  void undo(Knob knob);
+  bool is_waiting(Knob knob) const;
+  void fail(Knob knob, const std::string& text);
+
+  Log log_;
+  std::mutex mutex_;
+  UndoFile undo_file_;
+  std::shared_ptr<GpuDriver> driver_;
+  GpuSettings settings_;
+  std::map<Knob, int> wanted_;  // Within the GPU's ranges.
+  std::map<Knob, Held> held_;
+  std::map<Knob, int> announced_;
+  std::map<Knob, Failure> failures_;
+  KnobRange fan_range_;
+  FanGovernor governor_;
+  bool has_temperature_ = true;
+  bool is_hashing_ = false;
+  int holds_ = 0;
+  bool is_restored_ = false;
+};
+
+// Throws UsageError for a value outside the GPU's range.
+void check_ranges(const GpuDriver& driver, const GpuSettings& settings);
+bool sets_a_knob(const GpuSettings& settings);
+
+// What the GPU can be set to, as in "power_limit 100 W to 370 W".
+std::vector<std::string> describe_ranges(const GpuDriver& driver);
+
+}  // namespace sluice

@@ -1,0 +1,80 @@
+// One GPU, as its maker's driver shows it. Nothing here decides anything.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "backend/hardware/reading.h"
+#include "backend/hardware/sysfs.h"
+#include "platform/library.h"
+
+namespace sluice {
+
+// What can be set, in the order in which it is set. The values are watts, percent and MHz.
+enum class Knob { power_limit, fan, manual_clocks, core_clock, memory_clock, core_offset, memory_offset };
+
+struct KnobRange {
+  int min = 0;
+  int max = 0;
+  std::optional<int> standard;  // As the GPU was sold.
+};
+
+// What a driver needs to undo a change. Numbers only, since root reads them back from a file.
+using OldValues = std::vector<std::int64_t>;
+
+// Where the GPU itself slows down or calls it critical, in degrees Celsius.
+struct HeatLimits {
+  std::optional<double> core;
+  std::optional<double> junction;
+  std::optional<double> memory;
+};
+
+class ControlError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Nothing was changed.
+class ControlRefused : public ControlError {
+ public:
+  using ControlError::ControlError;
+  static ControlRefused for_lack_of_rights();
+  static ControlRefused as_unsupported();
+};
+
+// One thread may read while another sets. The calls that take a knob throw ControlError.
+class GpuDriver {
+ public:
+  virtual ~GpuDriver() = default;
+
+  virtual SensorReading read() = 0;
+  virtual HeatLimits heat_limits() const { return {}; }
+
+  // It throws for a knob that the GPU lacks, for which the other calls are then never made.
+  virtual KnobRange range(Knob) const { throw ControlRefused::as_unsupported(); }
+  virtual bool needs_manual_clocks() const { return false; }
+  virtual OldValues note(Knob) const { return {}; }
+  virtual void set(Knob, int) {}
+  virtual std::optional<int> read_back(Knob) const { return std::nullopt; }  // Nothing if it does not tell.
+  virtual void undo(Knob, const OldValues&) {}
+};
+
+inline std::optional<int> rounded(std::optional<double> number) {
+  return number ? std::optional(static_cast<int>(std::lround(*number))) : std::nullopt;
+}
+
+// Null while no driver answers for the GPU at this address, as in "0000:03:00.0".
+std::unique_ptr<GpuDriver> open_gpu(const std::string& pci_address, SysfsWriter writer = write_attribute);
+
+// Each maker's part of that.
+std::unique_ptr<GpuDriver> open_nvidia_gpu(Library nvml, const std::string& pci_address);
+std::unique_ptr<GpuDriver> open_adl_gpu(Library adl, const std::string& pci_address);
+std::unique_ptr<GpuDriver> open_amdgpu_gpu(SysfsGpu gpu);
+std::unique_ptr<GpuDriver> open_intel_gpu(SysfsGpu gpu);
+
+}  // namespace sluice

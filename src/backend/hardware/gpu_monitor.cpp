@@ -1,0 +1,112 @@
+#include "backend/hardware/gpu_monitor.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <utility>
+
+#include "base/errors.h"
+
+namespace sluice {
+
+GpuMonitor::GpuMonitor(Host& host, std::optional<std::string> pci_address, GpuSettings settings, Log log)
+    : host_(host),
+      pci_address_(std::move(pci_address)),
+      log_(std::move(log)),
+      control_(std::make_shared<GpuControl>(pci_address_, log_)),
+      settings_(std::move(settings)),
+      guard_(host.view().defaults, pci_address_.has_value(), log_) {
+  const Host::View machine = host.view();
+  heat_.duty_cycle = settings_.duty_cycle.value_or(machine.defaults.duty_cycle_when_blind);
+  rest_ = {machine.pause_reason, heat_.duty_cycle};
+  host.adopt(control_);
+  ticker_.emplace(host.tick(), [this](const Stop&) { look(); });
+}
+
+void GpuMonitor::configure(GpuSettings settings) {
+  const std::scoped_lock lock(mutex_);
+  settings_ = std::move(settings);
+}
+
+SensorReading GpuMonitor::reading() const {
+  const std::scoped_lock lock(mutex_);
+  return reading_;
+}
+
+ThrottleState GpuMonitor::rest() const {
+  const std::scoped_lock lock(mutex_);
+  return rest_;
+}
+
+void GpuMonitor::set_hashing(std::uint32_t thread, bool is_hashing) {
+  const std::scoped_lock lock(hashing_mutex_);
+  const bool is_news =
+      is_hashing ? hashing_threads_.insert(thread).second : hashing_threads_.erase(thread) > 0;
+  if (is_news) control_->set_hashing(!hashing_threads_.empty());
+}
+
+GpuMonitor::Hold GpuMonitor::hold_offsets() {
+  control_->count_holds(1);
+  return {control_.get(), [control = control_](void*) { control->count_holds(-1); }};
+}
+
+void GpuMonitor::look() {
+  const Host::View machine = host_.view();
+  std::unique_lock lock(mutex_);
+  const GpuSettings wanted = settings_;
+  SensorReading reading = reading_;
+  lock.unlock();
+
+  const std::optional<double> battery_celsius = machine.battery ? machine.battery->celsius : std::nullopt;
+  const bool is_due = Clock::now() >= next_reading_ || wanted != last_wanted_;
+  if (is_due && !(machine.awaits_battery && machine.defaults.guards_battery)) {
+    next_reading_ = after(machine.sensor_time);
+    last_wanted_ = wanted;
+    reading = read_sensors(wanted);
+    if (machine.defaults.guards_battery && !wanted.temp_file) reading.celsius = battery_celsius;
+    heat_ = guard_.look(wanted, reading, driver_ ? driver_->heat_limits() : HeatLimits{}, battery_celsius);
+    control_->steer(driver_, wanted, reading.celsius);
+  }
+  reading.battery_percent = machine.battery ? machine.battery->percent : std::nullopt;
+  publish(reading,
+          {heat_.pause_reason.empty() ? machine.pause_reason : heat_.pause_reason, heat_.duty_cycle});
+}
+
+SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
+  // After a boot, the driver's library may need a while before it answers.
+  constexpr int readings_between_tries = 5;
+  if (!driver_ && pci_address_ && tries_++ % readings_between_tries == 0) driver_ = open_gpu(*pci_address_);
+  SensorReading reading = driver_ ? driver_->read() : SensorReading{};
+  if (wanted.temp_file) {
+    reading.celsius = number_in(*wanted.temp_file);
+    if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
+  }
+  return reading;
+}
+
+void GpuMonitor::publish(const SensorReading& reading, const ThrottleState& rest) {
+  const std::string& reason = rest.pause_reason;
+  const bool is_turn = reason.empty() == (pause_hold_ != nullptr);
+  // The offsets go before the load does: a GPU that comes to rest passes through its highest clocks.
+  if (is_turn) pause_hold_ = reason.empty() ? nullptr : hold_offsets();
+  {
+    const std::scoped_lock lock(mutex_);
+    reading_ = reading;
+    rest_ = {reason, rest.duty_cycle, rest_.turns + (is_turn ? 1 : 0)};
+  }
+  if (std::exchange(logged_reason_, reason) == reason) return;
+  const std::string degrees = reading.celsius ? fmt::format(" ({:.0f} C)", *reading.celsius) : "";
+  if (reason.empty()) log_.info("resumed{}", degrees);
+  if (!reason.empty()) log_.warning("paused{}: {}", degrees, reason);
+}
+
+void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings) {
+  if (!pci_address || !sets_a_knob(settings)) return;
+  try {
+    if (const auto driver = open_gpu(*pci_address)) check_ranges(*driver, settings);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{} (the card at {})", error.what(), *pci_address));
+  }
+}
+
+}  // namespace sluice
