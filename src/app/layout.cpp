@@ -20,33 +20,19 @@
 namespace sluice {
 namespace {
 
-void add_absent(const std::vector<DeviceRef>& refs, const Inventory& inventory,
-                std::set<std::string>& absent) {
-  for (const DeviceRef& ref : refs) {
+// The GPUs that the settings name and the machine lacks, as after one has fallen off the bus.
+std::vector<std::string> missing_gpus(const Config& config, const Inventory& inventory) {
+  std::set<std::string> missing;
+  const auto look_for = [&](const DeviceRef& ref) {
     const auto is_it = [&](const DeviceIdentity& it) { return it.is(ref); };
-    if (!names_many(ref) && std::ranges::none_of(inventory.present, is_it)) absent.insert(to_text(ref));
+    if (!names_many(ref) && std::ranges::none_of(inventory.present, is_it)) missing.insert(to_text(ref));
+  };
+  std::ranges::for_each(config.devices.selected, look_for);
+  for (const PoolSettings& pool : config.network.pools) std::ranges::for_each(pool.devices, look_for);
+  for (const GpuEntry& entry : config.devices.entries) {
+    if (entry.enabled) look_for(entry.device);
   }
-}
-
-std::set<std::string> absent_gpus(const DeviceSettings& settings, const Inventory& inventory) {
-  std::set<std::string> absent;
-  add_absent(settings.selected, inventory, absent);
-  for (const GpuEntry& entry : settings.entries) {
-    if (entry.enabled) add_absent({entry.device}, inventory, absent);
-  }
-  return absent;
-}
-
-// Whether a group has no GPU only because one that is known has fallen off the bus.
-bool is_orphaned(const NetworkSettings& group, const NetworkSettings& network, const Inventory& inventory,
-                 const std::set<std::string>& absent) {
-  const std::vector<DeviceRef>& list = group.pools.front().devices;
-  if (!list.empty())
-    return std::ranges::all_of(list, [&](const DeviceRef& it) { return absent.contains(to_text(it)); });
-  return !absent.empty() && std::ranges::all_of(inventory.selected, [&](const opencl::Device& device) {
-    return std::ranges::any_of(network.pools,
-                               [&](const PoolSettings& it) { return device.identity.is_among(it.devices); });
-  });
+  return {missing.begin(), missing.end()};
 }
 
 bool has_gpu_on_bus() {
@@ -92,6 +78,13 @@ void require_room(const Algorithm& algorithm, const std::vector<opencl::Device>&
     }
   }
   throw NoDeviceError(refusal);
+}
+
+void warn_of_group_without_gpu(const PoolSettings& pool, const Log& log) {
+  log.warning("nothing is mined for {}, since {}", pool.address.text(),
+              pool.devices.empty()
+                  ? "no GPU is left for it. If it is a backup, give it the same devices as its main pool"
+                  : fmt::format("its devices ({}) match no GPU in use", to_text(pool.devices)));
 }
 
 void check_group(const GroupLayout& group, const DeviceSettings& settings) {
@@ -142,42 +135,28 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
 
 Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
-  std::set<std::string> absent = absent_gpus(config.devices, inventory);
-  std::vector<NetworkSettings> networks = split_into_groups(config.network);
-  std::erase_if(networks, [&](const NetworkSettings& it) {
-    if (!is_orphaned(it, config.network, inventory, absent)) return false;
-    log.warning("nothing is mined for {}, whose GPUs are missing", it.pools.front().address.text());
-    return true;
-  });
-  if (networks.empty()) throw NoDeviceError("the GPUs of every pool are missing");
-
-  std::vector<DeviceIdentity> gpus;
-  gpus.reserve(inventory.selected.size());
-  for (const opencl::Device& device : inventory.selected) gpus.push_back(device.identity);
-  const std::vector<std::optional<std::size_t>> places = assign_to_groups(networks, gpus);
-  Layout layout;
-  for (NetworkSettings& network : networks) {
-    std::set<std::string> unknown;
-    add_absent(network.pools.front().devices, inventory, unknown);
-    for (const std::string& gpu : unknown) {
-      if (absent.insert(gpu).second)
-        log.warning("the devices of {} name GPU {}, which is missing", network.pools.front().address.text(),
-                    gpu);
-    }
-    for (PoolSettings& pool : network.pools) pool.devices.clear();
-    layout.groups.push_back({.network = std::move(network)});
-  }
-  for (std::size_t gpu = 0; gpu < places.size(); ++gpu) {
-    if (const std::optional<std::size_t> place = places[gpu]) {
-      layout.groups[*place].devices.push_back(inventory.selected[gpu]);
+  const std::vector<NetworkSettings> networks = split_into_groups(config.network);
+  Layout layout{.missing = missing_gpus(config, inventory)};
+  for (const NetworkSettings& network : networks) layout.groups.push_back({.network = network});
+  for (const opencl::Device& device : inventory.selected) {
+    if (const auto group = group_of(networks, device.identity)) {
+      layout.groups[*group].devices.push_back(device);
     } else {
-      log.warning("{} is in no pool's devices, so it does not mine", inventory.selected[gpu].label());
+      log.warning("{} is in no pool's devices, so it does not mine", device.label());
     }
   }
-  refuse_unchosen_cpu(config, inventory, !absent.empty());
+  if (!layout.missing.empty()) log.warning("these GPUs are missing: {}", join(layout.missing));
+  // A group without a GPU is no UsageError, since a GPU that falls off the bus must not stop the others.
+  for (GroupLayout& group : layout.groups) {
+    if (group.devices.empty()) warn_of_group_without_gpu(group.network.pools.front(), log);
+    for (PoolSettings& pool : group.network.pools) pool.devices.clear();
+  }
+  std::erase_if(layout.groups, [](const GroupLayout& group) { return group.devices.empty(); });
+  if (layout.groups.empty())
+    throw NoDeviceError("no pool has a GPU to mine with; `sluice devices` lists them");
+  refuse_unchosen_cpu(config, inventory, !layout.missing.empty());
   for (const GroupLayout& group : layout.groups) check_group(group, config.devices);
   layout.inventory = std::move(inventory);
-  layout.missing.assign(absent.begin(), absent.end());
   return layout;
 }
 

@@ -14,8 +14,7 @@ std::span<const CommandInfo> commands() {
   static constexpr auto table = std::to_array<CommandInfo>({
       {Command::mine, "mine", "--coin RVN -o HOST:PORT -u WALLET [--worker NAME]",
        "Mine on a pool, from flags or from config.json (the default)"},
-      {Command::setup, "setup", "setup [-c FILE]", "Ask for coin, pool and wallet, and write config.json",
-       false},
+      {Command::setup, "setup", "setup [-c FILE]", "Ask for coin, pool and wallet, and write config.json"},
       {Command::coin_list, "coins", "coins [--json]",
        "List the coins, and which of these GPUs can hold each"},
       {Command::demo, "demo", "demo [-a ALGO] [--shares N]",

@@ -198,6 +198,8 @@ std::string Password::read(const Json& value) {
 
 std::string Token::read(const Json& value) {
   if (value.scalar().starts_with("--")) refuse(value, "has no value, since a flag follows it");
+  if (value.scalar().starts_with("${"))
+    refuse(value, "is a variable that was not filled in; put in the token");
   return Name::read(value.with_text(Password::read(value))).value_or("");
 }
 

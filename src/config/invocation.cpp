@@ -144,12 +144,21 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   }
   Invocation invocation{.arguments = arguments, .command = command.command};
   if (command.reads_files) invocation.files = files_to_read(line);
-  if (line.has("--config")) invocation.file_to_write = files_to_read(line).back();
+  if (command.command == Command::setup && !invocation.files.empty()) {
+    // A new file in the working folder would hide the one in the user's config folder.
+    invocation.file_to_write = invocation.files.back();
+    invocation.files = {invocation.file_to_write};
+    if (std::error_code unknown; !std::filesystem::exists(invocation.file_to_write, unknown))
+      invocation.files.clear();
+  }
   read_flags(one_run_table(), line.flags, invocation);
   if (invocation.jobs && !invocation.job_time) throw UsageError("--jobs needs --job-time");
   std::vector<Json> files;
   files.reserve(invocation.files.size());
-  for (const auto& file : invocation.files) files.push_back(config::read_file(file));
+  for (const auto& file : invocation.files) {
+    invocation.file_stamps.push_back(stamp_of(file));
+    files.push_back(config::read_file(file));
+  }
   invocation.config = merge(files, from_flags, line, command.command, remarks);
   tell(remarks, line.has("--ignore-imported-tuning"), invocation);
   if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();

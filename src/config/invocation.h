@@ -9,6 +9,7 @@
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/errors.h"
+#include "platform/files.h"
 #include "settings/gpu.h"
 #include "settings/hours.h"
 #include "settings/pool.h"
@@ -59,6 +60,7 @@ struct Invocation {
   Command command = Command::mine;
   Config config;
   std::vector<std::filesystem::path> files;  // That were read.
+  std::vector<FileStamp> file_stamps;        // From just before that, so that no later edit is missed.
   std::vector<std::string> notices;
   std::vector<std::string> warnings;    // About the settings, for the log.
   std::vector<std::string> overridden;  // Keys of the files that flags win over: "retries (by --retries)".

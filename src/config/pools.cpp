@@ -82,6 +82,30 @@ void refuse_devices_for_each_pool(const CommandLine& line) {
   }
 }
 
+// Flags that set the same thing of a pool, such as -u and -O.
+bool set_the_same(const GivenFlag& one, const GivenFlag& other) {
+  const auto keys_of_flag = [](const GivenFlag& flag) -> std::vector<std::string_view> {
+    if (flag.key == "--userpass") return {"user", "pass"};
+    const Setting<PoolEntry>* row = row_of(pool_table(), flag);
+    if (!row) return {};
+    while (row->key.empty()) --row;  // A row without a key is another flag for the one above it.
+    return {row->key};
+  };
+  const std::vector<std::string_view> keys = keys_of_flag(one);
+  return std::ranges::find_first_of(keys, keys_of_flag(other)) != keys.end();
+}
+
+// "-u A -o ONE -u B -o TWO" reads as if each wallet were that of the next pool, but B would replace A.
+void refuse_flags_ahead_of_their_pools(const CommandLine& line) {
+  const auto first = std::ranges::find(line.flags, "--url", &GivenFlag::key);
+  const auto second = std::ranges::find(first + 1, line.flags.end(), "--url", &GivenFlag::key);
+  const auto repeated = std::find_first_of(first + 1, second, line.flags.begin(), first, set_the_same);
+  if (repeated == second) return;
+  refuse(repeated->value,
+         "it is given both before and after the first -o, so it is unclear which pool each is for. Put each "
+         "pool's flags after its own -o, as in: -o POOL1 -u WALLET1 -o POOL2 -u WALLET2");
+}
+
 void replace_pools(const CommandLine& line, Draft& draft) {
   std::vector<PoolEntry> pools;
   std::vector<Json> choices(1);  // For all pools, and then for each.
@@ -107,6 +131,7 @@ void replace_pools(const CommandLine& line, Draft& draft) {
   choose_by_flags(choices[0], draft.config);
   for (std::size_t i = 0; i < pools.size(); ++i) choose_by_flags(choices[i + 1], pools[i].settings);
   if (pools.size() > 1) {
+    refuse_flags_ahead_of_their_pools(line);
     refuse_swapped_choices(line, pools, draft.config);
     refuse_devices_for_each_pool(line);
   }

@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "config/refusal.h"
 
 namespace sluice::config {
 namespace {
@@ -42,7 +43,18 @@ const Coin* likely_coin(const PoolSettings& pool) {
 bool is_placeholder(std::string_view login) {
   const std::string lower = lower_case(address_in(login));
   return lower.find("wallet") != std::string::npos || lower.find("address") != std::string::npos ||
-         lower.starts_with("your") || lower.find_first_of("<%$!{") == 0;
+         lower.starts_with("your");
+}
+
+// A shell turns "$WALLET.rig" into ".rig" if the variable is unset, and a file keeps "${WALLET}" as it is.
+void refuse_unfilled_variable(const PoolSettings& pool) {
+  const std::string_view address = address_in(pool.user);
+  const std::string_view after_prefix = address.substr(address.rfind(':') + 1);  // As in "cfx:$WALLET".
+  if (pool.user.empty() || (!after_prefix.empty() && after_prefix.find_first_of("<%$!{") != 0)) return;
+  throw UsageError(fmt::format(
+      "{}: the login {} {}. Put in your wallet address", pool.address.text(), in_quotes(pool.user),
+      after_prefix.empty() ? "has no wallet in it, as happens when a variable is unset"
+                           : "is a variable or a placeholder that was not filled in"));
 }
 
 std::string shortened(std::string_view address) {
@@ -76,6 +88,7 @@ bool looks_like_wallet(std::string_view text) {
 }
 
 void check_login(const PoolSettings& pool) {
+  refuse_unfilled_variable(pool);
   const bool is_its_form =
       pool.algorithm && !coins_that_fit(address_in(pool.user), WalletFit::sound, pool.algorithm).empty();
   if (looks_like_secret_key(pool.user) && !is_its_form) {

@@ -16,7 +16,8 @@ namespace sluice::config {
 // The address of a coin, or a key.
 bool looks_like_wallet(std::string_view text);
 
-// Throws UsageError for a login that must not be sent: a private key, or the pool's own address.
+// Throws UsageError for a login that must not be sent: an unfilled variable, a private key, or the pool's
+// own address.
 void check_login(const PoolSettings& pool);
 
 // Why this pool may not pay its login, if there is a reason.

@@ -26,11 +26,10 @@ void compress(Chain& chain, const Words& block, std::uint64_t length, bool is_la
   for (std::size_t i = 0; i < chain.size(); ++i) chain[i] ^= state[i] ^ state[i + 8];
 }
 
-}  // namespace
-
-Hash hash(ByteView message) {
+// The first 32 bytes of a digest of that size.
+Hash start_of_digest(ByteView message, std::uint64_t digest_bytes) {
   Chain chain = iv;
-  chain[0] ^= 0x01010000 | sizeof(Hash);
+  chain[0] ^= 0x01010000 | digest_bytes;
   std::size_t done = 0;
   do {
     const ByteView block = message.subspan(done, std::min(block_bytes, message.size() - done));
@@ -38,6 +37,16 @@ Hash hash(ByteView message) {
     compress(chain, little_words<Words>(block), done, done == message.size());
   } while (done < message.size());
   return little_words<Hash>(bytes_in(chain));
+}
+
+}  // namespace
+
+Hash hash(ByteView message) {
+  return start_of_digest(message, 32);
+}
+
+Hash first_half_of_hash_512(ByteView message) {
+  return start_of_digest(message, 64);
 }
 
 }  // namespace sluice::blake2b

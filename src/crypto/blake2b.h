@@ -36,5 +36,7 @@ constexpr void mix_round(Words& state, const Words& message) {
 
 // With no key, and a digest of 32 bytes. OpenSSL before 3.2 has only that of 64.
 Hash hash(ByteView message);
+// The static builds leave OpenSSL's out.
+Hash first_half_of_hash_512(ByteView message);
 
 }  // namespace sluice::blake2b

@@ -28,6 +28,10 @@ Hash sha256_twice(ByteView bytes) {
   return sha256(sha256(bytes));
 }
 
+Hash ss58_hash(ByteView bytes) {
+  return blake2b::first_half_of_hash_512(bytes_of("SS58PRE" + std::string(bytes.begin(), bytes.end())));
+}
+
 // A big-endian number of at least `least_size` bytes. Empty for a wrong digit.
 Bytes from_base58(std::string_view text, std::size_t least_size = 0) {
   Bytes number(least_size);
@@ -56,10 +60,10 @@ Bytes from_base58_blocks(std::string_view text) {
   return bytes;
 }
 
-bool ends_with_its_hash(ByteView bytes, Hash (*hash)(ByteView)) {
-  if (bytes.size() <= 4) return false;
-  const Hash expected = hash(bytes.first(bytes.size() - 4));
-  return std::ranges::equal(bytes.last(4), ByteView(expected).first(4));
+bool ends_with_its_hash(ByteView bytes, Hash (*hash)(ByteView), std::size_t size = 4) {
+  if (bytes.size() <= size) return false;
+  const Hash expected = hash(bytes.first(bytes.size() - size));
+  return std::ranges::equal(bytes.last(size), ByteView(expected).first(size));
 }
 
 bool has_sound_letter_case(std::string_view digits) {
@@ -116,8 +120,8 @@ bool is_sound_address(const AddressKind& kind, std::string_view address) {
       return ends_with_its_hash(from_base58(address, 25), sha256_twice);
     case Checksum::base58_blake2b:
       return ends_with_its_hash(from_base58(address), blake2b::hash);
-    case Checksum::base58_none:
-      return !from_base58(address).empty();
+    case Checksum::ss58:
+      return ends_with_its_hash(from_base58(address), ss58_hash, 2);
     case Checksum::cryptonote:
       return ends_with_its_hash(from_base58_blocks(address), keccak_256);
     case Checksum::letter_case:

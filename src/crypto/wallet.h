@@ -9,7 +9,7 @@ namespace sluice {
 enum class Checksum {
   base58_sha256d,  // Bitcoin's.
   base58_blake2b,
-  base58_none,
+  ss58,  // Substrate's.
   cryptonote,
   letter_case,  // Ethereum's, of 0x and hex digits. Letters of one case carry none.
   hex_none,

@@ -17,31 +17,16 @@ namespace {
       to_text(gpu), one.address.text(), to_text(one.devices), other.address.text(), to_text(other.devices)));
 }
 
-std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu) {
-  std::optional<std::size_t> named;
-  std::optional<std::size_t> for_the_rest;
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    const PoolSettings& pool = groups[index].pools.front();
-    if (pool.devices.empty()) for_the_rest = index;
-    if (!gpu.is_among(pool.devices)) continue;
-    if (named) refuse_shared_gpu(gpu.index, groups[*named].pools.front(), pool);
-    named = index;
-  }
-  return named ? named : for_the_rest;
-}
-
 }  // namespace
 
 std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network) {
+  NetworkSettings no_pools = network;
+  no_pools.pools.clear();
   std::vector<NetworkSettings> groups;
   for (const PoolSettings& pool : network.pools) {
     const auto group = std::ranges::find_if(
         groups, [&](const NetworkSettings& it) { return it.pools.front().has_devices_of(pool); });
-    if (group == groups.end()) {
-      groups.emplace_back(network).pools = {pool};
-    } else {
-      group->pools.push_back(pool);
-    }
+    (group == groups.end() ? groups.emplace_back(no_pools) : *group).pools.push_back(pool);
   }
   return groups;
 }
@@ -56,24 +41,17 @@ void check_lists_apart(const std::vector<NetworkSettings>& groups) {
   }
 }
 
-std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,
-                                                         const std::vector<DeviceIdentity>& gpus) {
-  std::vector<std::optional<std::size_t>> assigned;
-  assigned.reserve(gpus.size());
-  for (const DeviceIdentity& gpu : gpus) assigned.push_back(group_of(groups, gpu));
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu) {
+  std::optional<std::size_t> named;
+  std::optional<std::size_t> for_the_rest;
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    if (std::ranges::count(assigned, std::optional(index)) > 0) continue;
     const PoolSettings& pool = groups[index].pools.front();
-    throw UsageError(
-        pool.devices.empty()
-            ? fmt::format(
-                  "no GPU is left for {}, which has no devices; as a backup, give it the same list as "
-                  "its main pool",
-                  pool.address.text())
-            : fmt::format("the devices of {} ({}) match no GPU in use; `sluice devices` lists them",
-                          pool.address.text(), to_text(pool.devices)));
+    if (pool.devices.empty()) for_the_rest = index;
+    if (!gpu.is_among(pool.devices)) continue;
+    if (named) refuse_shared_gpu(gpu.index, groups[*named].pools.front(), pool);
+    named = index;
   }
-  return assigned;
+  return named ? named : for_the_rest;
 }
 
 }  // namespace sluice

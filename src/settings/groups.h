@@ -16,9 +16,7 @@ std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network);
 // Throws UsageError for a GPU that two lists name alike. It needs no look at the GPUs.
 void check_lists_apart(const std::vector<NetworkSettings>& groups);
 
-// For each GPU, the index of its group, or nothing if no pool takes it. Throws UsageError for a GPU in two
-// lists, and for a group that gets no GPU.
-std::vector<std::optional<std::size_t>> assign_to_groups(const std::vector<NetworkSettings>& groups,
-                                                         const std::vector<DeviceIdentity>& gpus);
+// The index of the group that a GPU mines for, if any. Throws UsageError for a GPU in two lists.
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu);
 
 }  // namespace sluice

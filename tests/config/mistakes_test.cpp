@@ -45,6 +45,42 @@ TEST_F(Mistakes, AWalletThatWillNotBePaidGetsAWarning) {
     EXPECT_TRUE(said(pool + sound).ends_with("warnings:")) << said(pool + sound);
 }
 
+TEST_F(Mistakes, AVariableThatWasNotFilledInIsRefused) {
+  for (const std::string login : {".rig7", "/rig7", "solo:.rig7", "cfx:.rig7", "+5000", "--tls"})
+    expect_refusal("-o a.example -u " + login, "has no wallet in it");
+  for (const std::string login :
+       {"${WALLET}", "$W.rig7", "%WAL%.%WORKER_NAME%", "DOGE:$W", "!W!", "{{w}}", "<w>"}) {
+    write(R"({"pools": [{"url": "a.example", "user": ")" + login + R"("}]})");
+    expect_refusal("", "was not filled in");
+  }
+  expect_refusal(line + "-o b.example -O .rig7:x", "b.example:3333: the login \".rig7\"");
+  expect_refusal(line + "--http-access-token ${TOKEN}", "was not filled in");
+  EXPECT_EQ(pools("-o a.example -u alice%10%bob")[0].user, "alice%10%bob");  // A split payout.
+}
+
+TEST_F(Mistakes, AMistypedQuantusAddressGetsAWarning) {
+  const std::string pool = "--coin QTC -o a.example -u qzjsiKLbNdNkrNQhJfXjvvHY2Lao8LMGqHdNnGGqaURWKTLk";
+  EXPECT_TRUE(said(pool + "P.rig").ends_with("warnings:")) << said(pool + "P.rig");
+  expect_said(pool + "Q.rig", "fails the check of a QTC address");
+}
+
+TEST_F(Mistakes, PoolFlagsAheadOfEachPoolAreRefused) {
+  const std::string advice = "Put each pool's flags after its own -o";
+  expect_refusal("-u A -o a.example -u B -o b.example", advice);
+  for (const auto& [before, after] :
+       std::vector<std::pair<std::string, std::string>>{{"-O A:x", "-u B"},
+                                                        {"-u A -p 1", "-p 2"},
+                                                        {"-u A --tls", "--tls"},
+                                                        {"-u A -x 1", "-x 2"},
+                                                        {"-u A --worker a", "--worker-id b"},
+                                                        {"-u A --pool-devices 0", "--pool-devices 1"}})
+    expect_refusal(fmt::format("{} -o a.example {} -o b.example", before, after), advice);
+  // Rig systems put a user's own flags after theirs.
+  EXPECT_EQ(pools("-u A -o a.example -u B")[0].user, "B");
+  EXPECT_EQ(pools("-o a.example -u A -p x -u B -o b.example")[1].user, "B");
+  EXPECT_EQ(pools("-u A -o a.example -p x -o b.example -u B")[0].user, "A");
+}
+
 TEST_F(Mistakes, TheStartNamesCoinWalletAndWorker) {
   expect_said("--coin ravencoin -o a.example -u " + rvn + ".shed",
               "coin RVN (Ravencoin), algorithm kawpow, wallet RRtjfHthvS...iJscNY, worker shed");

@@ -20,6 +20,7 @@ std::multimap<std::string_view, std::string> sample_addresses() {
           {"EVR", "EaF2TgmynTy3yEGZs9h6wtfqt7QHnBKHKu"},
           {"MEWC", "MTGVh1geWaeZwWhHJwkW8CaB4AUZddyGYd"},
           {"TLS", "TugY9DibFKGKKFKgrRBibneGN6zTb9WpWG"},
+          {"QTC", "qzjsiKLbNdNkrNQhJfXjvvHY2Lao8LMGqHdNnGGqaURWKTLkP"},
           {"ETC", hex},
           {"ETHW", hex},
           {"OCTA", hex},
@@ -50,6 +51,9 @@ TEST(Coins, TellASoundAddressFromOneWithAWrongCharacter) {
   expect_only_it_is_sound(
       {"", {{"4", 0, Checksum::cryptonote}}},
       "44AFFq5kSiGBoZ4NMDwYtN18obc8AemS33DBLWs3H7otXft3XjrpDtQGv7SqSsaBYBb98uNbr2VBBEt7f2wfn3RVGQBEP3A");
+  // Alice, of Substrate's development chains, in the form that Quantus shares with them.
+  expect_only_it_is_sound({"", {{"5", 48, Checksum::ss58}}},
+                          "5GrwvaEF5zXb26Fz9rcQpDWS57CtERHpNehXCPcNoHGKutQY");
   EXPECT_EQ(find_coin("ETC")->wallet.fit("0xfce199c0ef9a4e424d3c911e0c75d85939041b0f"), WalletFit::sound);
   EXPECT_EQ(find_coin("ETC")->wallet.fit("RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNY"), WalletFit::foreign);
 }

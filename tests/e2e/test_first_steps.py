@@ -41,7 +41,7 @@ class FirstSteps(PoolTest):
                          {"pools": [{"coin": "BTC", "url": pool.url, "user": ADDRESS, "worker-id": "shed"}]})
 
         terminal = Terminal(self, "setup")
-        terminal.answer("Replace it", "\n")
+        terminal.answer("Replace its main pool", "\n")
         self.assertEqual(terminal.wait(), 0)
         self.assertEqual((self.folder / "config.json").read_text(), written)
 
@@ -54,11 +54,39 @@ class FirstSteps(PoolTest):
             self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_setup_takes_no_other_coin_than_its_flags_name(self):
-        terminal = Terminal(self, "setup", "--coin", "BTC")
-        terminal.answer(r"Coin \[BTC\]: ", "mintme\n")
+        terminal = Terminal(self, "setup", "-a", "sha256d")
+        terminal.answer("Coin: ", "mintme\n")
         terminal.answer(r"(?s)flags name something else.*Coin: ", "btc\n")
         terminal.answer("Pool", "\x03")
         self.assertEqual(terminal.wait(), 0)
+
+    def test_setup_keeps_the_other_settings_and_saves_its_flags(self):
+        pool = self.start_pool(kind=BitcoinPool)
+        backups = [{"url": "b.example"}, {"url": "c.example", "coin": "ETC", "user": "me"}]
+        path = self.write(".config/sluice/config.json", {
+            "coin": "RVN", "hours": "22-7", "gpus": [{"index": 0, "pause_temp": 70}],
+            "pools": [{"url": "a.example", "user": "me", "pass": "secret"}, *backups]})
+        before = path.read_text()
+        terminal = Terminal(self, "setup", "--coin", "BTC", "--power-limit", 150)
+        terminal.answer("Replace its main pool", "y\n")
+        terminal.answer("Pool, from", "help\n")
+        terminal.answer(r"(?s)stratum address.*Pool, from", f"{pool.url}\n{ADDRESS}\n\n")
+        terminal.answer("Start mining", "n\n")
+        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(json.loads(path.read_text().split("\n", 1)[1]), {
+            "hours": "22-7",
+            "gpus": [{"index": 0, "enabled": True, "pause_temp": 70, "power_limit": 150},
+                     {"index": "all", "enabled": True, "power_limit": 150}],
+            "pools": [{"coin": "BTC", "url": pool.url, "user": ADDRESS},
+                      {**backups[0], "enabled": False}, backups[1]]})
+        self.assertEqual(path.with_suffix(".json.old").read_text(), before)
+        self.assertNotIn("secret", str(pool.requests("mining.authorize")))
+
+    def test_setup_asks_nothing_where_it_cannot_write(self):
+        self.write("file", "")
+        result = self.run_sluice("setup", "-c", "file/config.json", status=1)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("cannot make the folder file", result.stderr)
 
     def test_a_line_of_each_rival_earns_shares(self):
         for miner, line in (("T-Rex", "-a sha256d -o stratum+tcp://{} -u {} -p x -w rig -i 22 -d 0"),

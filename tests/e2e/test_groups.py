@@ -1,8 +1,10 @@
 """A coin on each card, reloads, and work that a card cannot do."""
 import json
+import os
 import re
 import subprocess
 import urllib.request
+from pathlib import Path
 
 from harness import WALLET
 from pool_test import NEVER, PoolTest
@@ -66,7 +68,7 @@ class Groups(PoolTest):
         first = "-o", pool.url, "-u", WALLET, "-a", "lyra2v2-webchain"
         backup = "-o", "127.0.0.1:1", "-u", WALLET, "-a"
         for flags, status, words in (
-                (("--pool-devices", 7), 2, r"\(7\) match no GPU"),
+                (("--pool-devices", 7), 3, "no pool has a GPU"),
                 ((*backup, "sha256d", "--kernel", "lanes"), 2, "backup pool 127.0.0.1:1: kernel: "),
                 ((*backup, "kawpow"), 3, "backup pool 127.0.0.1:1: kawpow needs at least")):
             self.assertRegex(self.run_sluice(*first, *flags, status=status).stderr, words)
@@ -104,8 +106,28 @@ class Groups(PoolTest):
         self.assertRegex(log, "GPU 0000:09:00.0 .* missing\n")
         self.assertIn(f"nothing is mined for {orphan.url}", log)
 
+    def test_a_gpu_that_only_a_pool_names_may_be_gone_too(self):
+        pool, orphan = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool), self.start_pool()
+        flags = "-a", "sha256d", "--shares", 1, "-o", pool.url, "-u", WALLET, "--pool-devices", 0, \
+            "-o", orphan.url, "-u", WALLET
+        self.assertRegex(self.run_sluice(*flags, "--pool-devices", 1).stdout, r"GPU 1\b.* missing\n")
+        self.assertIn("no GPU is left for it", self.run_sluice(*flags).stdout)
+        self.assertEqual(orphan.connections, [])
+
 
 class Reloads(PoolTest):
+    def test_a_file_that_is_saved_during_the_start_is_read(self):
+        old, new = self.start_pool(), self.start_pool()
+        self.write("config.json", {"pools": [entry(old, "lyra2v2-webchain")]})
+        # The start waits at this pipe, in place of the saved tuning, once it has read the settings.
+        tuning = Path(self.env["XDG_CACHE_HOME"], "sluice/tuning.json")
+        os.mkfifo(tuning)
+        self.start()
+        with open(tuning, "w"):
+            self.write("config.json", {"pools": [entry(new, "lyra2v2-webchain")]})
+            tuning.unlink()
+        self.wait_until(lambda: new.connections)
+
     def test_only_what_differs_is_applied(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         lyra = self.start_pool(webchain.make_job(difficulty=NEVER))

@@ -64,11 +64,16 @@ TEST(Groups, PoolsWithOneListBackEachOtherUpAndTheRestGetTheRemainingGpus) {
   const auto groups = split_into_groups(network);
   ASSERT_EQ(groups.size(), 2U);
   EXPECT_EQ(groups[0].pools.size(), 2U);
-  EXPECT_EQ(assign_to_groups(groups, {{0}, {1}, {2}}), (std::vector<std::optional<std::size_t>>{0, 1, 0}));
-  EXPECT_THROW(assign_to_groups(groups, {{0}}), UsageError);
-  EXPECT_THROW(assign_to_groups(groups, {{1}}), UsageError);
+  for (const std::size_t gpu : {0U, 1U, 2U}) EXPECT_EQ(group_of(groups, {gpu}), gpu % 2);
+  EXPECT_EQ(group_of({groups[0]}, {1}), std::nullopt);
   network.pools[2].devices = {first};
-  EXPECT_THROW(assign_to_groups(split_into_groups(network), {{0}, {1}, {2}}), UsageError);
+  EXPECT_THROW(group_of(split_into_groups(network), {0}), UsageError);
+}
+
+TEST(Groups, EachHoldsRoomForItsOwnPoolsAlone) {
+  NetworkSettings network;
+  for (std::size_t gpu = 0; gpu < 64; ++gpu) network.pools.push_back({.devices = {gpu}});
+  for (const NetworkSettings& group : split_into_groups(network)) EXPECT_LT(group.pools.capacity(), 8U);
 }
 
 TEST(DeviceSettings, AnEntrySwitchesOffOnlyItsDeviceAndAlgorithm) {

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
-#include <system_error>
 
 #include "app/commands.h"
 #include "app/commands/coin_chart.h"
@@ -10,8 +8,10 @@
 #include "app/reports/report.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "config/file.h"
 #include "config/formats.h"
 #include "config/merge.h"
+#include "config/print.h"
 #include "config/wallets.h"
 #include "net/pool/client.h"
 #include "platform/files.h"
@@ -42,6 +42,15 @@ bool gives_work(const App& app, const NetworkSettings& network) {
   return has_job;
 }
 
+Json without_nulls(const Json& value) {
+  Json kept = value.is_array() ? Json::array() : value.is_object() ? Json::object() : value;
+  for (const Json& item : value.items()) kept.push(without_nulls(item));
+  for (const auto& [key, member] : value.members()) {
+    if (!member.is_null()) kept.add(key, without_nulls(member));
+  }
+  return kept;
+}
+
 class Setup {
  public:
   // Its log stays in step with the questions.
@@ -50,7 +59,13 @@ class Setup {
              Log([](Level, const std::string& line) { print_result("  " + line + '\n'); },
                  app.config().log.verbose),
              app.shutdown},
-        questions_(app.shutdown.stop()) {}
+        questions_(app.shutdown.stop()),
+        coin_(app.config().coin) {
+    if (app.invocation.files.empty()) return;
+    const std::filesystem::path& path = app.invocation.file_to_write;
+    saved_ = read_invocation({"setup", "-c", path.string()}).config;
+    old_pool_ = config::read_file(path)["pools"][0];
+  }
 
   // Whether it wrote the file, and the user wants to mine at once.
   bool run() {
@@ -58,37 +73,78 @@ class Setup {
     if (invocation.offered_for && !questions_.confirm("No pool is set up yet. Set one up now?", true))
       throw UsageError(*invocation.offered_for);
     const std::filesystem::path& path = invocation.file_to_write;
-    const bool is_replaced = is_taken(path);
-    if (is_replaced && !may_replace(path)) return false;
+    if (!invocation.files.empty() &&
+        !questions_.confirm(fmt::format("{} exists. Replace its main pool, and keep its other settings?",
+                                        printable(path.string())),
+                            invocation.offered_for.has_value())) {
+      print_result("The file is unchanged. \"sluice setup -c FILE\" writes another one.\n");
+      return false;
+    }
+    // The questions come inside the update, so that a folder which cannot be written fails before the first.
+    update_file(path, [&] {
+      ask_all();
+      return "// docs/settings.md has the other settings, such as backup pools, overclocking and heat "
+             "limits.\n" +
+             updated_file(path).pretty() + '\n';
+    });
+    print_result(fmt::format("Wrote {}.\n", printable(std::filesystem::absolute(path).string())));
+    return questions_.confirm("Start mining now?", true);
+  }
+
+ private:
+  void ask_all() {
     show_coins();
-    if (const Coin* named = app_.config().coin) pool_.set("coin", named->ticker);
+    const bool has_coin_flag = coin_ && coin_ != saved_.coin;
+    if (coin_) pool_.set("coin", coin_->ticker);
     do {
-      until_sound([&] { ask_coin(); });
+      if (!has_coin_flag) until_sound([&] { ask_coin(); });
       until_sound([&] { ask_pool(); });
       until_sound([&] { ask_wallet(); });
       until_sound([&] { ask_worker(); });
       print_result("Trying the login...\n");
     } while (!gives_work(app_, network()) &&
              questions_.confirm("The pool gave no work. Change the answers, rather than save them?", true));
-    if (!is_replaced && is_taken(path) && !may_replace(path)) return false;
-    store_file(
-        path, "// docs/settings.md has the other settings, such as backup pools and limits for the cards.\n" +
-                  file().pretty() + '\n');
-    print_result(fmt::format("Wrote {}.\n", printable(std::filesystem::absolute(path).string())));
-    return questions_.confirm("Start mining now?", true);
   }
 
- private:
-  static bool is_taken(const std::filesystem::path& path) {
-    std::error_code unknown;
-    return std::filesystem::exists(path, unknown);
+  // The file as it is now, with the flags and the answers put in. Its comments survive in a copy.
+  Json updated_file(const std::filesystem::path& path) const {
+    Json file = Json::object();
+    if (const auto old = read_file(path)) {
+      file = config::parse_file(*old, path);
+      store_file(path.string() + ".old", *old);
+      print_result(fmt::format("Kept a copy of the old file as {}.old.\n", printable(path.string())));
+    }
+    const Json without_flags = Json::parse(to_json(saved_));
+    const Json with_flags = Json::parse(to_json(app_.config()));
+    for (const auto& [key, value] : with_flags.members()) {
+      const bool is_asked_for = key == "coin" || key == "algo" || key == "pools";
+      if (!is_asked_for && value.text() != without_flags[key].text()) file.set(key, value);
+    }
+    // A backup that relied on the main pool for its coin or wallet does not suit a new coin.
+    const std::vector<PoolSettings>& old_pools = saved_.network.pools;
+    const bool is_new_coin =
+        !old_pools.empty() &&
+        !(old_pools[0].coin ? old_pools[0].coin == coin_ : old_pools[0].algorithm == &coin_->algorithm());
+    std::vector<Json> pools{main_pool()};
+    for (std::size_t i = 1; i < file["pools"].items().size(); ++i) {
+      Json& pool = pools.emplace_back(file["pools"][i]);
+      if (!is_new_coin || (pool.find("user") && (pool.find("coin") || pool.find("algo")))) continue;
+      pool.set("enabled", false);
+      print_result(
+          fmt::format("Disabled {}, which was for the old coin.\n", printable(pool["url"].scalar())));
+    }
+    if (saved_.algorithm && saved_.coin != coin_) file.set("coin", {}).set("algo", {});
+    return without_nulls(file.set("pools", Json::array(pools)));
   }
 
-  bool may_replace(const std::filesystem::path& path) const {
-    if (questions_.confirm(fmt::format("{} exists. Replace it?", printable(path.string())), false))
-      return true;
-    print_result("It stays. \"sluice setup -c FILE\" writes another file.\n");
-    return false;
+  // A password or a pinned certificate is for one pool alone, but a proxy and the GPUs are for any.
+  Json main_pool() const {
+    const bool is_same_pool = old_pool_["url"].scalar() == pool_["url"].scalar();
+    Json pool = is_same_pool
+                    ? old_pool_
+                    : Json::object({{"socks5", old_pool_["socks5"]}, {"devices", old_pool_["devices"]}});
+    for (const auto& [key, value] : pool_.members()) pool.set(key, value);
+    return pool.set("algo", {}).set("enabled", {});
   }
 
   template <class Question>
@@ -115,8 +171,10 @@ class Setup {
   }
 
   // The last answer is the usual one.
-  void ask(std::string_view key, std::string_view question) {
-    pool_.set(key, Json(questions_.ask(question, printable(pool_[key].scalar()))).from(std::string(key)));
+  void ask(std::string_view key, std::string_view question, const std::string& help) {
+    const std::string answer = questions_.ask(question, printable(pool_[key].scalar()));
+    if (lower_case(answer) == "help" || answer == "?") throw UsageError(help);
+    pool_.set(key, answer.empty() ? Json() : Json(answer).from(std::string(key)));
   }
 
   [[noreturn]] void drop(std::string_view key, const std::string& reason) {
@@ -125,13 +183,13 @@ class Setup {
   }
 
   void ask_coin() {
-    ask("coin", "Coin");
+    ask("coin", "Coin", "Type the ticker of the coin to mine, from the first column of the list above.");
     const Coin* const coin = find_coin(pool_["coin"].scalar());
     if (!coin) drop("coin", "Give a ticker from the list.");
-    // The flags win over the file once mining starts.
-    const Config& flags = app_.config();
-    if (flags.coin ? flags.coin != coin : flags.algorithm && !coin->is_mined_with(*flags.algorithm))
-      drop("coin", "The flags name something else. Give that, or start again without --coin and -a.");
+    const Algorithm* const by_flag = app_.config().algorithm;
+    if (by_flag != saved_.algorithm && !coin->is_mined_with(*by_flag))
+      drop("coin", fmt::format("The flags name something else. Give a coin of {}, or start again without -a.",
+                               by_flag->name));
     if (!fits(*coin) && !questions_.confirm("No GPU here has the memory for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
     pool_.set("coin", coin->ticker);
@@ -139,10 +197,12 @@ class Setup {
   }
 
   void ask_pool() {
-    ask("url", "Pool, from its website (HOST:PORT, or stratum+ssl://HOST:PORT)");
+    ask("url", "Pool, from its website (HOST:PORT, or stratum+ssl://HOST:PORT)",
+        "A pool shares out the work and pays you for it. Choose one for your coin on the web, and copy the "
+        "stratum address from its page on how to connect, such as pool.example:3333.");
     const Json url = pool_["url"];
     pool_.set("url", {});
-    const config::Url parts = config::Url::read(url);
+    const config::Url parts = url.is_null() ? config::Url() : config::Url::read(url);
     if (parts.address.host.empty()) throw UsageError("A pool is needed.");
     if (parts.is_node) throw UsageError("That is a node. For solo mining, see docs/pools.md.");
     pool_.set("url", *config::Name::read(url));
@@ -150,7 +210,9 @@ class Setup {
 
   void ask_wallet() {
     pool_.set("worker-id", {});
-    ask("user", fmt::format("{} wallet ({})", coin_->ticker, coin_->wallet.description));
+    ask("user", fmt::format("{} wallet ({})", coin_->ticker, coin_->wallet.description),
+        "The pool pays to this address. Copy it from your wallet's Receive page. Never give a private key or "
+        "a seed phrase.");
     std::optional<std::string> doubt;
     try {
       const PoolSettings pool = network().pools.front();
@@ -164,23 +226,18 @@ class Setup {
   }
 
   void ask_worker() {
-    const std::string name = questions_.ask("A name for this rig at the pool, or nothing");
-    pool_.set("worker-id", name.empty() ? Json() : Json(name).from("worker"));
+    pool_.set("worker-id", {});
+    ask("worker-id", "A name for this rig at the pool, or nothing",
+        "The pool's website lists your rigs by their worker names. With one rig, you need none.");
     network();
-  }
-
-  Json file() const {
-    Json pool = Json::object();
-    for (const auto& [key, value] : pool_.members()) {
-      if (!value.is_null()) pool.add(key, value);
-    }
-    return Json::object({{"pools", Json::array({pool})}});
   }
 
   // By the same checks as when the file is read for mining.
   NetworkSettings network() const {
     config::Remarks unheard;
-    NetworkSettings settings = config::merge({file()}, Json::object(), {}, Command::mine, unheard).network;
+    NetworkSettings settings = config::merge({Json::object({{"pools", Json::array({main_pool()})}})},
+                                             Json::object(), {}, Command::mine, unheard)
+                                   .network;
     check_pool(settings.pools.front());
     return settings;
   }
@@ -188,17 +245,17 @@ class Setup {
   App app_;
   Questions questions_;
   std::vector<opencl::Device> devices_;
-  const Coin* coin_ = nullptr;
-  Json pool_ = Json::object();
+  const Coin* coin_;
+  Config saved_;                // What the file says without the flags.
+  Json old_pool_;               // The file's main pool.
+  Json pool_ = Json::object();  // The answers.
 };
 
 }  // namespace
 
 ExitStatus set_up(const App& app) {
   if (!Setup(app).run()) return ExitStatus::done;
-  std::vector<std::string> arguments = app.invocation.arguments;
-  arguments.erase(std::ranges::find(arguments, "setup"));
-  const Invocation mining = read_invocation(arguments);
+  const Invocation mining = read_invocation({"-c", app.invocation.file_to_write.string()});
   report_settings(app.log, mining);
   return mine({mining, app.log, app.shutdown});
 }

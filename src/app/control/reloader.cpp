@@ -39,7 +39,7 @@ std::vector<std::string> changed_keys(const Config& old, const Config& fresh) {
 }  // namespace
 
 Reloader::Reloader(const App& app, Loop& loop, Miner& miner, Api& api)
-    : app_(app), miner_(miner), api_(api), loaded_(stamps()), seen_(loaded_), timer_(loop) {
+    : app_(app), miner_(miner), api_(api), loaded_(app.invocation.file_stamps), seen_(loaded_), timer_(loop) {
   if (app.config().watch && !loaded_.empty()) timer_.every(Seconds{0.5}, [this] { poll(); });
 }
 
