@@ -9,9 +9,11 @@ split_flags() { tr -d '\r' <"$CUSTOM_CONFIG_FILENAME.flags" | xargs -r printf '%
 split_flags >/dev/null || { echo "sluice: a quote in the flight sheet's extra text is not closed" >&2 && exit 2; }
 mapfile -d '' flags < <(split_flags)
 
-# An -o would replace the flight sheet's pools, so these then go before it, each with the flags that came first.
+# A pool in the text would replace the flight sheet's pools, so these then go before it, each with the flags that
+# came first. lolMiner's -p names a pool, and everyone else's a password.
 for place in "${!flags[@]}"; do
-  [[ ${flags[place]} =~ ^(-o|--url(=|$)) ]] || continue
+  if [[ ${flags[place]} == -p && ${flags[place + 1]} =~ ^[^@=]+\.[^@=]+:[0-9]+$ ]]; then flags[place]=--pool; fi
+  [[ ${flags[place]} =~ ^(-o|--(url|pool)(=|$)) ]] || continue
   sheet=()
   while IFS= read -r url && IFS= read -r user && IFS= read -r pass; do
     sheet+=("--url=$url" "--user=$user" "--pass=$pass" "${flags[@]:0:place}")
@@ -20,4 +22,5 @@ for place in "${!flags[@]}"; do
   break
 done
 
-sluice_run -c "$CUSTOM_CONFIG_FILENAME" -c "$CUSTOM_CONFIG_FILENAME.extra" "${flags[@]}"
+# Not -c, which is lolMiner's flag for the coin.
+sluice_run --config "$CUSTOM_CONFIG_FILENAME" --config "$CUSTOM_CONFIG_FILENAME.extra" "${flags[@]}"

@@ -5,16 +5,18 @@ cd "$(dirname "$(readlink -f "$0")")" || exit
 source api.sh
 
 coin=() pools=() port=45380
-while (($# >= 2)); do
-  case $1 in
-    --coin) coin=("--coin=$2") ;;
-    --pool) pools+=("--url=$2") ;;
-    --user) pools+=("--user=$2") ;;
-    --password) pools+=("--pass=${2:-x}") ;;
-    --api-port) port=$2 ;;
-    *) break ;;
+while [[ $1 =~ ^--(coin|pool|user|password|api-port)$ ]]; do
+  flag=$1 value=
+  shift
+  # An empty value may arrive as no word at all.
+  if (($# > 0)) && [[ ! $1 =~ ^--[a-z] ]]; then value=$1 && shift; fi
+  case $flag in
+    --coin) coin=(${value:+"--coin=$value"}) ;;
+    --pool) pools+=("--url=$value") ;;
+    --user) pools+=("--user=$value") ;;
+    --password) pools+=("--pass=${value:-x}") ;;
+    --api-port) if [[ $value =~ [1-9] ]]; then port=$value; fi ;;
   esac
-  shift 2
 done
 # An algorithm of the user's serves for a coin that sluice does not know by name.
 for flag; do

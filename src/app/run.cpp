@@ -102,10 +102,10 @@ ExitStatus run(const std::vector<std::string>& arguments) {
       logs.reset();  // Their threads would stay behind.
       go_into_background();
     }
-    Shutdown shutdown;
+    Shutdown shutdown(invocation.config.gpu_failure_status);
     const Log& log = logs.emplace(open_logs(invocation)).usual;
     if (!leaves) report_settings(log, invocation);
-    return dispatch({invocation, log, shutdown});
+    return shutdown.reported(dispatch({invocation, log, shutdown}));
   } catch (const Interrupted&) {
     return ExitStatus::done;
   } catch (const UsageError& error) {

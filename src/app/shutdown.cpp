@@ -9,7 +9,8 @@ constexpr Seconds deadline{3.5};
 
 }  // namespace
 
-Shutdown::Shutdown() : watcher_([this] { watch(); }) {}
+Shutdown::Shutdown(int gpu_failure_status)
+    : gpu_failure_status_(static_cast<ExitStatus>(gpu_failure_status)), watcher_([this] { watch(); }) {}
 
 Shutdown::~Shutdown() {
   requests_.wake();
@@ -18,7 +19,7 @@ Shutdown::~Shutdown() {
 }
 
 void Shutdown::begin(ExitStatus status) {
-  status_ = status;
+  status_ = reported(status);
   requests_.wake();
 }
 

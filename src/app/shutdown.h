@@ -13,7 +13,7 @@ namespace sluice {
 // interrupt a driver that compiles or hangs. It must be made before any other thread.
 class Shutdown {
  public:
-  Shutdown();
+  explicit Shutdown(int gpu_failure_status);
   ~Shutdown();
   Shutdown(const Shutdown&) = delete;
   Shutdown& operator=(const Shutdown&) = delete;
@@ -23,9 +23,15 @@ class Shutdown {
   // As a signal does, but with this status should the deadline pass.
   void begin(ExitStatus status);
 
+  // What the process exits with. Another miner's restart script may wait for its own status of a GPU failure.
+  ExitStatus reported(ExitStatus status) const {
+    return status == ExitStatus::no_device ? gpu_failure_status_ : status;
+  }
+
  private:
   void watch();
 
+  ExitStatus gpu_failure_status_;
   StopRequests requests_;
   Stop stop_;
   Stop finished_;

@@ -35,7 +35,7 @@ std::optional<std::string> parse_pci_address(std::string_view text) {
 
 std::vector<DeviceRef> read_device_or_range(const Json& value) {
   const auto ends = split(value.scalar(), '-');
-  if (ends.size() != 2 || trim(ends[0]).empty() || value.scalar().find('/') != std::string::npos)
+  if (ends.size() != 2 || trim(ends[0]).empty() || value.scalar().find_first_of("/:") != std::string::npos)
     return {Device::read(value)};
   const auto first = parse_whole(trim(ends[0]));
   const auto last = parse_whole(trim(ends[1]));
@@ -65,6 +65,8 @@ DeviceRef Device::read(const Json& value) {
   if (text == "nvidia:all") return NvidiaPlace{};
   if (text.starts_with("nvidia:"))
     return NvidiaPlace{static_cast<std::size_t>(device_index.read(value.with_text(text.substr(7))))};
+  if (text.starts_with("amd-first:"))
+    return AmdFirstPlace{static_cast<std::size_t>(device_index.read(value.with_text(text.substr(10))))};
   if (auto address = parse_pci_address(text)) return *address;
   if (const auto parts = split(trim(value.scalar()), '/'); parts.size() == 2 && !parts[0].empty()) {
     if (parts[1] == "all") return PlatformPlace{std::string(parts[0])};

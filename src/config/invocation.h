@@ -24,6 +24,7 @@ struct Config {
   NetworkSettings network;
   DeviceSettings devices;
   bool exit_on_gpu_failure = false;
+  int gpu_failure_status = static_cast<int>(ExitStatus::no_device);
   bool wake_lock = true;
   LogSettings log;
   HttpSettings http;

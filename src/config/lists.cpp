@@ -25,7 +25,7 @@ Json write_list(const Table<Entry>& table, const std::vector<Entry>& entries) {
 // The entry for the same device and algorithm.
 auto find_twin(std::vector<GpuEntry>& entries, const GpuEntry& entry) {
   return std::ranges::find_if(entries, [&](const GpuEntry& other) {
-    return other.device == entry.device && other.algorithm == entry.algorithm;
+    return other.device == entry.device && other.algorithm == entry.algorithm && other.vendor == entry.vendor;
   });
 }
 
@@ -40,11 +40,14 @@ DeviceRef gpu_at(std::size_t position, const Json& flag, const DeviceSettings& d
   return selected[position];
 }
 
-GpuEntry& flag_entry(const DeviceRef& device, std::vector<GpuEntry>& entries) {
-  const auto found = std::ranges::find_if(
-      entries, [&](const GpuEntry& it) { return it.is_from_flags && it.device == device; });
-  return found != entries.end() ? *found
-                                : entries.emplace_back(GpuEntry{.device = device, .is_from_flags = true});
+GpuEntry& flag_entry(const DeviceRef& device, std::vector<GpuEntry>& entries,
+                     const std::optional<std::string>& vendor = {}) {
+  const auto found = std::ranges::find_if(entries, [&](const GpuEntry& it) {
+    return it.is_from_flags && it.device == device && it.vendor == vendor;
+  });
+  return found != entries.end()
+             ? *found
+             : entries.emplace_back(GpuEntry{.device = device, .is_from_flags = true, .vendor = vendor});
 }
 
 void overlay(const GpuEntry& stronger, GpuEntry& entry) {
@@ -106,10 +109,12 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
     const auto* const setting = row_of(gpu_table(), flag);
     if (!setting) continue;
     const Json& value = flag.value;
-    // Another miner's list comes as an object, whose keys are the GPUs.
-    for (const auto& [gpu, item] : value.members())
-      setting->field.read(flag_entry(Device::read(item.with_text(gpu)), devices.entries), item);
-    if (value.is_object()) continue;
+    if (value.is_object()) {  // Another miner's value for some GPUs comes as an entry of "gpus".
+      GpuEntry given;
+      read_object(gpu_table(), value, given);
+      overlay(given, flag_entry(given.device, devices.entries, given.vendor));
+      continue;
+    }
     const std::vector<std::string_view> items = split(value.scalar(), ',');
     if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
       if (value.scalar() != "_") setting->field.read(every_gpu, value);
@@ -144,7 +149,8 @@ Json write_gpus(const Draft& draft) {
     if (!listed.is_from_flags) continue;
     if (find_twin(entries, listed) == entries.end()) entries.insert(entries.begin() + added++, listed);
     for (GpuEntry& entry : entries) {
-      if (entry.device == listed.device) overlay(listed, entry);
+      if (entry.device == listed.device && (!listed.vendor || listed.vendor == entry.vendor))
+        overlay(listed, entry);
     }
   }
   return write_list(gpu_table(), entries);

@@ -173,6 +173,8 @@ const Table<Draft>& general_table() {
        {.names = "--no-tuning", .help = "Do not use what sluice tune has saved", .turns_off = true}},
       {"on-gpu-failure", general(Either{"continue", "exit"}, &Config::exit_on_gpu_failure),
        {"--on-gpu-failure", "WHAT", "When a GPU is retired: continue, or exit", {mine, demo}}},
+      {"gpu-failure-status", general(Whole{1, 125}, &Config::gpu_failure_status),
+       {"--gpu-failure-status", "N", "The exit status when failed GPUs end the mining", {mine, demo}}},
       {"hang-timeout", opencl(Duration{1, 3600}, &DeviceSettings::hang_timeout),
        {"--hang-timeout", "S", "Seconds without an answer before a GPU is retired", {mine, demo, bench}}},
       {"watchdog-time", general(Duration{0, 86400}, &Config::watchdog_time),
@@ -277,6 +279,7 @@ const Table<GpuEntry>& gpu_table() {
   static const Table<GpuEntry> table{
       {"index", index()},
       {"platform", platform()},
+      {"vendor", field(Name{}, &GpuEntry::vendor)},
       {"algo", field(AlgorithmName{}, &GpuEntry::algorithm)},
       {"enabled", field(Switch{}, &GpuEntry::enabled)},
       {"intensity", kernel(Whole{1, std::uint64_t{1} << 31}, &KernelSettings::intensity),

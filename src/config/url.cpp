@@ -24,6 +24,7 @@ struct SchemePart {
 
 constexpr auto scheme_parts = std::to_array<SchemePart>({
     {"stratum"},
+    {"solo"},  // As in Rigel. The transport says whether it is a node's Stratum port or its RPC.
     {"stratum1", false, false, "eth-proxy"},
     {"ethproxy", false, false, "eth-proxy"},
     {"stratum2", false, false, "ethereum-stratum"},

@@ -22,7 +22,7 @@ std::vector<Coin> known_coins() {
   return {
       {"RVN", "Ravencoin", "kawpow", like_bitcoin("R..., 34 characters", "Rr"), 4'690'000, {"raven"}},
       {"ETC", "Ethereum Classic", "etchash", like_ethereum, 26'000'000},
-      {"QTC", "Quantus", "quantus", {"qz..., 49 characters", {{"qz", 49, ss58}}}},
+      {"QTC", "Quantus", "quantus", {"qz..., 49 characters", {{"qz", 49, ss58}}}, 0, {"quan"}},
       {"ERG", "Ergo", "autolykos2", {"9..., 51 characters", {{"9", 51, base58_blake2b}}}, 1'950'000},
       {"XEL", "Xelis", "xelishashv3", {"xel: and 59 characters", {{"xel:", 0, bech32}}}},
       {"CFX", "Conflux", "octopus", {"cfx: and 42 characters", {{"cfx:", 46, cash_address_conflux}}}, 164'200'000},

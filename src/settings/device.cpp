@@ -13,6 +13,8 @@ std::string to_text(const DeviceRef& ref) {
   if (const auto* place = std::get_if<PlatformPlace>(&ref))
     return place->platform + '/' + number_or_all(place->index);
   if (const auto* place = std::get_if<NvidiaPlace>(&ref)) return "nvidia:" + number_or_all(place->index);
+  if (const auto* place = std::get_if<AmdFirstPlace>(&ref))
+    return "amd-first:" + std::to_string(place->index);
   return "all";
 }
 
@@ -31,6 +33,7 @@ bool DeviceIdentity::is(const DeviceRef& ref) const {
   if (const auto* address = std::get_if<std::string>(&ref)) return *address == pci_address;
   if (const auto* place = std::get_if<NvidiaPlace>(&ref))
     return nvidia_index && (!place->index || place->index == nvidia_index);
+  if (const auto* place = std::get_if<AmdFirstPlace>(&ref)) return place->index == amd_first_index;
   const auto* place = std::get_if<PlatformPlace>(&ref);
   return !place || (is_on(place->platform) && place->index.value_or(index_in_platform) == index_in_platform);
 }

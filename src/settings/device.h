@@ -27,8 +27,16 @@ struct NvidiaPlace {
   bool operator==(const NvidiaPlace&) const = default;
 };
 
+// As SRBMiner counts: AMD's GPUs in PCI order, and then the others.
+struct AmdFirstPlace {
+  std::size_t index = 0;
+
+  bool operator==(const AmdFirstPlace&) const = default;
+};
+
 // A device's index, its PCI address in the form "0000:03:00.0", "all", or its place among its kind.
-using DeviceRef = std::variant<std::size_t, std::string, EveryDevice, PlatformPlace, NvidiaPlace>;
+using DeviceRef =
+    std::variant<std::size_t, std::string, EveryDevice, PlatformPlace, NvidiaPlace, AmdFirstPlace>;
 
 std::string to_text(const DeviceRef& ref);
 std::string to_text(const std::vector<DeviceRef>& refs);  // "0,2"
@@ -41,7 +49,8 @@ struct DeviceIdentity {
   std::size_t platform_index = 0;
   std::string platform_names;  // With the vendor's.
   std::size_t index_in_platform = 0;
-  std::optional<std::size_t> nvidia_index;  // On a machine with no such GPU, every device has one.
+  std::optional<std::size_t> nvidia_index;     // On a machine with no such GPU, every device has one.
+  std::optional<std::size_t> amd_first_index;  // Unset where SRBMiner's order is not known.
 
   bool is(const DeviceRef& ref) const;
   bool is_among(const std::vector<DeviceRef>& refs) const;

@@ -13,7 +13,7 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
   for (const GpuEntry& entry : entries) {
     const auto* place = std::get_if<PlatformPlace>(&entry.device);
     if (!entry.enabled || entry.is_from_flags || (place && !device.is_on(place->platform))) continue;
-    listed[entry.algorithm == &algorithm ? 0 : entry.algorithm == nullptr ? 1 : 2] |= device.is(entry.device);
+    listed[entry.algorithm == &algorithm ? 0 : entry.algorithm == nullptr ? 1 : 2] |= entry.is_for(device);
   }
   return !listed.empty() && listed.begin()->second;
 }
@@ -21,7 +21,7 @@ bool is_listed(const std::vector<GpuEntry>& entries, const DeviceIdentity& devic
 GpuEntry from_lists(const std::vector<GpuEntry>& entries, const DeviceIdentity& device) {
   GpuEntry merged;
   for (const GpuEntry& entry : entries) {
-    if (!entry.is_from_flags || !device.is(entry.device)) continue;
+    if (!entry.is_from_flags || !entry.is_for(device)) continue;
     merged.settings = merged.settings.over(entry.settings);
     merged.gpu = merged.gpu.over(entry.gpu);
   }
@@ -36,7 +36,7 @@ std::vector<const GpuEntry*> entries_for(const std::vector<GpuEntry>& entries, c
     for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
       for (const GpuEntry& entry : entries) {
         if (entry.is_from_flags || names_many(entry.device) != for_every_device) continue;
-        if (entry.algorithm == scope && device.is(entry.device)) found.push_back(&entry);
+        if (entry.algorithm == scope && entry.is_for(device)) found.push_back(&entry);
       }
     }
   }
@@ -98,7 +98,7 @@ GpuSettings DeviceSettings::for_gpu(const DeviceIdentity& device, const Algorith
   GpuSettings merged = from_lists(entries, device).gpu.over(gpu_flags);
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->gpu);
   for (const GpuEntry& entry : entries) {
-    if (!device.is(entry.device)) continue;
+    if (!entry.is_for(device)) continue;
     GpuSettings monitor = entry.gpu;
     // Clocks that are stable for one algorithm may crash another.
     monitor.core_clock = monitor.memory_clock = std::nullopt;
@@ -112,7 +112,7 @@ GpuSettings DeviceSettings::for_gpu(const DeviceIdentity& device, const Algorith
 
 bool DeviceSettings::is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const {
   for (const GpuEntry& entry : entries) {
-    const bool applies = device.is(entry.device) && (!entry.algorithm || entry.algorithm == &algorithm);
+    const bool applies = entry.is_for(device) && (!entry.algorithm || entry.algorithm == &algorithm);
     if (applies && !entry.enabled) return false;
   }
   return !only_listed || is_listed(entries, device, algorithm);

@@ -65,8 +65,10 @@ struct GpuEntry {
   bool enabled = true;
   KernelSettings settings;
   GpuSettings gpu;
-  bool is_from_flags = false;  // It comes of a flag with a value for each GPU.
+  bool is_from_flags = false;         // It comes of a flag with a value for each GPU.
+  std::optional<std::string> vendor;  // Part of a platform's name or vendor. The entry skips other GPUs.
 
+  bool is_for(const DeviceIdentity& it) const { return it.is(device) && (!vendor || it.is_on(*vendor)); }
   bool operator==(const GpuEntry&) const = default;
 };
 

@@ -12,7 +12,12 @@ class StartLine : public ConfigTest {
   static DeviceIdentity gpu(std::size_t index) {
     return {.index = index,
             .platform_names = index == 0 ? "AMD" : "NVIDIA",
-            .nvidia_index = index == 0 ? std::nullopt : std::optional(index - 1)};
+            .nvidia_index = index == 0 ? std::nullopt : std::optional(index - 1),
+            .amd_first_index = index};
+  }
+
+  static DeviceIdentity on_nvidia_rig(std::size_t index) {
+    return {.index = index, .platform_names = "NVIDIA", .nvidia_index = index, .amd_first_index = index};
   }
 
   GpuSettings monitor(const std::string& flags, std::size_t index) const {
@@ -55,13 +60,12 @@ class StartLine : public ConfigTest {
 
   static void expect_gpus(const Config& config, const Json& sample) {
     const Json& named = sample["devices"];
-    const bool counts_nvidia = sample["miner"].scalar() == "T-Rex" || sample["miner"].scalar() == "Rigel";
     std::vector<DeviceIdentity> gpus;
     for (const Json& address : named["pci"].items())
       gpus.push_back({.pci_address = "0000:" + address.scalar()});
     const Json indexes = named.is_null() ? Json::array({0, 1, 2}) : named["indexes"];
     for (const Json& index : indexes.items())
-      gpus.push_back(gpu(index.unsigned_integer().value_or(0) + (counts_nvidia ? 1 : 0)));
+      gpus.push_back(on_nvidia_rig(index.unsigned_integer().value_or(0)));
     EXPECT_EQ(config.devices.selected.size(), named.is_null() ? 0 : gpus.size());
     for (std::size_t position = 0; position < gpus.size(); ++position) {
       EXPECT_TRUE(named.is_null() || gpus[position].is_among(config.devices.selected));
@@ -134,7 +138,7 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
   expect_refusal(pool + "--fan tm:90", "--memory-pause-temp");
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
   expect_refusal(pool + "--pl 5000 --as rigel", "--pl: expected watts");
-  expect_refusal(pool + "--mclock 1100 --temperature-ceiling 70", "nothing for \"--temperature-ceiling\"");
+  expect_refusal(pool + "--mclock 1100 --temperature-ceiling 70", "these flags: \"--temperature-ceiling\"");
   expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a card mines one algorithm");
   expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
                  "\"etchash\" is a second algorithm");
@@ -143,7 +147,7 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
 
 TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {
   const std::string lol = "-p a.example:1 -u A --tstop 0,80 --tstart 0 --cclk 0 --pl 0 --fan 0 --coff 0";
-  EXPECT_EQ(monitor(lol, 0), GpuSettings{.core_offset = 0});
+  EXPECT_EQ(run(lol).config.devices.for_gpu(on_nvidia_rig(0), *v1), GpuSettings{.core_offset = 0});
   EXPECT_EQ(monitor(lol, 1), (GpuSettings{.pause_temp = 80, .core_offset = 0}));
   EXPECT_EQ(monitor(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), GpuSettings{});
 }
@@ -156,6 +160,88 @@ TEST_F(StartLine, EachPoolGetsItsOwnLogin) {
   EXPECT_EQ(join({list.at(0).worker_id.value_or(""), list[0].password, list.at(1).password}),
             "rig, secret, x");
   EXPECT_FALSE(list[0].tls.verify);
+}
+
+TEST_F(StartLine, SrbMinersMainPoolGetsThePasswordWithoutItsEscapes) {
+  const auto list = pools("--pool a.example:1,b.example:2 --wallet W,W --password c=BTC");
+  EXPECT_EQ(join({list.at(0).password, list.at(1).password}), "c=BTC, x");
+  EXPECT_EQ(pools("--pool a.example:1 --wallet W --password a#;b#!c#d").at(0).password, "a;b!c#d");
+  EXPECT_EQ(pools("--pool a.example:1,b.example:2 --wallet W --password a!b#!c").at(1).password, "b!c");
+  EXPECT_EQ(pools(pool + "-p a#!b").at(0).password, "a#!b");
+}
+
+TEST_F(StartLine, ClocksPowerAndFansReachOnlyNvidiaGpus) {
+  const DeviceIdentity lone_radeon{.platform_names = "AMD", .nvidia_index = 0, .amd_first_index = 0};
+  for (const std::string flags :
+       {"--gpu-mclock0 810 --gpu-off-temperature 80",
+        "--gpu-id 0,1 --gpu-mclock0 810,810 --gpu-off-temperature 80,80", "--mclk 810,810 --tstop 80",
+        "--devices 0,1 --mclk 810 --tstop 80", "--lock-mclock 810 --temp-limit tc[70-80]"}) {
+    write(to_json(run(pool + flags).config), "converted.json");
+    for (const Config& config : {run(pool + flags).config, run("-c converted.json").config}) {
+      EXPECT_EQ(config.devices.for_gpu(gpu(1), *v1).memory_clock, 810U) << flags;
+      EXPECT_EQ(config.devices.for_gpu(gpu(0), *v1).memory_clock, std::nullopt) << flags;
+      EXPECT_EQ(config.devices.for_gpu(lone_radeon, *v1).memory_clock, std::nullopt) << flags;
+      EXPECT_EQ(config.devices.for_gpu(gpu(0), *v1).pause_temp, 80U) << flags;
+    }
+  }
+  EXPECT_EQ(monitor(pool + "--cclk 1500 --power-limit 90", 0), GpuSettings{.power_limit = PowerLimit{90}});
+}
+
+TEST_F(StartLine, SrbMinersGpuNumbersCountAmdFirst) {
+  EXPECT_EQ(to_text(run(pool + "--gpu-id 1,0a:00.0").config.devices.selected), "amd-first:1,0000:0a:00.0");
+  const DeviceIdentity first_on_the_bus{.platform_names = "NVIDIA", .amd_first_index = 1};
+  EXPECT_EQ(run(pool + "--gpu-plimit0 100,200").config.devices.for_gpu(first_on_the_bus, *v1).power_limit,
+            PowerLimit{200});
+}
+
+TEST_F(StartLine, FlagsThatConcernOnlyTheOldMinerDoNotStopTheStart) {
+  const Config srb =
+      run(pool +
+          "--retry-time 7 --give-up-limit 3 --gpu-reset-oc --log-file-mode 1 --autotune-no-load "
+          "--disable-startup-monitor")
+          .config;
+  EXPECT_EQ(srb.network.retry_pause, Seconds(7));
+  EXPECT_EQ(srb.network.retries, 3U);
+  expect_said(pool + "--disable-dag-verify 1 --dns-over-https 2", "--disable-dag-verify, --dns-over-https");
+  expect_said(pool + "--mclock 100 --quiet --cpu-priority 2", "--cpu-priority, --quiet");
+  expect_said(pool + "--log-network --long-timestamps --hashrate-avg 30",
+              "--hashrate-avg, --log-network, --long-timestamps");
+}
+
+TEST_F(StartLine, AllUnknownFlagsAreNamedAtOnceWithTheLineThatLacksThem) {
+  const std::string line =
+      "--algorithm kawpow --one -5 --pool a.example:1 --two --wallet W --three=3 --password secret";
+  expect_refusal(line, R"(these flags: "--one", "--two", "--three")");
+  expect_refusal(line, "is: sluice --algorithm kawpow --pool a.example:1 --wallet W --password ");
+  expect_refusal(line, "***");
+  expect_refusal("t-rex" + pool + "-p x --one", "is: sluice --as t-rex -o a.example:1 -u A -p x\n");
+}
+
+TEST_F(StartLine, TheLessCommonValuesAreTaken) {
+  EXPECT_EQ(monitor(pool + "--fan t:69[45-100]", 1).fan_target, 69U);
+  expect_said(pool + "--fan t:69[45-100]", "range of speeds");
+  EXPECT_EQ(run(pool + "--time-limit 0").config.time_limit, std::nullopt);
+  EXPECT_EQ(run(pool + "--mclock 1 --time-limit 9").config.time_limit, Seconds(9));
+  EXPECT_EQ(run(pool + "--stats-interval X").config.print_time, Seconds(0));
+  EXPECT_EQ(pools("-o solo+tcp://a.example:1 -u A"), pools(pool));
+  EXPECT_EQ(pools(pool + "--coin QUAN")[0].coin, find_coin("QTC"));
+  EXPECT_EQ(pools(pool + "-a Poseidon2")[0].algorithm, find_algorithm("quantus"));
+  EXPECT_EQ(run(pool + "--watchdog exit").config.gpu_failure_status, 42);
+  EXPECT_EQ(run(pool + "--watchdog script").config.gpu_failure_status, 3);
+}
+
+TEST_F(StartLine, AMinerThatSluiceDoesNotReadIsNotTakenForAnother) {
+  write(
+      R"({"api-bind-http": "127.0.0.1:4067", "cpu-priority": 2, "pools": [{"url": "a.example:1", "user": "W"}]})",
+      "other.json");
+  for (const std::string line :
+       {"--algo kawpow --server a.example:1 --user W",
+        "--algo kawpow --server a.example:1 --user W --mclock 100", "-a kawpow -s a.example:1 -u W",
+        "-a rvn -p stratum+ssl://a.example:1 -w W", "-P stratum://W@a.example:1", "-c other.json"}) {
+    expect_refusal(line, "own form is: ");
+    for (const char* miner : {"T-Rex", "Rigel", "lolMiner", "SRBMiner", "cgminer", "XMRig"})
+      EXPECT_FALSE(test::fails_with<UsageError>(miner, [&] { run(line); })) << line;
+  }
 }
 
 }  // namespace

@@ -79,6 +79,9 @@ class Hung(PoolTest):
     def test_on_gpu_failure_exit(self):
         self.assertEqual(self.hang_one_of_two("--on-gpu-failure", "exit")[1].wait(), 3)
 
+    def test_lolminers_watchdog_exit_gives_the_status_that_its_scripts_restart_on(self):
+        self.assertEqual(self.hang_one_of_two("--watchdog", "exit")[1].wait(), 42)
+
 
 class Builds(PoolTest):
     def setUp(self):

@@ -64,6 +64,20 @@ class HiveOs(RigSystemTest):
                 self.assertEqual([gpu["fan"] for gpu in settings["gpus"]], [70])
                 self.assertEqual(settings["algo"], "sha256d")
 
+    def test_extra_text_may_be_another_miners_and_the_sheets_pools_stay(self):
+        sheet = [(url, WALLET + ".shed", False) for url in ("a.example:1", "b.example:2")]
+        for extra, key, value, backups in [
+                ("--cclk 1500", "core_clock", 1500, []),
+                ("--as lolminer --pl 200", "power_limit", 200, []),
+                ("--fan t:65", "fan_target", 65, []),
+                ("--pl 150 -p c.example:3 -u W --tls on", "power_limit", 150, [("c.example:3", "W", True)]),
+                ("--pool c.example:3 --wallet W --gpu-fan0 70", "fan", 70, [("c.example:3", "W", False)])]:
+            with self.subTest(extra):
+                settings = self.settings(extra)
+                self.assertEqual([(it["url"], it["user"], it["tls"]) for it in settings["pools"]],
+                                 sheet + backups)
+                self.assertEqual([gpu[key] for gpu in settings["gpus"]], [value])
+
     def test_a_coin_or_an_algorithm_is_passed_on(self):
         self.assertEqual(self.settings("", algo="etchash")["algo"], "etchash")
         self.assertIn("ETC", json.dumps(self.settings("--coin ETC", algo="")).upper())
@@ -98,6 +112,13 @@ class HiveOs(RigSystemTest):
 
 
 class MmpOs(RigSystemTest):
+    def test_an_api_port_that_is_zero_or_empty_means_the_default(self):
+        for port in "0", "''", "":
+            with self.subTest(port):
+                result = self.bash("./mmp-launch.sh --coin BTC --pool a.example:1 --user W --password x "
+                                   f"--api-port {port} --cclk 1500 --dry-run")
+                self.assertEqual(json.loads(result.stdout)["http"]["port"], 45380)
+
     def test_it_earns_and_reports(self):
         pool = self.start_pool()
         self.launch("mmp-launch.sh", "--coin", "BTC", "--pool", pool.url,

@@ -41,6 +41,26 @@ TEST_F(Discovery, AGpuThatHasFallenOffTheBusDoesNotStopTheOthers) {
   EXPECT_THROW(opencl::select_devices(all, {.selected = {gone}}, log.log()), NoDeviceError);
 }
 
+TEST_F(Discovery, SrbMinersNumbersCountAmdFirstAndAreRefusedWhereIntelMakesThemUnsure) {
+  std::vector<Device> all;
+  const auto add = [&](const std::string& platform, const std::string& pci) {
+    all.push_back(seen_through(platform, pci));
+    all.back().identity.platform_names = platform;
+  };
+  const auto address_of = [&](std::size_t number) {
+    return opencl::select_devices(opencl::in_order(all), {.selected = {AmdFirstPlace{number}}}, log.log())
+        .at(0)
+        .identity.pci_address;
+  };
+  add("NVIDIA", "0000:01:00.0");
+  add("AMD", "0000:02:00.0");
+  EXPECT_EQ(address_of(0), "0000:02:00.0");
+  EXPECT_EQ(address_of(1), "0000:01:00.0");
+  add("Intel", "0000:00:02.0");
+  EXPECT_EQ(address_of(0), "0000:02:00.0");
+  EXPECT_THROW(address_of(1), UsageError);
+}
+
 TEST_F(Discovery, TheHostBoundsOnlyTheMemoryThatComesOutOfIt) {
   constexpr std::uint64_t gibibyte = 1 << 30;
   put("proc", {{"meminfo", "MemAvailable: 3145728 kB\n"}});

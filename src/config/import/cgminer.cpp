@@ -98,10 +98,12 @@ bool is_cgminer(const Json& file) {
   if (has_any(file, {"algo", "coin"}) || has_in_a_pool({"algo", "coin"})) return false;
   if (has_in_a_pool({"quota"})) return true;
   return std::ranges::any_of(file.members(), [](const Json::Member& member) {
-    constexpr std::array starts{"intensity", "vectors",     "worksize",     "kernel",        "gpu-",
-                                "temp-",     "auto-",       "api-",         "failover-only", "queue",
-                                "scan-time", "expiry",      "scrypt",       "include",       "socks-proxy",
-                                "no-",       "round-robin", "load-balance", "balance",       "rotate"};
+    constexpr std::array starts{
+        "intensity",       "vectors",         "worksize",   "kernel",   "gpu-",        "temp-",
+        "auto-fan",        "auto-gpu",        "api-listen", "api-port", "api-allow",   "failover-only",
+        "queue",           "scan-time",       "expiry",     "scrypt",   "include",     "socks-proxy",
+        "no-submit-stale", "no-pool-disable", "no-restart", "no-adl",   "round-robin", "load-balance",
+        "balance",         "rotate"};
     const bool is_its_key =
         member.key == "log" || member.key == "device" ||
         std::ranges::any_of(starts, [&](const char* start) { return member.key.starts_with(start); });

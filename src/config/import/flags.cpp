@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "config/commands.h"
 #include "config/formats.h"
+#include "config/import/miners.h"
 
 namespace sluice::config {
 namespace {
@@ -190,6 +191,13 @@ void check_clashes(const std::vector<std::string>& arguments) {
     if ((flag == "-k" || flag == "--keepalive") && has_value) {
       refuse("turns on keepalive and takes no value",
              "for cgminer's -k use --kernel, and for another interval set \"keepalive\" in config.json");
+    }
+    const bool has_scheme = next.find("://") != std::string::npos;
+    if (flag == "--server" || (flag == "-s" && has_value && !parse_whole(next)) ||
+        (flag == "-P" && has_scheme) ||
+        (flag == "-w" && has_value && !parse_whole(split(next, ',').front()))) {
+      throw UsageError(
+          fmt::format("{} belongs to a kind of command line that sluice does not read; {}", flag, own_form));
     }
     if (flag == "-v" && !has_value)
       refuse("is XMRig's CPU variant, and needs a value", "use --verbose, or -V for the version");

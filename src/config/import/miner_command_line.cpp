@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cstring>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -50,10 +52,47 @@ struct SensorReading {
 
   std::size_t score() const { return 2 * known + (has_sign ? 1 : 0); }
   bool is_likely() const {
-    const auto is_wallet = [](const MinerWords::Word& it) { return it.row && it.row->becomes == "--user"; };
-    return !is_ruled_out && (is_marked || (has_sign && std::ranges::any_of(line.words, is_wallet)));
+    const bool has_login = has("-u --user --username --wallet --config");
+    // Beside sluice's own pools, -p is their password, and not lolMiner's pool.
+    const bool takes_password_for_pool =
+        has("--url --config") && std::ranges::any_of(line.words, [](const MinerWords::Word& it) {
+          return it.row && it.flag.key == "-p" && it.row->becomes == "--url";
+        });
+    return !is_ruled_out && !takes_password_for_pool && (is_marked || (has_sign && has_login));
+  }
+  bool has(std::string_view names) const {
+    return std::ranges::any_of(line.words,
+                               [&](const MinerWords::Word& it) { return has_name(names, ' ', it.flag.key); });
   }
 };
+
+bool is_value(std::string_view word) {
+  return !word.empty() && (word[0] != '-' || word.find_first_of("0123456789") == 1);
+}
+
+// As a shell takes it back.
+std::string quoted_for_shell(const std::string& word) {
+  const auto is_plain = [](unsigned char it) {
+    return std::isalnum(it) != 0 || std::strchr("+,-./:=@_", it);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  const bool is_windows = system_defaults().program_suffix == ".exe";
+  const char quote = is_windows ? '"' : '\'';
+  std::string quoted(1, quote);
+  for (const char letter : printable(word))
+    quoted += letter != quote ? std::string(1, letter) : is_windows ? "\"\"" : "'\\''";
+  return quoted + quote;
+}
+
+// The line may be that of a miner which sluice does not know at all, so this names none.
+void refuse_unknown(const MinerWords& line, std::string_view named) {
+  if (line.unknown.empty()) return;
+  std::string command = named.empty() ? "sluice" : fmt::format("sluice --as {}", named);
+  for (const std::string& word : line.without_unknown) command += ' ' + quoted_for_shell(word);
+  throw UsageError(
+      fmt::format("sluice does not know these flags: {}\nWithout them, the command line is: {}\n{}",
+                  join(line.unknown), command, own_form));
+}
 
 SensorReading read_as(const ImportedMiner& miner, const std::vector<std::string>& arguments,
                       const std::vector<FlagInfo>& ours) {
@@ -73,7 +112,13 @@ SensorReading read_as(const ImportedMiner& miner, const std::vector<std::string>
     const bool needs_value = row ? row->takes == value : own != ours.end() && own->flag.takes(next);
     const bool lacks_value = needs_value && name == word && i + 1 == arguments.size();
     if ((!row && (own == ours.end() || own->heading.empty())) || lacks_value) {
-      reading.line.others.push_back(word);
+      if (!word.starts_with('-')) {
+        reading.line.others.push_back(word);
+        reading.line.without_unknown.push_back(word);
+      } else {
+        reading.line.unknown.push_back(in_quotes(name));
+        while (i + 1 < arguments.size() && is_value(arguments[i + 1])) ++i;
+      }
       continue;
     }
 
@@ -81,13 +126,20 @@ SensorReading read_as(const ImportedMiner& miner, const std::vector<std::string>
     if (name != word) text = word.substr(name.size() + 1);
     if (!text && (needs_value || (row && row->takes == on_or_off && is_on_or_off(next))))
       text = arguments[++i];
+    reading.line.without_unknown.push_back(name);
+    const bool is_secret =
+        has_name("--pass --userpass --http-access-token", ' ', row ? row->becomes : own->flag.long_name());
+    const bool has_login = text && text->find('@') != std::string::npos && text->find(':') < text->rfind('@');
+    if (text)
+      reading.line.without_unknown.push_back((is_secret && text != "x") || has_login ? std::string(masked)
+                                                                                     : *text);
     Json given = text ? Json(*text) : Json(row || !own->flag.turns_off);
     reading.line.words.push_back({row, {row ? name : std::string(own->flag.long_name()), given.from(name)}});
     const Sign sign = row && row->sign ? row->sign(text.value_or("")) : Sign::none;
     reading.known += row ? 1 : 0;
     reading.is_marked |= own == ours.end();
     reading.has_sign |= sign == Sign::theirs;
-    reading.is_ruled_out |= sign == Sign::ours || (!row && own->flag.long_name() == "--url");
+    reading.is_ruled_out |= sign == Sign::ours;
   }
   return reading;
 }
@@ -121,6 +173,7 @@ std::optional<CommandLine> recognise(std::vector<SensorReading> readings, Remark
   miners.reserve(readings.size());
   for (const SensorReading& reading : readings) miners.push_back(reading.line.miner);
   const MinerWords& first = readings.front().line;
+  refuse_unknown(first, "");
   if (!std::ranges::all_of(
           readings, [&](const SensorReading& it) { return meaning_of(it.line) == meaning_of(first); })) {
     throw UsageError(fmt::format("this line could be that of {}, and they read it differently; add --as {}",
@@ -152,6 +205,7 @@ std::optional<CommandLine> read_miner_command_line(std::vector<std::string> argu
     expected(Json(*name).from("--as"), choices_of(all, &ImportedMiner::name));
   }
   MinerWords line = read_as(*miner, arguments, ours).line;
+  refuse_unknown(line, miner->name);
   line.is_on_windows |= lower_case(*name).ends_with(".exe");
   remarks.notices.push_back(fmt::format("the flags are read as a line of {}", miner->title));
   return translate_miner_words(line, remarks);

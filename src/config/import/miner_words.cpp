@@ -5,12 +5,24 @@
 #include <algorithm>
 #include <map>
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "config/tables.h"
 
 namespace sluice::config {
 namespace {
+
+// In SRBMiner's lists, "#;" and "#!" stand for the characters that would otherwise separate.
+std::vector<std::string> split_with_escapes(std::string_view text, char separator) {
+  std::vector<std::string> items(1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == separator) {
+      items.emplace_back();
+    } else {
+      items.back() += text.substr(i, 2) == "#;" || text.substr(i, 2) == "#!" ? text[++i] : text[i];
+    }
+  }
+  return items;
+}
 
 class MinerTranslator {
  public:
@@ -18,7 +30,7 @@ class MinerTranslator {
       : line_(line), miner_(*line.miner), remarks_(remarks) {}
 
   CommandLine run() {
-    for (const std::string& word : line_.others) take_other(word);
+    result_.words = line_.others;
     // Lists of values need to know the selected GPUs.
     for (const bool gpus_are_known : {false, true}) {
       for (const auto& [row, flag] : line_.words) {
@@ -27,6 +39,9 @@ class MinerTranslator {
     }
     settle_algorithm();
     add_pools();
+    if (sets_nvidia_)
+      remarks_.notices.emplace_back(
+          "as in that miner, the clocks, power limits and fans are set on NVIDIA GPUs only");
     return result_;
   }
 
@@ -44,13 +59,6 @@ class MinerTranslator {
 
   std::vector<GivenFlag> read(const ImportedFlag& row, const Json& value) const {
     return row.read({value, row.becomes, miner_, line_.is_on_windows, remarks_});
-  }
-
-  void take_other(const std::string& word) {
-    if (!word.starts_with('-')) return result_.words.push_back(word);
-    throw UsageError(
-        fmt::format("sluice has nothing for {} in this line of {}; remove it, or see sluice --help",
-                    in_quotes(word.substr(0, word.find('='))), miner_.title));
   }
 
   void take_own(const GivenFlag& flag) {
@@ -74,26 +82,36 @@ class MinerTranslator {
   }
 
   void take_for_pools(const ImportedFlag& row, const Json& value) {
-    const char separator = !miner_.joins_pools ? '\0' : row.becomes == "--pass" ? '!' : ',';
-    const auto items = split(value.scalar(), separator);
+    const auto items = miner_.joins_pools
+                           ? split_with_escapes(value.scalar(), row.becomes == "--pass" ? '!' : ',')
+                           : std::vector{value.scalar()};
     for (std::size_t index = 0; index < items.size(); ++index) {
       for (const GivenFlag& flag : read(row, value.with_text(items[index]))) {
         take_for_pool(flag, true);
-        if (items.size() > 1 && flag.key != "--url") pool_values_[flag.key].back().urls_before = index + 1;
+        if (items.size() > 1 && flag.key != "--url")
+          pool_values_[flag.key].back().urls_before = list_start_ + index + 1;
       }
     }
+    if (row.becomes == "--url") list_start_ = urls_.size() - items.size();
   }
 
   void take_for_pool(const GivenFlag& flag, bool is_theirs) {
-    if (flag.key == "--url") return urls_.push_back(flag);
-    pool_values_[flag.key].push_back({urls_.size(), flag.value, is_theirs});
+    if (flag.key == "--url") {
+      list_start_ = urls_.size();
+      is_their_url_.push_back(is_theirs);
+      return urls_.push_back(flag);
+    }
+    // After "--pool A,B", a password is the main pool's.
+    const bool is_for_first = flag.key == "--pass" && !urls_.empty();
+    pool_values_[flag.key].push_back({is_for_first ? list_start_ + 1 : urls_.size(), flag.value, is_theirs});
   }
 
   // The GPU that a list's item is for, or nothing if it does not mine.
   std::optional<DeviceRef> gpu_for(std::size_t position, std::size_t count, const Json& list) const {
     const Json* const named = result_.find("--devices");
     const std::vector<DeviceRef> selected = named ? DeviceList::read(*named) : std::vector<DeviceRef>();
-    if (selected.empty()) return miner_.counts_nvidia_only ? DeviceRef(NvidiaPlace{position}) : position;
+    if (selected.empty())
+      return Device::read(list.with_text(fmt::format("{}{}", miner_.numbering, position)));
     if (std::ranges::any_of(selected, names_many))
       refuse(list, "a list needs to know the order of the cards: select each by its number");
     if (miner_.lists_may_follow_all && count != selected.size()) {
@@ -116,14 +134,14 @@ class MinerTranslator {
         const bool is_heat_limit = name.ends_with("-temp");
         if (limits_memory_ && is_heat_limit) name.insert(2, "memory-");
         std::optional<DeviceRef> gpu = EveryDevice{};
-        if (items.size() > 1) {
-          gpu = gpu_for(position, items.size(), list);
-        } else if (miner_.counts_nvidia_only && !is_heat_limit && !result_.has("--devices")) {
-          gpu = NvidiaPlace{};  // These clocks were never meant for the rig's other GPUs.
-        }
+        if (items.size() > 1) gpu = gpu_for(position, items.size(), list);
         if (!gpu) continue;
-        const bool is_for_all = std::holds_alternative<EveryDevice>(*gpu);
-        result_.flags.push_back({name, is_for_all ? value : Json::object({{to_text(*gpu), value}})});
+        Json entry = Json::object({{"index", Device::write(*gpu)}});
+        entry.add(row_of(gpu_table(), {name, {}})->key, value);
+        // All four miners set clocks, power and fans on NVIDIA's GPUs only.
+        if (!is_heat_limit) entry.add("vendor", "NVIDIA");
+        sets_nvidia_ |= !is_heat_limit;
+        result_.flags.push_back({name, is_heat_limit && items.size() == 1 ? value : entry});
       }
     }
   }
@@ -160,7 +178,9 @@ class MinerTranslator {
           const std::size_t owner =
               values.size() == count ? index : std::max<std::size_t>(values[index].urls_before, 1) - 1;
           if (owner >= count) refuse(values[index].value, "has more values than there are pools");
-          if (owner == pool || serves_all(name, values)) result_.flags.push_back({name, values[index].value});
+          const bool is_shared =
+              serves_all(name, values) && (urls_.empty() || is_their_url_[pool] || !is_their_url_.back());
+          if (owner == pool || is_shared) result_.flags.push_back({name, values[index].value});
         }
       }
     }
@@ -172,7 +192,10 @@ class MinerTranslator {
   CommandLine result_;
   std::vector<GivenFlag> urls_;
   std::map<std::string, std::vector<PoolValue>> pool_values_;
+  std::vector<bool> is_their_url_;  // False for a pool that sluice's own --url adds.
+  std::size_t list_start_ = 0;      // The first pool of the last flag that named any.
   bool limits_memory_ = false;
+  bool sets_nvidia_ = false;
 };
 
 }  // namespace

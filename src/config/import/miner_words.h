@@ -17,7 +17,9 @@ struct MinerWords {
   const ImportedMiner* miner = nullptr;
   bool is_on_windows = false;
   std::vector<Word> words;
-  std::vector<std::string> others;  // No flag, or an unknown one.
+  std::vector<std::string> others;           // What is neither a flag nor its value.
+  std::vector<std::string> unknown;          // Flags that neither this miner's table nor sluice has.
+  std::vector<std::string> without_unknown;  // The arguments that remain, with their secrets masked.
 };
 
 // Throws UsageError for what sluice cannot do.

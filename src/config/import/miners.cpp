@@ -117,7 +117,7 @@ Flags gpu_selection(const FlagValue& typed) {
     } else if (word == "amd" || word == "nvidia") {
       gpus.push_back(word + "/all");
     } else {
-      gpus.push_back(typed.miner.counts_nvidia_only ? "nvidia:" + word : word);
+      gpus.push_back(parse_whole(word) ? std::string(typed.miner.numbering) + word : word);
     }
   }
   return {flag_of(typed.becomes, typed, join(gpus, ","))};
@@ -152,18 +152,36 @@ Flags unless_reset(const FlagValue& typed) {
   return lower_case(typed.value.scalar()) == "x" ? Flags() : as_typed(typed);
 }
 
-// "70", "t:65", or "t:[CORE;MEMORY][START;LEAST-MOST]" with _ for what is left out.
+Flags unless_zero(const FlagValue& typed) {
+  return whole_of(typed.value) == 0U ? Flags() : as_typed(typed);
+}
+
+Flags x_for_never(const FlagValue& typed) {
+  return lower_case(typed.value.scalar()) == "x" ? Flags{flag_of(typed.becomes, typed, "0")}
+                                                 : as_typed(typed);
+}
+
+// lolMiner's restart scripts wait for the status 42.
+Flags watchdog_action(const FlagValue& typed) {
+  Flags flags = by_word(typed);
+  if (lower_case(typed.value.scalar()) == "exit")
+    flags.push_back(flag_of("--gpu-failure-status", typed, "42"));
+  return flags;
+}
+
+// "70", "t:65", "t:65[LEAST-MOST]", or "t:[CORE;MEMORY][START;LEAST-MOST]" with _ for what is left out.
 Flags fan_or_target(const FlagValue& typed) {
   const std::string& text = typed.value.scalar();
   if (!text.starts_with('t')) return unless_reset(typed);
-  const auto targets =
-      split(bracketed(text, "t:[").value_or(std::string_view(text).substr(text.find(':') + 1)), ';');
+  const std::string_view rest = std::string_view(text).substr(text.find(':') + 1);
+  const std::string_view target = bracketed(text, "t:[").value_or(rest.substr(0, rest.find('[')));
+  const auto targets = split(target, ';');
   if (!text.starts_with("t:") || (targets.size() > 1 && targets[1] != "_")) {
     refuse(typed.value,
            "sluice steers fans by the core's temperature only; give that, and guard the memory with "
            "--memory-pause-temp");
   }
-  if (bracketed(text, "][").value_or("").find_first_of("0123456789") != std::string_view::npos)
+  if (rest.find_first_of("0123456789", target.size() + 1) != std::string_view::npos)
     typed.remarks.hardware.push_back(typed.value.origin() + "'s range of speeds");
   return {flag_of("--fan-target", typed, targets[0])};
 }
@@ -197,6 +215,18 @@ Sign theirs_if(bool condition) {
 
 Sign if_no_numbers(std::string_view value) {
   return theirs_if(value.find_first_not_of("0123456789,_ ") != std::string_view::npos);
+}
+
+Sign if_zero(std::string_view value) {
+  return theirs_if(value == "0");
+}
+
+Sign if_starred(std::string_view value) {
+  return theirs_if(value.find('*') != std::string_view::npos);
+}
+
+Sign if_escaped(std::string_view value) {
+  return theirs_if(value.find("#;") != std::string_view::npos || value.find("#!") != std::string_view::npos);
 }
 
 Sign if_given(std::string_view value) {
@@ -237,10 +267,15 @@ bool is_on_or_off(std::string_view word) {
 
 std::span<const ImportedMiner> rivals() {
   static constexpr auto table = std::to_array<ImportedMiner>({
-      {.bit = t_rex, .name = "t-rex", .title = "T-Rex", .skips = "0", .counts_nvidia_only = true},
-      {.bit = rigel, .name = "rigel", .title = "Rigel", .skips = "_", .counts_nvidia_only = true},
+      {.bit = t_rex, .name = "t-rex", .title = "T-Rex", .skips = "0", .numbering = "nvidia:"},
+      {.bit = rigel, .name = "rigel", .title = "Rigel", .skips = "_", .numbering = "nvidia:"},
       {.bit = lol, .name = "lolminer", .title = "lolMiner", .skips = "*", .lists_may_follow_all = true},
-      {.bit = srb, .name = "srbminer", .title = "SRBMiner", .skips = "_", .joins_pools = true},
+      {.bit = srb,
+       .name = "srbminer",
+       .title = "SRBMiner",
+       .skips = "_",
+       .numbering = "amd-first:",
+       .joins_pools = true},
   });
   return table;
 }
@@ -274,7 +309,8 @@ std::span<const ImportedFlag> miner_flags() {
       {"--wallet", srb, value, "--user", as_typed},
       {"-p", t_rex | rigel | srb, value, "--pass", as_typed},
       {"--pass", t_rex | lol, value, "--pass", as_typed},
-      {"--password", rigel | srb, value, "--pass", as_typed},
+      {"--password", rigel, value, "--pass", as_typed},
+      {"--password", srb, value, "--pass", as_typed, if_escaped},
       {"-w", t_rex | rigel, value, "--worker", as_typed, if_no_numbers},
       {"--worker", all, value, "--worker", as_typed},
       {"--tls", lol | srb, on_or_off, "--tls", as_switch, if_given},
@@ -285,6 +321,8 @@ std::span<const ImportedFlag> miner_flags() {
       {"--keepalive", lol | srb, on_or_off, "", unneeded, if_given},
       {"--proxy", t_rex | rigel | srb, value, "--proxy", as_typed},
       {"--socks5", lol, value, "--proxy", as_typed},
+      {"--retry-time", srb, value, "--retry-pause", unless_zero},
+      {"--give-up-limit", srb, value, "--retries", unless_zero},
 
       // GPUs
       {"-d --devices", t_rex | rigel, value, "--devices", gpu_selection},
@@ -311,7 +349,7 @@ std::span<const ImportedFlag> miner_flags() {
       {"--gpu-mclock --gpu-mclock0", srb, value, "--memory-clock", as_typed},
       {"--fan", t_rex, value, "--fan", fan_or_target, if_no_numbers},
       {"--fan-control", rigel, value, "--fan", fan_or_target},
-      {"--fan", lol, value, "--fan", as_typed, if_no_numbers},
+      {"--fan", lol, value, "--fan", as_typed, if_starred},
       {"--gpu-fan --gpu-fan0", srb, value, "--fan", as_typed},
       {"--temperature-limit", t_rex, value, "--pause-temp", as_typed},
       {"--temperature-start", t_rex, value, "--resume-temp", as_typed},
@@ -336,29 +374,30 @@ std::span<const ImportedFlag> miner_flags() {
       {"--logfile", lol, value, "--log-file", as_typed},
       {"--log", lol, on_or_off, "--log-file sluice.log", when_on},
       {"--gpu-report-interval", t_rex, value, "--print-time", as_typed},
-      {"--stats-interval", rigel, value, "--print-time", as_typed},
+      {"--stats-interval", rigel, value, "--print-time", x_for_never},
       {"--longstats", lol, value, "--print-time", as_typed},
       {"--no-colour", rigel, nothing, "--no-color", as_switch},
       {"--nocolor", lol, on_or_off, "--no-color", as_switch},
-      {"--watchdog", lol, value, "--on-gpu-failure exit=exit script=exit off=continue", by_word},
+      {"--watchdog", lol, value, "--on-gpu-failure exit=exit script=exit off=continue", watchdog_action},
+      {"--time-limit", t_rex, value, "--time-limit", unless_zero, if_zero},
       {"-T", t_rex, value, "--timeout", as_typed},
       {"--devices-info", t_rex, nothing, "--print-platforms", as_switch},
       {"--list-devices", rigel | lol | srb, nothing, "--print-platforms", as_switch},
       {"-v", lol, nothing, "--version", as_switch},
       {"-B", t_rex, nothing, "for a benchmark, run sluice bench", refused},
-      {"-c --config", t_rex, value, own_file, refused},
-      {"--json --config", lol, value, own_file, refused},
+      {"--json", lol, value, own_file, refused},
 
       // What only their own kernels and screens need
       {"--no-watchdog", t_rex | rigel, nothing, "", dropped},
-      {"--no-sni --no-new-block-info --validate-shares", t_rex, nothing, "", dropped},
-      {"-i --intensity --kernel -N --lhr-tune --dag-build-mode --api-bind-telnet", t_rex, value, "", dropped},
-      {"--no-tui --cpu-check", rigel, nothing, "", dropped},
-      {"--kernel --dag-reset-mclock", rigel, value, "", dropped},
-      {"--lhrtune --shortstats --digits --connectattempts", lol, value, "", dropped},
-      {"--disable-cpu", srb, nothing, "", unneeded},
-      {"--extended-log --disable-worker-watchdog", srb, nothing, "", dropped},
-      {"--gpu-intensity --api-rig-name", srb, value, "", dropped},
+      {"--no-sni --no-new-block-info --validate-shares -q --quiet", t_rex, nothing, "", dropped},
+      {"-i --intensity --kernel -N --lhr-tune --dag-build-mode --api-bind-telnet --cpu-priority", t_rex, value, "", dropped},
+      {"--no-tui --cpu-check --log-network --long-timestamps", rigel, nothing, "", dropped},
+      {"--kernel --dag-reset-mclock --hashrate-avg", rigel, value, "", dropped},
+      {"--lhrtune --shortstats --digits --connectattempts --dns-over-https", lol, value, "", dropped},
+      {"--disable-dag-verify", lol, on_or_off, "", dropped},
+      {"--disable-cpu --gpu-reset-oc", srb, nothing, "", unneeded},
+      {"--extended-log --disable-worker-watchdog --autotune-no-load --disable-startup-monitor", srb, nothing, "", dropped},
+      {"--gpu-intensity --api-rig-name --log-file-mode", srb, value, "", dropped},
   });
   // clang-format on
   return table;

@@ -12,12 +12,15 @@
 
 namespace sluice::config {
 
+inline constexpr std::string_view own_form =
+    "sluice's own form is: sluice --coin COIN -o HOST:PORT -u WALLET --worker NAME";
+
 struct ImportedMiner {
   unsigned bit;           // In ImportedFlag::miners.
   std::string_view name;  // For --as. Its program's name begins so, in some letter case.
   std::string_view title;
   std::string_view skips;             // In a list of values for the GPUs.
-  bool counts_nvidia_only = false;    // And sets no other GPU.
+  std::string_view numbering;         // What stands before a GPU's number, where it is not sluice's index.
   bool joins_pools = false;           // Each pool flag takes a list, as in "--pool A,B".
   bool lists_may_follow_all = false;  // Unless a list is as long as that of the selected GPUs.
 };

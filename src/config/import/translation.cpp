@@ -118,6 +118,13 @@ Json within_platforms(const Json& devices) {
 }
 
 std::optional<Json> translate(const Json& file, Remarks& remarks, bool drops_tuning) {
+  // T-Rex's and BzMiner's files share some keys with cgminer's and XMRig's.
+  if (has_any(file, {"api-bind-http", "api-bind-telnet", "gpu-report-interval", "temperature-limit",
+                     "pool_configs"})) {
+    refuse(file,
+           "sluice does not read this miner's config files. Its own form is: "
+           R"({"coin": "COIN", "pools": [{"url": "HOST:PORT", "user": "WALLET"}]})");
+  }
   struct Format {
     std::string_view miner;
     bool (*matches)(const Json&);

@@ -77,7 +77,7 @@ State absorb(State state, const Block& block) {
 std::vector<Algorithm> algorithms() {
   return {{
       .name = "quantus",
-      .aliases = {"qpow", "qpow-poseidon2"},
+      .aliases = {"qpow", "qpow-poseidon2", "poseidon2"},
       .family = "quantus",
       .dialect = "quantus",
       .min_input = input_bytes,

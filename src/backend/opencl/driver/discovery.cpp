@@ -35,11 +35,46 @@ std::vector<Device> without_twins(const std::vector<Device>& devices, const Log&
 }
 
 bool is_place(const DeviceRef& ref) {
-  return std::holds_alternative<PlatformPlace>(ref) || std::holds_alternative<NvidiaPlace>(ref);
+  return std::holds_alternative<PlatformPlace>(ref) || std::holds_alternative<NvidiaPlace>(ref) ||
+         std::holds_alternative<AmdFirstPlace>(ref);
+}
+
+// Whether SRBMiner counts Intel's GPUs before or after NVIDIA's is not known, so with both only AMD's count.
+void number_amd_first(std::vector<Device>& devices) {
+  std::vector<Device*> gpus;
+  for (Device& device : devices) {
+    const auto is_twin = [&](const Device* it) { return is_same_gpu(*it, device); };
+    if (device.is_gpu == devices.front().is_gpu && std::ranges::none_of(gpus, is_twin))
+      gpus.push_back(&device);
+  }
+  const auto others = std::ranges::stable_partition(gpus, [](const Device* it) {
+    return it->identity.is_on("AMD") || it->vendor == "AMD";  // The second is Mesa's.
+  });
+  const auto is_nvidia = [](const Device* it) { return it->identity.is_on("NVIDIA"); };
+  if (std::ranges::any_of(others, is_nvidia) && !std::ranges::all_of(others, is_nvidia))
+    gpus.erase(others.begin(), others.end());
+  for (std::size_t index = 0; index < gpus.size(); ++index) gpus[index]->identity.amd_first_index = index;
 }
 
 bool exists(const std::vector<Device>& all, const DeviceRef& ref) {
   return std::ranges::any_of(all, [&](const Device& device) { return device.identity.is(ref); });
+}
+
+void refuse_unsure_numbers(const std::vector<Device>& all, const DeviceSettings& settings) {
+  const auto is_unsure = [&](const DeviceRef& ref) {
+    return std::holds_alternative<AmdFirstPlace>(ref) && !exists(all, ref);
+  };
+  const auto has_no_number = [](const Device& it) {
+    return it.identity.is_on("NVIDIA") && !it.identity.amd_first_index;
+  };
+  if (std::ranges::any_of(all, has_no_number) &&
+      (std::ranges::any_of(settings.selected, is_unsure) ||
+       std::ranges::any_of(settings.entries, is_unsure, &GpuEntry::device))) {
+    throw UsageError(
+        "this rig has both Intel and NVIDIA GPUs, and how SRBMiner numbers those is not known. Select the "
+        "GPUs "
+        "by their PCI addresses, as in --gpu-id 03:00.0,0a:00.0; `sluice devices` lists them");
+  }
 }
 
 // A GPU that has fallen off the bus must not stop the others. Returns what was said of those selected.
@@ -85,11 +120,13 @@ std::vector<Device> in_order(std::vector<Device> devices) {
   for (std::size_t count = 0; Device & device : devices) {
     if (!has_nvidia || is_nvidia(device)) device.identity.nvidia_index = count++;
   }
+  number_amd_first(devices);
   return devices;
 }
 
 std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
                                    const Log& log) {
+  refuse_unsure_numbers(all, settings);
   const std::string absent = warn_of_absent(all, settings, log);
   std::vector<Device> chosen = all;
   if (settings.platform) {
