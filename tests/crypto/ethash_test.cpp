@@ -95,7 +95,9 @@ TEST(LightCaches, FilesAreCheckedBeforeUseAndFewAreKept) {
   EXPECT_EQ(nodes_at(0), right);
   EXPECT_NO_THROW(load());
 
+  std::ofstream(folder / "holiday.jpg") << "the user's own";
   for (std::uint64_t epoch = 1; epoch < 10; ++epoch) nodes_at(7500 * epoch);
+  EXPECT_TRUE(fs::remove(folder / "holiday.jpg"));
   EXPECT_EQ(list_folder(folder).size(), LightCache::files_kept);
 }
 

@@ -1,5 +1,7 @@
 """Drivers that fail, lie, crash or hang, and caches that are of no use."""
+import os
 import signal
+import time
 
 from pool_test import NEVER, PoolTest
 from pools.webchain import make_job
@@ -95,6 +97,19 @@ class Builds(PoolTest):
         for _ in range(2):
             log = self.run_sluice(*flags).stderr
             self.assertRegex(log, "died while building lyra2/lyra2.cl(?s:.*)trying the kernel plain")
+        [marker] = self.folder.glob(".cache/sluice/crashes/*")
+        os.utime(marker, 2 * (time.time() + 86400,))  # One from the future has expired.
+        self.run_sluice(*flags, status=-signal.SIGSEGV)
+
+    def test_pruning_deletes_only_sluices_own_files(self):
+        cache = self.folder / ".cache/sluice"
+        theirs = [self.write(cache / folder / "notes.bin", "") for folder in ("kernels", "crashes")]
+        own = [self.write(cache / f"kernels/{number:032x}.bin", "") for number in range(256)]
+        marker = self.write(cache / "crashes" / (16 * "a"), "")
+        for age, file in enumerate([*own, marker, *theirs]):
+            os.utime(file, 2 * (1e9 - age,))
+        self.run_sluice("self-test", "-a", "sha256d")
+        self.assertEqual([file for file in (*theirs, *own, marker) if not file.exists()], [own[-1], marker])
 
     def test_a_kill_in_the_middle_of_a_build_is_no_crash(self):
         miner = self.start("self-test", "-a", "sha256d", *self.shim(build_delay=1000))

@@ -41,7 +41,7 @@ bool LightCache::store(const std::filesystem::path& file) {
   nodes_.back() = seal();
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
-  remove_least_used(file.parent_path(), files_kept - 1);
+  remove_least_used(file.parent_path(), "[0-9a-f]{16}-[0-9]+", files_kept - 1);
   std::ofstream stream(file, std::ios::binary);
   stream.write(reinterpret_cast<const char*>(nodes_.data()), file_size());
   stream.close();

@@ -7,6 +7,7 @@
 
 #include "backend/opencl/programs/compiler.h"
 #include "base/bytes.h"
+#include "base/old_files.h"
 #include "base/version.h"
 #include "platform/folders.h"
 
@@ -19,9 +20,10 @@ CrashMarker::CrashMarker(const Device& device, const std::string& work, std::str
   const fs::path folder = *cache / "crashes";
   std::error_code ignored;
   fs::create_directories(folder, ignored);
-  for (const fs::path& old : list_folder(folder)) {
-    if (fs::last_write_time(old, ignored) < fs::file_time_type::clock::now() - lifetime)
-      fs::remove(old, ignored);
+  for (const fs::path& old : own_files(folder, "[0-9a-f]{16}")) {
+    const auto age = fs::file_time_type::clock::now() - fs::last_write_time(old, ignored);
+    // A marker from the future was dated by a wrong clock. A file server's clock may be a little ahead.
+    if (age > lifetime || age < -std::chrono::minutes(1)) fs::remove(old, ignored);
   }
 
   const std::string subject =

@@ -56,7 +56,7 @@ void ProgramCache::Entry::store(std::string_view binary) {
   if (!cache_.folder_ || binary.empty()) return;
   try {
     store_file(path(), seal(key_, binary).append(binary));
-    remove_least_used(*cache_.folder_, max_entries);
+    remove_least_used(*cache_.folder_, R"([0-9a-f]{32}\.bin(\.draft)?)", max_entries);
   } catch (const std::runtime_error& error) {
     if (cache_.warned_.exchange(true)) return;
     cache_.log_.warning("kernels cannot be cached in {} ({}), so each start will build them",
