@@ -176,7 +176,7 @@ const Table<Draft>& general_table() {
       {"gpu-failure-status", general(Whole{1, 125}, &Config::gpu_failure_status),
        {"--gpu-failure-status", "N", "The exit status when failed GPUs end the mining", {mine, demo}}},
       {"hang-timeout", opencl(Duration{1, 3600}, &DeviceSettings::hang_timeout),
-       {"--hang-timeout", "S", "Seconds without an answer before a GPU is retired", {mine, demo, bench}}},
+       {"--hang-timeout", "S", "Seconds to wait for a GPU or an OpenCL library that hangs"}},
       {"watchdog-time", general(Duration{0, 86400}, &Config::watchdog_time),
        {"--watchdog-time", "S", "Seconds of a low rate or no shares until a restart, 0 for never", {mine, demo}}},
       {"dataset-stagger", opencl(Duration{0, 300}, &DeviceSettings::dataset_stagger),

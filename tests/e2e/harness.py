@@ -151,7 +151,7 @@ class SluiceTest(unittest.TestCase):
     def use_icds(self, *libraries):
         """Makes these drivers the only platforms."""
         self.steer_pocl(OCL_ICD_VENDORS=str(self.folder / "icds"))
-        (self.folder / "icds").mkdir()
+        self.write("icds/no other", "")  # With an empty folder, sluice would look for NVIDIA's driver.
         for number, library in enumerate(libraries):
             self.write(f"icds/{number}.icd", library)
 

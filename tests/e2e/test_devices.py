@@ -17,6 +17,22 @@ class Missing(PoolTest):
         for flags in (), ("--opencl-loader", "/absent/libOpenCL.so"):
             self.assertIn("pocl-opencl-icd", self.run_sluice("demo", *flags, status=3).stderr)
 
+    def test_a_library_that_hangs_is_named_and_the_next_is_tried(self):
+        self.use_icds()
+        advice = self.run_sluice("doctor", "--hang-timeout", 1, *self.shim(silent=1), status=3)
+        self.assertRegex(advice.stderr, "skipping the OpenCL library .*libshim.so: it gave no answer")
+        self.assertRegex(advice.stdout, r"libshim.so: it gave no answer.*\n  libOpenCL.so.1: .*-1001")
+
+    def test_nvidias_driver_is_found_with_no_icd_file(self):
+        """As in a container. PoCL plays the driver: it too is made for the ICD loader."""
+        (self.folder / "empty").mkdir()
+        self.steer_pocl(OCL_ICD_VENDORS=str(self.folder / "empty"), LD_LIBRARY_PATH=str(self.folder))
+        pocl = next(Path("/usr/lib").glob("*/libpocl.so.2"))
+        (self.folder / "libnvidia-opencl.so.1").symlink_to(pocl)
+        (self.folder / "pocl").symlink_to(pocl.parent / "pocl")  # Its parts lie beside it.
+        log = self.run_sluice("demo", "-a", "sha256d", "--shares", 1).stdout
+        self.assertIn("OpenCL comes from libnvidia-opencl.so.1", log)
+
     def test_doctor_fails_without_a_gpu_and_advises_nothing_that_is_installed(self):
         self.steer_pocl(SLUICE_SYSROOT=str(self.folder))
         self.write("etc/OpenCL/vendors/pocl.icd", "")

@@ -2,6 +2,8 @@
 // SHIM_LOADER=PATH, SHIM_VENDORS=FILE  it has a loader and a driver of its own, which the system's lacks
 // SHIM_HIDDEN=1                        it has no platform until it is switched on as on a Pixel, or is
 //                                      opened through the linker's namespace
+// SHIM_SILENT=1                        clGetPlatformIDs never returns
+#include <unistd.h>
 #include <atomic>
 #include "shim.h"
 
@@ -15,6 +17,7 @@ std::atomic<bool>& is_revealed() {
 }  // namespace
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  while (shim::setting("SHIM_SILENT")) pause();
   if (shim::setting("SHIM_HIDDEN") && !is_revealed()) return -1001;
   if (const auto vendors = shim::setting("SHIM_VENDORS")) setenv("OCL_ICD_VENDORS", vendors->c_str(), 1);
   return REAL(clGetPlatformIDs)(room, platforms, count);

@@ -10,7 +10,8 @@ namespace sluice {
 
 ExitStatus doctor(const App& app) {
   const std::optional<std::string>& users_library = app.config().devices.loader;
-  const std::vector<opencl::LoadAttempt> attempts = opencl::try_libraries(users_library, true);
+  const std::vector<opencl::LoadAttempt> attempts =
+      opencl::try_libraries(app.config().devices, true, app.log);
   print_result("OpenCL libraries:\n" + opencl::describe(attempts) + '\n');
 
   const opencl::LoadAttempt* const best = opencl::best_of(attempts, users_library);

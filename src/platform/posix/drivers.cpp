@@ -44,6 +44,14 @@ bool is_registered(const char* driver) {
   });
 }
 
+// A container gets NVIDIA's driver, but often not the file that tells the ICD loader of it. A user who chose
+// drivers by OCL_ICD_VENDORS wants no other.
+bool may_have_unregistered_nvidia() {
+  std::error_code no_folder;
+  const auto chosen = native::path_from("OCL_ICD_VENDORS");
+  return chosen ? std::filesystem::is_empty(*chosen, no_folder) : !is_registered("nvidia");
+}
+
 struct GpuMaker {
   std::string_view pci_vendor;
   std::string name;
@@ -97,6 +105,7 @@ Library DriverRoute::open() const {
 std::vector<DriverRoute> opencl_routes() {
   std::vector<DriverRoute> all{{"libOpenCL.so.1"}, {"libOpenCL.so"}};
   if (!native::is_android()) {
+    if (may_have_unregistered_nvidia()) all.push_back({"libnvidia-opencl.so.1"});
     all.push_back({"libmali.so"});  // Single-board computers.
     return all;
   }

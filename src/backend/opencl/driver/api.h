@@ -9,27 +9,31 @@
 #include <string>
 #include <string_view>
 
+// Each function with its slot in a driver's dispatch table, as in CL/cl_icd.h. That header cannot be included
+// here, since on Windows it brings Direct3D's.
 // clang-format off
-#define SLUICE_OPENCL_FUNCTIONS(X)                                                                      \
-  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                         \
-  X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush)    \
-  X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueFillBuffer) X(clEnqueueReadBuffer)                 \
-  X(clEnqueueWriteBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clFinish)                  \
-  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)       \
-  X(clGetProgramBuildInfo) X(clReleaseProgram)                                                          \
-  X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clReleaseKernel)                    \
-  X(clEnqueueNDRangeKernel) X(clGetEventInfo) X(clReleaseEvent) X(clEnqueueMarkerWithWaitList)
+#define SLUICE_OPENCL_FUNCTIONS(X)                                                                          \
+  X(clGetPlatformIDs, 0) X(clGetPlatformInfo, 1) X(clGetDeviceIDs, 2) X(clGetDeviceInfo, 3)                 \
+  X(clCreateContext, 4) X(clReleaseContext, 7) X(clCreateCommandQueue, 9) X(clReleaseCommandQueue, 11)      \
+  X(clCreateBuffer, 14) X(clReleaseMemObject, 18) X(clEnqueueFillBuffer, 102) X(clEnqueueReadBuffer, 48)    \
+  X(clEnqueueWriteBuffer, 49) X(clEnqueueMapBuffer, 56) X(clEnqueueUnmapMemObject, 58)                      \
+  X(clCreateProgramWithSource, 26) X(clCreateProgramWithBinary, 27) X(clBuildProgram, 30)                   \
+  X(clGetProgramInfo, 32) X(clGetProgramBuildInfo, 33) X(clReleaseProgram, 29)                              \
+  X(clCreateKernel, 34) X(clGetKernelWorkGroupInfo, 40) X(clSetKernelArg, 38) X(clReleaseKernel, 37)        \
+  X(clEnqueueNDRangeKernel, 59) X(clEnqueueMarkerWithWaitList, 105) X(clFlush, 46) X(clFinish, 47)          \
+  X(clGetEventInfo, 42) X(clReleaseEvent, 44)
 // clang-format on
 
 namespace sluice::opencl {
 
 struct Api {
-#define SLUICE_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+#define SLUICE_DECLARE(name, slot) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   SLUICE_OPENCL_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE
 };
 
-// Looks every function up by name. Throws runtime_error for one that is missing.
+// Finds every function in an ICD loader, or in a vendor's driver. Throws runtime_error for one that is
+// missing.
 std::shared_ptr<const Api> resolve_api(const std::function<void*(const char* name)>& find);
 
 // A call into the driver failed, or a kernel did.

@@ -97,7 +97,7 @@ std::string warn_of_absent(const std::vector<Device>& all, const DeviceSettings&
 }  // namespace
 
 std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log) {
-  const std::vector<LoadAttempt> attempts = try_libraries(settings.loader, false);
+  const std::vector<LoadAttempt> attempts = try_libraries(settings, false, log);
   const LoadAttempt* const best = best_of(attempts, settings.loader);
   if (!best)
     throw NoDeviceError(

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <stdexcept>
 #include <system_error>
+#include <thread>
+#include "base/text.h"
 #include "platform/drivers.h"
+#include "platform/threads.h"
 
 namespace sluice::opencl {
 namespace {
@@ -28,6 +33,19 @@ std::vector<Device> load_devices(const DriverRoute& route) {
   return devices;
 }
 
+// A driver that hangs cannot be interrupted, so its thread is left behind.
+std::vector<Device> load_devices_in_time(const DriverRoute& route, Seconds hang_timeout, const Log& log) {
+  // Just to read a sound driver from a cold disk takes seconds.
+  const Seconds limit = std::max(hang_timeout, Seconds{8});
+  std::packaged_task<std::vector<Device>()> task([route] { return load_devices(route); });
+  auto devices = task.get_future();
+  std::thread([task = std::move(task)]() mutable { run_on_large_stack(std::ref(task)); }).detach();
+  if (devices.wait_for(limit) == std::future_status::ready) return devices.get();
+  const std::string failure = fmt::format("it gave no answer in {} (hang-timeout)", format_duration(limit));
+  log.warning("skipping the OpenCL library {}: {}", route.path, failure);
+  throw std::runtime_error(failure);
+}
+
 }  // namespace
 
 int LoadAttempt::merit() const {
@@ -39,7 +57,8 @@ int LoadAttempt::merit() const {
   return best;
 }
 
-std::vector<LoadAttempt> try_libraries(const std::optional<std::string>& users_library, bool all) {
+std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all, const Log& log) {
+  const std::optional<std::string>& users_library = settings.loader;
   std::vector<LoadAttempt> attempts;
   std::vector<DriverRoute> routes = opencl_routes();
   if (users_library) routes.insert(routes.begin(), {*users_library});
@@ -47,7 +66,7 @@ std::vector<LoadAttempt> try_libraries(const std::optional<std::string>& users_l
     LoadAttempt& attempt = attempts.emplace_back();
     attempt.library = route.path + (route.through_namespace ? " (vendor namespace)" : "");
     try {
-      attempt.devices = load_devices(route);
+      attempt.devices = load_devices_in_time(route, settings.hang_timeout, log);
     } catch (const std::runtime_error& error) {
       attempt.failure = error.what();
     }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 #include "backend/opencl/driver/device.h"
+#include "base/log.h"
 
 namespace sluice::opencl {
 
@@ -19,7 +20,7 @@ struct LoadAttempt {
 
 // The user's library, the ICD loader, then the places where phones keep their drivers. Unless `all` is set,
 // it ends once no later one could do better.
-std::vector<LoadAttempt> try_libraries(const std::optional<std::string>& users_library, bool all);
+std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all, const Log& log);
 
 // The attempt that is to be used. Null if none gave a device.
 const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
