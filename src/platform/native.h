@@ -5,8 +5,10 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
+struct stack_st_X509;
 struct x509_store_st;
 
 namespace sluice::native {
@@ -33,7 +35,9 @@ void obey_signal_key(char key);
 void watch_for_crashes();
 void create_while_crashing(const std::filesystem::path& path);
 
-void add_system_roots(x509_store_st* store);
+// The two ways of why_untrusted(): OpenSSL's check against these roots, and this system's own check.
+std::optional<std::string> why_untrusted_by(x509_store_st* roots, stack_st_X509* chain);
+std::optional<std::string> why_untrusted_by_system(stack_st_X509* chain);
 
 // A loop for one thread's own use. Its handles must outlive it.
 class PrivateLoop {

@@ -1,7 +1,6 @@
 #include "platform/roots.h"
 
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include <openssl/x509.h>
 
 #include <memory>
 
@@ -9,21 +8,26 @@
 
 namespace sluice {
 
-void trust_system_roots(ssl_ctx_st* context) {
+std::optional<std::string> native::why_untrusted_by(X509_STORE* roots, STACK_OF(X509) * chain) {
+  const std::unique_ptr<X509_STORE_CTX, decltype(&X509_STORE_CTX_free)> check(X509_STORE_CTX_new(),
+                                                                              X509_STORE_CTX_free);
+  if (!check || X509_STORE_CTX_init(check.get(), roots, sk_X509_value(chain, 0), chain) != 1)
+    throw std::bad_alloc();
+  X509_STORE_CTX_set_default(check.get(), "ssl_server");
+  X509_VERIFY_PARAM_set_auth_level(X509_STORE_CTX_get0_param(check.get()),
+                                   2);  // No SHA-1, and no short RSA key.
+  if (X509_verify_cert(check.get()) == 1) return std::nullopt;
+  return X509_verify_cert_error_string(X509_STORE_CTX_get_error(check.get()));
+}
+
+std::optional<std::string> why_untrusted(STACK_OF(X509) * chain) {
   const auto file = native::path_from("SSL_CERT_FILE");
   const auto folder = native::path_from("SSL_CERT_DIR");
-  if (file) SSL_CTX_load_verify_file(context, file->string().c_str());
-  if (folder) SSL_CTX_load_verify_dir(context, folder->string().c_str());
-  if (!file && !folder) {
-    // Read once, since that holds up the loop for a tenth of a second.
-    static const auto roots = [] {
-      std::shared_ptr<X509_STORE> store(X509_STORE_new(), X509_STORE_free);
-      native::add_system_roots(store.get());
-      return store;
-    }();
-    SSL_CTX_set1_cert_store(context, roots.get());
-  }
-  ERR_clear_error();
+  if (!file && !folder) return native::why_untrusted_by_system(chain);
+  const std::shared_ptr<X509_STORE> roots(X509_STORE_new(), X509_STORE_free);
+  if (file) X509_STORE_load_file(roots.get(), file->string().c_str());
+  if (folder) X509_STORE_load_path(roots.get(), folder->string().c_str());
+  return native::why_untrusted_by(roots.get(), chain);
 }
 
 }  // namespace sluice

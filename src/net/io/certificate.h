@@ -1,11 +1,16 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "base/bytes.h"
+#include "net/io/lifetime.h"
+#include "net/io/loop.h"
 
 struct ssl_ctx_st;
+struct stack_st_X509;
 struct x509_store_ctx_st;
 
 namespace sluice {
@@ -16,15 +21,25 @@ struct TlsTrust {
   bool needs_authority = true;  // One that the system trusts must have issued it, for the host's name.
 };
 
-// Ends a handshake with the wrong server, before any secret is sent.
+// Ends a handshake with the wrong server, before any secret is sent. The system's verdict on a certificate
+// can take seconds, so a handshake that meets a new one is interrupted: see ask_system().
 class CertificateCheck {
  public:
-  CertificateCheck(std::string host, const TlsTrust& trust) : host_(std::move(host)), trust_(trust) {}
+  // A TLS stream can pause its handshake. libcurl's must fail, and be repeated.
+  enum class Interruption { pause, fail };
+
+  CertificateCheck(std::string host, const TlsTrust& trust, Interruption interruption)
+      : host_(std::move(host)), trust_(trust), interruption_(interruption) {}
   CertificateCheck(const CertificateCheck&) = delete;
   CertificateCheck& operator=(const CertificateCheck&) = delete;
 
   // It must outlive the context's connections.
   void install(ssl_ctx_st* context);
+
+  // Whether the last handshake was interrupted for the system's verdict.
+  bool needs_verdict() const { return unjudged_chain_ != nullptr; }
+  // Gets that verdict off the loop, and then calls `on_verdict`, unless this check is gone.
+  void ask_system(Loop& loop, Task on_verdict);
 
   const Hash& fingerprint() const { return fingerprint_; }
   // Tells that the server has let the client in.
@@ -37,9 +52,13 @@ class CertificateCheck {
 
   std::string host_;
   TlsTrust trust_;
+  Interruption interruption_;
   Hash fingerprint_{};
+  std::shared_ptr<stack_st_X509> unjudged_chain_;
+  std::map<Hash, std::optional<std::string>> verdicts_;  // By fingerprint: why the system does not trust it.
   std::optional<std::string> objection_;
   bool was_asked_for_certificate_ = false;
+  Lifetime lifetime_;
 };
 
 }  // namespace sluice

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <system_error>
+#include <utility>
 
 #include "base/text.h"
 #include "base/version.h"
@@ -66,11 +67,13 @@ struct HttpClient::Exchange {
   CurlList headers;
   CurlList addresses;
   CurlOwned<CURL, curl_easy_cleanup> transfer;
+  bool is_repeated = false;
 };
 
 HttpClient::HttpClient(Loop& loop, HttpSite site, Seconds timeout)
     : site_(std::move(site)), timeout_(timeout), loop_(loop), lookup_deadline_(loop), driver_(loop) {
-  if (site_.tls) certificate_check_.emplace(site_.address.host, *site_.tls);
+  if (site_.tls)
+    certificate_check_.emplace(site_.address.host, *site_.tls, CertificateCheck::Interruption::fail);
 }
 
 HttpClient::~HttpClient() = default;
@@ -137,6 +140,9 @@ void HttpClient::start(Exchange& exchange) {
   driver_.run(transfer, [this, &exchange, transfer](CURLcode code) {
     curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &exchange.reply.status);
     if (code == CURLE_OK) return finish(exchange, "");
+    if (certificate_check_ && certificate_check_->needs_verdict() &&
+        !std::exchange(exchange.is_repeated, true))
+      return certificate_check_->ask_system(loop_, [this, &exchange] { start(exchange); });
     const auto cause = certificate_check_ ? certificate_check_->cause_of_failure() : std::nullopt;
     finish(exchange, cause ? "TLS: " + *cause : describe_failure(transfer, code, timeout_));
   });

@@ -32,6 +32,7 @@ class Layer : public Stream {
 
   bool has_begun() const { return has_begun_; }
   bool is_open() const { return is_open_; }
+  bool has_failed() const { return !beneath_; }
   void send(std::string bytes) {
     if (beneath_ && !bytes.empty()) beneath_->write(std::move(bytes));
   }

@@ -49,7 +49,10 @@ class TlsStream final : public Layer {
  public:
   TlsStream(Loop& loop, const std::string& host, const TlsTrust& trust, Seconds timeout, const Dialer& dial,
             StreamEvents events)
-      : Layer(loop, timeout, dial, std::move(events)), check_(host, trust), ssl_(make_client(host, check_)) {}
+      : Layer(loop, timeout, dial, std::move(events)),
+        loop_(loop),
+        check_(host, trust, CertificateCheck::Interruption::pause),
+        ssl_(make_client(host, check_)) {}
 
   void write(std::string bytes) override {
     SSL_write(ssl_.get(), bytes.data(), static_cast<int>(bytes.size()));
@@ -86,11 +89,20 @@ class TlsStream final : public Layer {
 
   // True once it is open, and still exists.
   bool shake_hands() {
+    if (is_paused_) return false;
     ERR_clear_error();
     const int result = SSL_do_handshake(ssl_.get());
     flush();
     if (result == 1) return open();
-    fail_unless_waiting(result);
+    if (SSL_get_error(ssl_.get(), result) == SSL_ERROR_WANT_RETRY_VERIFY) {
+      is_paused_ = true;
+      check_.ask_system(loop_, [this] {
+        is_paused_ = false;
+        if (!has_failed()) receive({});
+      });
+    } else {
+      fail_unless_waiting(result);
+    }
     return false;
   }
 
@@ -104,9 +116,11 @@ class TlsStream final : public Layer {
     send(std::move(bytes));
   }
 
+  Loop& loop_;
   CertificateCheck check_;
   Ssl ssl_;
   bool has_answered_ = false;
+  bool is_paused_ = false;  // For the system's verdict on the certificate.
 };
 
 }  // namespace
