@@ -68,6 +68,11 @@ void prepare_process() {
   SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32);
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);  // Nobody is there to close a dialog.
   timeBeginPeriod(1);                                            // Else each sleep takes 15.6 ms or more.
+  // Windows 11 would ignore that for a process whose window is hidden. Older ones refuse this call.
+  PROCESS_POWER_THROTTLING_STATE throttling{.Version = PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+                                            .ControlMask = PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION,
+                                            .StateMask = 0};
+  SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &throttling, sizeof throttling);
   native::set_up_console();
   std::atexit(uv_library_shutdown);  // It joins its threads, as it does unasked elsewhere.
 }
