@@ -1,5 +1,7 @@
 #include "platform/files.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <chrono>
 #include <system_error>

@@ -1,6 +1,8 @@
-"""scripts/layers.py passes the source, and finds each kind of breach."""
+"""scripts/layers.py passes the source, and finds each kind of breach. So does scripts/includes.py."""
+import platform
 import subprocess
 import sys
+import unittest
 
 from harness import ROOT, SluiceTest
 
@@ -17,8 +19,8 @@ BREACHES = {
 }
 
 
-def check(*src):
-    return subprocess.run([sys.executable, ROOT / "scripts/layers.py", *src], capture_output=True, text=True)
+def check(*src, script="layers.py"):
+    return subprocess.run([sys.executable, ROOT / "scripts" / script, *src], capture_output=True, text=True)
 
 
 class Layers(SluiceTest):
@@ -34,3 +36,12 @@ class Layers(SluiceTest):
         self.assertEqual(result.returncode, 1)
         for message in BREACHES:
             self.assertIn(message, result.stderr)
+
+    @unittest.skipUnless(platform.libc_ver()[0] == "glibc", "the script reads glibc's headers")
+    def test_a_missing_header_of_the_c_library_is_found(self):
+        self.write("a.cpp", '#include <uv.h>\n#include <fcntl.h>\nf(R_OK, AF_INET, "W_OK", std::malloc(1));')
+        self.write("b.cpp", '#include "b.h"\nvoid f() { read(getpid()); std::free(nullptr); }')
+        self.write("b.h", "#include <cstdlib>\nvoid read(int);")
+        self.assertEqual(check(self.folder, script="includes.py").stderr.splitlines(),
+                         ["a.cpp: R_OK needs <unistd.h>", "a.cpp: malloc needs <cstdlib>",
+                          "b.cpp: getpid needs <unistd.h>"])
