@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(sluice VERSION 0.1.0 DESCRIPTION "An OpenCL GPU miner" LANGUAGES CXX)
+project(sluice VERSION 0.3.0 DESCRIPTION "An OpenCL GPU miner" LANGUAGES CXX)
 
 option(SLUICE_TESTS "Build the tests" OFF)
 option(SLUICE_WERROR "Treat compiler warnings as errors" OFF)

@@ -35,3 +35,16 @@ function(sluice_embed_text target file name)
   file(CONFIGURE OUTPUT generated/${name} CONTENT "R\"text(@text@)text\"" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
+
+# sluice_embed_version(<target>): the version and the commit, in a file of their own that each build checks.
+function(sluice_embed_version target)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/generated/version.cpp)
+  add_custom_target(
+    version_file
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${source}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Version.cmake
+    BYPRODUCTS ${source} VERBATIM)
+  add_dependencies(${target} version_file)
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

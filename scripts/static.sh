@@ -109,14 +109,16 @@ make_fmtlib() {
   cmake --build out --target install
 }
 
-# build_library NAME=START. Its licence is installed last, and so tells which version is there.
+# build_library NAME=START. Its licence and its source package are kept last, and so tell that it is complete.
 build_library() {
   local name=${1%=*}
   local work=$prefix/work/$name
-  if check_pin "$1" "$(head -n 1 "$prefix/licences/$name" 2>/dev/null)" 2>/dev/null; then return; fi
+  if [[ -e $prefix/sources/$name.tar ]] && check_pin "$1" "$(head -n 1 "$prefix/licences/$name")" 2>/dev/null; then
+    return
+  fi
   say "Building $name for $system. Its log is $work/log"
   rm -rf "$work"
-  mkdir -p "$work" "$prefix"/{licences,lib/pkgconfig}
+  mkdir -p "$work" "$prefix"/{licences,sources,lib/pkgconfig}
   (
     cd "$work"
     exec >log 2>&1
@@ -124,6 +126,8 @@ build_library() {
     cd source
     CFLAGS="-O1 -ffunction-sections -fdata-sections" "make_$name"
     cp ../notice "$prefix/licences/$name"
+    cd ..
+    tar -cf "$prefix/sources/$name.tar" "$name"_*
   )
   rm -rf "$work"
 }
@@ -154,4 +158,9 @@ build_static() {
 add_documents() {
   cp -r "$root"/{README.md,CHANGELOG.md,LICENSE,config.json,docs} "$prefix/licences" "$1"
   cp /usr/share/common-licenses/{Apache-2.0,LGPL-2.1} "$1/licences" # Debian's notices only refer to these.
+}
+
+# The LGPL asks that the library's source is offered wherever a program that holds it is.
+add_lgpl_source() {
+  cp "$prefix/sources/libmicrohttpd.tar" "$root/build/packages/sluice-$version-${system,}-libmicrohttpd-source.tar"
 }

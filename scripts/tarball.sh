@@ -25,6 +25,7 @@ if patchelf --print-needed "$folder/sluice" | grep -vE '^(lib(c|m|dl|rt|pthread)
   exit 1
 fi
 tar -C "$trial" --owner 0 --group 0 -czf "$root/build/packages/sluice-$version.tar.gz" sluice
+add_lgpl_source
 run_demo "$folder/sluice"
 say "Made $root/build/packages/sluice-$version.tar.gz"
 

@@ -90,6 +90,7 @@ package() {
   add_batch_files "$trial/$name"
   rm -f "$zip"
   (cd "$trial" && zip -qr "$zip" "$name")
+  add_lgpl_source
   say "Made $zip"
 }
 

@@ -9,8 +9,7 @@ if(WIN32)
 endif()
 sluice_module(base sluice_platform fmt::fmt OpenSSL::Crypto)
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
-set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                        SLUICE_VERSION="${PROJECT_VERSION}")
+sluice_embed_version(sluice_base)
 
 sluice_module(crypto sluice_base)
 # Two hashes depend on the rounding of every float operation. All are slow without the optimizer.

@@ -8,21 +8,24 @@ jobs:
   build:
     strategy:
       matrix:
-        script: [package, windows]
+        script: [test, package, windows]
     runs-on: ubuntu-latest
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
       - name: Check that the tag is the program's version
-        run: grep -F "project(sluice VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+        run: |
+          grep -F "project(sluice VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+          grep -Fx "## ${GITHUB_REF_NAME#v}" CHANGELOG.md
       - if: matrix.script == 'package'
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: scripts/${{ matrix.script }}.sh
-      - uses: actions/upload-artifact@v4
+      - if: matrix.script != 'test'
+        uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.script }}
           path: build/packages/*

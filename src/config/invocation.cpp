@@ -134,7 +134,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
 
   if (help_word || line.has("--help")) return {.command = Command::print_text, .text = help_for(command)};
   if (line.has("--version"))
-    return {.command = Command::print_text, .text = fmt::format("sluice {}\n", version())};
+    return {.command = Command::print_text, .text = fmt::format("sluice {}\n", full_version())};
 
   check_flags_suit(command, line);
   refuse_empty_values(line);

@@ -95,4 +95,5 @@ class ConfigTest(SluiceTest):
 
     def test_help_and_version_go_to_stdout(self):
         self.assertIn("sluice demo", self.run_sluice("--help").stdout)
-        self.assertRegex(self.run_sluice("--version").stdout, r"\Asluice \d+\.\d+\.\d+\n\Z")
+        self.assertRegex(self.run_sluice("--version").stdout,
+                         r"\Asluice \d+\.\d+\.\d+(-dev)?( \(commit [0-9a-f]+(, modified)?\))?\n\Z")

@@ -18,7 +18,7 @@ constexpr Seconds tick_time{0.25};
 constexpr Seconds longest_tick{3};  // After a longer one, the process was stopped.
 
 Layout first_layout(const Config& config, const Log& log) {
-  log.info("sluice {}", version());
+  log.info("sluice {}", full_version());
   return lay_out(config, take_inventory(config.devices, log), log);
 }
 

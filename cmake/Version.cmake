@@ -1,0 +1,16 @@
+# Writes OUTPUT, the source file of base/version.h. Its date changes only if its text does.
+set(full_version ${VERSION})
+file(STRINGS ${SOURCE}/CHANGELOG.md is_released REGEX "^## ${VERSION}$")
+if(NOT is_released)
+  string(APPEND full_version -dev)
+endif()
+
+set(git git --no-optional-locks --git-dir=${SOURCE}/.git --work-tree=${SOURCE})
+execute_process(COMMAND ${git} rev-parse --short HEAD OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+execute_process(COMMAND ${git} status --porcelain --untracked-files=no OUTPUT_VARIABLE changes ERROR_QUIET)
+if(commit AND changes)
+  string(APPEND full_version " (commit ${commit}, modified)")
+elseif(commit)
+  string(APPEND full_version " (commit ${commit})")
+endif()
+configure_file(${SOURCE}/src/base/version.cpp.in ${OUTPUT} @ONLY)
