@@ -38,7 +38,7 @@ packages_for() {
     test)
       echo libgtest-dev python3=python3 pocl-opencl-icd oclgrind monero=monerod "$(clang_tool clang)" \
         mesa-opencl-icd rocm-device-libs stunnel4 microsocks openssl=openssl curl=curl jq=jq \
-        python3-websockets
+        python3-websockets litecoind=litecoind
       ;;
     # Large, and Prometheus starts a service. Without them, their tests are skipped.
     judges) echo prometheus=promtool chromium=chromium xvfb xdotool dbus-daemon python3-dbus python3-gi ;;

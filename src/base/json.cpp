@@ -86,7 +86,10 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
   }
 
   bool Key(const char* text, rapidjson::SizeType size, bool) {
-    open_.back().add(std::string_view(text, size), {});
+    if (open_.size() > kept_depth_) return true;
+    const std::string_view key(text, size);
+    open_.back().add(key, {});
+    if (key == limits.skipped_key) kept_depth_ = open_.size();
     return true;
   }
 
@@ -104,6 +107,7 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
                                      : reader.Parse<strict>(stream, *this);
   }
 
+  JsonLimits limits;
   Json root;
   std::string refusal;
 
@@ -121,6 +125,9 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
   }
 
   bool put(Json value) {
+    if (open_.size() > kept_depth_) return true;
+    kept_depth_ = max_depth;
+    if (++values_ > limits.max_values) return refuse(fmt::format("more than {} values", limits.max_values));
     if (open_.empty()) {
       root = std::move(value);
     } else if (open_.back().is_array()) {
@@ -137,9 +144,11 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
   }
 
   std::vector<Json> open_;
+  std::size_t kept_depth_ = max_depth;  // Values that lie deeper are skipped.
+  std::size_t values_ = 0;
 };
 
-Json Json::parse(std::string_view text, Syntax syntax) {
+Json Json::parse(std::string_view text, Syntax syntax, const JsonLimits& limits) {
   std::string whole = syntax == Syntax::relaxed ? in_utf8(text) : std::string(text);
   // The parser ends a comment only at a line feed, and would pass over all that follows a lone return.
   for (auto at = whole.find('\r'); at != std::string::npos; at = whole.find('\r', at + 1)) {
@@ -151,6 +160,7 @@ Json Json::parse(std::string_view text, Syntax syntax) {
   if (const auto exponent = find_huge_exponent(whole)) throw JsonError("exponent too long", whole, *exponent);
 
   Builder builder;
+  builder.limits = limits;
   rapidjson::ParseResult result = builder.read(whole + '\n', syntax);  // A comment needs its line's end.
   const bool lacks_braces = syntax == Syntax::relaxed &&
                             (builder.root.string() || result.Code() == rapidjson::kParseErrorDocumentEmpty);

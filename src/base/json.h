@@ -27,6 +27,12 @@ class JsonError : public std::runtime_error {
   std::size_t offset_;
 };
 
+// What keeps a large text cheap to parse.
+struct JsonLimits {
+  std::size_t max_values = SIZE_MAX;            // More is an error. Skipped values do not count.
+  std::optional<std::string_view> skipped_key;  // An array or object under this key is read as empty.
+};
+
 // A value of any JSON type. Objects keep the order of their members, and repeated keys.
 class Json {
  public:
@@ -38,7 +44,7 @@ class Json {
   static constexpr std::size_t max_depth = 32;
 
   // Throws JsonError.
-  static Json parse(std::string_view text, Syntax syntax = Syntax::strict);
+  static Json parse(std::string_view text, Syntax syntax = Syntax::strict, const JsonLimits& limits = {});
 
   Json();
   Json(std::nullptr_t) : Json() {}

@@ -261,6 +261,8 @@ const Table<PoolEntry>& pool_table() {
        {"--extranonce-subscribe", "", "Ask a Stratum pool to announce changes of extranonce", {mine}}},
       {"daemon", pool(Switch{}, &PoolSettings::daemon),
        {"--daemon", "", "Mine solo: the URL is that of a coin's node", {mine}}},
+      {"cookie-file", pool(Path{}, &PoolSettings::cookie_file),
+       {"--cookie-file", "PATH", "Log in to the node with its .cookie file", {mine}}},
       {"daemon-poll-interval", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_poll_interval),
        {"--daemon-poll-interval", "MS", "Milliseconds between polls of the node", {mine}}},
       {"daemon-job-timeout", pool(Milliseconds{{10, 3600000}}, &PoolSettings::daemon_job_timeout),

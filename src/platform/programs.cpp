@@ -1,6 +1,9 @@
 #include "platform/programs.h"
 
 #include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <sstream>
 #include <vector>
 
 #include "platform/native.h"
@@ -107,6 +110,24 @@ class ChildProcess {
 };
 
 }  // namespace
+
+bool program_exists(const std::string& program) {
+  namespace fs = std::filesystem;
+  constexpr bool is_posix = fs::path::preferred_separator == '/';
+  const auto is_executable = [](const fs::path& path) {
+    std::error_code missing;
+    return is_posix ? fs::is_regular_file(path, missing) &&
+                          (fs::status(path, missing).permissions() & fs::perms::owner_exec) != fs::perms::none
+                    : fs::exists(path, missing) || fs::exists(path.string() + ".exe", missing);
+  };
+  if (fs::path(program).has_parent_path()) return is_executable(program);
+  const char* const path = std::getenv("PATH");
+  std::istringstream folders(path ? path : "/usr/bin:/bin");
+  for (std::string folder; std::getline(folders, folder, is_posix ? ':' : ';');) {
+    if (is_executable(fs::path(folder) / program)) return true;
+  }
+  return !is_posix && is_executable(program);  // Windows looks in the current folder too.
+}
 
 ProgramResult run_program(const ProgramCall& call) {
   return ChildProcess(call).run();

@@ -19,6 +19,9 @@ struct ProgramResult {
   std::string failure;  // Empty after an exit status of 0.
 };
 
+// Whether an executable file has this path, or this name on the PATH.
+bool program_exists(const std::string& program);
+
 // Waits for another program. One that outlasts the limit, or is no longer wanted, is killed with its
 // children.
 ProgramResult run_program(const ProgramCall& call);

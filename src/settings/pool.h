@@ -41,8 +41,9 @@ struct PoolSettings {
   std::optional<Endpoint> socks5;
   bool nicehash = false;
   bool extranonce_subscribe = false;
-  bool daemon = false;                    // It is a coin's node, for solo mining.
-  std::optional<std::string> node_login;  // "user:password", for a node's RPC.
+  bool daemon = false;                     // It is a coin's node, for solo mining.
+  std::optional<std::string> node_login;   // "user:password", for a node's RPC.
+  std::optional<std::string> cookie_file;  // Holds the node's login, and wins over node_login.
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // After which a block template is renewed.
   std::vector<DeviceRef> devices;  // That mine here. Empty: those that no other pool names.

@@ -58,6 +58,17 @@ TEST(Reports, SharesTooQuickForMillisecondsAreCountedByTheSecond) {
   EXPECT_EQ(log.text(), "expect a share every 10 s\nexpect 5000 shares a second\n");
 }
 
+TEST(EventHook, WarnsOfAMissingProgramBeforeAnyEvent) {
+  const test::RecordedLog log;
+  const EventHook hook(log.log());
+  hook.check("hostname");
+  EXPECT_EQ(log.text(), "");
+  for (const std::string program : {"absent-program", "./absent-program", "hostname --flag"}) {
+    hook.check(program);
+    EXPECT_TRUE(log.has(program + " was not found"));
+  }
+}
+
 TEST(EventHook, AStormIsBoundedAndItsNewestEventIsKept) {
   const test::RecordedLog log;
   {

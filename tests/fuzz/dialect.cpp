@@ -61,7 +61,11 @@ void talk_to_node(const PoolSettings& node, std::string_view text) {
   dialect->poll(true);
   for (const auto& line : split(text, '\n')) {
     const Json reply = Json::parse(line);
-    dialect->verdict(reply);
+    try {
+      dialect->verdict(reply);
+    } catch (const ProtocolError&) {
+      // It is no verdict, but may still be work.
+    }
     const NodeReaction reaction = dialect->receive(reply);
     if (reaction.job) dialect->submission(share_of(*reaction.job)).body.text();
     if (!reaction.next) dialect->poll(false);

@@ -197,9 +197,9 @@ TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
                             [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
   std::optional<HttpClient> http;
   http.emplace(loop, HttpSite{{"localhost", listener.address().port}}, Seconds(60));
-  http->send("/", "", [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });
+  http->send({"/"}, [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });
   run_until([&] { return requests == 1; });
-  http->send("/", "", [&](const HttpReply& reply) {
+  http->send({"/"}, [&](const HttpReply& reply) {
     http.reset();
     EXPECT_EQ(reply.body, "{}") << reply.error;
   });

@@ -50,6 +50,17 @@ TEST(Nodes, NeedAnAlgorithmAndSomeAWallet) {
   EXPECT_EQ(node_kind_for(node_for("", example_pool().user)).poll_interval, Seconds(0.25));
 }
 
+TEST(Nodes, AReplyThatDoesNotJudgeTheBlockIsNoVerdict) {
+  for (const char* algorithm : {"kawpow", "firopow", "etchash", "lyra2-webchain", "cn/0"}) {
+    for (const char* reply : {"{}", "null", R"({"id":1,"error":null})", R"({"result":{"status":"BUSY"}})",
+                              R"({"error":{"code":-32603,"message":"Internal error"}})",
+                              R"({"error":{"code":-28,"message":"Loading block index..."}})",
+                              R"({"error":{"code":-9,"message":"Core is busy"}})"}) {
+      EXPECT_THROW(dialect_of(algorithm)->verdict(Json::parse(reply)), ProtocolError) << algorithm << reply;
+    }
+  }
+}
+
 TEST(CryptoNoteNode, FetchesATemplateOnlyForANewTip) {
   const auto dialect = dialect_of("cn/0");
   const auto fetches_after = [&](Json tip) {
@@ -65,9 +76,10 @@ TEST(CryptoNoteNode, FetchesATemplateOnlyForANewTip) {
 
 TEST(CryptoNoteNode, ARenewalLeavesEarlierWorkLive) {
   const auto dialect = dialect_of("cn/0");
-  EXPECT_TRUE(renew(*dialect).job->clean);
-  EXPECT_FALSE(renew(*dialect).job->clean);
-  EXPECT_TRUE(renew(*dialect, block_template().add("prev_hash", "bb")).job->clean);
+  const auto tip = renew(*dialect).tip;
+  ASSERT_TRUE(tip);
+  EXPECT_EQ(renew(*dialect).tip, tip);
+  EXPECT_NE(renew(*dialect, block_template().add("prev_hash", "bb")).tip, tip);
 }
 
 TEST(CryptoNoteNode, ReadsADifficultyBeyond64Bits) {

@@ -301,7 +301,7 @@ TEST_F(OddServers, AProxysMalformedReplyIsNoSuccess) {
   EXPECT_TRUE(complaint_about("\5\0\5\0\0\7\0\0\0\0\0\0"s, through).ends_with("unknown address type 7"));
 }
 
-TEST_F(OddServers, ANodesFloodOfNumbersIsRefusedUnparsed) {
+TEST_F(OddServers, ANodesFloodOfNumbersIsRefused) {
   std::string body = "[";
   for (int i = 0; i < 200'000; ++i) body += "1,";
   const auto node = [](Endpoint address) {
@@ -311,7 +311,7 @@ TEST_F(OddServers, ANodesFloodOfNumbersIsRefusedUnparsed) {
   };
   EXPECT_TRUE(
       complaint_about(fmt::format("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{}", body.size(), body), node)
-          .ends_with("more than 100000 values"));
+          .find("more than 100000 values") != std::string::npos);
 }
 
 }  // namespace

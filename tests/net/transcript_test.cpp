@@ -18,6 +18,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "net/pool/node_policy.h"
 #include "net/protocols/table.h"
 #include "support/vectors.h"
 
@@ -60,6 +61,7 @@ std::string describe(const Reaction& it) {
   if (it.verdict) parts.push_back(describe(*it.verdict));
   if (it.job) parts.push_back(describe(*it.job));
   if (it.no_work) parts.emplace_back("no work");
+  if (it.is_stalled) parts.emplace_back("stalled");
   if (it.poll_in) parts.push_back(fmt::format("poll in {}", it.poll_in->count()));
   if (it.notice) parts.push_back("notice: " + *it.notice);
   if (it.complaint) parts.push_back("complaint: " + *it.complaint);
@@ -123,6 +125,7 @@ class Player {
       if (const Json greeting = dialect_->greeting(); !greeting.is_null()) send(greeting);
     } else {
       node_ = node_kind_for(pool_).make(*pool_.algorithm, pool_.user);
+      policy_.emplace(node_kind_for(pool_), Seconds(20));
       send(node_->poll(true));
     }
   }
@@ -131,8 +134,9 @@ class Player {
     if (!pool_.daemon) return react(dialect_->receive(message));
     if (std::exchange(awaits_verdict_, false)) return react({.verdict = node_->verdict(message)});
     const NodeReaction reaction = node_->receive(message);
-    if (reaction.next) send(*reaction.next);
-    react({.job = reaction.job, .complaint = reaction.warning});
+    if (reaction.next) return send(*reaction.next);
+    const NodePolicy::Actions actions = policy_->take_poll(reaction, false, {});
+    react({.job = actions.job, .complaint = actions.warning});
   }
 
   void act(const std::vector<std::string_view>& words) {
@@ -182,6 +186,7 @@ class Player {
   PoolMemory memory_;
   std::unique_ptr<Dialect> dialect_;
   std::unique_ptr<NodeDialect> node_;
+  std::optional<NodePolicy> policy_;
   JobPtr job_;
   std::unique_ptr<Hasher> hasher_;  // It keeps its light cache for the next share.
   bool awaits_verdict_ = false;

@@ -187,6 +187,7 @@ void Miner::arrange() {
   groups_ = std::move(groups);
   record_.set_gpus(devices);
   watchdog_.configure(config_.watchdog_time);
+  if (config_.on_event) hook_.check(*config_.on_event);
   keep_hours();
   apply_pauses();
   rig_.assign(crews, config_.devices);

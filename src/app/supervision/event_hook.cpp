@@ -18,6 +18,13 @@ EventHook::~EventHook() {
   thread_.join();
 }
 
+void EventHook::check(const std::string& program) const {
+  if (program_exists(program)) return;
+  log_.warning(
+      "on-event: {} was not found, or is not executable. Give the path of one program, with no arguments",
+      program);
+}
+
 void EventHook::tell(const std::string& program, const Event& event) {
   const std::scoped_lock lock(mutex_);
   if (waiting_.size() >= burst) {

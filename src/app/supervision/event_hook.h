@@ -24,6 +24,8 @@ class EventHook {
   EventHook(const EventHook&) = delete;
   EventHook& operator=(const EventHook&) = delete;
 
+  // Warns now if the program is missing, and not only when an event is lost.
+  void check(const std::string& program) const;
   // Never waits. If too many events do, the oldest is dropped.
   void tell(const std::string& program, const Event& event);
   // Those that wait get a second in all, and the newest two more, so that a stop is not held up.

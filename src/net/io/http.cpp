@@ -60,8 +60,7 @@ std::string describe_failure(CURL* transfer, CURLcode code, Seconds timeout) {
 }  // namespace
 
 struct HttpClient::Exchange {
-  std::string url;
-  std::string json;
+  Request request;
   OnReply on_reply;
   HttpReply reply;
   CurlList headers;
@@ -78,9 +77,8 @@ HttpClient::HttpClient(Loop& loop, HttpSite site, Seconds timeout)
 
 HttpClient::~HttpClient() = default;
 
-void HttpClient::send(const std::string& path, std::string json, OnReply on_reply) {
-  exchanges_.push_back({(site_.tls ? "https://" : "http://") + site_.address.text() + path, std::move(json),
-                        std::move(on_reply)});
+void HttpClient::send(Request request, OnReply on_reply) {
+  exchanges_.push_back({std::move(request), std::move(on_reply)});
   if (addresses_) return start(exchanges_.back());
   if (lookup_) return;
   // Not libcurl's own look-up, for which it would wait when a request is abandoned.
@@ -116,7 +114,9 @@ void HttpClient::start(Exchange& exchange) {
   exchange.headers = make_list({"Content-Type: application/json", "Expect:"});
   // libcurl takes no such entry for an IPv6 literal, and needs none.
   if (!addresses_->starts_with('[')) exchange.addresses = make_list({*addresses_});
-  set_option(transfer, CURLOPT_URL, exchange.url.c_str());
+  const Request& request = exchange.request;
+  const std::string url = (site_.tls ? "https://" : "http://") + site_.address.text() + request.path;
+  set_option(transfer, CURLOPT_URL, url.c_str());
   set_option(transfer, CURLOPT_RESOLVE, exchange.addresses.get());
   set_option(transfer, CURLOPT_PROXY, "");  // Overrides the environment's.
   set_option(transfer, CURLOPT_FOLLOWLOCATION, 0L);
@@ -127,8 +127,8 @@ void HttpClient::start(Exchange& exchange) {
   set_option(transfer, CURLOPT_HTTPHEADER, exchange.headers.get());
   set_option(transfer, CURLOPT_WRITEFUNCTION, append_within_limit);
   set_option(transfer, CURLOPT_WRITEDATA, &exchange.reply.body);
-  if (!exchange.json.empty()) set_option(transfer, CURLOPT_POSTFIELDS, exchange.json.c_str());
-  if (site_.login) set_option(transfer, CURLOPT_USERPWD, site_.login->c_str());
+  if (!request.json.empty()) set_option(transfer, CURLOPT_POSTFIELDS, request.json.c_str());
+  if (request.login) set_option(transfer, CURLOPT_USERPWD, request.login->c_str());
   if (certificate_check_) {
     // The check is the one that pools get, since libcurl's own can pin no certificate.
     set_option(transfer, CURLOPT_SSL_VERIFYPEER, 0L);

@@ -23,21 +23,25 @@ struct HttpReply {
 struct HttpSite {
   Endpoint address;
   std::optional<TlsTrust> tls;
-  std::optional<std::string> login;  // "user:password", for Basic authentication.
 };
 
 // HTTP to one server: through no proxy, with no redirects, and with a limit on replies.
 // Destroying it abandons its requests, and never waits.
 class HttpClient {
  public:
+  struct Request {
+    std::string path;
+    std::string json;                  // The body of a POST. Empty for a GET.
+    std::optional<std::string> login;  // "user:password", for Basic authentication.
+  };
   using OnReply = std::function<void(const HttpReply&)>;
 
   // The look-up of the name may take `timeout`, and so may each request.
   HttpClient(Loop& loop, HttpSite site, Seconds timeout);
   ~HttpClient();
 
-  // POSTs `json`, or GETs if that is empty. `on_reply` comes from the loop, and may destroy the client.
-  void send(const std::string& path, std::string json, OnReply on_reply);
+  // `on_reply` comes from the loop, and may destroy the client.
+  void send(Request request, OnReply on_reply);
 
  private:
   struct Exchange;

@@ -7,6 +7,7 @@ namespace sluice::limits {
 
 constexpr std::size_t line_bytes = 64 << 10;
 constexpr std::size_t unsent_bytes = 2 << 20;
-constexpr std::size_t http_reply_bytes = 4 << 20;  // A block template has 64 digits for each transaction.
+constexpr std::size_t http_reply_bytes = 32
+                                         << 20;  // A block template with its transactions can reach 16 MiB.
 
 }  // namespace sluice::limits

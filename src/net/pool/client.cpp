@@ -176,7 +176,8 @@ void Client::connect(Pool& pool) {
                        .on_no_work = [this, &pool] { take_no_work(pool); },
                        .on_result = [this, &pool](ShareResult it) { take_result(pool, std::move(it)); },
                        .on_redirect = [this, &pool](const Redirect& it) { take_redirect(pool, it); },
-                       .on_failure = [this, &pool](const Failure& it) { take_failure(pool, it); }};
+                       .on_failure = [this, &pool](const Failure& it) { take_failure(pool, it); },
+                       .has_backup = [this, &pool] { return rank_of(pool) + 1 < pools_.size(); }};
   pool.session = is_polled(settings)
                      ? open_node_session(loop_, settings, settings_.timeout, pool.log, std::move(events))
                      : open_stream_session(loop_, settings, pool.dialects.current(), pool.memory,

@@ -38,6 +38,7 @@ struct SessionEvents {
   std::function<void(ShareResult)> on_result;  // With no reason, if the pool gives none.
   std::function<void(const Redirect&)> on_redirect;
   std::function<void(const Failure&)> on_failure;  // Must destroy it.
+  std::function<bool()> has_backup = [] { return false; };
 };
 
 // One attempt to work for one pool, from connecting until the first failure.

@@ -158,6 +158,7 @@ class StreamSession final : public Session {
     if (reaction.complaint) log_.warning("{}", quote(*reaction.complaint));
     if (reaction.redirect) return notify(events_.on_redirect, *reaction.redirect);
     if (reaction.logged_in) take_login();
+    if (reaction.is_stalled) reaction.no_work = events_.has_backup();
     if (reaction.verdict) settle_share(*reaction.verdict);
     if (self.expired() || (!reaction.job && !reaction.no_work)) return;
     stage_ = Stage::working;

@@ -24,6 +24,8 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(415)
         elif node.login and self.headers["Authorization"] != "Basic " + b64encode(node.login).decode():
             self.answer(401)
+        elif request["method"] == node.submit_method and node.block_faults:
+            node.block_faults.pop(0)(self)
         elif node.fault:
             node.fault(self)
         else:
@@ -44,11 +46,15 @@ class Handler(BaseHTTPRequestHandler):
 
 class Node:
     """A test may set `fault(handler)`, which then answers in the node's place, and `login`, as b"USER:PASS".
+    Each of `block_faults` answers one submitted block in the same way.
     A subclass has `work()`, and `is_block(params)` for the method that `submit_method` names."""
+
+    acceptance = True
 
     def __init__(self, difficulty, tls=None):
         self.target = 2**256 // difficulty
         self.fault = None
+        self.block_faults = []
         self.login = None
         self.requests = []
         self.blocks = 0
@@ -75,7 +81,7 @@ class Node:
                 return False
             self.blocks += 1
             self._new_block()
-            return True
+            return self.acceptance
 
     def _new_block(self):
         self.header, self.blob = os.urandom(32).hex(), os.urandom(468).hex()
@@ -110,10 +116,16 @@ class EthashNode(Node):
 
 class RavencoinNode(Node):
     submit_method = "pprpcsb"
+    algo = "kawpow-mini"
 
     def work(self):
         return {"height": self.blocks, "target": f"{self.target:064x}", "pprpcheader": self.header}
 
     def is_block(self, params):
         header, mix, nonce = params
-        return header == self.header and self.meets_target("kawpow-mini", nonce, mix)
+        return header == self.header and self.meets_target(self.algo, nonce, mix)
+
+
+class FiroNode(RavencoinNode):
+    acceptance = "duplicate"
+    algo = "firopow-mini"

@@ -36,9 +36,10 @@ struct Verdict {
 // What follows from one message. Texts are the pool's own, and unchecked.
 struct Reaction {
   std::vector<Json> to_send;
-  bool logged_in = false;  // By this very message.
-  std::optional<Job> job;  // Never before the login.
-  bool no_work = false;    // The last job is void, and the next may be long in coming.
+  bool logged_in = false;   // By this very message.
+  std::optional<Job> job;   // Never before the login.
+  bool no_work = false;     // The last job is void, and the next may be long in coming.
+  bool is_stalled = false;  // A node's work is so old that a backup is the better choice.
   std::optional<Verdict> verdict;
   std::optional<Seconds> poll_in;  // When to call poll(). It replaces an earlier wish.
   std::optional<std::string> notice;

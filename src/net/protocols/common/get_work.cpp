@@ -14,12 +14,11 @@ NodeReaction GetWorkNode::receive(const Json& reply) {
         *error));
   }
   const Json& work = reply["result"];
-  const std::string id = to_hex(read_hash(work[0], "the work's header"));
-  if (id == last_id_) return {};
   Job job = read_job(work);
   job.target = read_target(work[2]);
-  job.id = last_id_ = id;
-  return {.job = std::move(job)};
+  job.id = to_hex(read_hash(work[0], "the work's header"));
+  if (work[3].is_null()) return {.job = std::move(job)};
+  return {.job = std::move(job), .tip = work[3].text()};
 }
 
 NodeRequest GetWorkNode::submission(const Share& block) const {

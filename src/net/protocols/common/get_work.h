@@ -19,8 +19,6 @@ class GetWorkNode : public NodeDialect {
  private:
   // All but its id, which is the first element, and its target, which is the third.
   virtual Job read_job(const Json& work) const = 0;
-
-  std::string last_id_;
 };
 
 }  // namespace sluice

@@ -24,7 +24,8 @@ inline NodeRequest rpc_request(std::string path, std::string_view method, Json p
 // What follows from one reply in a round of polling.
 struct NodeReaction {
   std::optional<NodeRequest> next;  // The round goes on with this.
-  std::optional<Job> job;           // Not clean, if it only renews the job before.
+  std::optional<Job> job;           // The node's work, which may be the same as before.
+  std::optional<std::string> tip;   // Changes when the chain moves. Unset if the node does not tell.
   std::optional<std::string> warning;
 };
 
@@ -43,7 +44,8 @@ class NodeDialect {
   virtual NodeReaction receive(const Json& reply) = 0;
 
   virtual NodeRequest submission(const Share& block) const = 0;
-  virtual Verdict verdict(const Json& reply) const { return verdict_in(reply); }
+  // Throws ProtocolError if the reply is no verdict on the block, as when the node is busy.
+  virtual Verdict verdict(const Json& reply) const;
 
  protected:
   const Algorithm& algorithm() const { return algorithm_; }
@@ -58,9 +60,13 @@ struct NodeKind {
   std::string_view payee;  // For people: who gets the reward.
   bool needs_wallet = false;
   bool needs_password = false;  // So -u and -p are its RPC login, unless the URL has one.
+  bool calls_new_blocks_duplicate = false;
   Seconds poll_interval{};
+  Seconds block_time{};
   std::unique_ptr<NodeDialect> (*make)(const Algorithm&, const std::string& wallet) = nullptr;
 };
+
+std::string stalled_node_warning(Seconds time);
 
 template <class Kind>
 std::unique_ptr<NodeDialect> make_node(const Algorithm& algorithm, const std::string& wallet) {

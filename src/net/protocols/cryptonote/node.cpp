@@ -118,11 +118,10 @@ class CryptoNoteNode final : public NodeDialect {
     check_shape(block, job);
     job.pool_data = std::move(block);
 
-    job.clean = templates_ == 1 || job.height != height_ || work["prev_hash"].string() != previous_block_;
     height_ = job.height;
     previous_block_ = work["prev_hash"].string();
 
-    NodeReaction reaction{.job = std::move(job)};
+    NodeReaction reaction{.job = std::move(job), .tip = work["height"].text() + work["prev_hash"].text()};
     // Only a warning, since forks that stayed with CryptoNight may have inherited the member.
     if (templates_ == 1 && !work["seed_hash"].string().value_or("").empty()) {
       reaction.warning = fmt::format(
@@ -145,6 +144,7 @@ NodeKind cryptonote_node() {
   return {.payee = "the wallet address",
           .needs_wallet = true,
           .poll_interval = Seconds(1),
+          .block_time = Seconds(120),
           .make = make_node<CryptoNoteNode>};
 }
 

@@ -25,11 +25,8 @@ class ErgoNode final : public NodeDialect {
     if (!reply["msg"].is_null() && reply["h"].is_null())
       throw AlgorithmError("the node's chain is still on the first Autolykos, which sluice does not have");
     Job job = read_ergo_job(algorithm(), reply["msg"], reply["h"], reply["b"]);
-    if (std::exchange(input_, job.input) == job.input) return {};
-    // A solution names no job. The node tries it on this candidate and the one before, and drops both if it
-    // is wrong, so every new candidate voids the work on earlier ones.
     job.id = to_hex(ByteView(job.input).first(4));
-    return {.job = std::move(job)};
+    return {.job = std::move(job), .tip = reply["h"].text()};
   }
 
   NodeRequest submission(const Share& block) const override {
@@ -40,9 +37,6 @@ class ErgoNode final : public NodeDialect {
     const auto error = error_of(reply);
     return error ? rejection_for(*error) : Verdict{.accepted = true};
   }
-
- private:
-  Bytes input_;  // Of the last job.
 };
 
 }  // namespace
@@ -50,6 +44,7 @@ class ErgoNode final : public NodeDialect {
 NodeKind ergo_node() {
   return {.payee = "the node's own key, or its miningPubKeyHex",
           .poll_interval = Seconds(0.25),
+          .block_time = Seconds(120),
           .make = make_node<ErgoNode>};
 }
 

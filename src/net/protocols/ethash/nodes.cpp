@@ -42,12 +42,11 @@ class RavencoinNode : public NodeDialect {
           "the node's template has no pprpcheader. Put miningaddress=WALLET into the node's configuration. "
           "Some nodes, such as Meowcoin's, serve only pools");
     }
-    if (work["pprpcheader"].string() == header_) return {};
     Job job = read_dataset_job(algorithm(), work["pprpcheader"], {}, work["height"]);
     job.target = read_target(work["target"]);
     // The node looks it up as a string.
-    job.id = header_ = read_id(work["pprpcheader"], "the template's header");
-    return {.job = std::move(job)};
+    job.id = read_id(work["pprpcheader"], "the template's header");
+    return {.job = std::move(job), .tip = work["height"].text() + work["previousblockhash"].text()};
   }
 
   NodeRequest submission(const Share& block) const override {
@@ -58,15 +57,14 @@ class RavencoinNode : public NodeDialect {
 
   // Success is true, or in Firo null. A word is a reason for refusal.
   Verdict verdict(const Json& reply) const override {
+    Verdict verdict = NodeDialect::verdict(reply);
     if (const auto word = reply["result"].string()) return rejection_for(std::string(*word));
     if (reply["result"].is_null() && !error_of(reply)) return {.accepted = true};
-    return verdict_in(reply);
+    return verdict;
   }
 
  private:
   virtual Json template_params() const { return Json::array(); }
-
-  std::string header_;  // Of the last job.
 };
 
 class FiroNode final : public RavencoinNode {
@@ -80,20 +78,26 @@ class FiroNode final : public RavencoinNode {
 }  // namespace
 
 NodeKind ethash_node() {
-  return {.payee = GetWorkNode::payee, .poll_interval = Seconds(0.5), .make = make_node<EthashNode>};
+  return {.payee = GetWorkNode::payee,
+          .poll_interval = Seconds(0.5),
+          .block_time = Seconds(15),
+          .make = make_node<EthashNode>};
 }
 
 NodeKind ravencoin_node() {
   return {.payee = "the node's miningaddress",
           .needs_password = true,
           .poll_interval = Seconds(0.5),
+          .block_time = Seconds(60),
           .make = make_node<RavencoinNode>};
 }
 
 NodeKind firo_node() {
   return {.payee = "the wallet address",
           .needs_wallet = true,
+          .calls_new_blocks_duplicate = true,
           .poll_interval = Seconds(0.5),
+          .block_time = Seconds(150),
           .make = make_node<FiroNode>};
 }
 

@@ -23,6 +23,7 @@ class WebchainNode final : public GetWorkNode {
 NodeKind webchain_node() {
   return {.payee = GetWorkNode::payee,
           .poll_interval = Seconds(0.25),  // Blocks are only seconds apart.
+          .block_time = Seconds(15),
           .make = make_node<WebchainNode>};
 }
 

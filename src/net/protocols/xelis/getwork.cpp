@@ -10,10 +10,13 @@
 
 #include "base/errors.h"
 #include "net/protocols/common/fields.h"
+#include "net/protocols/common/node_dialect.h"
 #include "net/protocols/xelis/xelis.h"
 
 namespace sluice {
 namespace {
+
+constexpr Seconds stall_time{300};  // Blocks are seconds apart.
 
 class XelisGetWork final : public Dialect {
  public:
@@ -26,8 +29,13 @@ class XelisGetWork final : public Dialect {
     if (const auto reason = message["block_rejected"].string())
       return {.verdict = rejection_for(std::string(*reason))};
     if (message["new_job"].is_null()) return {};
-    return {.logged_in = !std::exchange(has_had_job_, true), .job = read_job(message["new_job"])};
+    return {.logged_in = !std::exchange(has_had_job_, true),
+            .job = read_job(message["new_job"]),
+            .poll_in = stall_time};
   }
+
+  // Every job puts this call off, so it comes only when the node has stopped giving work.
+  Reaction poll() override { return {.is_stalled = true, .complaint = stalled_node_warning(stall_time)}; }
 
   Submission submission(const Share& block) override {
     return {Json::object({{"miner_work", to_hex(block.input())}}), ++last_ticket_};
