@@ -154,7 +154,7 @@ const Table<Draft>& general_table() {
       {"pools", {read_pools, write_pools}},
       {"user-agent", field(Name{}, &Draft::user_agent), {"--user-agent", "TEXT", "What pools are told", {mine}}},
       {"retries", network(Whole{1, 1000}, &NetworkSettings::retries),
-       {"-r,--retries", "N", "Failures in a row before the next pool is tried", {mine, demo}}},
+       {"-r,--retries", "N", "Failures in a row before the retry pause grows", {mine, demo}}},
       {"retry-pause", network(Duration{0.01, 3600}, &NetworkSettings::retry_pause),
        {"-R,--retry-pause", "S", "Seconds to wait after a first failure", {mine, demo}}},
       {"timeout", network(Duration{0.01, 3600}, &NetworkSettings::timeout),

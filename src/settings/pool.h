@@ -56,8 +56,8 @@ struct PoolSettings {
 
 struct NetworkSettings {
   std::vector<PoolSettings> pools;  // The preferred one first.
-  unsigned retries = 5;             // Failures in a row before the next pool is tried.
-  Seconds retry_pause{5};           // After the first failure; it grows with further ones.
+  unsigned retries = 5;             // Failures in a row before the pause starts to grow.
+  Seconds retry_pause{5};           // Before a failed pool is tried again.
   Seconds timeout{20};              // For a connection, and for each reply that is due.
 
   bool operator==(const NetworkSettings&) const = default;

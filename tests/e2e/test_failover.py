@@ -1,7 +1,8 @@
 """Backup pools. long_failover.py has every dialect."""
 from dialects import DIALECTS
 from harness import SANITIZED, WALLET
-from pool_test import PoolTest
+from pool_test import NEVER, PoolTest
+from pools import bitcoin, ergo
 
 # Each would cost a kernel's build of its own.
 ONLY_IN_THE_LONG_TEST = "zano", "ironfish", "karlsen", "conflux"
@@ -18,7 +19,7 @@ class Failover(PoolTest):
             with self.subTest(name):
                 first, backup = (self.start_pool(make_job(), kind) for _ in range(2))
                 miner = self.start(*flags, "-o", first.url, "-u", WALLET, "-o", backup.url, "-u", WALLET,
-                                   "--retries", 1, "--retry-pause", 0.01)
+                                   "--retry-pause", 0.01)
                 for _ in range(rounds):
                     self.one_round(first, backup)
                 self.earn(first)
@@ -35,4 +36,17 @@ class Failover(PoolTest):
         self.earn(backup)
         backup.stop()
         first.start()
+        self.earn(first)
         backup.start()
+
+    def test_the_backup_is_used_when_the_first_pools_dag_fits_no_gpu(self):
+        first = self.start_pool(ergo.make_job(height=2048000), ergo.ErgoPool)
+        kind, flags, make_job = DIALECTS["bitcoin"]
+        backup = self.start_pool(make_job(), kind)
+        self.start("-o", first.url, "-u", WALLET, "-a", "autolykos2", "-o", backup.url, "-u", WALLET, *flags,
+                   *self.shim(devices="rx-580"))
+        self.earn(backup)
+
+    def test_shares_that_are_days_apart_bring_a_warning(self):
+        pool = self.start_pool(bitcoin.make_job(NEVER), bitcoin.BitcoinPool)
+        self.mine(pool, "-a", "sha256d", "--duty-cycle", 20).wait_for("shares are expected .* days apart")

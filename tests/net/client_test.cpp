@@ -169,7 +169,7 @@ TEST_F(Net, APoolThatOnlyGivesBadJobsBringsInTheBackup) {
   preferred.greeting += "[]\n";
   start({preferred.settings(), backup.settings()});
   run_until([&] { return backup.calls > 0; });
-  EXPECT_GE(preferred.calls, 2);
+  run_until([&] { return preferred.calls >= 2 && client->status().rank == 1; });
 }
 
 TEST_F(Net, ALostSessionIsCountedAndThenRenewed) {
@@ -204,15 +204,6 @@ TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
     EXPECT_EQ(reply.body, "{}") << reply.error;
   });
   run_until([&] { return !http; });
-}
-
-TEST(RetryDelay, GrowsUpToACap) {
-  EXPECT_EQ(retry_delay(Seconds(5), 1).count(), 5);
-  EXPECT_EQ(retry_delay(Seconds(5), 2).count(), 7.5);
-  EXPECT_EQ(retry_delay(Seconds(5), 4'000'000'000).count(), 60);
-  EXPECT_EQ(retry_delay(Seconds(1), 100).count(), 12);
-  EXPECT_EQ(retry_delay(Seconds(300), 100).count(), 300);
-  EXPECT_GT(retry_delay(Seconds(0), 1).count(), 0);
 }
 
 TEST_F(Net, TheDemoPoolJudgesEveryShare) {

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "base/text.h"
 #include "net/net_fixture.h"
 #include "support/environment.h"
 #include "support/temporary_folder.h"
@@ -36,7 +37,8 @@ class ProxyPool : public ScriptedPool {
   }
 
   Json work() const {
-    return Json::array({fmt::format("{:064x}", block), std::string(64, '0'), "0xff", "0x1"});
+    return Json::array(
+        {fmt::format("{:064x}", block), std::string(64, '0'), "0xff", fmt::format("0x{:x}", block)});
   }
   void push(const Json& list) { reply(Json::object().add("id", 0), list); }
   void push_next_block() {
@@ -146,9 +148,9 @@ TEST_F(OddPools, LateFindsGoToOneThatPaysForThemAndARefusalIsThenStale) {
   run_until_jobs(4);
   EXPECT_FALSE(client->submit({.job = jobs[0]}));
   // However many they are, they say nothing against the pool.
-  for (unsigned i = 0; i < 2 * Client::most_refusals; ++i) EXPECT_TRUE(client->submit({.job = jobs[1]}));
+  for (unsigned i = 0; i < 2 * PoolHealth::max_rejections; ++i) EXPECT_TRUE(client->submit({.job = jobs[1]}));
   EXPECT_TRUE(client->submit({.job = jobs[3]}));
-  run_until([&] { return results.size() > 2 * Client::most_refusals; });
+  run_until([&] { return results.size() > 2 * PoolHealth::max_rejections; });
   EXPECT_TRUE(results.front().stale);
   EXPECT_FALSE(results.back().stale || results.back().accepted);
   EXPECT_EQ(idles, 0);
@@ -167,7 +169,7 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
     run_until_jobs(1);
     network.retry_pause = Seconds(0.2);
     client->reconfigure(network);
-    for (unsigned i = 0; i < Client::most_refusals; ++i) client->submit({.job = client->job()});
+    for (unsigned i = 0; i < PoolHealth::max_rejections; ++i) client->submit({.job = client->job()});
     run_until([&] { return client->status().rank == 1; });
     EXPECT_TRUE(
         log.has(refuses ? "refused 10 shares in a row, the last with \"Low" : "no answer to a share"));
@@ -175,7 +177,7 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
     const int calls_so_far = bad.calls;
     const auto left = Clock::now();
     run_until([&] { return since(left) > 3 * network.retry_pause; });
-    EXPECT_TRUE(bad.calls == calls_so_far || since(left) > penalty_time(network.retry_pause, 1) / 2);
+    EXPECT_TRUE(bad.calls == calls_so_far || since(left) > 12 * network.retry_pause);
     backup.is_down = true;
     backup.hang_up();
     run_until_called(bad, calls_so_far + 1);
@@ -183,10 +185,42 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
   }
 }
 
-TEST(DisgraceTime, DoublesUpToACap) {
-  EXPECT_EQ(penalty_time(Seconds(5), 1).count(), 120);
-  EXPECT_EQ(penalty_time(Seconds(5), 2).count(), 240);
-  EXPECT_EQ(penalty_time(Seconds(5), 1000).count(), 3840);
+TEST_F(OddPools, OneThatCallsEveryShareStaleIsLeft) {
+  ScriptedPool stuck(loop);
+  const ScriptedPool backup(loop);
+  stuck.script = [&](const Json& request) {
+    is_call(request, "login") ? stuck.send(stuck.greeting) : stuck.reply(request, nullptr, "Job not found");
+  };
+  start({stuck.settings(), backup.settings()}, Seconds(1));
+  Timer finds(loop);
+  finds.every(Seconds(0.02), [&] { client->job() && client->submit({.job = client->job()}); });
+  run_until([&] { return log.has("the last with \"Job not found\"") && client->status().rank == 1; });
+}
+
+TEST_F(OddPools, OneThatHangsUpAfterEachJobDoesNotDropTheBackup) {
+  ScriptedPool flapping(loop);
+  const ScriptedPool backup(loop);
+  flapping.is_down = true;
+  start({flapping.settings(), backup.settings()});
+  run_until_jobs(1);
+  flapping.is_down = false;
+  flapping.greeting += "[]\n";
+  run_until([&] { return flapping.requests["login"] >= 3; });
+  EXPECT_EQ(jobs.size(), 1U);
+  EXPECT_EQ(backup.calls, 1);
+}
+
+TEST_F(OddPools, ABanIsWaitedOut) {
+  ScriptedPool pool(loop);
+  const auto end = std::chrono::system_clock::now().time_since_epoch() + std::chrono::hours(5);
+  pool.script = [&](const Json&) {
+    pool.send(fmt::format(R"({{"id":1,"method":"mining.disconnect","body":{{"bannedUntil":{}}}}})",
+                          end / std::chrono::milliseconds(1)) +
+              '\n');
+  };
+  start({with_algorithm(pool, "fishhash-mini")});
+  run_until_logged("retry in " + format_duration(Seconds(3600)));
+  EXPECT_FALSE(log.has("wallet"));
 }
 
 TEST_F(OddPools, OneWithNoWorkKeepsItsConnectionWhileTheBackupServes) {
@@ -225,7 +259,7 @@ TEST_F(OddPools, AFailedLoginNamesItsLikelyCause) {
   }
 }
 
-TEST_F(OddPools, ADropAfterARedirectIsOneFailureButRedirectsAloneBringInTheBackup) {
+TEST_F(OddPools, ADropAfterARedirectIsOneFailureAndRedirectsAloneBringInTheBackup) {
   ScriptedPool pool(loop);
   const ScriptedPool backup(loop);
   const std::string redirect = R"({"method":"client.reconnect","params":[]})"s + '\n';
@@ -233,14 +267,14 @@ TEST_F(OddPools, ADropAfterARedirectIsOneFailureButRedirectsAloneBringInTheBacku
     pool.calls == 2 ? pool.hang_up() : pool.send(pool.calls == 1 ? redirect : "");
   };
   pool.script = [&](const Json&) { treat_caller(); };
-  start({with_algorithm(pool, "sha256d"), backup.settings()});
+  start({with_algorithm(pool, "sha256d")});
   run_until([&] { return pool.requests["mining.subscribe"] == 3; });
   EXPECT_EQ(client->status().failures, 1U);
-  EXPECT_FALSE(log.has("backup"));
 
+  start({with_algorithm(pool, "sha256d"), backup.settings()});
   treat_caller = [&] { pool.send(redirect); };
-  treat_caller();
   run_until_called(backup, 1);
+  EXPECT_EQ(client->status().failures, 0U);
 }
 
 TEST_F(OddPools, ANewListKeepsTheConnectionThatIsUnchanged) {

@@ -11,6 +11,9 @@ namespace {
 
 // Launches have grown to their full length by then.
 constexpr Seconds time_to_settle{3};
+// A GPU's obstacle may be that of the previous job, until the GPU's thread has seen the new one.
+constexpr Seconds time_to_confirm_obstacle{2};
+constexpr Seconds longest_share_interval{24 * 3600};
 
 }  // namespace
 
@@ -71,12 +74,13 @@ void PoolGroup::set_name(std::string name) {
 
 void PoolGroup::start_earning_anew() {
   stats_.forget_earnings();
-  has_told_pace_ = false;
+  has_told_pace_ = has_warned_of_rare_shares_ = false;
 }
 
 void PoolGroup::take_job(const JobPtr& job) {
   if (is_closed_) return;
   if (job) {
+    if (const JobPtr last = board_->current(); !last || last->pool != job->pool) time_unusable_ = {};
     if (job->algorithm != board_->algorithm() || hashes_per_share_ >= rehearsal_) start_earning_anew();
     hashes_per_share_ = job->target.expected_hashes();
     if (hashes_per_share_ < rehearsal_) report_job(log_, *job);
@@ -128,8 +132,36 @@ void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
   const auto has_settled = [&](const GpuStatus& gpu) {
     return !gpu.halt().empty() || stats_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
   };
-  if (has_told_pace_ || hashes_per_share_ >= rehearsal_) return;
-  if (std::ranges::all_of(now.gpus, has_settled)) has_told_pace_ = report_pace(log_, now);
+  watch_for_unusable_job(time, now);
+  if (hashes_per_share_ >= rehearsal_ || !std::ranges::all_of(now.gpus, has_settled)) return;
+  if (!has_told_pace_) has_told_pace_ = report_pace(log_, now);
+  watch_for_rare_shares(now);
+}
+
+void PoolGroup::watch_for_unusable_job(Seconds time, const GroupSnapshot& now) {
+  const auto is_blocked = [&](const GpuStatus& gpu) {
+    return !gpu.disabled && !gpu.obstacle.empty() && !gpu.is_building && gpu.rest.pause_reason.empty();
+  };
+  const auto blocked = std::ranges::find_if(now.gpus, is_blocked);
+  const bool is_unusable =
+      now.job && blocked != now.gpus.end() &&
+      std::ranges::all_of(now.gpus, [&](const GpuStatus& it) { return it.disabled || is_blocked(it); });
+  time_unusable_ = is_unusable ? time_unusable_ + time : Seconds(0);
+  if (time_unusable_ >= time_to_confirm_obstacle) client_.report_unusable_job(blocked->obstacle);
+}
+
+void PoolGroup::watch_for_rare_shares(const GroupSnapshot& now) {
+  double hashrate = 0;
+  for (const GpuStatus& gpu : now.gpus) hashrate += gpu.current_rate().value_or(0);
+  if (has_warned_of_rare_shares_ || !now.job || hashrate <= 0 || !now.halt().empty() || client_.is_solo())
+    return;
+  const Seconds interval(now.job->target.expected_hashes() / hashrate);
+  if (interval < longest_share_interval) return;
+  has_warned_of_rare_shares_ = true;
+  log_.warning(
+      "{}: the difficulty is so high that shares are expected {:.3g} days apart. Choose a port with a "
+      "lower difficulty, and check the coin and the dialect",
+      now.job->pool, interval / longest_share_interval);
 }
 
 GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {

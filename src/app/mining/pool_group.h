@@ -68,6 +68,8 @@ class PoolGroup {
   void take_share(const Share& share);
   void take_result(const ShareResult& result);
   void settle(const Share& share, ShareStatus status);
+  void watch_for_unusable_job(Seconds time, const GroupSnapshot& now);
+  void watch_for_rare_shares(const GroupSnapshot& now);
 
   Mailbox& mailbox_;
   NetworkSettings network_;
@@ -81,7 +83,9 @@ class PoolGroup {
   PoolStats stats_;
   double hashes_per_share_ = 0;  // Of the last job.
   double rehearsal_ = std::numeric_limits<double>::infinity();
+  Seconds time_unusable_{};  // For which no GPU could mine the present pool's jobs.
   bool has_told_pace_ = false;
+  bool has_warned_of_rare_shares_ = false;
   bool is_closed_ = false;
   Throttle rate_reports_{Seconds{60}};
   Client client_;

@@ -1,7 +1,6 @@
 #include "net/pool/client.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "base/errors.h"
@@ -15,9 +14,6 @@
 
 namespace sluice {
 namespace {
-
-// A pool that hangs up soon after each login is failing too, so a login alone does not clear its record.
-constexpr Seconds time_to_prove_healthy{30};
 
 bool is_repeat(const Job& job, const Job& last) {
   return job.id == last.id && job.algorithm == last.algorithm && job.input == last.input &&
@@ -41,54 +37,26 @@ void check_pool(const PoolSettings& pool) {
   kind.check(pool);
 }
 
-Seconds retry_delay(Seconds first, unsigned failures) {
-  constexpr double growth = 1.5;
-  constexpr double most_growth = 12;
-  constexpr Seconds shortest{0.05};
-  constexpr Seconds longest{60};
-
-  first = std::max(first, shortest);
-  const double factor = std::min(std::pow(growth, failures - 1.0), most_growth);
-  return std::max(first, std::min(first * factor, longest));
-}
-
-Seconds penalty_time(Seconds retry_pause, unsigned strikes) {
-  constexpr double first_factor = 24;
-  constexpr unsigned most_doublings = 5;
-  return retry_delay(retry_pause, 1) * first_factor * (1U << std::min(strikes - 1, most_doublings));
-}
-
 struct Client::Pool {
-  Pool(Loop& loop, const PoolSettings& its, const Log& parent)
-      : settings(its), log(parent.named(its.address.text())), retry(loop), dialects(its) {}
-
-  bool is_in_use() const { return session || retry.is_set(); }
-  bool has_proved_healthy() const { return working_since && since(*working_since) >= time_to_prove_healthy; }
-  bool needs_backup(unsigned retries) const {
-    return !working_since && (has_no_work || strikes > 0 || failures >= std::max(retries, 1U));
-  }
+  Pool(const PoolSettings& its, const NetworkSettings& network, const Log& parent)
+      : settings(its), log(parent.named(its.address.text())), health(network), dialects(its) {}
 
   PoolSettings settings;
   Log log;
-  Timer retry;
+  PoolHealth health;
   DialectSearch dialects;
   PoolMemory memory;
 
   std::unique_ptr<Session> session;
-  std::optional<Clock::time_point> working_since;  // The session's first job.
-  bool has_no_work = false;                        // It has said so.
-  bool is_down = false;
+  std::optional<Job> job;                 // The session's latest, which a switch to this pool starts with.
   std::optional<Endpoint> redirected_to;  // Until the next failure.
-
-  unsigned failures = 0;  // In a row.
-  unsigned refusals = 0;  // Of shares, in a row.
-  unsigned strikes = 0;   // Connections that ended for want of payment, since the last accepted share.
-  std::optional<std::uint64_t> last_stale_generation;
-  Clock::time_point penalty_end;
+  bool is_needed = false;
+  bool has_no_work = false;  // The pool has said so.
+  bool is_down = false;      // Its outage has been reported.
 };
 
 Client::Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events)
-    : loop_(loop), log_(std::move(log)), events_(std::move(events)) {
+    : loop_(loop), log_(std::move(log)), events_(std::move(events)), update_timer_(loop) {
   reconfigure(std::move(settings));
 }
 
@@ -103,27 +71,24 @@ void Client::reconfigure(NetworkSettings settings) {
   const Pool* const old_first = old.empty() ? nullptr : old.front().get();
   for (const PoolSettings& wanted : settings_.pools) {
     const auto kept = std::ranges::find_if(old, [&](const auto& it) { return it && it->settings == wanted; });
-    pools_.push_back(kept != old.end() ? std::move(*kept) : std::make_unique<Pool>(loop_, wanted, log_));
+    pools_.push_back(kept != old.end() ? std::move(*kept) : std::make_unique<Pool>(wanted, settings_, log_));
   }
   for (const auto& dropped : old) {
     if (dropped) hang_up(*dropped);
   }
-  if (job_) {
-    dismiss_pools_behind(*active_);
-  } else {
-    active_ = pools_.front().get();
-  }
+  if (!job_) active_ = pools_.front().get();
   // Whoever puts a pool first wants it tried now.
-  if (Pool& first = *pools_.front(); !first.session && &first != old_first) first.retry.cancel();
-  bring_in_pools();
+  if (pools_.front().get() != old_first) pools_.front()->health.forgive();
+  update_soon();
 }
 
 void Client::restart() {
   for (const auto& pool : pools_) {
     if (!pool->session) continue;
     hang_up(*pool);
-    connect(*pool);
+    pool->health.await_job(loop_.now());
   }
+  update_soon();
 }
 
 bool Client::submit(const Share& share) {
@@ -138,13 +103,25 @@ void Client::report_rate(double hashes_per_second) {
   if (job_) active_->session->report_rate(hashes_per_second);
 }
 
+bool Client::is_solo() const {
+  return active_->settings.daemon;
+}
+
+// The connection stays, since the pool may change its algorithm.
+void Client::report_unusable_job(const std::string& reason) {
+  if (pools_.size() == 1 || active_->health.grade(loop_.now()) >= PoolHealth::Grade::unusable) return;
+  const Seconds penalty = active_->health.penalize(loop_.now(), PoolHealth::Grade::unusable);
+  active_->log.warning("no GPU can mine this pool's jobs ({}), so other pools come first for {}", reason,
+                       format_duration(penalty));
+  update_soon();
+}
+
 ConnectionStatus Client::status() const {
-  ConnectionStatus status{.pool = pool_name(), .failures = failures_, .rank = rank_of(*active_)};
-  if (active_->working_since) {
-    status.peer = active_->session->peer();
-    status.uptime = since(*active_->working_since);
-  }
-  return status;
+  return {.pool = pool_name(),
+          .peer = job_ ? active_->session->peer() : PeerInfo(),
+          .uptime = job_ ? active_->health.uptime(loop_.now()) : std::nullopt,
+          .failures = failures_,
+          .rank = rank_of(*active_)};
 }
 
 std::size_t Client::rank_of(const Pool& pool) const {
@@ -152,20 +129,42 @@ std::size_t Client::rank_of(const Pool& pool) const {
   return static_cast<std::size_t>(place - pools_.begin());
 }
 
-bool Client::has_alternative_to(const Pool& pool) const {
-  return std::ranges::any_of(pools_, [&](const auto& it) {
-    return it.get() != &pool && (it->working_since || (it->is_in_use() && !it->is_down));
-  });
+// For calls from the owner, which must not cause an event.
+void Client::update_soon() {
+  announced_job_ = job_;
+  update_timer_.once(Seconds(0), [this] { update(); });
 }
 
-void Client::bring_in_pools() {
-  for (const auto& pool : pools_) {
-    if (!pool->is_in_use()) {
-      if (pool != pools_.front()) pool->log.info("trying this backup pool");
-      connect(*pool);
+void Client::update() {
+  const Clock::time_point now = loop_.now();
+  std::vector<const PoolHealth*> health;
+  health.reserve(pools_.size());
+  for (const auto& pool : pools_) health.push_back(&pool->health);
+  const auto current = job_ ? std::optional(rank_of(*active_)) : std::nullopt;
+  const FailoverPlan plan = plan_failover(health, current, now);
+  if (plan.mine_for && plan.mine_for != current) switch_to(*pools_[*plan.mine_for]);
+
+  std::optional<Clock::time_point> next;
+  for (std::size_t rank = 0; rank < pools_.size(); ++rank) {
+    Pool& pool = *pools_[rank];
+    const bool was_needed = std::exchange(pool.is_needed, rank < plan.needed || rank == plan.mine_for);
+    if (!pool.is_needed) {
+      hang_up(pool);
+      pool.health.on_dismissed(now);
+      pool.redirected_to.reset();
+      continue;
     }
-    if (!pool->needs_backup(settings_.retries)) return;
+    if (!was_needed) {
+      if (rank > 0) pool.log.info("trying this backup pool");
+      pool.health.await_job(now);
+      return update();  // The pools behind this one wait for it.
+    }
+    if (!pool.session && pool.health.may_connect(now, plan.has_good_pool)) connect(pool);
+    if (const auto change = pool.health.next_change(now); change && (!next || change < next)) next = change;
   }
+  update_timer_.cancel();
+  if (next) update_timer_.once(*next - now, [this] { update(); });
+  announce();
 }
 
 void Client::connect(Pool& pool) {
@@ -184,92 +183,76 @@ void Client::connect(Pool& pool) {
                                            settings_.timeout, pool.log, std::move(events));
 }
 
-// A pool in penalty waits only while there is another to mine for.
-void Client::retry(Pool& pool, Seconds delay) {
-  pool.retry.once(delay, [this, &pool] {
-    if (Clock::now() >= pool.penalty_end || !has_alternative_to(pool)) return connect(pool);
-    retry(pool, retry_delay(settings_.retry_pause, 1));
-  });
-}
-
-void Client::stop_work(Pool& pool) {
-  if (pool.has_proved_healthy()) pool.failures = 0;
-  if (!std::exchange(pool.working_since, std::nullopt)) return;
-  issuer_.void_all();
-  job_.reset();
+void Client::drop_job(Pool& pool) {
+  pool.job.reset();
+  if (&pool == active_) job_.reset();
 }
 
 void Client::hang_up(Pool& pool) {
   if (const std::size_t lost = pool.session ? pool.session->unanswered_shares() : 0; lost > 0) {
     pool.log.warning("{} share{} got no answer, and will not be sent again", lost, lost == 1 ? "" : "s");
   }
-  stop_work(pool);
+  drop_job(pool);
   pool.session.reset();
-  pool.retry.cancel();
   pool.has_no_work = false;
-}
-
-void Client::dismiss_pools_behind(const Pool& pool) {
-  for (std::size_t rank = rank_of(pool) + 1; rank < pools_.size(); ++rank) {
-    hang_up(*pools_[rank]);
-    pools_[rank]->failures = 0;
-    pools_[rank]->redirected_to.reset();
-  }
 }
 
 void Client::switch_to(Pool& pool) {
   using Kind = PoolChange::Kind;
-  dismiss_pools_behind(pool);
-  pool.dialects.confirm();
-  pool.working_since = Clock::now();
-  pool.has_no_work = false;
-  if (std::exchange(pool.is_down, false)) note_change(pool, Kind::up, Level::info, "the pool is back");
   const Pool* const before = std::exchange(active_, &pool);
+  issuer_.void_all();
+  issue(*pool.job);
+  if (std::exchange(pool.is_down, false)) note_change(pool, Kind::up, Level::info, "the pool is back");
   if (before == &pool) return;
   if (rank_of(pool) == 0) return pool.log.info("mining for this pool again");
   note_change(pool, Kind::backup, Level::info, "mining for this pool now, as a backup");
 }
 
-void Client::take_job(Pool& pool, Job job) {
-  const JobPtr before = job_;
-  if (!pool.working_since) switch_to(pool);
-  if (job_ && is_repeat(job, *job_)) return;
+void Client::issue(Job job) {
   job.pool = pool_name();
   job_ = issuer_.issue(std::move(job));
-  announce(before);
+}
+
+void Client::take_job(Pool& pool, Job job) {
+  if (pool.job && is_repeat(job, *pool.job)) return;
+  const bool was_unusable = pool.health.grade(loop_.now()) == PoolHealth::Grade::unusable;
+  if (was_unusable && job.algorithm != pool.job->algorithm) pool.health.forgive();
+  pool.dialects.confirm();
+  pool.health.on_job(loop_.now());
+  pool.has_no_work = false;
+  pool.job = std::move(job);
+  if (job_ && &pool == active_) issue(*pool.job);
+  update();
 }
 
 // The connection stays, since the pool sends a job as soon as it has one.
 void Client::take_no_work(Pool& pool) {
   if (std::exchange(pool.has_no_work, true)) return;
-  const JobPtr before = job_;
   pool.dialects.confirm();
-  stop_work(pool);
+  pool.health.on_no_work(loop_.now());
+  drop_job(pool);
   note_outage(pool, Level::warning, "the pool has no work for now");
-  bring_in_pools();
-  announce(before);
+  update();
 }
 
 void Client::take_result(Pool& pool, ShareResult result) {
   if (result.accepted) {
-    pool.failures = pool.refusals = pool.strikes = 0;
+    pool.health.on_accepted();
     return notify(events_.on_result, result);
   }
-  const std::uint64_t generation = result.share.job->generation;
   if (result.reason.empty()) {
-    result.stale = !job_ || job_->generation != generation;
+    result.stale = !job_ || job_->generation != result.share.job->generation;
     result.reason = result.stale ? "most likely stale; no reason is given" : "no reason is given";
   }
-  // A new job makes all shares on their way stale, however many they are.
-  if (!result.stale || std::exchange(pool.last_stale_generation, generation) != generation) ++pool.refusals;
-  const bool leaves = pool.refusals >= most_refusals;
+  pool.health.on_rejected(loop_.now(), result.stale);
   const Session* const session = pool.session.get();
 
   const auto self = lifetime_.watch();
   notify(events_.on_result, result);
-  if (!leaves || self.expired() || rank_of(pool) == pools_.size() || pool.session.get() != session) return;
+  if (self.expired() || rank_of(pool) == pools_.size() || pool.session.get() != session) return;
+  if (!pool.health.pays_nothing(loop_.now())) return;
   take_failure(pool, {fmt::format("the pool has refused {} shares in a row, the last with \"{}\"",
-                                  std::exchange(pool.refusals, 0), result.reason),
+                                  pool.health.rejections(), result.reason),
                       Failure::Cause::unpaid});
 }
 
@@ -283,44 +266,42 @@ void Client::take_redirect(Pool& pool, const Redirect& redirect) {
         printable(next.text(), limits::quoted_bytes));
   }
   pool.log.info("the pool asks for a new connection, to {}", next.text());
-  // One redirect upon another is a failure, so that a pool that does nothing else is backed off from and
-  // left.
-  const bool is_loop = pool.redirected_to && !pool.has_proved_healthy();
-  const JobPtr before = job_;
-  pool.redirected_to = next;
+  // One redirect soon after another is a failure, so that a pool that does nothing else is left.
+  if (std::exchange(pool.redirected_to, next) && !pool.health.has_lasted(loop_.now())) {
+    pool.health.on_failure(loop_.now(), redirect.wait);
+  } else {
+    pool.health.await_job(loop_.now(), redirect.wait);
+  }
   hang_up(pool);
-  retry(pool,
-        std::max(redirect.wait, is_loop ? retry_delay(settings_.retry_pause, ++pool.failures) : Seconds(0)));
-  bring_in_pools();
-  announce(before);
+  update();
 }
 
 void Client::take_failure(Pool& pool, const Failure& failure) {
   using enum Failure::Cause;
-  const JobPtr before = job_;
+  const Clock::time_point now = loop_.now();
+  // A pool that hangs up on every share pays for nothing either.
+  if (pool.session->unanswered_shares() > 0) pool.health.on_rejected(now, true);
   hang_up(pool);
   if (failure.cause == wrong_settings) pool.dialects.confirm();
   if ((failure.cause == doubtful_dialect || failure.cause == wrong_dialect) &&
       pool.dialects.move_on(failure.cause == wrong_dialect)) {
     pool.log.info("that was not its dialect, so {} is next", pool.dialects.current().title);
     pool.log.verbose("{}", failure.reason);
-    return retry(pool, Seconds(0));
+    return update();
   }
 
   ++failures_;
-  ++pool.failures;
   pool.redirected_to.reset();
   note_outage(pool, Level::error, failure.reason);
-  if (failure.cause == unpaid) {
-    const Seconds penalty = penalty_time(settings_.retry_pause, ++pool.strikes);
-    pool.penalty_end = after(penalty);
-    if (pools_.size() > 1) pool.log.info("other pools come first for {}", format_duration(penalty));
+  const bool is_unpaid = failure.cause == unpaid || pool.health.pays_nothing(now);
+  const Seconds penalty = is_unpaid ? pool.health.penalize(now, PoolHealth::Grade::penalized) : Seconds(0);
+  const Seconds pause = pool.health.on_failure(now, failure.min_pause);
+  if (is_unpaid && pools_.size() > 1) {
+    pool.log.info("other pools come first for {}", format_duration(penalty));
+  } else {
+    pool.log.info("retry in {}", format_duration(pause));
   }
-  const Seconds delay = retry_delay(settings_.retry_pause, std::max(pool.failures, pool.strikes));
-  if (failure.cause != unpaid || pools_.size() == 1) pool.log.info("retry in {}", format_duration(delay));
-  retry(pool, delay);
-  bring_in_pools();
-  announce(before);
+  update();
 }
 
 void Client::note_change(const Pool& pool, PoolChange::Kind kind, Level level, const std::string& text) {
@@ -334,16 +315,16 @@ void Client::note_outage(Pool& pool, Level level, const std::string& reason) {
   note_change(pool, PoolChange::Kind::down, level, reason);
 }
 
-void Client::announce(const JobPtr& before) {
+// The job goes first, since the GPUs are waiting for it.
+void Client::announce() {
   const auto self = lifetime_.watch();
-  const JobPtr now = job_;
+  if (std::exchange(announced_job_, job_) != job_)
+    job_ ? notify(events_.on_job, JobPtr(job_)) : notify(events_.on_idle);
+  if (self.expired()) return;
   for (const PoolChange& change : std::exchange(changes_, {})) {
     notify(events_.on_change, change);
     if (self.expired()) return;
   }
-  if (now == before || now != job_) return;
-  if (now) return notify(events_.on_job, now);
-  notify(events_.on_idle);
 }
 
 }  // namespace sluice

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "net/io/loop.h"
+#include "net/pool/failover.h"
 #include "net/pool/session.h"
 #include "settings/pool.h"
 #include "work/job.h"
@@ -36,11 +37,6 @@ struct ClientEvents {
 // Throws UsageError for settings that the pool is sure to refuse. It opens no socket.
 void check_pool(const PoolSettings& pool);
 
-// The pause after so many failures in a row: `first`, and then longer and longer, up to a cap.
-Seconds retry_delay(Seconds first, unsigned failures);
-// How long other pools come first, after one has paid for nothing in so many connections in a row.
-Seconds penalty_time(Seconds retry_pause, unsigned strikes);
-
 struct ConnectionStatus {
   std::string pool;
   PeerInfo peer;
@@ -49,13 +45,9 @@ struct ConnectionStatus {
   std::size_t rank = 0;           // Of the pool. The preferred one has 0.
 };
 
-// Gets work from the best pool that answers, and never gives up. A pool that keeps failing brings in the next
-// one, and is still tried meanwhile, so that it takes over again as soon as it has a job.
+// Gets work from the best pool that answers, and never gives up. It carries out the policy of failover.h.
 class Client {
  public:
-  // A pool that refuses so many shares in a row is left.
-  static constexpr unsigned most_refusals = 10;
-
   // Starts to connect. Throws as check_pool does.
   Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events);
   Client(const Client&) = delete;
@@ -72,6 +64,10 @@ class Client {
   ConnectionStatus status() const;
   // To a pool whose dialect has a request for it.
   void report_rate(double hashes_per_second);
+  // Whether the job comes from a coin's node, so that each share is a block.
+  bool is_solo() const;
+  // No GPU can mine the present job, so the other pools come first for a while.
+  void report_unusable_job(const std::string& reason);
 
   // These two bring no event, so job() tells what is left.
   // A pool whose settings are unchanged keeps its connection, wherever it now stands in the list, and mining
@@ -84,14 +80,14 @@ class Client {
   struct Pool;
 
   std::size_t rank_of(const Pool& pool) const;
-  bool has_alternative_to(const Pool& pool) const;
-  void bring_in_pools();
+  // Follows the failover plan, and reports what that changed.
+  void update();
+  void update_soon();
   void connect(Pool& pool);
-  void retry(Pool& pool, Seconds delay);
-  void stop_work(Pool& pool);
+  void drop_job(Pool& pool);
   void hang_up(Pool& pool);
-  void dismiss_pools_behind(const Pool& pool);
   void switch_to(Pool& pool);
+  void issue(Job job);
 
   void take_job(Pool& pool, Job job);
   void take_no_work(Pool& pool);
@@ -101,8 +97,7 @@ class Client {
 
   void note_change(const Pool& pool, PoolChange::Kind kind, Level level, const std::string& text);
   void note_outage(Pool& pool, Level level, const std::string& reason);
-  // Passes on the changes, and the job or its end if it is no longer `before`.
-  void announce(const JobPtr& before);
+  void announce();
 
   Loop& loop_;
   NetworkSettings settings_;
@@ -110,11 +105,13 @@ class Client {
   ClientEvents events_;
   std::uint64_t failures_ = 0;
   std::vector<std::unique_ptr<Pool>> pools_;
-  // The pool that gave the last job. While it works, those behind it are not in use.
+  // The pool that gave the last job.
   Pool* active_ = nullptr;
   JobIssuer issuer_;
   JobPtr job_;
+  JobPtr announced_job_;
   std::vector<PoolChange> changes_;  // Not yet announced.
+  Timer update_timer_;
   Lifetime lifetime_;
 };
 

@@ -29,6 +29,7 @@ struct Failure {
 
   std::string reason;
   Cause cause = Cause::other;
+  Seconds min_pause{};  // Before the next connection, as for a ban.
 };
 
 // All come from the loop, never from within a call to the session. Each may destroy the session.

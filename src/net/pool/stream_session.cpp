@@ -1,6 +1,7 @@
 #include "net/pool/stream_session.h"
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <utility>
 
@@ -45,7 +46,7 @@ Json parse_message(std::string_view line) {
   }
 }
 
-// A login with a dot or a slash gets no name appended, so the rig's goes only where the dialect has a field.
+// A login that names a rig gets no name appended, so the rig's goes only where the dialect has a field.
 std::optional<std::string> rig_left_out_of_login(const PoolSettings& pool) {
   std::optional<std::string> rig = rig_name(pool);
   if (!rig || login_with_rig(pool) != pool.user) return std::nullopt;
@@ -139,6 +140,10 @@ class StreamSession final : public Session {
     } catch (const AlgorithmError& error) {
       return notify(events_.on_failure,
                     Failure{"cannot mine for this pool: " + quote(error.what()), Cause::wrong_settings});
+    } catch (const BanError& error) {
+      const Seconds left = error.end - std::chrono::system_clock::now().time_since_epoch();
+      return notify(events_.on_failure,
+                    Failure{quote(error.what()), Cause::other, std::min(left, Seconds(limits::ban_seconds))});
     } catch (const LoginError& error) {
       return fail(quote(error.what()) + ". Check the wallet (-u), and the password if the pool has one",
                   Cause::wrong_settings);

@@ -51,8 +51,8 @@ struct Reaction {
 struct PoolMemory {
   enum class Standing { untold, welcome, refused };
   std::map<std::string, Standing> optional_methods;  // Those that it has been sent.
-  bool pushes_work = false;
-  bool only_pushes_work = false;  // It does not know the request for work.
+  std::optional<bool> pushes_work;                   // Unset until a new block has shown it.
+  bool only_pushes_work = false;                     // It does not know the request for work.
   bool warned_of_seed = false;
 };
 
@@ -85,7 +85,7 @@ struct DialectKind {
   Framing framing = Framing::lines;
   std::string (*websocket_path)(const PoolSettings&) = nullptr;
   bool is_for_nodes = false;       // For solo mining, where a node pushes its work. It needs no demo pool.
-  bool only_by_name = false;       // Nothing on the wire tells it from another, so it is never tried unasked.
+  bool only_by_name = false;       // It is never tried unless the settings name it.
   bool answers_keepalive = false;  // So that silence after one means a dead connection.
   Seconds longest_silence{};       // Of a pool that is well.
   const Algorithm* usual_algorithm = nullptr;  // For jobs that name none, if one can be assumed.

@@ -51,7 +51,7 @@ Verdict verdict_in(const Json& reply) {
 
 Verdict rejection_for(std::string reason) {
   const bool stale = mentions(reason, {"stale", "expired", "outdated", "job not found", "unknown job",
-                                       "invalid job", "old job", "wrong work"});
+                                       "invalid job", "old job", "wrong work", "nojob"});
   return {.reason = std::move(reason), .stale = stale};
 }
 
@@ -81,7 +81,15 @@ std::optional<std::string> rig_name(const PoolSettings& pool) {
 
 std::string login_with_rig(const PoolSettings& pool) {
   const auto rig = rig_name(pool);
-  return !rig || pool.user.find_first_of("./") != std::string::npos ? pool.user : pool.user + '.' + *rig;
+  const std::size_t dot = pool.user.rfind('.');
+  const bool names_rig = pool.user.find('/') != std::string::npos ||
+                         (dot != std::string::npos && !is_second_wallet(pool.user.substr(dot + 1)));
+  return !rig || names_rig ? pool.user : pool.user + '.' + *rig;
+}
+
+bool is_second_wallet(std::string_view suffix) {
+  constexpr std::size_t longest_rig_name = 32;
+  return suffix.size() > longest_rig_name || suffix.starts_with("zil1") || suffix.starts_with("0x");
 }
 
 std::optional<std::uint64_t> whole_number(const Json& value) {

@@ -30,6 +30,8 @@ void check_login(const Json& reply);
 std::optional<std::string> rig_name(const PoolSettings& pool);
 // For dialects with no field for a rig: "WALLET.rig1", unless the login names a rig already.
 std::string login_with_rig(const PoolSettings& pool);
+// Whether the text after a login's dot is another coin's address, and not a rig's name.
+bool is_second_wallet(std::string_view suffix);
 
 // Pools write numbers with quotes or without.
 std::optional<std::uint64_t> whole_number(const Json& value);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+
+#include "base/clock.h"
 
 namespace sluice {
 
@@ -20,6 +23,12 @@ class DialectError : public ProtocolError {
 class LoginError : public ProtocolError {
  public:
   using ProtocolError::ProtocolError;
+};
+
+// The pool has banned this miner, and says until when.
+struct BanError : ProtocolError {
+  BanError(const std::string& text, Seconds unix_time) : ProtocolError(text), end(unix_time) {}
+  Seconds end;  // Since 1970.
 };
 
 // The pool is in order, but sluice does not know or does not have its algorithm.

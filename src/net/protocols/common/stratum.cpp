@@ -111,14 +111,12 @@ Reaction StratumDialect::take_reply(const Json& reply) {
     if (result.is_null() || result.boolean() == false)
       throw DialectError("the pool refuses the subscription");
     take_subscription(result);
-    stage_ = Stage::authorizing;
-    if (!early_notice_.is_null()) take_job(std::exchange(early_notice_, {}));
-    return {.to_send = {request("mining.authorize", authorization_params())}};
+    return authorize();
   }
   if (!error && id != authorize_id) return {};
   check_authorization(reply);
   stage_ = Stage::logged_in;
-  Reaction reaction{.logged_in = true, .job = std::exchange(early_job_, std::nullopt)};
+  Reaction reaction{.logged_in = true, .job = job_};
   if (!wants_new_extranonces()) return reaction;
   if (auto wish = if_welcome(request("mining.extranonce.subscribe", Json::array()), Answer::optional))
     reaction.to_send.push_back(std::move(*wish));
@@ -133,14 +131,24 @@ Reaction StratumDialect::take_call(std::string_view method, const Json& message)
   return take_stratum_call(method, message, pool());
 }
 
+Reaction StratumDialect::authorize() {
+  if (stage_ != Stage::subscribing) return {};
+  stage_ = Stage::authorizing;
+  if (!job_params_.is_null()) job_ = read_job(job_params_);
+  return {.to_send = {request("mining.authorize", authorization_params())}};
+}
+
 Reaction StratumDialect::take_job(const Json& params) {
-  if (stage_ == Stage::logged_in) return {.job = read_job(params)};
-  if (stage_ == Stage::subscribing) {
-    early_notice_ = params;
-  } else {
-    early_job_ = read_job(params);
-  }
-  return {};
+  job_params_ = params;
+  if (stage_ != Stage::subscribing) job_ = read_job(params);
+  return {.job = stage_ == Stage::logged_in ? job_ : std::nullopt};
+}
+
+Reaction StratumDialect::tighten_job(const Target& harder) {
+  if (!job_ || harder.big_endian() >= job_->target.big_endian()) return {};
+  job_->target = harder;
+  job_->clean = false;
+  return {.job = stage_ == Stage::logged_in ? job_ : std::nullopt};
 }
 
 Reaction StratumDialect::take_difficulty(const Json& value) {
@@ -148,7 +156,9 @@ Reaction StratumDialect::take_difficulty(const Json& value) {
       value.number().value_or(std::strtod(std::string(value.string().value_or("")).c_str(), nullptr));
   if (number > 0 && std::isfinite(number)) {
     difficulty_ = number;
-    return {};
+    // Miningcore judges at once by a difficulty that the password asks for. Other changes wait for a job.
+    const bool is_asked_for = pool().password.find("d=") != std::string::npos;
+    return job_ && is_asked_for ? tighten_job(read_job(job_params_).target) : Reaction{};
   }
   return {.complaint = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",
                                    printable(value.text(), 40), format_difficulty(difficulty_))};

@@ -44,6 +44,11 @@ class StratumDialect : public RpcDialect {
   // The pool's answer to "mining.authorize". Throws if it is no.
   virtual void check_authorization(const Json& reply) const;
 
+  // Goes on from the subscription to the login, unless that has happened already.
+  Reaction authorize();
+  // Applies a harder target to the running job. An easier one waits for the next job.
+  Reaction tighten_job(const Target& harder);
+
  private:
   virtual Json subscription_params() const;
   virtual Json authorization_params() const;
@@ -60,8 +65,8 @@ class StratumDialect : public RpcDialect {
   Stage stage_ = Stage::subscribing;
   double difficulty_ = 1;
   NonceSpace nonces_{.free_bits = 64};
-  Json early_notice_;             // Of a job, before the extranonce was known.
-  std::optional<Job> early_job_;  // Before the login was granted.
+  Json job_params_;         // Of the latest job. They cannot be read before the extranonce is known.
+  std::optional<Job> job_;  // The latest. It is held back until the login is granted.
 };
 
 }  // namespace sluice

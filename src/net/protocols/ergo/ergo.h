@@ -10,7 +10,7 @@
 namespace sluice {
 
 DialectKind ergo_dialect();
-// For ErgoStratumServer, whose jobs have the network's bound, to be multiplied by the announced difficulty.
+// Always multiplies a job's target by the announced difficulty, as a test network's easy target needs.
 DialectKind ergo_scaled_dialect();
 NodeKind ergo_node();
 std::unique_ptr<DemoDialect> make_ergo_demo(const Algorithm& algorithm);

@@ -10,21 +10,29 @@
 namespace sluice {
 namespace {
 
-// A job has the share's target, so the announced difficulty says nothing.
 class ErgoStratum : public StratumDialect {
  public:
   using StratumDialect::StratumDialect;
 
- protected:
+ private:
+  // At most pools a job has the share's target, and the announced difficulty says nothing. MoneroOcean and
+  // ErgoStratumServer send the network's target, which the difficulty multiplies. NiceHash announces the
+  // job's own number of hashes, and scaling by that would make every hash a share.
+  virtual bool is_scaled(double hashes) const {
+    constexpr double hardest_share = 1e12;  // An hour's work for a fast GPU.
+    return difficulty() > 1 && hashes > hardest_share && hashes / difficulty() >= 4;
+  }
+
   Job read_job(const Json& params) const override {
     Job job = read_ergo_job(*pool().algorithm, params[2], params[1], params[6]);
     job.id = read_id(params[0], "a job's id");
     job.nonce_space = nonces();
     job.clean = read_clean(params[8]);
+    if (const double hashes = job.target.expected_hashes(); is_scaled(hashes))
+      job.target = Target::of_fraction(difficulty() / hashes);
     return job;
   }
 
- private:
   Reaction take_call(std::string_view method, const Json& message) override {
     Reaction reaction = StratumDialect::take_call(method, message);
     // A new height voids the earlier jobs, whatever the pool's flag says.
@@ -48,11 +56,7 @@ class ScaledErgoStratum final : public ErgoStratum {
   using ErgoStratum::ErgoStratum;
 
  private:
-  Job read_job(const Json& params) const override {
-    Job job = ErgoStratum::read_job(params);
-    job.target = Target::of_fraction(difficulty() / job.target.expected_hashes());
-    return job;
-  }
+  bool is_scaled(double /*hashes*/) const override { return true; }
 };
 
 }  // namespace
@@ -69,7 +73,7 @@ DialectKind ergo_scaled_dialect() {
   DialectKind kind = ergo_dialect();
   kind.key = "ergo-scaled";
   kind.title = "ErgoStratumServer";
-  kind.only_by_name = true;  // Nothing on the wire tells the two apart.
+  kind.only_by_name = true;
   kind.make = make_dialect<ScaledErgoStratum>;
   return kind;
 }

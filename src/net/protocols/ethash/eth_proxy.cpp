@@ -19,6 +19,8 @@ constexpr std::uint64_t eth_login_id = 1;
 constexpr Seconds poll_interval{2};
 constexpr Seconds poll_retry{10};
 constexpr Seconds push_timeout{60};
+// Miningcore makes a new header for each request, and forgets all but the last few.
+constexpr unsigned max_skipped_headers = 2;
 
 bool is_plain_word(std::string_view text) {
   return !text.empty() &&
@@ -32,7 +34,7 @@ class EthProxy : public RpcDialect {
       : RpcDialect(pool, memory), wallet_(pool.user), worker_(rig_name(pool)) {
     const auto parts = split(pool.user, '.');
     if (parts.size() == 2 && parts[0].starts_with("0x") && is_plain_word(parts[0]) &&
-        is_plain_word(parts[1])) {
+        is_plain_word(parts[1]) && !is_second_wallet(parts[1])) {
       wallet_ = parts[0];
       worker_ = parts[1];
     }
@@ -103,8 +105,10 @@ class EthProxy : public RpcDialect {
 
   Reaction take_work(const Json& work) {
     const bool was_asked_for = std::exchange(awaited_poll_, std::nullopt).has_value();
-    if (work.items().empty())
+    if (work.items().empty()) {
+      last_job_.reset();
       return logged_in_ ? Reaction{.no_work = true, .poll_in = poll_interval} : Reaction{};
+    }
 
     // In a notice, a job's id may come first.
     const std::size_t at = !is_seed(work[1]) && is_seed(work[2]) ? 1 : 0;
@@ -117,12 +121,23 @@ class EthProxy : public RpcDialect {
       return {};
     }
 
+    const bool has_height =
+        hex_number(work[at + 3]) == job.height || whole_number(work[at + 3]) == job.height;
+    const bool is_new = last_job_ && last_job_->id != job.id;
+    const bool is_renewal = is_new && has_height && last_job_->height == job.height;
     // The way in which the last new block came is the way to expect the next.
-    const std::string before = std::exchange(last_header_, job.id);
-    if (!before.empty() && before != job.id) memory().pushes_work = !was_asked_for;
-    Reaction reaction{.poll_in = memory().pushes_work ? push_timeout : poll_interval,
+    std::optional<bool>& pushes = memory().pushes_work;
+    if (is_new && !is_renewal) pushes = !was_asked_for;
+    Reaction reaction{.poll_in = pushes.value_or(false)  ? push_timeout
+                                 : is_renewal && !pushes ? poll_retry
+                                                         : poll_interval,
                       .complaint = doubt_seed(job, work[at + 1], memory())};
-    reaction.job = std::move(job);
+    if (is_renewal && was_asked_for && job.target == last_job_->target) {
+      if (++skipped_headers_ <= max_skipped_headers) return reaction;
+      job.clean = false;
+    }
+    skipped_headers_ = 0;
+    reaction.job = last_job_ = std::move(job);
     return reaction;
   }
 
@@ -131,7 +146,8 @@ class EthProxy : public RpcDialect {
   bool logged_in_ = false;
   std::optional<std::uint64_t> awaited_poll_;  // Its id.
   std::optional<Job> early_job_;
-  std::string last_header_;
+  std::optional<Job> last_job_;
+  unsigned skipped_headers_ = 0;
 };
 
 class Zano final : public EthProxy {

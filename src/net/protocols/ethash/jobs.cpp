@@ -22,6 +22,12 @@ bool fits(const Algorithm& algorithm, std::optional<std::uint64_t> height, const
          ethash::parameters_of(algorithm).epochs.at(*height).seed == seed;
 }
 
+// Ravencoin's solo proxy sends the old seed with the first block of an epoch.
+bool fits_or_lags(const Algorithm& algorithm, std::uint64_t height, const std::optional<Hash>& seed) {
+  return fits(algorithm, height, seed) ||
+         (ethash::parameters_of(algorithm).progpow && fits(algorithm, height - 1, seed));
+}
+
 [[noreturn]] void refuse_seed(const Algorithm& algorithm, std::optional<std::uint64_t> height,
                               const std::optional<Hash>& seed) {
   std::vector<std::string> fitting;
@@ -41,7 +47,7 @@ std::uint64_t height_to_mine(const Algorithm& algorithm, const Json& seed_field,
   const std::optional<std::uint64_t> height = parameters.progpow      ? read_height(height_field, algorithm)
                                               : height_field.string() ? hex_number(height_field)
                                                                       : height_field.unsigned_integer();
-  if (height && fits(algorithm, height, seed)) return *height;
+  if (height && fits_or_lags(algorithm, *height, seed)) return *height;
   if (const auto first = seed && !parameters.progpow ? parameters.epochs.height_of(*seed) : std::nullopt)
     return *first;
   // Zeros are the first epoch's seed, but more often stand for none.
@@ -62,7 +68,7 @@ Job read_dataset_job(const Algorithm& algorithm, const Json& header, const Json&
 }
 
 std::optional<std::string> doubt_seed(const Job& job, const Json& seed, PoolMemory& memory) {
-  if (fits(*job.algorithm, job.height, seed_in(seed)) || std::exchange(memory.warned_of_seed, true))
+  if (fits_or_lags(*job.algorithm, *job.height, seed_in(seed)) || std::exchange(memory.warned_of_seed, true))
     return std::nullopt;
   return "the pool's seed belongs to no epoch, so its jobs are mined by their height";
 }

@@ -18,6 +18,8 @@ class KawPow final : public StratumDialect {
   }
 
   Reaction take_call(std::string_view method, const Json& message) override {
+    if (method == "mining.set_target" && message["params"][0].string())
+      return tighten_job(read_target(message["params"][0]));
     Reaction reaction = StratumDialect::take_call(method, message);
     if (reaction.job) reaction.complaint = doubt_seed(*reaction.job, message["params"][2], memory());
     return reaction;

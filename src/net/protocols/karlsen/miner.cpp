@@ -28,8 +28,16 @@ class Karlsen final : public StratumDialect {
 
  private:
   Json subscription_params() const override { return Json::array({pool().agent(), "EthereumStratum/1.0.0"}); }
-  // Where others have the extranonce, it has a protocol's name.
-  void take_subscription(const Json& /*result*/) override {}
+  // The second place holds a protocol's name at most pools, and the extranonce at some.
+  void take_subscription(const Json& result) override {
+    if (hex_number(result[1])) StratumDialect::take_subscription(result);
+  }
+
+  // Some pools answer the subscription only with this call, under the request's id.
+  Reaction take_call(std::string_view method, const Json& message) override {
+    Reaction reaction = StratumDialect::take_call(method, message);
+    return method.ends_with("set_extranonce") && whole_number(message["id"]) == 1U ? authorize() : reaction;
+  }
 
   // Jobs come every second, and the chain takes in blocks that are a little late.
   Job read_job(const Json& params) const override {
