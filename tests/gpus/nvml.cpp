@@ -49,8 +49,8 @@ int put(Card gpu, const std::string& name, std::int64_t value) {
   if (const int status = get(gpu, name, &min)) return status;
   if (fs::exists(*gpu / "denied")) return no_permission;
   if (get_range(gpu, name, &min, &max) == 0 && (value < min || value > max)) return bad_argument;
-  std::ofstream(all_gpus() / "draft") << value;
-  fs::rename(all_gpus() / "draft", *gpu / name);
+  std::ofstream(*gpu / "draft") << value;
+  fs::rename(*gpu / "draft", *gpu / name);
   std::ofstream(all_gpus() / "calls", std::ios::app) << name << '=' << value << '\n';
   if (after_each_change) after_each_change();
   return 0;
