@@ -11,7 +11,7 @@ target_link_libraries(test_support PUBLIC sluice_work GTest::gtest_main)
 # The unit tests' environment. A phone has no PoCL, and there the tests use its GPU.
 find_file(POCL_ICD pocl.icd /etc/OpenCL/vendors NO_DEFAULT_PATH)
 set(root ${PROJECT_SOURCE_DIR})
-set(variables "XDG_CACHE_HOME=${root}/build-cache\n")
+set(variables "XDG_CACHE_HOME=${root}/build-cache\nSLUICE_GPU_STATE_DIR=${CMAKE_CURRENT_BINARY_DIR}/gpu-state\n")
 if(POCL_ICD)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pocl.env)
   file(READ pocl.env for_pocl)

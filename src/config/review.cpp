@@ -26,6 +26,7 @@ void tell_lifted_limits(const GpuSettings& flags, const GpuEntry& entry, Remarks
   const GpuSettings& gpu = entry.gpu;
   compare("pause_temp", gpu.pause_temp, flags.pause_temp);
   compare("memory_pause_temp", gpu.memory_pause_temp, flags.memory_pause_temp);
+  compare("junction_pause_temp", gpu.junction_pause_temp, flags.junction_pause_temp);
   compare("fan_target", gpu.fan_target, flags.fan_target);
   compare("duty_cycle", gpu.duty_cycle, flags.duty_cycle);
   if (gpu.power_limit && flags.power_limit && gpu.power_limit->is_percent == flags.power_limit->is_percent)

@@ -312,6 +312,8 @@ const Table<GpuEntry>& gpu_table() {
        {"--memory-pause-temp", "C", "Pause at this temperature of the memory"}},
       {"memory_resume_temp", gpu(Whole{10, 129}, &GpuSettings::memory_resume_temp),
        {"--memory-resume-temp", "C", "Resume at this one"}},
+      {"junction_pause_temp", gpu(Whole{20, 130}, &GpuSettings::junction_pause_temp),
+       {"--junction-pause-temp", "C", "Pause at this temperature of an AMD GPU's hot spot"}},
       {"power_limit", gpu(Power{}, &GpuSettings::power_limit),
        {"--power-limit", "W", "Watts, or a part of the default such as 75%"}},
       {"core_clock", gpu(Whole{100, 10000}, &GpuSettings::core_clock),

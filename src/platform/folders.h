@@ -13,6 +13,8 @@ std::optional<std::filesystem::path> home_folder();
 std::optional<std::filesystem::path> cache_folder();
 // $XDG_CONFIG_HOME/sluice, ~/.config/sluice or %APPDATA%\sluice.
 std::optional<std::filesystem::path> config_folder();
+// For all users of the machine: $SLUICE_GPU_STATE_DIR, /run/sluice or %ProgramData%\sluice.
+std::filesystem::path gpu_state_folder();
 
 // Where config.json is looked for, in order. The first is the working folder, as an empty path.
 std::vector<std::filesystem::path> config_search_path();

@@ -12,4 +12,10 @@ std::string host_name() {
   return uv_os_gethostname(name.data(), &size) == 0 ? name.data() : "localhost";
 }
 
+double seconds_since_boot() {
+  double seconds = 0;
+  uv_uptime(&seconds);
+  return seconds;
+}
+
 }  // namespace sluice

@@ -8,6 +8,7 @@
 namespace sluice {
 
 std::string host_name();
+double seconds_since_boot();
 
 // The RAM that can be had without swapping, in bytes.
 std::optional<std::uint64_t> available_memory();

@@ -66,6 +66,7 @@ GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
           .temp_file = pick(&GpuSettings::temp_file),
           .memory_pause_temp = pick(&GpuSettings::memory_pause_temp),
           .memory_resume_temp = pick(&GpuSettings::memory_resume_temp),
+          .junction_pause_temp = pick(&GpuSettings::junction_pause_temp),
           .power_limit = pick(&GpuSettings::power_limit),
           .core_clock = pick(&GpuSettings::core_clock),
           .memory_clock = pick(&GpuSettings::memory_clock),

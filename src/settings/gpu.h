@@ -44,6 +44,7 @@ struct GpuSettings {
   std::optional<std::string> temp_file;  // In place of the GPU's own sensor.
   std::optional<std::uint32_t> memory_pause_temp;
   std::optional<std::uint32_t> memory_resume_temp;
+  std::optional<std::uint32_t> junction_pause_temp;  // For AMD's hot spot.
 
   std::optional<PowerLimit> power_limit;
   std::optional<std::uint32_t> core_clock;  // Locked, in MHz.

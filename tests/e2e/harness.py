@@ -106,7 +106,7 @@ class SluiceTest(unittest.TestCase):
         self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
         # A test that is about the cache drops XDG_CACHE_HOME.
         self.env.update(POCL_VARIABLES, HOME=str(self.folder), XDG_CACHE_HOME=str(self._cache_home()),
-                        POCL_MAX_PTHREAD_COUNT="2")
+                        SLUICE_GPU_STATE_DIR=str(self._temporary_folder()), POCL_MAX_PTHREAD_COUNT="2")
         if not HAS_POCL:
             self.use_own_devices()
 

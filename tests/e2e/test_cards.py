@@ -1,6 +1,8 @@
 """Card control in the whole program, against the stand-in for NVML. tests/hardware has each generation."""
 import json
+import shutil
 import signal
+from pathlib import Path
 
 from harness import BUILD, ROOT
 from machine import CheapMachineTest
@@ -40,6 +42,19 @@ class Control(CheapMachineTest):
         self.assertEqual(self.changes(), SET)
         self.mine(self.pool, *self.card).wait_for("an earlier run had left it set")
         self.assertEqual(self.changes(), {})
+
+    def test_status_and_stop_outlast_a_cleaned_cache_and_stop_restores_what_a_kill_left(self):
+        cache = Path(self.env["XDG_CACHE_HOME"]) / "sluice"
+        miner = self.start_set()
+        (cache / "runs").rename(self.folder / "cleaned")
+        self.wait_until(lambda: list(cache.glob("runs/*.pipe")), "the run's files to be written again")
+        self.assertIn(f"process {miner.process.pid}", self.run_sluice("status").stdout)
+        miner.stop(signal.SIGKILL)
+        shutil.rmtree(cache)
+        self.assertEqual(self.changes(), SET)
+        self.run_sluice("stop")
+        self.assertEqual(self.changes(), {})
+        self.run_sluice("stop", status=1)
 
     def test_a_forced_exit_past_a_hung_driver_restores_the_card(self):
         self.shim(build_delay=1000)

@@ -6,13 +6,17 @@
 #include "backend/hardware/gpu_control.h"
 #include "backend/hardware/gpu_monitor.h"
 #include "base/errors.h"
+#include "base/json.h"
 #include "hardware/machine.h"
+#include "platform/folders.h"
+#include "platform/machine.h"
 #include "support/waiting.h"
 
 namespace sluice::test {
 namespace {
 
 const PowerLimit watts_150{150};
+constexpr const char* undo_file = "fa4e-03-00.0.json";
 
 class Control : public Machine {
  protected:
@@ -53,7 +57,8 @@ class Control : public Machine {
              {{clocks, "0: 800Mhz\n1: 1400Mhz\nOD_MCLK:\n1: 900MHz\n"}}},
             {"rdna2",
              {.power_limit = PowerLimit{80, true}, .core_clock = 1300, .memory_clock = 1070},
-             {{clocks, "1: 1300Mhz\nOD_MCLK:\n0: 97Mhz\n1: 1070MHz\nOD_VDDGFX_OFFSET:\n-50mV"},
+             {{clocks, "1: 1300Mhz\nOD_MCLK:\n0: 97Mhz\n1: 1070MHz\n" + std::string(90, '\0') +
+                           "OD_VDDGFX_OFFSET:\n-50mV"},
               {h + "power1_cap", "160000000"}}},
             {"rdna3",
              {.core_clock = 1300, .fan = 65},
@@ -252,6 +257,67 @@ TEST_F(Control, TheFanIsTheDriversWhileNoTemperatureCanBeRead) {
   EXPECT_TRUE(log.has("so the fan is left to the driver"));
 }
 
+TEST_F(Control, TheFanIsTheDriversDuringAPauseForHeat) {
+  install("geforce");
+  Host host({.sensor_time = Seconds{0.01}}, log.log());
+  const GpuMonitor monitor(host, address, {.fan = 35}, log.log());
+  ASSERT_TRUE(comes_true([&] { return get(nvml, "fan1") == "35"; }));
+  put(nvml, {{"celsius", "97"}});
+  ASSERT_TRUE(comes_true([&] { return get(nvml, "fan0") + get(nvml, "fan1") == "00"; }));
+  put(nvml, {{"celsius", "60"}});
+  EXPECT_TRUE(comes_true([&] { return get(nvml, "fan1") == "35"; }));
+}
+
+TEST_F(Control, NewSettingsActWithoutWaitingForTheNextReading) {
+  install("geforce");
+  Host host({.sensor_time = Seconds{3600}}, log.log());
+  const GpuSettings settings{.power_limit = watts_150, .core_clock = 1400, .memory_offset = 2000, .fan = 35};
+  const auto shows = [&](const char* values) {
+    return comes_true([&] {
+      return fmt::format("{} {} {} {}", get(nvml, "limit"), get(nvml, "core_lock"),
+                         get(nvml, "memory_offset"), get(nvml, "fan1")) == values;
+    });
+  };
+  GpuMonitor monitor(host, address, settings, log.log());
+  monitor.set_hashing(0, true);
+  EXPECT_TRUE(shows("150000 1400 2000 35"));
+  monitor.configure({});
+  EXPECT_TRUE(shows("300000 0 0 0"));
+  monitor.configure(settings);
+  EXPECT_TRUE(shows("150000 1400 2000 35"));
+}
+
+TEST_F(Control, ARadeonsFanIsNeverLeftAtALowFixedSpeed) {
+  install("polaris");
+  put(hwmon, {{"pwm1_enable", "1"}, {"pwm1", "0"}});  // As a real RX 580 shows at idle.
+  const GpuSettings settings{.fan = 10};
+  auto control = start(settings);
+  EXPECT_EQ(get(hwmon, "pwm1"), "77");
+  EXPECT_TRUE(log.has("fan: 10% is too slow to be safe, so 30% is used"));
+  control->steer(driver, settings, std::nullopt);
+  EXPECT_EQ(get(hwmon, "pwm1_enable"), "2");
+
+  const std::string curve = "gpu_od/fan_ctrl/fan_curve";
+  for (const auto& [percent, restored] : {std::pair(20, "4: 0C 0%"), std::pair(50, "4: 100C 50%")}) {
+    install("rdna3");
+    open()->set(Knob::fan, percent);  // By another tool.
+    start({.fan = 70});
+    EXPECT_NE(get(device, curve + ".committed").find(restored), std::string::npos) << get(device, curve);
+  }
+}
+
+TEST_F(Control, AnOffsetThatAnOlderDriverHidesIsNotSet) {
+  install("rdna4");
+  put(device,
+      {{"pp_od_clk_voltage",
+        "OD_SCLK_OFFSET:\n0: -500Mhz\n1: 1000Mhz\nOD_RANGE:\nSCLK_OFFSET:    -500Mhz       1000Mhz\n"}});
+  const Files before = gpu_state();
+  const auto control = start({.core_offset = -300});
+  control->set_hashing(true);
+  EXPECT_EQ(gpu_state(), before);
+  EXPECT_TRUE(log.has("Install a newer kernel"));
+}
+
 TEST(FanGovernor, HoldsItsTargetOnLightAndHeavyCoolers) {
   for (const double seconds_to_warm : {10, 30, 120}) {
     FanGovernor governor;
@@ -282,20 +348,88 @@ TEST_F(Control, ALostGpuIsRestoredByALaterStartButNotAfterAReboot) {
   }
 }
 
-TEST_F(Control, ADamagedFileIsSaidAndDropped) {
-  install("geforce");
-  for (const char* text : {"{\"boot\": \"fir", R"({"boot": "first", "power_limit": []})", "7"}) {
-    put("cache/sluice/cards", {{"fa4e-03-00.0.json", text}});
-    start({});
-    EXPECT_EQ(UndoFile::list().size(), 0U);
+TEST_F(Control, WithNoBootIdANotesAgeTellsOfAReboot) {
+  for (const bool has_rebooted : {false, true}) {
+    install("geforce");
+    remove("", "proc");
+    put(nvml, {{"limit", "150000"}});
+    put("state", {{undo_file, R"({"boot":"","power_limit":[300000]})"}});
+    const std::chrono::seconds age(has_rebooted ? std::llround(seconds_since_boot()) + 60 : 0);
+    last_write_time(gpu_state_folder() / undo_file, std::filesystem::file_time_type::clock::now() - age);
+    EXPECT_TRUE(restore_abandoned_gpus(log.log()));
+    EXPECT_EQ(get(nvml, "limit"), has_rebooted ? "150000" : "300000");
   }
-  EXPECT_EQ(get(nvml, "limit"), "300000");
-  EXPECT_TRUE(log.has("is damaged") && log.has("does not fit this card"));
+}
+
+TEST_F(Control, WithADamagedFileTheDriverGetsTheFansAndClocksBack) {
+  for (auto [gpu, settings, shows] : generations()) {
+    for (const char* text : {R"({"boot": "fir)", R"({"boot": "first", "power_limit": []})", "7", ""}) {
+      SCOPED_TRACE(gpu + text);
+      install(gpu);
+      log = {};
+      const Files before = gpu_state();
+      settings.power_limit.reset();
+      auto control = start(settings);
+      const Files at_the_crash = everything();
+      control.reset();
+      reset_to(at_the_crash);
+      put("state", {{undo_file, text}});
+      start({});
+      EXPECT_EQ(gpu_state(), before);
+      EXPECT_EQ(UndoFile::list().size(), 0U);
+      EXPECT_TRUE(log.has("are damaged. The driver controls"));
+    }
+  }
+}
+
+TEST_F(Control, NotesThatVersion020LeftInTheCacheAreUsedOnce) {
+  install("geforce");
+  const Files before = gpu_state();
+  put(nvml, {{"limit", "240000"},
+             {"core_lock", "1400"},
+             {"memory_offset", "2000"},
+             {"fan0", "70"},
+             {"fan1", "70"}});
+  put("cache/sluice/cards",
+      {{undo_file, R"({"boot":"first","power_limit":[300000],"fan":[],"core_clock":[],"memory_offset":[0]})"
+                   "\n"}});
+  {
+    const File running_miner(cache_folder().value() / "cards/fa4e-03-00.0.json.lock", File::Mode::append);
+    running_miner.lock();
+    EXPECT_FALSE(restore_abandoned_gpus(log.log()));
+    EXPECT_EQ(get(nvml, "limit"), "240000");
+  }
+  EXPECT_TRUE(restore_abandoned_gpus(log.log()));
+  EXPECT_EQ(gpu_state(), before);
+  EXPECT_EQ(UndoFile::list().size(), 0U);
+}
+
+TEST_F(Control, DeletedNotesAreWrittenAndLockedAgain) {
+  install("geforce");
+  const GpuSettings settings{.power_limit = watts_150};
+  const auto control = start(settings);
+  const std::string notes = get("state", undo_file);
+  EXPECT_EQ(Json::parse(notes)["power_limit"].text(), "[300000]");
+  remove("", "state");
+  control->steer(driver, settings, 60);
+  EXPECT_EQ(get("state", undo_file), notes);
+  EXPECT_FALSE(restore_abandoned_gpus(log.log()));
+}
+
+TEST_F(Control, AGpuIsSetEvenWhereItsNotesCannotBeSaved) {
+  install("geforce");
+  remove("", "state");
+  put("", {{"state", "a file in the folder's place"}});
+  auto control = start({.power_limit = watts_150});
+  EXPECT_TRUE(log.has("old settings cannot be saved"));
+  control.reset();
+  EXPECT_EQ(take_calls(), "limit=150000 limit=300000 ");
 }
 
 TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesGpu) {
   install("geforce");
   const auto first = start({.power_limit = watts_150});
+  setenv("XDG_CACHE_HOME", (gpu_state_folder() / "another cache").c_str(), 1);
   start({.power_limit = PowerLimit{200}});
   EXPECT_EQ(take_calls(), "limit=150000 ");
   EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this card"));

@@ -35,10 +35,14 @@ std::string clock_table_of(const std::string& gpu) {
            "OD_RANGE:\nSCLK:     800Mhz       2150Mhz\nMCLK:     625Mhz        950Mhz\n"
            "VDDC_CURVE_SCLK[0]:     800Mhz       2150Mhz\n";
   }
-  const std::string rest =
-      "OD_MCLK:\n0: 97Mhz\n1: 1000MHz\nOD_VDDGFX_OFFSET:\n-50mV\nOD_RANGE:\nMCLK:     674Mhz       1075Mhz\n";
-  if (gpu == "rdna4") return "OD_SCLK_OFFSET:\n0Mhz\n" + rest + "SCLK_OFFSET:    -500Mhz       1000Mhz\n";
-  return "OD_SCLK:\n0: 500Mhz\n1: 2464Mhz\n" + rest + "SCLK:     500Mhz       2800Mhz\n";
+  // The files of real GPUs have such runs of NUL bytes.
+  const std::string rest = "OD_MCLK:\n0: 97Mhz\n1: 1000MHz\n" + std::string(90, '\0') +
+                           "OD_VDDGFX_OFFSET:\n-50mV\n" + std::string(300, '\0') +
+                           "OD_RANGE:\nMCLK:     674Mhz       1075Mhz\n";
+  const std::string end(1100, '\0');
+  if (gpu == "rdna4")
+    return "OD_SCLK_OFFSET:\n0Mhz\n" + rest + "SCLK_OFFSET:    -500Mhz       1000Mhz\n" + end;
+  return "OD_SCLK:\n0: 500Mhz\n1: 2464Mhz\n" + rest + "SCLK:     500Mhz       2800Mhz\n" + end;
 }
 
 // Puts a command's numbers in the place of a row's. False if the table has no such row.
@@ -69,6 +73,7 @@ bool edit_row(std::string& table, const std::string& heading, std::vector<std::s
 Machine::Machine() {
   setenv("SLUICE_SYSROOT", root_.c_str(), 1);
   setenv("XDG_CACHE_HOME", (root_ / "cache").c_str(), 1);
+  setenv("SLUICE_GPU_STATE_DIR", (root_ / "state").c_str(), 1);
   // The miner's own search for NVML then finds this one, by its name, and never a real one.
   *static_cast<void (**)()>(Library(STAND_IN_LIBRARY).address("after_each_change")) = [] {
     if (on_change()) on_change()();
@@ -112,8 +117,9 @@ Machine::Files Machine::everything() const {
 
 Machine::Files Machine::gpu_state() const {
   Files files = everything();
-  std::erase_if(files,
-                [](const auto& it) { return it.first.starts_with("cache/") || it.first == "nvml/calls"; });
+  std::erase_if(files, [](const auto& it) {
+    return it.first.starts_with("cache/") || it.first.starts_with("state/") || it.first == "nvml/calls";
+  });
   return files;
 }
 
@@ -176,11 +182,16 @@ void Machine::install(const std::string& gpu) {
       put(hwmon, {{"temp2_label", "junction"},
                   {"temp2_input", "71000"},
                   {"temp2_crit", "110000"},
+                  {"temp1_crit", "100000"},
+                  {"temp1_emergency", "105000"},
+                  {"temp2_emergency", "115000"},
+                  {"temp3_emergency", "105000"},
                   {"temp3_label", "mem"},
                   {"temp3_input", "66000"},
                   {"temp3_crit", "100000"}});
     }
-    Files tables{{"pp_od_clk_voltage", clock_table_of(gpu)}};
+    stock_clocks_ = clock_table_of(gpu);
+    Files tables{{"pp_od_clk_voltage", stock_clocks_}};
     if (gpu >= "rdna3") {
       tables["gpu_od/fan_ctrl/fan_curve"] = drivers_own_curve;
       tables["gpu_od/fan_ctrl/fan_zero_rpm_enable"] =
@@ -215,7 +226,8 @@ std::error_code Machine::write_as_kernel(const fs::path& path, const std::string
   std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
   std::string heading = "FAN_";
   if (name.ends_with("pp_od_clk_voltage")) {
-    if (get(device, "power_dpm_force_performance_level") != "manual" || line == "r") return refused;
+    if (get(device, "power_dpm_force_performance_level") != "manual") return refused;
+    if (line == "r") table = stock_clocks_;
     heading = words[0] == "s" ? "OD_SCLK" : "OD_MCLK";
     words.erase(words.begin());
   }

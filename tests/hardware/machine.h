@@ -45,6 +45,7 @@ class Machine : public testing::Test {
  private:
   std::error_code write_as_kernel(const std::filesystem::path& path, const std::string& line) const;
 
+  std::string stock_clocks_;
   TemporaryFolder folder_;
   const std::filesystem::path root_ = folder_.path();
 };

@@ -48,7 +48,35 @@ TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
   EXPECT_EQ(rounded(it.fan_percent), 40);
   EXPECT_EQ(it.core_mhz, 1250);
   EXPECT_EQ(it.memory_mhz, 1000);
-  EXPECT_EQ(open()->heat_limits().core, 94);
+}
+
+TEST_F(Sensors, ARadeonWithNoEmergencyLimitPausesBeforeTheKernelShutsDown) {
+  install("polaris");
+  EXPECT_EQ(open()->heat_limits().core, 89);
+  put(hwmon, {{"temp1_crit", "120000"}});  // An R9 280.
+  EXPECT_EQ(open()->heat_limits().core, 90);
+}
+
+TEST_F(Sensors, ARadeonFromVegaOnMinesAtTheLimitsThatItsFirmwareHolds) {
+  install("rdna2");
+  // Core, hot spot and VRAM of a Vega 56, an RX 6600, an RX 7900 XTX and an RX 9070.
+  for (const auto& crit : {std::array{85, 105, 95}, {100, 110, 100}, {100, 110, 108}, {110, 110, 108}}) {
+    const auto pauses = [&](std::size_t hot_sensor, int over) {
+      for (std::size_t i = 0; i < crit.size(); ++i) {
+        const std::string name = fmt::format("temp{}_", i + 1);
+        put(hwmon, {{name + "crit", std::to_string(1000 * crit[i])},
+                    {name + "emergency", std::to_string(1000 * (crit[i] + 5))},
+                    {name + "input", std::to_string(1000 * (crit[i] + (i == hot_sensor ? over : 0)))}});
+      }
+      return !ThermalGuard({}, true, Log())
+                  .look({}, open()->read(), open()->heat_limits(), std::nullopt)
+                  .pause_reason.empty();
+    };
+    for (std::size_t sensor = 0; sensor < crit.size(); ++sensor) {
+      EXPECT_FALSE(pauses(sensor, 2));
+      EXPECT_TRUE(pauses(sensor, 3));
+    }
+  }
 }
 
 TEST_F(Sensors, IntelsWattsComeFromItsEnergy) {
@@ -78,6 +106,7 @@ TEST_F(Sensors, AdlFindsAGpuByItsAddress) {
   EXPECT_EQ(it.fan_percent, 45);
   EXPECT_EQ(it.fan_rpm, std::nullopt);
   const auto older = open_adl_gpu(adl, "0000:0a:00.0");
+  EXPECT_EQ(older->heat_limits().junction, 113);
   EXPECT_EQ(older->read().celsius, 66);
   EXPECT_EQ(older->read().watts, 95);
   EXPECT_THROW(older->range(Knob::power_limit), ControlRefused);
@@ -134,6 +163,10 @@ TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheGpusOrTheUsualOne) {
        {.celsius = 70, .junction_celsius = 110},
        {},
        "its hottest spot has reached 110 C, and resumes at 99 C"},
+      {{.junction_pause_temp = 112},
+       {.junction_celsius = 112},
+       {.junction = 108},
+       "its hottest spot has reached 112 C, and resumes at 101 C"},
       {{}, {.memory_celsius = 100}, {.memory = 100}, "its memory has reached 100 C, and resumes at 90 C"},
       {{.memory_pause_temp = 90, .memory_resume_temp = 70},
        {.memory_celsius = 91},
@@ -172,7 +205,7 @@ TEST(Heat, ALimitThatCannotActIsSaidOnce) {
     EXPECT_EQ(guard.look({.memory_pause_temp = 90}, {}, {}, std::nullopt).duty_cycle, 50U);
   EXPECT_EQ(log.text(),
             "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of 50%\n"
-            "memory_pause_temp cannot act: the driver does not tell the memory's temperature\n");
+            "memory_pause_temp has no effect, because the driver does not report that temperature\n");
 }
 
 }  // namespace

@@ -6,15 +6,17 @@
 
 #include "app/commands.h"
 #include "app/supervision/run_record.h"
+#include "backend/hardware/gpu_control.h"
 #include "net/io/pipe.h"
 
 namespace sluice {
 namespace {
 
+constexpr const char* no_miner = "no miner of this user is running";
+
 std::vector<Run> running_miners() {
   std::vector<Run> runs = find_runs();
   std::erase_if(runs, [](const Run& it) { return !it.is_alive; });
-  if (runs.empty()) throw std::runtime_error("no miner of this user is running");
   return runs;
 }
 
@@ -32,7 +34,9 @@ bool prints_answer(const App& app, const Run& run, const std::string& question) 
 
 ExitStatus show_status(const App& app) {
   ExitStatus status = ExitStatus::done;
-  for (const Run& run : running_miners()) {
+  const std::vector<Run> runs = running_miners();
+  if (runs.empty()) throw std::runtime_error(no_miner);
+  for (const Run& run : runs) {
     if (!prints_answer(app, run, app.invocation.json ? "json" : "status")) status = ExitStatus::failure;
   }
   return status;
@@ -40,7 +44,8 @@ ExitStatus show_status(const App& app) {
 
 ExitStatus stop_miners(const App& app) {
   ExitStatus status = ExitStatus::done;
-  for (const Run& run : running_miners()) {
+  const std::vector<Run> runs = running_miners();
+  for (const Run& run : runs) {
     const File record(run.file, File::Mode::read);
     if (!prints_answer(app, run, "stop")) {
       status = ExitStatus::failure;
@@ -48,6 +53,7 @@ ExitStatus stop_miners(const App& app) {
     }
     record.lock();  // It is free once the miner has let go of its GPUs.
   }
+  if (!restore_abandoned_gpus(app.log) && runs.empty()) throw std::runtime_error(no_miner);
   return status;
 }
 

@@ -33,13 +33,20 @@ ExitStatus run_with_controls(const App& app, Loop& loop, Miner& miner,
                              std::optional<std::uint64_t> wanted_shares) {
   Api api(app, loop, miner);
   std::optional<PipeServer> pipe;
-  try {
-    if (const auto name = miner.record().pipe())
-      pipe.emplace(loop, *name,
+  unsigned pipe_generation = 0;
+  const auto open_pipe = [&] {
+    if (pipe_generation == miner.record().generation()) return;
+    pipe_generation = miner.record().generation();
+    try {
+      pipe.emplace(loop, miner.record().pipe(),
                    [&](const std::string& question) { return answer_owner(question, miner, api); });
-  } catch (const std::runtime_error& error) {
-    app.log.warning("`sluice status` will not reach this miner: {}", error.what());
-  }
+    } catch (const std::runtime_error& error) {
+      app.log.warning("`sluice status` will not reach this miner: {}", error.what());
+    }
+  };
+  open_pipe();
+  Timer pipe_timer(loop);
+  pipe_timer.every(Seconds{0.5}, open_pipe);
   std::optional<WakeLock> wake_lock;
   if (app.config().devices.defaults.has_termux && app.config().wake_lock) wake_lock.emplace(app.log);
   std::optional<Reloader> reloader;

@@ -19,8 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The file's time is renewed so often, and so tells when a run was last alive.
-constexpr Seconds pulse_time{30};
 constexpr std::size_t longest_record = 1 << 20;
 
 fs::path runs_folder() {
@@ -83,25 +81,44 @@ RunRecord::RunRecord(Log log)
   try {
     const fs::path folder = runs_folder();
     if (folder.empty()) throw FileError("there is no home folder");
-    fs::create_directories(folder);
-    fs::permissions(folder, fs::perms::owner_all);
     run_.file = folder / (to_hex(random_bytes(4)) + host_suffix());
-    file_.emplace(run_.file, File::Mode::append).lock();
+    create();
   } catch (const std::runtime_error& error) {
     log_.warning("`sluice status` will not find this miner: {}", error.what());
     return;
   }
-  pulse_.emplace(pulse_time, [path = run_.file](const Stop&) {
-    std::error_code ignored;
-    fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
-  });
+  pulse_.emplace(Seconds{1}, [this](const Stop&) { renew(); });
+}
+
+void RunRecord::create() {
+  fs::create_directories(run_.file.parent_path());
+  fs::permissions(run_.file.parent_path(), fs::perms::owner_all);
+  file_.emplace(run_.file, File::Mode::append).lock();
+  write();
+  ++generation_;
+}
+
+void RunRecord::write() const {
+  const Json gpus = Json::array({run_.gpus.begin(), run_.gpus.end()});
+  file_->write(Json::object({{"process", run_.process}, {"cards", gpus}}).text() + '\n');
+}
+
+// Users and cleaning tools may empty the cache folder at any time.
+void RunRecord::renew() try {
+  const std::scoped_lock lock(mutex_);
+  if (is_withdrawn_) return;
+  const bool had_socket = std::exchange(has_socket_, fs::exists(socket_path(run_)));
+  if (!file_ || !file_->is_in_place() || (had_socket && !has_socket_)) create();
+  if (touch_.allows()) fs::last_write_time(run_.file, fs::file_time_type::clock::now());
+} catch (const std::runtime_error&) {
+  // The next pulse tries again.
 }
 
 void RunRecord::remove_stale_record(const Run& run) {
   std::error_code error;
   const auto age = fs::file_time_type::clock::now() - fs::last_write_time(run.file, error);
   // An empty record that is new may be about to get its lock.
-  if (error || (run.process == 0 && age < pulse_time) || !fs::remove(run.file, error)) return;
+  if (error || (run.process == 0 && age < Seconds{30}) || !fs::remove(run.file, error)) return;
   fs::remove(socket_path(run), error);
   const auto time =
       std::chrono::system_clock::now() - std::chrono::duration_cast<std::chrono::system_clock::duration>(age);
@@ -112,12 +129,11 @@ void RunRecord::remove_stale_record(const Run& run) {
 }
 
 void RunRecord::set_gpus(const std::vector<opencl::Device>& devices) {
+  const std::scoped_lock lock(mutex_);
   const std::vector<std::string> before = std::exchange(run_.gpus, {});
   const std::vector<Run> others = find_runs();
-  Json gpus = Json::array();
   for (const opencl::Device& device : devices) {
     const std::string& name = run_.gpus.emplace_back(gpu_name(device));
-    gpus.push(name);
     if (std::ranges::count(before, name) > 0) continue;
     for (const Run& other : others) {
       if (!other.is_alive || std::ranges::count(other.gpus, name) == 0) continue;
@@ -127,19 +143,17 @@ void RunRecord::set_gpus(const std::vector<opencl::Device>& devices) {
   }
   if (!file_ || run_.gpus == before) return;
   try {
-    file_->write(Json::object({{"process", run_.process}, {"cards", gpus}}).text() + '\n');
+    write();
   } catch (const FileError& error) {
     log_.warning("{}", error.what());
   }
 }
 
 void RunRecord::withdraw() {
+  const std::scoped_lock lock(mutex_);
+  is_withdrawn_ = true;
   std::error_code ignored;
   if (file_) fs::remove(run_.file, ignored);
-}
-
-std::optional<std::string> RunRecord::pipe() const {
-  return file_ ? std::optional(run_.pipe()) : std::nullopt;
 }
 
 }  // namespace sluice

@@ -2,12 +2,15 @@
 // second miner find it. A file without its lock is left by a run that ended without a stop.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "backend/opencl/driver/device.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/ticker.h"
 #include "platform/files.h"
@@ -39,18 +42,27 @@ class RunRecord {
   void set_gpus(const std::vector<opencl::Device>& devices);
   void withdraw();
 
-  // Nothing if there is no record.
-  std::optional<std::string> pipe() const;
+  std::string pipe() const { return run_.pipe(); }
+  // Zero while there is no record. It rises each time the record is made, and the pipe must then be opened.
+  unsigned generation() const { return generation_; }
   // The lines that it has logged of earlier runs.
   const std::vector<std::string>& crashes() const { return crashes_; }
 
  private:
   void remove_stale_record(const Run& run);
+  void create();
+  void write() const;
+  void renew();
 
   Log log_;
-  Run run_;
   std::vector<std::string> crashes_;
+  std::atomic<unsigned> generation_ = 0;
+  std::mutex mutex_;
+  Run run_;
   std::optional<File> file_;
+  bool is_withdrawn_ = false;
+  bool has_socket_ = false;
+  Throttle touch_{Seconds{30}};  // The file's time tells when a run was last alive.
   std::optional<Ticker> pulse_;
 };
 

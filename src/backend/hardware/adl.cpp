@@ -87,6 +87,9 @@ class AdlGpu : public GpuDriver {
     return reading;
   }
 
+  // ADL names no limits. The firmware holds the hot spot at 110 C, which is therefore normal.
+  HeatLimits heat_limits() const override { return {.junction = 113}; }
+
   KnobRange range(Knob) const override {
     throw ControlRefused("on Windows, sluice only reads AMD's cards. Use AMD's own software");
   }

@@ -21,7 +21,8 @@ class OverdriveTable {
   using Row = std::vector<int>;
 
   explicit OverdriveTable(const std::filesystem::path& path) {
-    const std::string text = read_file(path).value_or("");
+    std::string text = read_file(path).value_or("");
+    std::erase(text, '\0');  // From the RX 6000 on, runs of them stand before some headings.
     std::string heading;
     for (const std::string_view untrimmed : split(text, '\n')) {
       const std::string_view line = trim(untrimmed);
@@ -37,6 +38,10 @@ class OverdriveTable {
   }
 
   bool is_empty() const { return rows_.empty(); }
+
+  std::size_t count_rows(const std::string& heading) const {
+    return rows_.contains(heading) ? rows_.at(heading).size() : 0;
+  }
 
   const std::vector<Row>& rows(const std::string& heading) const {
     const auto found = rows_.find(heading);
@@ -97,6 +102,10 @@ class AmdgpuGpu : public GpuDriver {
     if (knob == Knob::memory_offset) throw ControlRefused("AMD's driver takes only memory_clock");
     const OverdriveTable table(clocks_);
     if (table.is_empty()) throw ControlRefused(needs_overdrive);
+    // Drivers from before spring 2025 show the offset's two limits in place of its value.
+    if (knob == Knob::core_offset && table.count_rows("OD_SCLK_OFFSET") > 1)
+      throw ControlRefused(
+          "this driver does not show the offset, so it could not be undone. Install a newer kernel");
     try {
       return table.range(name_of(knob));
     } catch (const ControlRefused&) {
@@ -111,9 +120,7 @@ class AmdgpuGpu : public GpuDriver {
       const auto found = std::ranges::find(levels, word_in(level_));
       return {found == levels.end() ? 0 : found - levels.begin()};
     }
-    if (knob == Knob::fan && !has_curve()) {
-      return {gpu_.whole(gpu_.hwmon() / "pwm1_enable"), gpu_.whole(gpu_.hwmon() / "pwm1")};
-    }
+    if (knob == Knob::fan && !has_curve()) return {};
     OldValues old;
     if (knob == Knob::fan) {
       const OverdriveTable zero_rpm(zero_rpm_);
@@ -151,9 +158,8 @@ class AmdgpuGpu : public GpuDriver {
     if (knob == Knob::manual_clocks)
       return gpu_.write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
     if (knob == Knob::fan && has_curve()) return restore_curve(old);
-    if (knob == Knob::fan) {
-      return old.at(0) == manual_fan ? set_pwm(old.at(1)) : gpu_.write(gpu_.hwmon() / "pwm1_enable", old[0]);
-    }
+    // The old mode is no guide: an idle RX 580 shows the manual one while the driver controls its fan.
+    if (knob == Knob::fan) return gpu_.write(gpu_.hwmon() / "pwm1_enable", automatic_fan);
     const auto rows = clock_rows(knob);
     for (std::size_t level = rows.size(); level-- > 0;) {
       if (rows[level][place_of_mhz(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
@@ -161,10 +167,22 @@ class AmdgpuGpu : public GpuDriver {
     gpu_.write(clocks_, "c");
   }
 
+  void release_fans_and_clocks() override {
+    const OldValues default_curve{1, 0, 0};
+    if (has_curve() || is_there(gpu_.hwmon() / "pwm1_enable")) undo(Knob::fan, default_curve);
+    if (word_in(level_) != "manual") return;
+    if (is_there(clocks_)) {
+      gpu_.write(clocks_, "r");
+      gpu_.write(clocks_, "c");
+    }
+    gpu_.write(level_, "auto");
+  }
+
  private:
   static constexpr const char* needs_overdrive =
       "that needs overdrive. Boot with bit 0x4000 set in amdgpu.ppfeaturemask";
   static constexpr std::int64_t manual_fan = 1;
+  static constexpr std::int64_t automatic_fan = 2;
   static constexpr std::array<const char*, 8> levels{
       "auto",        "low", "high", "manual", "profile_standard", "profile_min_sclk", "profile_min_mclk",
       "profile_peak"};
@@ -209,10 +227,12 @@ class AmdgpuGpu : public GpuDriver {
     set_zero_rpm(0);
   }
 
-  // The driver's own curve reads as zeros, which cannot be written.
+  // The driver's own curve reads as zeros, which cannot be written. It also replaces a curve that cannot
+  // cool.
   void restore_curve(const OldValues& old) const {
-    if (old.at(2) == 0 && old.back() == 0) gpu_.write(curve_, "r");
-    for (std::size_t point = 0; old.back() != 0 && 2 * point + 2 < old.size(); ++point) {
+    const bool resets = std::max(old.at(2), old.back()) < lowest_fan_percent;
+    if (resets) gpu_.write(curve_, "r");
+    for (std::size_t point = 0; !resets && 2 * point + 2 < old.size(); ++point) {
       gpu_.write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
     }
     gpu_.write(curve_, "c");

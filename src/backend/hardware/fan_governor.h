@@ -15,10 +15,9 @@ class FanGovernor {
   int next(double celsius, double target, const KnobRange& range) {
     constexpr double per_degree_off = 0.3;
     constexpr double per_degree_warmer = 3;
-    // The memory and the regulators need air, however cool the chip is.
-    constexpr int least = 30;
     percent_ += per_degree_off * (celsius - target) + per_degree_warmer * (celsius - last_.value_or(celsius));
-    percent_ = std::min<double>(std::max<double>(percent_, std::max(range.min, least)), range.max);
+    percent_ =
+        std::min<double>(std::max<double>(percent_, std::max(range.min, lowest_fan_percent)), range.max);
     last_ = celsius;
     return static_cast<int>(std::lround(percent_));
   }

@@ -83,13 +83,23 @@ std::vector<std::string> describe_ranges(const GpuDriver& driver) {
   return ranges;
 }
 
+bool restore_abandoned_gpus(const Log& log) {
+  const std::set<std::string> addresses = UndoFile::list();
+  for (const std::string& address : addresses) {
+    GpuControl(address, log.named("the GPU at " + address)).steer(open_gpu(address), {}, std::nullopt);
+  }
+  return UndoFile::list().size() < addresses.size();
+}
+
 GpuControl::GpuControl(const std::optional<std::string>& pci_address, Log log)
     : log_(std::move(log)), undo_file_(pci_address.value_or(""), log_) {}
 
 void GpuControl::steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings,
-                       std::optional<double> celsius) {
+                       std::optional<double> celsius, bool is_too_hot) {
   const std::scoped_lock lock(mutex_);
   if (is_restored_) return;
+  is_too_hot_ = is_too_hot;
+  undo_file_.save_if_deleted();
   const bool has_new_driver = driver != driver_;
   driver_ = std::move(driver);
   if (std::exchange(settings_, settings) != settings || has_new_driver) {
@@ -128,9 +138,28 @@ void GpuControl::restore() {
 }
 
 void GpuControl::undo_leftovers() {
-  if (!undo_file_.exists() || !undo_file_.take() || undo_file_.notes().empty()) return;
+  if (!undo_file_.exists() || !take_undo_file() || undo_file_.notes().empty()) return;
   apply();
   if (undo_file_.notes().empty()) log_.warning("an earlier run had left it set; its settings are restored");
+}
+
+bool GpuControl::take_undo_file() {
+  if (!undo_file_.take()) return false;
+  if (!undo_file_.is_damaged()) return true;
+  release_fans_and_clocks();
+  undo_file_.save();
+  return true;
+}
+
+void GpuControl::release_fans_and_clocks() try {
+  held_.clear();
+  driver_->release_fans_and_clocks();
+  log_.warning(
+      "the notes of the GPU's old settings are damaged. The driver controls its fans and clocks again, but "
+      "its "
+      "power limit and clock offsets stay as they are");
+} catch (const ControlError& error) {
+  log_.error("the notes of the GPU's old settings are damaged, and it cannot be reset: {}", error.what());
 }
 
 void GpuControl::choose_values() {
@@ -140,7 +169,11 @@ void GpuControl::choose_values() {
       if (!driver_) throw ControlRefused("no driver for sensors and control answers for this device");
       const KnobRange range = driver_->range(knob);
       wanted_[knob] = value_within(range, knob, value, settings_);
-      if (knob == Knob::fan) fan_range_ = range;
+      if (knob != Knob::fan) continue;
+      fan_range_ = range;
+      if (wanted_[knob] >= lowest_fan_percent) continue;
+      log_.warning("fan: {}% is too slow to be safe, so {}% is used", value, lowest_fan_percent);
+      wanted_[knob] = lowest_fan_percent;
     } catch (const std::runtime_error& error) {
       fail(knob, fmt::format("is not set: {}", error.what()));
     }
@@ -177,7 +210,7 @@ void GpuControl::notice_changes() {
 void GpuControl::apply() {
   if (!driver_) return;
   std::map<Knob, int> now = wanted_;
-  if (!has_temperature_) now.erase(Knob::fan);
+  if (!has_temperature_ || is_too_hot_) now.erase(Knob::fan);
   if (driver_->needs_manual_clocks() && now.upper_bound(Knob::manual_clocks) != now.end()) {
     now[Knob::manual_clocks] = 1;
   }
@@ -197,7 +230,7 @@ void GpuControl::apply() {
 void GpuControl::set(Knob knob, int value) {
   bool is_first = false;
   try {
-    if (!undo_file_.take()) throw ControlRefused("another sluice controls this card");
+    if (!take_undo_file()) throw ControlRefused("another sluice controls this card");
     is_first = !undo_file_.notes().contains(knob);
     if (is_first) undo_file_.add(knob, driver_->note(knob));
     try {
@@ -213,6 +246,7 @@ void GpuControl::set(Knob knob, int value) {
     return fail(knob, fmt::format("is not set: {}", error.what()));
   }
   failures_.erase(knob);
+  undo_file_.warn_if_unsaved();
 
   const bool has_target = knob == Knob::fan && !settings_.fan;
   const int shown = has_target ? static_cast<int>(*settings_.fan_target) : value;
@@ -233,7 +267,7 @@ void GpuControl::undo(Knob knob) {
   try {
     driver_->undo(knob, undo_file_.notes().at(knob));
   } catch (const std::out_of_range&) {
-    log_.error("{} cannot be restored: what was noted does not fit this card", key_of(knob));
+    release_fans_and_clocks();  // The note does not fit this GPU.
   } catch (const ControlError& error) {
     held_.erase(knob);
     return fail(knob, fmt::format("could not be restored: {}", error.what()));

@@ -26,8 +26,9 @@ class GpuControl {
   GpuControl& operator=(const GpuControl&) = delete;
 
   // After each reading. The driver is null while none answers. Its first call with one also undoes what a
-  // crashed run has left.
-  void steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius);
+  // crashed run has left. The driver controls the fans of a GPU that is too hot, or has no temperature.
+  void steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius,
+             bool is_too_hot = false);
 
   // The offsets are on while the GPU hashes and nothing holds them off.
   void set_hashing(bool is_hashing);
@@ -50,6 +51,8 @@ class GpuControl {
   void steer_fan(std::optional<double> celsius);
   void notice_changes();
   void undo_leftovers();
+  bool take_undo_file();
+  void release_fans_and_clocks();
   void apply();
   void set(Knob knob, int value);
   void undo(Knob knob);
@@ -68,10 +71,14 @@ class GpuControl {
   KnobRange fan_range_;
   FanGovernor governor_;
   bool has_temperature_ = true;
+  bool is_too_hot_ = false;
   bool is_hashing_ = false;
   int holds_ = 0;
   bool is_restored_ = false;
 };
+
+// Restores the GPUs that a dead process has left set. False if there was none.
+bool restore_abandoned_gpus(const Log& log);
 
 // Throws UsageError for a value outside the GPU's range.
 void check_ranges(const GpuDriver& driver, const GpuSettings& settings);

@@ -24,10 +24,14 @@ struct KnobRange {
   std::optional<int> standard;  // As the GPU was sold.
 };
 
+// The VRAM and the voltage regulators need air, however cool the chip is.
+constexpr int lowest_fan_percent = 30;
+
 // What a driver needs to undo a change. Numbers only, since root reads them back from a file.
 using OldValues = std::vector<std::int64_t>;
 
-// Where the GPU itself slows down or calls it critical, in degrees Celsius.
+// The temperatures at which mining pauses by default, in degrees Celsius. They follow from the GPU's own
+// limits.
 struct HeatLimits {
   std::optional<double> core;
   std::optional<double> junction;
@@ -62,6 +66,8 @@ class GpuDriver {
   virtual void set(Knob, int) {}
   virtual std::optional<int> read_back(Knob) const { return std::nullopt; }  // Nothing if it does not tell.
   virtual void undo(Knob, const OldValues&) {}
+  // For when the old values are lost: the driver controls the fans and the clocks again.
+  virtual void release_fans_and_clocks() {}
 };
 
 inline std::optional<int> rounded(std::optional<double> number) {

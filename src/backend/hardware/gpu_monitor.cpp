@@ -65,7 +65,7 @@ void GpuMonitor::look() {
     reading = read_sensors(wanted);
     if (machine.defaults.guards_battery && !wanted.temp_file) reading.celsius = battery_celsius;
     heat_ = guard_.look(wanted, reading, driver_ ? driver_->heat_limits() : HeatLimits{}, battery_celsius);
-    control_->steer(driver_, wanted, reading.celsius);
+    control_->steer(driver_, wanted, reading.celsius, !heat_.pause_reason.empty());
   }
   reading.battery_percent = machine.battery ? machine.battery->percent : std::nullopt;
   publish(reading,

@@ -27,9 +27,7 @@ Host::Host(const DeviceSettings& settings, Log log)
       idle_guard_(log_),
       battery_ticker_(tick_, [this](const Stop& stop) { look_at_battery(stop); }),
       user_ticker_(tick_, [this](const Stop&) { look_at_user(); }) {
-  for (const std::string& address : UndoFile::list()) {
-    GpuControl(address, log_.named("the card at " + address)).steer(open_gpu(address), {}, std::nullopt);
-  }
+  restore_abandoned_gpus(log_);
 }
 
 void Host::configure(const DeviceSettings& settings) {

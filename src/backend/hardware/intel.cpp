@@ -40,6 +40,7 @@ class IntelGpu : public GpuDriver {
   OldValues note(Knob knob) const override { return {gpu_.whole(file_of(knob))}; }
   void set(Knob knob, int value) override { gpu_.write(file_of(knob), value * units_in_one(knob)); }
   void undo(Knob knob, const OldValues& old) override { gpu_.write(file_of(knob), old.at(0)); }
+  void release_fans_and_clocks() override { set(Knob::core_clock, range(Knob::core_clock).max); }
 
   std::optional<int> read_back(Knob knob) const override {
     return rounded(number_in(file_of(knob), 1 / static_cast<double>(units_in_one(knob))));

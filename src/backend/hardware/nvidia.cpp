@@ -136,6 +136,13 @@ class NvidiaGpu : public GpuDriver {
     if (is_offset(knob)) set(knob, static_cast<int>(old.at(0)));
   }
 
+  // Older GPUs have no clock locks, and those of servers no fans.
+  void release_fans_and_clocks() override {
+    call("ResetGpuLockedClocks");
+    call("ResetMemoryLockedClocks");
+    if (ask("GetNumFans", 1)) undo(Knob::fan, {});
+  }
+
  private:
   static bool is_offset(Knob knob) { return knob == Knob::core_offset || knob == Knob::memory_offset; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -87,7 +88,17 @@ SensorReading SysfsGpu::read_hwmon() const {
 }
 
 HeatLimits SysfsGpu::heat_limits() const {
-  return temperatures("crit");
+  const HeatLimits crit = temperatures("crit");
+  const HeatLimits emergency = temperatures("emergency");
+  const auto limit = [&](auto sensor, double highest) -> std::optional<double> {
+    if (!(crit.*sensor)) return std::nullopt;
+    // From Vega on, a Radeon's firmware holds "crit", and "emergency" is just above it. Otherwise the kernel
+    // shuts down at "crit".
+    const double margin = (emergency.*sensor).value_or(0) - *(crit.*sensor);
+    if (margin > 0 && margin <= 10) return *(crit.*sensor) + std::min(3.0, margin - 2);
+    return std::min(*(crit.*sensor) - 5, highest);
+  };
+  return {limit(&HeatLimits::core, 90), limit(&HeatLimits::junction, 110), limit(&HeatLimits::memory, 105)};
 }
 
 std::int64_t SysfsGpu::whole(const fs::path& path) const {

@@ -40,7 +40,9 @@ ThrottleState ThermalGuard::look(const GpuSettings& wanted, const SensorReading&
   if (defaults_.guards_battery) look_at_battery(wanted, battery_celsius);
   const std::uint32_t core_limit = own_limit_or(wanted.temp_file ? std::nullopt : own.core, usual_core_limit);
   core_.look(reading.celsius, wanted.pause_temp.value_or(core_limit), wanted.resume_temp);
-  junction_.look(reading.junction_celsius, own_limit_or(own.junction, usual_junction_limit), std::nullopt);
+  junction_.look(reading.junction_celsius,
+                 wanted.junction_pause_temp.value_or(own_limit_or(own.junction, usual_junction_limit)),
+                 std::nullopt);
   memory_.look(reading.memory_celsius,
                wanted.memory_pause_temp.value_or(own_limit_or(own.memory, usual_memory_limit)),
                wanted.memory_resume_temp);
@@ -78,10 +80,13 @@ void ThermalGuard::report_blindness(const GpuSettings& wanted, const SensorReadi
   } else if (was_blind && reading.celsius) {
     log_.info("the temperature can be read again");
   }
-  const bool is_memory_blind = wanted.memory_pause_temp && !reading.memory_celsius;
-  if (!std::exchange(is_memory_blind_, is_memory_blind) && is_memory_blind) {
-    log_.warning("memory_pause_temp cannot act: the driver does not tell the memory's temperature");
-  }
+  const auto check_sensor = [&](const char* key, bool is_missing, bool& was_missing) {
+    if (!std::exchange(was_missing, is_missing) && is_missing)
+      log_.warning("{} has no effect, because the driver does not report that temperature", key);
+  };
+  check_sensor("memory_pause_temp", wanted.memory_pause_temp && !reading.memory_celsius, is_memory_blind_);
+  check_sensor("junction_pause_temp", wanted.junction_pause_temp && !reading.junction_celsius,
+               is_junction_blind_);
 }
 
 }  // namespace sluice

@@ -43,6 +43,7 @@ class ThermalGuard {
   Limit memory_{"its memory"};
   bool is_blind_ = false;
   bool is_memory_blind_ = false;
+  bool is_junction_blind_ = false;
   bool is_battery_limit_kept_ = false;
 };
 

@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/json.h"
 #include "platform/folders.h"
+#include "platform/machine.h"
 
 namespace sluice {
 namespace {
@@ -13,14 +15,21 @@ namespace {
 constexpr std::array knob_keys{"power_limit",  "fan",         "manual_clocks", "core_clock",
                                "memory_clock", "core_offset", "memory_offset"};
 
-std::filesystem::path undo_folder() {
+std::filesystem::path cached_undo_folder() {
   const auto cache = cache_folder();
-  return cache ? *cache / "cards" : "";
+  return cache ? *cache / "cards" : gpu_state_folder() / "cards";
 }
 
-// A reboot resets the GPUs, and other tools may have set them since. Windows has no such name.
-std::string this_boot() {
+std::string boot_id() {
   return word_in(system_path("/proc/sys/kernel/random/boot_id"));
+}
+
+// A reboot resets the GPUs, and other tools may have set them since. Windows has no boot ID.
+bool is_from_this_boot(const std::filesystem::path& path, std::optional<std::string_view> noted_id) {
+  if (noted_id && !noted_id->empty()) return noted_id == boot_id();
+  std::error_code absent;
+  const auto written = std::filesystem::last_write_time(path, absent);
+  return !absent && std::filesystem::file_time_type::clock::now() - written < Seconds{seconds_since_boot()};
 }
 
 // Windows allows no colon in a file's name.
@@ -35,32 +44,42 @@ const char* key_of(Knob knob) {
   return knob_keys.at(static_cast<std::size_t>(knob));
 }
 
-UndoFile::UndoFile(const std::string& pci_address, Log log) : path_(undo_folder()), log_(std::move(log)) {
-  if (!path_.empty()) path_ /= exchanged(pci_address, ':', '-') + ".json";
-}
+UndoFile::UndoFile(const std::string& pci_address, Log log)
+    : path_(gpu_state_folder() / (exchanged(pci_address, ':', '-') + ".json")),
+      cached_path_(cached_undo_folder() / path_.filename()),
+      log_(std::move(log)) {}
 
-std::vector<std::string> UndoFile::list() {
-  std::vector<std::string> addresses;
-  for (const std::filesystem::path& path : list_folder(undo_folder())) {
-    if (path.extension() == ".json") addresses.push_back(exchanged(path.stem().string(), '-', ':'));
+std::set<std::string> UndoFile::list() {
+  std::set<std::string> addresses;
+  for (const std::filesystem::path& folder : {gpu_state_folder(), cached_undo_folder()}) {
+    for (const std::filesystem::path& path : list_folder(folder)) {
+      if (path.extension() == ".json") addresses.insert(exchanged(path.stem().string(), '-', ':'));
+    }
   }
   return addresses;
 }
 
 bool UndoFile::exists() const {
-  return is_there(path_);
+  return is_there(path_) || is_there(cached_path_);
+}
+
+bool UndoFile::lock() try {
+  // A miner of version 0.2.0 may still be running.
+  if (is_there(cached_path_) && !File(cached_path_.string() + ".lock", File::Mode::append).try_lock())
+    return false;
+  return lock_.emplace(path_.string() + ".lock", File::Mode::draft).try_lock();
+} catch (const FileError& error) {
+  error_ = error.what();
+  return true;
 }
 
 bool UndoFile::take() {
   if (is_taken_) return true;
-  try {
-    if (path_.empty()) throw FileError("there is no home folder");
-    if (!lock_.emplace(path_.string() + ".lock", File::Mode::append).try_lock()) return false;
-  } catch (const FileError& error) {
-    warn_once(error.what());
-  }
+  if (!lock()) return false;
   is_taken_ = true;
-  load();
+  load(cached_path_);
+  load(path_);
+  if (!is_damaged_) save();
   return true;
 }
 
@@ -79,40 +98,47 @@ void UndoFile::remove(Knob knob) {
   if (notes_.erase(knob) != 0) save();
 }
 
-void UndoFile::load() {
-  const auto text = read_file(path_);
+void UndoFile::load(const std::filesystem::path& path) {
+  const auto text = read_file(path);
   if (!text) return;
+  Json file;
   try {
-    const Json file = Json::parse(*text);
-    for (std::size_t knob = 0; knob < knob_keys.size() && file["boot"].string() == this_boot(); ++knob) {
-      const Json& note = file[knob_keys[knob]];
-      if (!note.is_array()) continue;
-      OldValues& old = notes_[static_cast<Knob>(knob)];
-      for (const Json& item : note.items()) old.push_back(std::llround(item.number().value_or(0)));
-    }
-  } catch (const JsonError& error) {
-    log_.warning("{} is damaged, so the card cannot be restored from it: {}", path_.string(), error.what());
+    file = Json::parse(*text);
+  } catch (const JsonError&) {
+    // Its age still tells whether it matters.
   }
-  if (notes_.empty()) save();
+  if (!is_from_this_boot(path, file["boot"].string())) return;
+  is_damaged_ |= !file["boot"].string();
+  for (std::size_t knob = 0; knob < knob_keys.size(); ++knob) {
+    const Json& note = file[knob_keys[knob]];
+    if (!note.is_array()) continue;
+    OldValues old;
+    for (const Json& item : note.items()) old.push_back(std::llround(item.number().value_or(0)));
+    notes_.emplace(static_cast<Knob>(knob), std::move(old));
+  }
 }
 
-void UndoFile::save() {
-  if (path_.empty()) return;
-  Json file = Json::object({{"boot", this_boot()}});
+void UndoFile::save() try {
+  is_damaged_ = false;
+  Json file = Json::object({{"boot", boot_id()}});
   for (const auto& [knob, old] : notes_) file.add(key_of(knob), Json::array({old.begin(), old.end()}));
-  try {
-    std::error_code absent;
-    if (notes_.empty()) std::filesystem::remove(path_, absent);
-    if (!notes_.empty()) store_file(path_, file.text() + '\n');
-  } catch (const FileError& error) {
-    warn_once(error.what());
-  }
+  std::error_code absent;
+  if (notes_.empty()) std::filesystem::remove(path_, absent);
+  if (!notes_.empty()) store_file(path_, file.text() + '\n');
+  std::filesystem::remove(cached_path_, absent);
+} catch (const FileError& error) {
+  error_ = error.what();
 }
 
-// A power limit matters more than its undoing after a crash, so the GPU is set all the same.
-void UndoFile::warn_once(const std::string& reason) {
-  if (std::exchange(has_warned_, true)) return;
-  log_.warning("its old settings cannot be kept on disk, so a crash would leave it as set: {}", reason);
+void UndoFile::save_if_deleted() {
+  if (notes_.empty() || !lock_ || (lock_->is_in_place() && is_there(path_))) return;
+  if (lock_->is_in_place() || lock()) save();
+}
+
+void UndoFile::warn_if_unsaved() {
+  if (error_.empty() || std::exchange(has_warned_, true)) return;
+  log_.warning("the GPU's old settings cannot be saved, so a crash would leave the new ones in place: {}",
+               error_);
 }
 
 }  // namespace sluice

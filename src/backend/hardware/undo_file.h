@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
-#include <vector>
 
 #include "backend/hardware/gpu_driver.h"
 #include "base/log.h"
@@ -16,32 +16,41 @@ namespace sluice {
 const char* key_of(Knob knob);
 
 // What one GPU's knobs were before sluice set them. It is on disk, for the start after a crash, since a
-// GPU's settings outlive the process. Its lock makes one process at a time the GPU's master.
+// GPU's settings outlive the process. Its lock lets only one process of the machine control the GPU.
 class UndoFile {
  public:
   UndoFile(const std::string& pci_address, Log log);
 
   // The addresses of the GPUs that have one.
-  static std::vector<std::string> list();
+  static std::set<std::string> list();
 
   bool exists() const;
   // False if another process has it. Otherwise `notes` are then those that a dead one has left.
   bool take();
   void release_if_empty();
 
+  // A dead process has set something, but its file does not say what. This holds until `save`.
+  bool is_damaged() const { return is_damaged_; }
   const std::map<Knob, OldValues>& notes() const { return notes_; }
   void add(Knob knob, OldValues old);
   void remove(Knob knob);
+  void save();
+  void save_if_deleted();
+
+  // A power limit matters more than its undoing after a crash, so a failure to save is only a warning.
+  void warn_if_unsaved();
 
  private:
-  void load();
-  void save();
-  void warn_once(const std::string& reason);
+  bool lock();
+  void load(const std::filesystem::path& path);
 
-  std::filesystem::path path_;  // Empty where there is no folder for it.
+  std::filesystem::path path_;
+  std::filesystem::path cached_path_;  // Where version 0.2.0 kept the file.
   Log log_;
   std::optional<File> lock_;
   bool is_taken_ = false;
+  bool is_damaged_ = false;
+  std::string error_;
   bool has_warned_ = false;
   std::map<Knob, OldValues> notes_;
 };

@@ -25,6 +25,10 @@ std::optional<std::filesystem::path> config_folder() {
   return own_folder("XDG_CONFIG_HOME", ".config");
 }
 
+std::filesystem::path gpu_state_folder() {
+  return native::path_from("SLUICE_GPU_STATE_DIR").value_or("/run/sluice");
+}
+
 std::vector<std::filesystem::path> config_search_path() {
   std::vector<std::filesystem::path> folders(1);
   if (const auto folder = config_folder()) folders.push_back(*folder);

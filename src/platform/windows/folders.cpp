@@ -26,6 +26,11 @@ std::optional<std::filesystem::path> config_folder() {
   return own_folder("APPDATA");
 }
 
+std::filesystem::path gpu_state_folder() {
+  return native::path_from("SLUICE_GPU_STATE_DIR")
+      .value_or(own_folder("ProgramData").value_or("C:/ProgramData/sluice"));
+}
+
 std::vector<std::filesystem::path> config_search_path() {
   std::vector<std::filesystem::path> folders(1);
   // A scheduled task, or what is run as Administrator, starts in System32.
