@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Mines on two PoCL devices through random trouble with pools, reloads, signals and the driver.
+# Mines on two PoCL devices through random trouble with pools, nodes, reloads, signals and the driver.
 # Usage: scripts/soak.sh [MINUTES [SEED]]. By default an hour, with a new seed that it prints.
 set -euo pipefail
 # shellcheck source=scripts/common.sh

@@ -149,6 +149,8 @@ void Client::update() {
     Pool& pool = *pools_[rank];
     const bool was_needed = std::exchange(pool.is_needed, rank < plan.needed || rank == plan.mine_for);
     if (!pool.is_needed) {
+      // A found block is worth waiting for.
+      if (pool.settings.daemon && pool.session && pool.session->unanswered_shares() > 0) continue;
       hang_up(pool);
       pool.health.on_dismissed(now);
       pool.redirected_to.reset();
@@ -236,6 +238,7 @@ void Client::take_no_work(Pool& pool) {
 }
 
 void Client::take_result(Pool& pool, ShareResult result) {
+  if (!pool.is_needed) update_soon();
   if (result.accepted) {
     pool.health.on_accepted();
     return notify(events_.on_result, result);

@@ -18,7 +18,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         node = self.server.node
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = self.rpc = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         node.requests.append(request)
         if self.headers["Content-Type"] != "application/json":
             self.answer(415)

@@ -1,8 +1,10 @@
-"""For each dialect, two pools that back each other up."""
+"""For each dialect, two pools that back each other up. The last coin is mined solo."""
 from functools import partial
 
 from harness import WALLET
 from pools import bitcoin, cryptonote, ethash, webchain
+
+from .solo import SoloCoin
 
 
 class Coin:
@@ -43,4 +45,5 @@ def make_coins(duty_cycle):
         Coin(ethash.KawPowPool, "kawpow-mini", periods, redirects=True),
         Coin(ethash.EthereumStratumPool, "etchash-mini", epochs, redirects=True),
         Coin(ethash.EthProxyPool, "etchash-mini", epochs),
+        SoloCoin(difficulty(200000)),
     ]

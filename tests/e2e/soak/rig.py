@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from harness import SHIM
+from harness import PATIENCE, SHIM
 
 LONGEST_IDLING = 30
 CARDS = (0, 1)
@@ -38,7 +38,7 @@ class Rig:
             "pools": [entry for coin, group in zip(self.mined, groups) for entry in coin.entries(**group)],
             "gpus": [{"index": card, "duty_cycle": self._duty_cycle, "launch_time": self.launch_times[card]}
                      for card in CARDS],
-            "devices": "0,1", "retry-pause": 0.5, "retries": 2, "timeout": 5, "print-time": 10,
+            "devices": "0,1", "retry-pause": 0.5, "timeout": 5, "print-time": 10,
             "log-file": str(self.log_file), "http": {"enabled": True}}))
         draft.rename(self.config)
 
@@ -56,6 +56,16 @@ class Rig:
                     and all(now > then for now, then in zip(self._credited(), before)))
 
         self._test.wait_until(all_earn, "a share of each card and coin", patience)
+
+    def await_credit(self, server, count=1):
+        """Until this pool or node has accepted more shares. It may have to sit out a penalty first."""
+        wanted = len(server.accepted()) + count
+
+        def has_paid():
+            self._check()
+            return len(server.accepted()) >= wanted
+
+        self._test.wait_until(has_paid, f"a share at {server.url}", PATIENCE)
 
     def use(self):
         process = Path(f"/proc/{self.miner.process.pid}")

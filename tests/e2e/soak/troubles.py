@@ -2,6 +2,8 @@
 import signal
 import time
 
+from .solo import FAILURES, SoloCoin
+
 # A fourth failure retires a card, unless ten minutes have passed without one.
 FAULTS_IN_A_ROW = 3
 SECONDS_THAT_CLEAR_FAULTS = 660
@@ -58,6 +60,47 @@ class Troubles:
         for pool in pools:
             pool.start()
 
+    def stuck_pool(self):
+        """It keeps its job, and finds that job for no share."""
+        def refuse(connection, request):
+            is_share = request["method"] in ("submit", "mining.submit", "eth_submitWork")
+            if is_share:
+                connection.send({"id": request["id"], "result": None, "error": [21, "Job not found", None]})
+            return is_share
+
+        first = self._earning_server(lambda coin: not isinstance(coin, SoloCoin))
+        usual, first.intercept = first.intercept, refuse
+        self._await_backup_of(first)
+        first.intercept = usual
+
+    def stuck_node(self):
+        node = self._earning_node()
+        node.stuck = True
+        self._await_backup_of(node)
+        node.stuck = False
+
+    def failed_polls(self):
+        node = self._earning_node()
+        node.fail_every(self._random.randint(3, 10), self._random.choice(FAILURES))
+        self._rig.await_credit(node, count=10)
+        node.start()
+
+    def failed_block(self):
+        """The block must come again. A reload just before may cost one, so there are three tries."""
+        node, failed = self._earning_node(), []
+        failure = self._random.choice(FAILURES)
+
+        def fail(handler):
+            failed.append(handler.rpc["params"][0])
+            failure(handler)
+
+        for _ in range(3):
+            node.block_faults.extend([fail] * self._random.randint(2, 3))
+            self._rig.await_credit(node, count=2)
+            if any(submit.nonce in failed for submit in list(node.submits)):
+                return
+        raise AssertionError(f"the blocks with the nonces {failed} were lost")
+
     def new_block(self):
         """Also a switch of coin, epoch or period, where the pool has them."""
         coin = self._coin()
@@ -98,3 +141,17 @@ class Troubles:
 
     def _coin(self):
         return self._random.choice(self._rig.mined)
+
+    def _earning_server(self, fits):
+        """The first pool or node of a coin that fits, once the rig mines there."""
+        if not any(map(fits, self._rig.mined)):
+            self._rig.mine([self._random.choice(list(filter(fits, self._rig.coins))), *self._rig.mined[1:]])
+        first = next(filter(fits, self._rig.mined)).pools[0]
+        self._rig.await_credit(first)
+        return first
+
+    def _earning_node(self):
+        return self._earning_server(lambda coin: isinstance(coin, SoloCoin))
+
+    def _await_backup_of(self, first):
+        self._rig.await_credit(next(coin.pools[1] for coin in self._rig.mined if coin.pools[0] is first))
