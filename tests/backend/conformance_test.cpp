@@ -127,7 +127,7 @@ TEST_P(EachKernel, AgreesWithTheKnownAnswersAndTheCpu) {
   const Algorithm& algorithm = *find_algorithm(given.algorithm);
   if (given.max_buffer > 0) device.max_buffer = given.max_buffer;
   // For the paths that a CPU would not choose.
-  device.has_fast_local_memory |= given.algorithm == "cn/upx2";
+  device.is_gpu |= given.algorithm == "cn/upx2";
   device.divides_exactly = false;
   // This cuts each stage many times, and at odd places.
   if (given.hashes > 0) device.max_steps = std::min(device.max_steps, 251U);

@@ -31,8 +31,7 @@ class Planning : public testing::Test {
              .max_work_group = 256,
              .memory = 8ULL << 30,
              .max_buffer = 2ULL << 30,
-             .local_memory = 32 << 10,
-             .has_fast_local_memory = true};
+             .local_memory = 32 << 10};
 };
 
 TEST_F(Planning, AutomaticValuesFitTheDeviceForEveryAlgorithm) {

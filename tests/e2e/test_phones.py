@@ -61,6 +61,12 @@ class Drivers(MachineTest):
 
 
 class Mining(MachineTest):
+    def test_kernels_go_by_the_architecture_and_not_by_the_driver(self):
+        for device, kernel in ("mali-g52", "plain"), ("rx-6800-mesa", "unrolled"), ("rx-6800", "unrolled"):
+            log = self.run_sluice("self-test", "-a", "sha256d",
+                                  *self.shim(devices=device, dump=self.folder), status=3).stderr
+            self.assertEqual(re.search(r"sha256d: kernel (\w+)", log)[1], kernel, device)
+
     def test_batches_stay_well_below_the_free_memory(self):
         self.write("proc/meminfo", "MemTotal: 8000000 kB\nMemAvailable: 614400 kB\n")
         log = self.run_sluice("self-test", "-a", "lyra2v2-webchain",

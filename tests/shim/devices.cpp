@@ -78,6 +78,9 @@ const Part& part_named(std::string_view key) {
       // With an address and no fast path, which PoCL could not build.
       {"pci-card", "A card", "Nobody", "OpenCL 1.2", "cl_khr_pci_bus_info", 1, 256, 1024 * mebibyte,
        256 * mebibyte, 32 << 10, CL_GLOBAL},
+      // As Mesa's Rusticl reports them, which calls all local memory global.
+      {"rx-6800-mesa", "AMD Radeon RX 6800 (radeonsi, navi21, ACO)", "AMD", "OpenCL 3.0", "cl_khr_icd", 60,
+       1024, 16368 * mebibyte, 2047 * mebibyte, 64 << 10, CL_GLOBAL},
       radeon("rx-580", "gfx803", 36, 8192),
       radeon("rx-6800", "gfx1030", 30, 16368),
       radeon("rx-7900", "gfx1100", 48, 24560),

@@ -73,6 +73,16 @@ class Inspector {
     return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", parts[0], parts[1], parts[2], parts[3]);
   }
 
+  // A GPU whose local memory is ordinary RAM counts as a Mali, but Mesa says that of every GPU.
+  Architecture architecture() const {
+    const std::string vendor = lower_case(text(CL_DEVICE_VENDOR));
+    if (vendor.starts_with("amd") || vendor.starts_with("advanced micro")) return Architecture::amd;
+    if (vendor.starts_with("nvidia")) return Architecture::nvidia;
+    if (vendor.starts_with("intel")) return Architecture::intel;
+    if (vendor.starts_with("qualcomm")) return Architecture::adreno;
+    return get<cl_uint>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL ? Architecture::other : Architecture::mali;
+  }
+
   FastPath fast_path() const {
     if (has("cl_nv_device_attribute_query")) return FastPath::nvidia_ptx;
     return has("cl_amd_media_ops") ? FastPath::amd_gcn : FastPath::none;
@@ -118,7 +128,7 @@ void inspect(Device& device) {
   device.max_buffer =
       std::min<std::uint64_t>(query.get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX / 4);
   device.local_memory = query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
-  device.has_fast_local_memory = query.get<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+  if (device.is_gpu) device.architecture = query.architecture();
   device.shares_host_memory = query.get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   if (device.shares_host_memory && device.identity.pci_address) {
     device.memory_set_aside =

@@ -14,6 +14,9 @@ namespace sluice::opencl {
 // The instructions that a device's compiler offers beyond OpenCL C 1.2.
 enum class FastPath { none, nvidia_ptx, amd_gcn };
 
+// The design of a GPU, whichever driver serves it. The default kernels go by this.
+enum class Architecture { other, mali, adreno, nvidia, amd, intel };
+
 struct SharedContext;
 
 // Where a device's threads find the context that they share, for as long as one holds it.
@@ -37,6 +40,7 @@ struct Device {
   std::string c_version;
 
   bool is_gpu = false;
+  Architecture architecture = Architecture::other;
   std::uint32_t compute_units = 1;
   std::uint32_t vector_width = 1;  // That it prefers for 32-bit integers.
   std::size_t max_work_group = 1;
@@ -44,7 +48,6 @@ struct Device {
   std::uint64_t memory = 0;
   std::uint64_t max_buffer = 0;
   std::uint64_t local_memory = 0;
-  bool has_fast_local_memory = false;  // False where local memory is ordinary RAM, as on Mali and CPUs.
   bool shares_host_memory = false;
   std::uint64_t memory_set_aside = 0;  // Of shared memory, what the firmware keeps from the host for it.
   bool divides_exactly = false;        // Whether float division can be correctly rounded.
@@ -55,14 +58,15 @@ struct Device {
   std::map<std::string, KernelSettings, std::less<>> tuned;
   std::string unusable;  // Why it cannot mine; empty if it can.
 
+  bool has_on_chip_memory() const { return is_gpu && architecture != Architecture::mali; }
   bool is_layered() const;  // On top of Vulkan or Direct3D, where it is slower than on its vendor's driver.
   bool is_on_direct3d() const { return platform_name == "OpenCLOn12"; }
   // These settings, with the unset ones taken from its tuning.
   KernelSettings with_tuning(const KernelSettings& wanted, const Algorithm& algorithm) const;
-  // For a kernel that would spill an Arc GPU's usual 128 registers. Empty for other devices.
+  // For a kernel that would spill an Arc GPU's usual 128 registers. Only Intel's own driver has the option.
   std::string_view option_for_more_registers() const {
-    return vendor.starts_with("Intel") && is_gpu && !shares_host_memory ? " -cl-intel-256-GRF-per-thread"
-                                                                        : "";
+    return vendor.starts_with("Intel(R)") && is_gpu && !shares_host_memory ? " -cl-intel-256-GRF-per-thread"
+                                                                           : "";
   }
   std::string label() const;  // "GPU 0"
   std::string summary() const;

@@ -118,12 +118,8 @@ class AutolykosPipeline final : public Pipeline {
 };
 
 KernelSettings suggest_for_autolykos(const Device& device, const Algorithm& algorithm) {
-  constexpr std::uint32_t intensity = 1U << 28;
-  // A CPU would need longer for a table than a block lasts.
-  if (!device.is_gpu)
-    return {.intensity = intensity, .worksize = 4, .kernel = algorithm.is_miniature ? "plain" : "tableless"};
-  return {
-      .intensity = intensity, .worksize = 128, .kernel = device.has_fast_local_memory ? "lanes" : "plain"};
+  // A CPU would need longer for a table than a block lasts, unless the table is a miniature's.
+  return !device.is_gpu && algorithm.is_miniature ? KernelSettings{.kernel = "plain"} : KernelSettings{};
 }
 
 }  // namespace

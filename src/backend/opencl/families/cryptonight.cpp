@@ -109,25 +109,20 @@ ScratchShape scratch(const Algorithm& algorithm) {
 
 // More hashes in flight fill the memory system better, but lengthen a batch, which a new job throws away.
 std::uint32_t hashes_for_each_unit(const Device& device, const Variant& variant) {
-  if (variant.base == Base::gpu) return 48;
+  if (variant.base == Base::gpu) return device.is_gpu ? 48 : 1;
+  if (!device.is_gpu) return 4;
   if (variant.iterations > 1U << 18 || variant.has(cryptonight::heavy)) return 224;
   // A data-centre GPU ends a batch of cn/upx2 so soon that the ends of its launches count.
   return variant.iterations <= 1U << 14 && device.memory > 64ULL << 30 ? 1024 : 256;
 }
 
 KernelSettings suggest_for_cryptonight(const Device& device, const Algorithm& algorithm) {
-  const std::uint32_t units = device.compute_units;
   const Variant variant = variant_of(algorithm);
-  const bool is_float = variant.base == Base::gpu;
-  const char* kernel = is_float || (device.is_gpu && device.has_fast_local_memory) ? "lanes" : "plain";
-  if (!device.is_gpu)
-    return {.intensity = (is_float ? 1 : 4) * units, .worksize = 1, .strided_index = 0, .kernel = kernel};
   const bool is_nvidia = device.fast_path == FastPath::nvidia_ptx;
   // The memory bounds a heavy batch, and small groups spread it more evenly.
-  return {.intensity = hashes_for_each_unit(device, variant) * units,
-          .worksize = is_float || (is_nvidia && variant.has(cryptonight::heavy)) ? 16U : 32U,
-          .strided_index = is_nvidia ? 0U : 2U,
-          .kernel = kernel};
+  return {.intensity = hashes_for_each_unit(device, variant) * device.compute_units,
+          .worksize = is_nvidia && variant.has(cryptonight::heavy) ? std::optional(16U) : std::nullopt,
+          .strided_index = is_nvidia || !device.is_gpu ? 0U : 2U};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 using namespace cryptonight;
 
 bool uses_local_tables(const Plan& plan, const Device& device) {
-  return plan.kernel->name != "plain" && device.has_fast_local_memory;
+  return plan.kernel->name != "plain" && device.has_on_chip_memory();
 }
 
 // As many copies of the 1 KiB table as there are banks, if they fit beside the lanes' exchange.

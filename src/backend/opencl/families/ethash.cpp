@@ -100,17 +100,9 @@ class EthashPipeline final : public Pipeline {
 };
 
 KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorithm) {
-  const bool has_teams = device.is_gpu && device.has_fast_local_memory;
-  if (!has_teams) return {.intensity = 1U << 28, .worksize = 16, .kernel = "plain"};
-  // Small groups let the Keccaks of some overlap the reads of others.
-  if (!ethash::parameters_of(algorithm).progpow)
-    return {.intensity = 1U << 28, .worksize = 64, .kernel = "lanes"};
+  if (!ethash::parameters_of(algorithm).progpow || !device.has_on_chip_memory()) return {};
   // ProgPoW's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
-  return {.intensity = 1U << 28,
-          .worksize = has_room_for_copies(device)       ? 1024U
-                      : device.local_memory >= 40 << 10 ? 256U
-                                                        : 128U,
-          .kernel = "lanes"};
+  return {.worksize = has_room_for_copies(device) ? 1024U : device.local_memory >= 40 << 10 ? 256U : 128U};
 }
 
 }  // namespace

@@ -62,21 +62,13 @@ class FishHashPipeline final : public Pipeline {
   Kernel search_;
 };
 
-KernelSettings suggest_for_fishhash(const Device& device, const Algorithm& /*algorithm*/) {
-  const bool has_teams = device.is_gpu && device.has_fast_local_memory;
-  return {.intensity = 1U << 28,
-          .worksize = has_teams ? 128U : 16U,
-          .kernel = has_teams ? "lanes" : "plain",
-          // Karlsen has a new job every second.
-          .launch_time = Seconds{0.025}};
-}
-
 }  // namespace
 
 Family fishhash_family() {
   return {.name = "fishhash",
           .kernels = {{.name = "plain"}, {.name = "lanes", .team = 8}},
-          .suggest = suggest_for_fishhash,
+          // Karlsen has a new job every second.
+          .settings = {.launch_time = Seconds{0.025}},
           .create = create_pipeline<FishHashPipeline>};
 }
 

@@ -82,15 +82,9 @@ class Lyra2Pipeline final : public Pipeline {
 };
 
 KernelSettings suggest_for_lyra2(const Device& device, const Algorithm& /*algorithm*/) {
-  const std::uint32_t units = device.compute_units;
-  if (!device.is_gpu) return {.intensity = 4 * units, .worksize = 1, .strided_index = 0, .kernel = "plain"};
-  // Lanes trade words through local memory, which must be real for that to pay. Row-sized chunks keep a
-  // group within few pages, and put the rows that its hashes visit in step side by side.
-  return {.intensity = 64 * units,
-          .worksize = 16,
-          .strided_index = 2,
-          .mem_chunk = 0,
-          .kernel = device.has_fast_local_memory ? "lanes" : "plain"};
+  if (!device.is_gpu) return {.intensity = 4 * device.compute_units, .strided_index = 0};
+  // Row-sized chunks keep a group within few pages, with the rows that it visits in step side by side.
+  return {.intensity = 64 * device.compute_units, .strided_index = 2, .mem_chunk = 0};
 }
 
 }  // namespace

@@ -85,18 +85,14 @@ class OctopusPipeline final : public Pipeline {
   Buffer tables_;
 };
 
-KernelSettings suggest_for_octopus(const Device& /*device*/, const Algorithm& /*algorithm*/) {
-  // Conflux has two jobs a second, and each voids the last.
-  return {.intensity = 1U << 28, .worksize = 64, .kernel = "transforms", .launch_time = Seconds{0.015}};
-}
-
 }  // namespace
 
 Family octopus_family() {
   return {
       .name = "octopus",
       .kernels = {{.name = "plain", .team = octopus::group}, {.name = "transforms", .team = octopus::group}},
-      .suggest = suggest_for_octopus,
+      // Conflux has two jobs a second, and each voids the last.
+      .settings = {.launch_time = Seconds{0.015}},
       .create = create_pipeline<OctopusPipeline>};
 }
 

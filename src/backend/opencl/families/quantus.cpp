@@ -92,20 +92,13 @@ class QuantusPipeline final : public Pipeline {
   Kernel search_;
 };
 
-KernelSettings suggest_for_quantus(const Device& device, const Algorithm& /*algorithm*/) {
-  return {.intensity = 1U << 30,
-          .worksize = device.is_gpu && device.has_fast_local_memory ? 128U : 64U,
-          .kernel = "sieve",
-          .launch_time = Seconds{0.05}};
-}
-
 }  // namespace
 
 Family quantus_family() {
   return {.name = "quantus",
           .kernels = {{.name = "plain"}, {.name = "sieve"}},
           .has_mix = true,
-          .suggest = suggest_for_quantus,
+          .settings = {.intensity = 1U << 30, .launch_time = Seconds{0.05}},
           .create = create_pipeline<QuantusPipeline>};
 }
 

@@ -49,12 +49,9 @@ class Sha256dPipeline final : public Pipeline {
 };
 
 KernelSettings suggest_for_sha256d(const Device& device, const Algorithm& /*algorithm*/) {
-  // GPUs without local memory are phones', whose instruction caches and registers are few.
-  const bool is_small = device.is_gpu && !device.has_fast_local_memory;
-  return {.intensity = 1U << 30,
-          .worksize = device.is_gpu && !is_small ? 256U : 64U,
-          .vectors = is_small ? 1 : std::bit_floor(std::clamp(device.vector_width, 1U, 4U)),
-          .kernel = is_small ? "plain" : "unrolled"};
+  // A Mali has too few registers for more than one nonce.
+  const std::uint32_t most = device.architecture == Architecture::mali ? 1 : 4;
+  return {.intensity = 1U << 30, .vectors = std::bit_floor(std::clamp(device.vector_width, 1U, most))};
 }
 
 }  // namespace

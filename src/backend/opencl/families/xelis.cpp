@@ -108,18 +108,13 @@ class XelisPipeline final : public Pipeline {
 };
 
 // Enough to keep the memory busy. More would only lengthen a batch, and a new job comes every few seconds.
-std::uint32_t xelis_hashes_for(const Device& device) {
+KernelSettings suggest_for_xelis(const Device& device, const Algorithm& /*algorithm*/) {
+  if (!device.is_gpu) return {.intensity = 4 * device.compute_units};
   const auto gibibytes = static_cast<std::uint32_t>(device.memory >> 30);
   // For each compute unit, a data-centre GPU's memory serves three times as many walks as a gaming GPU's.
-  if (gibibytes >= 64) return 160 * device.compute_units;
+  if (gibibytes >= 64) return {.intensity = 160 * device.compute_units};
   // Intel counts far smaller units than the others, so the memory is a second guide to a GPU's size.
-  return std::min(std::max(64 * device.compute_units, 3072U), 512 * (gibibytes + 1));
-}
-
-KernelSettings suggest_for_xelis(const Device& device, const Algorithm& /*algorithm*/) {
-  if (!device.is_gpu)
-    return {.intensity = 4 * device.compute_units, .worksize = 1, .strided_index = 0, .kernel = "plain"};
-  return {.intensity = xelis_hashes_for(device), .worksize = 32, .strided_index = 0, .kernel = "ahead"};
+  return {.intensity = std::min(std::max(64 * device.compute_units, 3072U), 512 * (gibibytes + 1))};
 }
 
 }  // namespace
@@ -128,6 +123,7 @@ Family xelis_family() {
   return {.name = "xelis",
           .kernels = {{.name = "plain"}, {.name = "ahead", .lanes = 8}},
           .scratch = [](const Algorithm&) { return xelis_scratchpad; },
+          .settings = {.strided_index = 0},
           .suggest = suggest_for_xelis,
           .create = create_pipeline<XelisPipeline>};
 }

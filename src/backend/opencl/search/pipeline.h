@@ -91,12 +91,16 @@ struct Family {
   // Null where a hash is so short that it needs none, and a batch is one launch.
   ScratchShape (*scratch)(const Algorithm&) = nullptr;
 
-  // The settings that suit a device, were there no limit to its memory.
+  KernelSettings settings;  // That suit every device.
+  // Null, or the settings that suit one device, were there no limit to its memory.
   KernelSettings (*suggest)(const Device&, const Algorithm&) = nullptr;
 
   std::unique_ptr<Pipeline> (*create)(const PipelineInputs&) = nullptr;
 };
 
 const Family& family_of(const Algorithm& algorithm);
+
+// The family's settings for a device, with the kernel and the worksize for its architecture.
+KernelSettings default_settings(const Device& device, const Algorithm& algorithm);
 
 }  // namespace sluice::opencl

@@ -174,7 +174,8 @@ Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSet
                const Log& log) {
   check_settings(algorithm, wanted);
   const Family& family = family_of(algorithm);
-  const KernelSettings values = device.with_tuning(wanted, algorithm).over(family.suggest(device, algorithm));
+  const KernelSettings values =
+      device.with_tuning(wanted, algorithm).over(default_settings(device, algorithm));
   Plan plan{.kernel = &find_kernel(algorithm, values.kernel.value()),
             .fast_path = device.fast_path,
             .intensity = values.intensity.value(),
