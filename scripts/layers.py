@@ -70,7 +70,15 @@ def breaches_of_layers(sources: dict[str, str]) -> Iterator[str]:
         yield f"folders form a circle: {', '.join(map(str, circle.args[1]))}"
 
 
+def comparison_with_algorithm_name(sources: dict[str, str]) -> re.Pattern[str]:
+    """Matches `name == "cn/0"` whatever the variable is called. The names come from the table of coins."""
+    stems = re.findall(r'^\s*\{"[A-Z]+", "[^"]+", "(\w+)', sources["crypto/coin.cpp"], re.MULTILINE)
+    name = rf'"({"|".join(stems)})([-/][^"]*)?"'
+    return re.compile(rf"([=!]=\s*|_with\(){name}|{name}\s*[=!]=")
+
+
 def breaches_of_families(sources: dict[str, str], families: list[str]) -> Iterator[str]:
+    comparison = comparison_with_algorithm_name(sources)
     for family in families:
         for place in f"crypto/{family}", f"backend/opencl/families/{family}":
             if not any(path.startswith((f"{place}/", f"{place}.")) for path in sources):
@@ -81,7 +89,7 @@ def breaches_of_families(sources: dict[str, str], families: list[str]) -> Iterat
         for header in own_includes(text):
             if any(header.startswith(f"crypto/{family}/") for family in families):
                 yield f"{path}: includes one family's {header}"
-        if branch := BRANCH_ON_ALGORITHM.search(text):
+        if branch := BRANCH_ON_ALGORITHM.search(text) or comparison.search(text):
             yield f"{path}: branches on an algorithm with {branch[0]}"
 
 

@@ -14,6 +14,7 @@ using GivenFlag = Json::Member;  // Its key is the long name.
 struct CommandLine {
   std::vector<GivenFlag> flags;    // In the order given.
   std::vector<std::string> words;  // The rest: a command and its inputs.
+  std::vector<Json> gpus;          // Entries of "gpus" that another miner's flags became.
 
   bool has(std::string_view long_name) const { return find(long_name) != nullptr; }
   const Json* find(std::string_view long_name) const;  // The last value.

@@ -13,8 +13,7 @@
 #include "config/file.h"
 #include "config/formats.h"
 #include "config/help.h"
-#include "config/import/flags.h"
-#include "config/import/miner_command_line.h"
+#include "config/import/import.h"
 #include "config/merge.h"
 #include "config/tables.h"
 #include "platform/folders.h"
@@ -23,12 +22,6 @@ namespace sluice {
 namespace {
 
 using namespace config;
-
-CommandLine read_line(const std::vector<std::string>& arguments, Remarks& remarks) {
-  if (auto line = read_miner_command_line(arguments, remarks)) return *line;
-  check_clashes(arguments);
-  return split_command_line(arguments);
-}
 
 void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   for (const FlagInfo& info : all_flags()) {
@@ -120,14 +113,15 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
 }  // namespace
 
 std::vector<std::string> without_own_name(std::vector<std::string> words) {
-  if (!words.empty() && !names_other_miner(words.front())) words.erase(words.begin());
+  if (!words.empty() && !is_other_miner(words.front())) words.erase(words.begin());
   return words;
 }
 
 Invocation read_invocation(const std::vector<std::string>& arguments) {
   Remarks remarks;
-  CommandLine line = read_line(arguments, remarks);
-  const Json from_flags = translate_flags(line, remarks);
+  const ImportedArguments imported = import_arguments(arguments, remarks);
+  CommandLine line = split_command_line(imported.arguments);
+  line.gpus = imported.gpus;
   const bool help_word = !line.words.empty() && line.words.front() == "help";
   if (help_word) line.words.erase(line.words.begin());
   const CommandInfo& command = line.words.empty() ? commands().front() : command_named(line.words.front());
@@ -159,7 +153,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     invocation.file_stamps.push_back(stamp_of(file));
     files.push_back(config::read_file(file));
   }
-  invocation.config = merge(files, from_flags, line, command.command, remarks);
+  invocation.config = merge(files, line, command.command, remarks);
   tell(remarks, line.has("--ignore-imported-tuning"), invocation);
   if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();
   if (const Json* height = line.find("--height"); height && invocation.config.algorithm)

@@ -92,29 +92,20 @@ void read_gpus(Draft& draft, const Json& list) {
   draft.config.devices.entries = std::move(entries);
 }
 
-void keep_gpus(const std::vector<GpuEntry>& earlier, std::vector<GpuEntry>& entries) {
-  for (const GpuEntry& old : earlier) {
-    if (const auto twin = find_twin(entries, old); twin == entries.end()) {
-      entries.push_back(old);
-    } else {
-      twin->settings = twin->settings.over(old.settings);
-      twin->gpu = twin->gpu.over(old.gpu);
-    }
-  }
-}
-
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
   GpuEntry every_gpu;
+  for (const Json& item : line.gpus) {
+    GpuEntry given;
+    read_object(gpu_table(), item, given);
+    const bool is_for_all = names_many(given.device) && !given.vendor && given.enabled;
+    GpuEntry& entry = is_for_all ? every_gpu : flag_entry(given.device, devices.entries, given.vendor);
+    overlay(given, entry);
+    entry.enabled = given.enabled;
+  }
   for (const GivenFlag& flag : line.flags) {
     const auto* const setting = row_of(gpu_table(), flag);
     if (!setting) continue;
     const Json& value = flag.value;
-    if (value.is_object()) {  // Another miner's value for some GPUs comes as an entry of "gpus".
-      GpuEntry given;
-      read_object(gpu_table(), value, given);
-      overlay(given, flag_entry(given.device, devices.entries, given.vendor));
-      continue;
-    }
     const std::vector<std::string_view> items = split(value.scalar(), ',');
     if (items.size() == 1 || setting->key == "temp_file") {  // Paths in /sys have commas.
       if (value.scalar() != "_") setting->field.read(every_gpu, value);
@@ -127,8 +118,8 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
                           value.with_text(items[position]));
     }
   }
-  devices.flags = every_gpu.settings.over(devices.flags);
-  devices.gpu_flags = every_gpu.gpu.over(devices.gpu_flags);
+  devices.flags = every_gpu.settings;
+  devices.gpu_flags = every_gpu.gpu;
 }
 
 Json write_gpus(const Draft& draft) {

@@ -13,8 +13,6 @@ Json write_pools(const Draft& draft);
 
 void read_gpus(Draft& draft, const Json& list);
 
-// Puts an earlier list back beneath this one.
-void keep_gpus(const std::vector<GpuEntry>& earlier, std::vector<GpuEntry>& entries);
 // A flag gives one value for every GPU, or a list in the order of the selected ones.
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices);
 

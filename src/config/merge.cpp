@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "config/choice.h"
+#include "config/import/import.h"
 #include "config/lists.h"
 #include "config/pools.h"
 #include "config/review.h"
@@ -24,21 +25,6 @@ void read_top_level(const Json& file, Draft& draft) {
   }
   read_object(general_table(), file, draft);
   check_agreement(file["algo"], file["coin"]);
-}
-
-// Other miners split their GPUs over files and flags, so their lists add up, and the later entry wins.
-void read_adding_gpus(const Json& file, Draft& draft) {
-  const std::vector<GpuEntry> earlier = draft.config.devices.entries;
-  read_top_level(file, draft);
-  if (file.find("gpus")) keep_gpus(earlier, draft.config.devices.entries);
-}
-
-// The entry that foreign flags give for all GPUs wins over every file, as sluice's own flags do.
-GpuEntry entry_for_all(const Json& from_flags) {
-  Draft draft;
-  read_object(general_table(), from_flags, draft);
-  const std::vector<GpuEntry>& entries = draft.config.devices.entries;
-  return !entries.empty() && names_many(entries.back().device) ? entries.back() : GpuEntry{};
 }
 
 // A flag shows in the list of processes, to every user of the machine, and the environment does not.
@@ -71,23 +57,12 @@ void take_password_from_environment(std::vector<PoolSettings>& pools) {
 
 }  // namespace
 
-Config merge(const std::vector<Json>& files, const Json& from_flags, const CommandLine& line, Command command,
-             Remarks& remarks) {
+Config merge(const std::vector<Json>& files, const CommandLine& line, Command command, Remarks& remarks) {
   Draft draft;
-  bool is_imported = false;
-  for (const Json& file : files) {
-    const auto translated = translate(file, remarks, line.has("--ignore-imported-tuning"));
-    list_overridden(translated.value_or(file), line, remarks);
-    if (!translated) {
-      read_top_level(file, draft);
-      continue;
-    }
-    is_imported = true;
-    read_adding_gpus(*translated, draft);
-    read_adding_gpus(Json::object({{"gpus", file["gpus"]}}), draft);
+  for (const Json& file : import_files(files, line.has("--ignore-imported-tuning"), remarks)) {
+    list_overridden(file, line, remarks);
+    read_top_level(file, draft);
   }
-  if (from_flags.find("only-listed")) draft.config.devices.entries.clear();
-  read_adding_gpus(from_flags, draft);
 
   std::vector<GivenFlag> unordered = line.flags;
   std::erase_if(unordered, names_algorithm);
@@ -97,22 +72,20 @@ Config merge(const std::vector<Json>& files, const Json& from_flags, const Comma
   read_pool_flags(line, draft);
 
   Config config = draft.config;
-  const GpuEntry foreign = entry_for_all(from_flags);
-  config.devices.flags = foreign.settings;
-  config.devices.gpu_flags = foreign.gpu;
   read_gpu_flags(line, config.devices);
   const bool is_mining = command == Command::mine;
   std::vector<PoolSettings>& pools = config.network.pools = usable_pools(draft, is_mining, remarks);
   take_password_from_environment(pools);
-  // Other miners name the algorithm, or its variant, with each pool.
-  if ((is_imported || line.has("--variant")) && !pools.empty() &&
-      std::ranges::all_of(pools,
-                          [&](const PoolSettings& pool) { return pool.algorithm == pools[0].algorithm; })) {
+  // With a variant, the "algo" of the whole run is only the name of a series.
+  if (std::ranges::any_of(draft.pools, [](const PoolEntry& it) { return it.variant.has_value(); }) &&
+      !pools.empty() && std::ranges::all_of(pools, [&](const PoolSettings& pool) {
+        return pool.algorithm == pools[0].algorithm;
+      })) {
     choose_algorithm(config, pools[0].algorithm);
   }
   review_gpu_flags(config.devices, remarks);
   if (is_mining) review_logins(pools, remarks);
-  if (is_mining && !is_imported) review_entries(config, remarks);
+  if (is_mining && !config.devices.only_listed) review_entries(config, remarks);
   return config;
 }
 

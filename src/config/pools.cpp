@@ -6,7 +6,6 @@
 
 #include "base/errors.h"
 #include "config/choice.h"
-#include "config/import/translation.h"
 
 namespace sluice::config {
 namespace {
@@ -140,6 +139,15 @@ void replace_pools(const CommandLine& line, Draft& draft) {
   const auto names_it = [&](const PoolEntry& pool) { return pool.settings.algorithm == first; };
   if (first && std::ranges::all_of(pools, names_it)) choose_algorithm(draft.config, first);
   draft.pools = std::move(pools);
+}
+
+void apply_variant(const Json& value, PoolSettings& pool) {
+  std::optional<std::string> variant = lower_case(Name::read(value).value_or("auto"));
+  if (variant->starts_with('!')) variant->erase(0, 1);
+  if (variant == "auto" || variant == "-1") variant.reset();
+  const SeriesMember member = series_member(pool.algorithm, variant);
+  pool.auto_variant = member.follows_block_version;
+  if (!member.name.empty()) choose_algorithm(pool, value.with_text(member.name));
 }
 
 PoolSettings settings_of(const PoolEntry& entry, const Draft& draft) {

@@ -88,6 +88,14 @@ void list_overridden(const Json& file, const CommandLine& line, Remarks& remarks
   list_overridden_in(general_table(), file, "", line, found);
   list_overridden_in(http_table(), file["http"], "http.", line, found);
   for (const Json& entry : file["gpus"].items()) list_overridden_in(gpu_table(), entry, "gpus.", line, found);
+  for (const Json& imported : line.gpus) {
+    for (const Json::Member& it : imported.members()) {
+      const auto has_key = [&](const Json& entry) { return entry.find(it.key) != nullptr; };
+      if (it.key != "index" && it.value.origin().starts_with('-') &&
+          std::ranges::any_of(file["gpus"].items(), has_key))
+        found.insert(fmt::format("gpus.{} (by {})", it.key, it.value.origin()));
+    }
+  }
   for (const Json& pool : file["pools"].items()) {
     if (line.has("--url")) {
       found.insert("pools (by --url)");

@@ -2,7 +2,6 @@
 
 #include "config/choice.h"
 #include "config/formats.h"
-#include "config/import/flags.h"
 #include "config/lists.h"
 #include "config/wallets.h"
 #include "crypto/wallet.h"
@@ -376,7 +375,6 @@ std::vector<FlagInfo> all_flags() {
   add(http_table(), "HTTP API");
   add(gpu_table(), "GPUs (one value for all, or one for each as in 150,_,200, where _ skips one)");
   add(one_run_table(), "This run");
-  for (const Flag& flag : foreign_flags()) flags.push_back({.flag = flag});
   return flags;
 }
 

@@ -83,6 +83,14 @@ const Algorithm* find_algorithm(std::string_view name) {
   return nullptr;
 }
 
+SeriesMember series_member(const Algorithm* named, const std::optional<std::string>& variant) {
+  const std::string_view name = named ? named->name : variant ? "cn" : "";
+  if (!name.starts_with("cn")) return {};
+  const bool follows_block_version = !variant && (name == "cn/0" || name == "cn/1");
+  if (!variant && !follows_block_version && name != "cn-lite/0") return {};
+  return {std::string(name.substr(0, name.find('/'))) + '/' + variant.value_or("1"), follows_block_version};
+}
+
 bool is_randomx(std::string_view name) {
   const std::string lower = lower_case(name);
   return lower == "rx" || lower.starts_with("rx/") || lower.starts_with("random") || lower == "monero" ||

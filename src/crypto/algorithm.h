@@ -89,6 +89,14 @@ const std::vector<Algorithm>& miniatures();
 // tests.
 const Algorithm* find_algorithm(std::string_view name);
 
+// xmrig-amd names a CryptoNight series as the algorithm, and its member as the variant.
+struct SeriesMember {
+  std::string name;                    // Empty if the variant changes nothing.
+  bool follows_block_version = false;  // Each block's version picks the member.
+};
+// `named` may be null. With no `variant`, xmrig-amd's automatic choice is made.
+SeriesMember series_member(const Algorithm* named, const std::optional<std::string>& variant);
+
 // Monero's algorithm and its kin, which people often ask for.
 bool is_randomx(std::string_view name);
 // For a command or a Webchain pool that names none.

@@ -297,7 +297,7 @@ TEST_F(ConfigTest, ADamagedFileIsReadOrRefusedAndNothingElse) {
     text.replace(random() % text.size(), random() % 3, 1, static_cast<char>(random()));
     try {
       config::Remarks remarks;
-      config::merge({config::parse_file(text, "config.json")}, Json::object(), {}, Command::mine, remarks);
+      config::merge({config::parse_file(text, "config.json")}, {}, Command::mine, remarks);
     } catch (const UsageError& error) {
       ASSERT_TRUE(std::string_view(error.what()).starts_with("config.json: ")) << error.what();
       ++refused;
@@ -374,7 +374,6 @@ TEST_F(ConfigTest, TheManualHasEveryFlagKeyAndCoin) {
         << coin.ticker;
   }
   for (const config::FlagInfo& info : config::all_flags()) {
-    if (info.heading.empty()) continue;  // Another miner's.
     EXPECT_NE(manual.find(info.flag.long_name()), std::string::npos) << info.flag.names;
     EXPECT_TRUE(info.flag.help.empty() || man_page.find(info.flag.long_name()) != std::string::npos)
         << info.flag.names;

@@ -91,7 +91,7 @@ TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
     if (sample["cards"].find("power_limit_percent")) arguments.push_back(sample["program"].scalar());
     for (const Json& word : sample["args"].items()) arguments.push_back(word.scalar());
     if (const Json* second = sample.find("second")) {
-      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\": a card mines one algorithm");
+      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\": a GPU mines one algorithm");
       continue;
     }
     const Invocation invocation = read_invocation(arguments);
@@ -116,7 +116,7 @@ TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
 }
 
 TEST_F(StartLine, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
-  expect_said(pool + "-w rig --mclock 1100", "a line of T-Rex or Rigel");
+  expect_said(pool + "-w rig --mclock 1100", "a command line of T-Rex or Rigel");
   expect_refusal(pool + "-w rig --cclock 100,0", "add --as t-rex or rigel");
   EXPECT_EQ(monitor(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
   EXPECT_EQ(monitor(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
@@ -139,10 +139,29 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
   expect_refusal(pool + "--pl 5000 --as rigel", "--pl: expected watts");
   expect_refusal(pool + "--mclock 1100 --temperature-ceiling 70", "these flags: \"--temperature-ceiling\"");
-  expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a card mines one algorithm");
+  expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a GPU mines one algorithm");
   expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
-                 "\"etchash\" is a second algorithm");
+                 "\"etchash\": a GPU mines one algorithm");
   expect_said(pool + "--lock-cv 800", "do not protect your cards: --lock-cv");
+}
+
+TEST_F(StartLine, AFlagIsNamedAsItWasTyped) {
+  expect_refusal(pool + "--apiport many", "--apiport: expected a whole number");
+  expect_refusal(pool + "--mclock 100 -p", "-p: needs a value");
+  expect_refusal(pool + "-no-color", "-no-color");
+  expect_said(pool + "-t4", "sluice: -t");
+  write(R"({"gpus": [{"index": 1, "power_limit": 99}]})");
+  EXPECT_EQ(join(run(pool + "--as rigel --pl 150").overridden), "gpus.power_limit (by --pl)");
+}
+
+TEST_F(StartLine, XmrStaksFlagsBecomeSluices) {
+  const Config config = run("--tls-url=a.example:1 -u A --rigid r --currency Ryo --use-nicehash --noAMDCache "
+                            "--amdGpus 0-1 --cuda-devices 2")
+                            .config;
+  EXPECT_EQ(config.network.pools, pools(pool + "--tls --rig-id r -a cn/gpu --nicehash"));
+  EXPECT_FALSE(config.devices.cache);
+  EXPECT_EQ(to_text(config.devices.selected), "*/0,*/1,NVIDIA/2");
+  EXPECT_EQ(run("--print-platforms").command, Command::devices);
 }
 
 TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {

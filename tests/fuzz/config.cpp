@@ -14,7 +14,7 @@ Config read(std::string_view text) {
   std::vector<Json> files;
   for (const auto& file : split(text, '\f')) files.push_back(parse_file(file, "fuzzed"));
   Remarks remarks;
-  return merge(files, Json::object(), {}, Command::bench, remarks);
+  return merge(files, {}, Command::bench, remarks);
 }
 
 std::optional<Config> read_or_refuse(std::string_view text) try {

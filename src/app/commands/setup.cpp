@@ -235,9 +235,9 @@ class Setup {
   // By the same checks as when the file is read for mining.
   NetworkSettings network() const {
     config::Remarks unheard;
-    NetworkSettings settings = config::merge({Json::object({{"pools", Json::array({main_pool()})}})},
-                                             Json::object(), {}, Command::mine, unheard)
-                                   .network;
+    NetworkSettings settings =
+        config::merge({Json::object({{"pools", Json::array({main_pool()})}})}, {}, Command::mine, unheard)
+            .network;
     check_pool(settings.pools.front());
     return settings;
   }

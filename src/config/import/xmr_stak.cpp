@@ -1,25 +1,22 @@
 // Each of xmr-stak's files gives its own keys, so their order does not matter.
 #include <algorithm>
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-#include "base/text.h"
-#include "config/import/translation.h"
+
+#include "config/import/files.h"
 #include "config/tables.h"
 
 namespace sluice::config {
 namespace {
 
-Json translate_pools(std::vector<Json> items, Remarks& remarks) {
-  const auto lightness = [](const Json& item) {
+Json import_pools(std::vector<Json> items, Remarks& remarks) {
+  // The pool with the highest weight is preferred.
+  const auto negated_weight = [](const Json& item) {
     const Json* const weight = item.find("pool_weight");
     return weight ? -Duration{0, 1e18}.read(*weight).count() : 0;
   };
-  std::ranges::stable_sort(items, {}, lightness);
+  std::ranges::stable_sort(items, {}, negated_weight);
   Json pools = Json::array();
   for (const Json& item : items) {
-    Source source(item, remarks, "pool_list.");
+    ImportedObject source(item, remarks, "pool_list.");
     source.take("pool_weight");
     Json pool = Json::object().from(item.origin());
     source.copy({"pool_address>url", "wallet_address>user", "rig_id>rig-id", "pool_password>pass",
@@ -33,11 +30,11 @@ Json translate_pools(std::vector<Json> items, Remarks& remarks) {
   return pools;
 }
 
-void translate_gpus(Source& source, Translation& to) {
-  const Json* const platform = source.take("platform_index");
+void import_gpus(ImportedObject& source, ImportedSettings& to) {
+  const Json platform = source.take_or("platform_index", 0);
   for (const Json& thread : source.take_list("gpu_threads_conf")) {
     if (!thread.find("blocks")) {
-      translate_thread(thread, platform ? *platform : Json(0), to);
+      import_thread(thread, platform, to);
     } else if (const Json* index = thread.find("index")) {
       to.add_gpu(gpu_entry(*index, Json("NVIDIA")));
     }
@@ -45,7 +42,7 @@ void translate_gpus(Source& source, Translation& to) {
   to.file.set("only-listed", Json(true));
 }
 
-void translate_http(Source& source, Translation& to) {
+void import_http(ImportedObject& source, ImportedSettings& to) {
   const Json* const port = source.take("httpd_port");
   const Json* const password = source.take("http_pass");
   const bool has_login = source.take("http_login");
@@ -63,30 +60,18 @@ bool is_xmr_stak(const Json& file) {
              "call_timeout", "retry_time", "h_print_time", "httpd_port", "output_file", "verbose_level"});
 }
 
-Json algorithm_of_currency(const Json& currency) {
-  // Its coins. Its names for algorithms are among their aliases.
-  // clang-format off
-  static const std::map<std::string, std::string_view> table{
-      {"qrl", "cn/1"}, {"lethean", "cn/r"}, {"masari", "cn/half"}, {"torque", "cn/half"}, {"graft", "cn/rwz"},
-      {"zelerius", "cn/zls"}, {"bbscoin", "cn-lite/1"}, {"haven", "cn-heavy/xhv"}, {"bittube", "cn-heavy/tube"},
-      {"plenteum", "cn-pico"}, {"ryo", "cn/gpu"}};
-  // clang-format on
-  const auto row = table.find(lower_case(trim(currency.scalar())));
-  return row == table.end() ? currency : currency.with_text(row->second);
-}
-
-void translate_xmr_stak(const Json& file, Translation& to) {
-  Source source(file, to.remarks);
+void import_xmr_stak(const Json& file, ImportedSettings& to) {
+  ImportedObject source(file, to.remarks);
   source.copy(
       {"call_timeout>timeout", "retry_time>retry-pause", "h_print_time>print-time", "output_file>log-file"},
       to.file);
-  if (const Json* currency = source.take("currency")) to.file.set("algo", algorithm_of_currency(*currency));
-  if (file.find("pool_list"))
-    to.file.set("pools", translate_pools(source.take_list("pool_list"), to.remarks));
-  if (has_any(file, {"gpu_threads_conf"})) translate_gpus(source, to);
+  if (const Json* currency = source.take("currency"))
+    to.file.set("algo", replace_value(*currency, xmr_stak_coins));
+  if (file.find("pool_list")) to.file.set("pools", import_pools(source.take_list("pool_list"), to.remarks));
+  if (has_any(file, {"gpu_threads_conf"})) import_gpus(source, to);
   if (source.take("cpu_threads_conf"))
     to.remarks.warnings.emplace_back("cpu_threads_conf is set, but sluice mines only on GPUs");
-  translate_http(source, to);
+  import_http(source, to);
   source.finish(keys_of(general_table()), to.file);
 }
 

@@ -1,0 +1,354 @@
+#include "config/import/translator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "config/import/files.h"
+#include "config/tables.h"
+
+namespace sluice::config {
+namespace {
+
+using Flags = std::vector<GivenFlag>;
+using Words = std::vector<std::string>;
+
+// Checks the value here, where an error can still name the flag that the user typed.
+Words words_of(const GivenFlag& flag) {
+  if (const auto is_on = flag.value.boolean()) return *is_on ? Words{flag.key} : Words{};
+  if (trim(flag.value.scalar()).empty() && !is_one_of(flag.key, "--user --pass --worker --rig-id"))
+    throw UsageError(flag.value.origin() + " is empty; give it a value, or leave it out");
+  Draft draft;
+  read_flags(general_table(), {flag}, draft);
+  read_flags(http_table(), {flag}, draft);
+  read_flags(pool_table(), {flag}, draft.pools.emplace_back());
+  return {flag.key + '=' + flag.value.scalar()};
+}
+
+// In SRBMiner's lists, "#;" and "#!" stand for the characters that would otherwise separate.
+Words split_with_escapes(std::string_view text, char separator) {
+  Words items(1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == separator) {
+      items.emplace_back();
+    } else {
+      items.back() += is_one_of(text.substr(i, 2), "#; #!") ? text[++i] : text[i];
+    }
+  }
+  return items;
+}
+
+// The text between `opening` and the next closing bracket.
+std::optional<std::string_view> bracketed(std::string_view text, std::string_view opening) {
+  const std::size_t start = text.find(opening);
+  const std::size_t end = text.find(']', start);
+  if (end == std::string_view::npos) return std::nullopt;
+  return text.substr(start + opening.size(), end - start - opening.size());
+}
+
+// Rigel's "tc[60-75]tm[90-104]" has the core's and the VRAM's limits, each with the resume temperature first.
+Flags read_temperature_ranges(const Json& value) {
+  Flags flags;
+  std::size_t understood = 0;
+  for (const auto& [opening, prefix] : {std::pair{"tc[", "--"}, std::pair{"tm[", "--memory-"}}) {
+    const std::string_view range = bracketed(value.scalar(), opening).value_or("");
+    const auto ends = split(range, '-');
+    if (ends.size() != 2) continue;
+    understood += range.size() + 4;
+    flags.push_back({fmt::format("{}resume-temp", prefix), value.with_text(ends[0])});
+    flags.push_back({fmt::format("{}pause-temp", prefix), value.with_text(ends[1])});
+  }
+  if (understood != value.scalar().size()) expected(value, "limits such as tc[60-75]tm[90-104]");
+  return flags;
+}
+
+// The pools of one algorithm. Other miners pair pools and logins by count, and sluice by position.
+class PoolList {
+ public:
+  struct Value {
+    Words words;
+    Json typed;
+    bool is_imported = true;   // False for one of sluice's own flags.
+    std::size_t position = 0;  // In a list such as "A,B".
+    std::size_t urls_before = 0;
+  };
+
+  void add(const std::string& flag, Value value, bool is_in_list = false) {
+    if (flag == "--url") {
+      list_start_ = urls_.size() - value.position;
+      return urls_.push_back(std::move(value));
+    }
+    // After "--pool A,B", a single password is the main pool's.
+    value.urls_before = is_in_list || flag == "--pass" ? list_start_ + value.position + 1 : urls_.size();
+    values_[flag].push_back(std::move(value));
+  }
+
+  void append_to(Words& words) const {
+    const std::size_t count = std::max<std::size_t>(urls_.size(), 1);
+    const auto append = [&](const Value& it) { words.insert(words.end(), it.words.begin(), it.words.end()); };
+    for (std::size_t pool = 0; pool < count; ++pool) {
+      if (!urls_.empty()) append(urls_[pool]);
+      for (const auto& [flag, values] : values_) {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          const auto owner = values.size() == count ? i : std::max<std::size_t>(values[i].urls_before, 1) - 1;
+          if (owner >= count) refuse(values[i].typed, "has more values than there are pools");
+          if (owner == pool || is_shared(flag, values, pool)) append(values[i]);
+        }
+      }
+    }
+  }
+
+ private:
+  // A value that is given once serves every pool, unless it plainly belongs to one.
+  bool is_shared(const std::string& flag, const std::vector<Value>& values, std::size_t pool) const {
+    if (values.size() != 1 || !values[0].is_imported) return false;
+    if (!urls_[pool].is_imported && urls_.back().is_imported) return false;  // As a flight sheet's pool.
+    if (flag == "--pass") return values_.contains("--user") && values_.at("--user").size() == 1;
+    const bool stands_between = values[0].urls_before > 0 && values[0].urls_before < urls_.size();
+    return !stands_between || !is_one_of(flag, "--tls --dialect");
+  }
+
+  std::vector<Value> urls_;
+  std::map<std::string, std::vector<Value>> values_;
+  std::size_t list_start_ = 0;  // The first pool of the last flag that named any.
+};
+
+class Translator {
+ public:
+  Translator(const MinerCommandLine& line, Remarks& remarks)
+      : line_(line), miner_(*line.miner), to_{remarks, line.find("--ignore-imported-tuning") != nullptr} {}
+
+  ImportedArguments run() {
+    // The flags for GPUs come second, since their lists follow the selected GPUs.
+    for (const bool for_gpus : {false, true}) {
+      for (const Argument& argument : line_.arguments) {
+        if (argument.value.is_null()) refuse(argument.value, "needs a value");
+        if (argument.rows.empty() && !for_gpus) keep(argument);
+        for (const ImportedFlag* row : argument.rows) {
+          if (is_in(gpu_table(), row->becomes) == for_gpus) take(*row, argument.value);
+        }
+      }
+    }
+    pools_.append_to(words_);
+    if (has_any(xmrig_amd_, {"launch", "strided_index", "mem_chunk"})) {
+      if (selected_.empty()) words_.emplace_back("--devices=*/0");
+      import_xmrig_amd_lists(xmrig_amd_, to_);
+    }
+    ImportedObject cgminer(cgminer_, to_.remarks);
+    import_cgminer_gpus(cgminer, to_);
+    if (cgminer_.find("intensity") && !line_.find("--algo --coin --config")) {
+      to_.remarks.notices.push_back(
+          fmt::format("-I is cgminer's flag, so the algorithm is {}", cgminer_algorithm));
+      words_.insert(words_.begin(), fmt::format("--algo={}", cgminer_algorithm));
+    }
+    if (std::ranges::any_of(to_.gpus, [](const Json& entry) { return entry.find("vendor") != nullptr; }))
+      to_.remarks.notices.emplace_back(
+          "as in that miner, clocks, power limits and fans are set on NVIDIA GPUs only");
+    return {words_, to_.finish_gpus()};
+  }
+
+ private:
+  template <class Owner>
+  static bool is_in(const Table<Owner>& table, std::string_view flag) {
+    return row_of(table, {std::string(flag), {}}) != nullptr;
+  }
+  bool is_for_pool_list(std::string_view flag) const {
+    return miner_.is_closed() && is_in(pool_table(), flag);
+  }
+
+  void keep(const Argument& own) {
+    if (is_for_pool_list(own.meaning)) return pools_.add(own.meaning, {own.words, own.value, false});
+    if (own.meaning == "--devices") selected_ = DeviceList::read(own.value);
+    words_.insert(words_.end(), own.words.begin(), own.words.end());
+  }
+
+  void take(const ImportedFlag& row, Json value) {
+    // Rigel's number in brackets says which algorithm a value is for.
+    if (miner_.is_closed() && value.scalar().starts_with("[1]"))
+      value = value.with_text(value.scalar().substr(3));
+    if (miner_.is_closed() && value.scalar().starts_with("[2]")) refuse(value, one_algorithm_only);
+    if (is_in(gpu_table(), row.becomes)) return take_for_gpus(row, value);
+    if (is_for_pool_list(row.becomes)) return take_for_pools(row, value);
+    for (const GivenFlag& flag : convert(row, value)) {
+      const bool goes_first = !flag.key.starts_with('-') || flag.key.find('=') != std::string::npos;
+      for (const std::string& word : words_of(flag))
+        words_.insert(goes_first ? words_.begin() : words_.end(), word);
+    }
+  }
+
+  void take_for_pools(const ImportedFlag& row, const Json& value) {
+    const char separator = row.becomes == "--pass" ? '!' : ',';
+    const Words items =
+        miner_.has_pool_lists ? split_with_escapes(value.scalar(), separator) : Words{value.scalar()};
+    for (std::size_t position = 0; position < items.size(); ++position) {
+      for (const GivenFlag& flag : convert(row, value.with_text(items[position])))
+        pools_.add(flag.key, {words_of(flag), value, true, position}, items.size() > 1);
+    }
+  }
+
+  void take_for_gpus(const ImportedFlag& row, const Json& list) {
+    const Argument* const sensor = line_.find("sensor");
+    const std::vector<Json> items = comma_list(list);
+    for (std::size_t position = 0; position < items.size(); ++position) {
+      if (items[position].scalar() == miner_.skip || items[position].scalar() == "_") continue;
+      for (auto [flag, value] : convert(row, items[position])) {
+        const bool is_temperature_limit = flag.ends_with("-temp");
+        if (is_temperature_limit && sensor && lower_case(sensor->value.scalar()) == "memory")
+          flag.insert(2, "memory-");
+        const std::string gpu = items.size() == 1 ? "all" : gpu_at(position, items.size(), list);
+        Json entry = gpu_entry(list.with_text(gpu), {}).set(row_of(gpu_table(), {flag, {}})->key, value);
+        // All these miners set clocks, power limits and fans on NVIDIA's GPUs only.
+        to_.gpus.push_back(is_temperature_limit ? entry : entry.set("vendor", "NVIDIA"));
+      }
+    }
+  }
+
+  // The GPU that an item of a list is for.
+  std::string gpu_at(std::size_t position, std::size_t count, const Json& list) const {
+    if (selected_.empty() || (miner_.lists_may_follow_all && count != selected_.size()))
+      return fmt::format("{}{}", miner_.gpu_prefix, position);
+    if (std::ranges::any_of(selected_, names_many))
+      refuse(list, "a list needs to know the order of the GPUs, so select each by its number");
+    if (position >= selected_.size()) refuse(list, "has more values than there are selected GPUs");
+    return to_text(selected_[position]);
+  }
+
+  Flags convert(const ImportedFlag& row, const Json& typed) {
+    using enum ImportedFlag::Action;
+    const Json value = replace_value(typed, row.replacements, row.takes == ImportedFlag::Takes::choice);
+    if (value.is_null()) return {};
+    const GivenFlag flag{std::string(row.becomes), value};
+    // clang-format off
+    switch (row.action) {
+      case rename: return {{flag.key, row.takes < ImportedFlag::Takes::on_or_off ? value : read_switch(value)}};
+      case algorithm: return read_algorithm(flag);
+      case api_address: return read_api_address(value);
+      case gpu_selection: return select_gpus(value);
+      case power_limit: return {read_power_limit(flag)};
+      case fan: return {value.scalar().starts_with('t') ? read_fan_target(value) : flag};
+      case temperature_ranges: return read_temperature_ranges(value);
+      case cgminer_key: cgminer_.set(flag.key, value); break;
+      case xmrig_amd_list: xmrig_amd_.set(flag.key, value); break;
+      case drop: break;
+      case drop_with_notice: to_.remarks.idle.push_back(value.origin()); break;
+      case drop_with_warning: to_.remarks.hardware.push_back(value.origin()); break;
+      case reject: refuse(value, row.becomes);
+    }
+    // clang-format on
+    return {};
+  }
+
+  Json read_switch(const Json& value) const {
+    const auto is_on = miner_.is_closed() ? parse_on_or_off(value.scalar()) : true;
+    if (!is_on) expected(value, "on or off");
+    return *is_on;
+  }
+
+  Flags read_algorithm(const GivenFlag& flag) {
+    const std::string& name = flag.value.scalar();
+    const std::size_t separator = name.find_first_of("+;");
+    const Argument* const last = line_.find("--algo");
+    std::string second = separator == std::string::npos ? "" : name.substr(separator + 1);
+    if (flag.key == "--algo" && !last->value.scalar().ends_with(name)) second = last->value.scalar();
+    if (!second.empty())
+      throw UsageError(fmt::format("{} {}: {}", flag.value.origin(), in_quotes(second), one_algorithm_only));
+    // Other miners know coins that sluice does not, and there the algorithm says enough.
+    if (flag.key == "--algo" || !last || find_coin(name)) return {flag};
+    to_.remarks.idle.push_back(flag.value.origin());
+    return {};
+  }
+
+  // [ADDRESS:]PORT, where port 0 is off.
+  Flags read_api_address(const Json& value) {
+    const std::size_t colon = value.scalar().rfind(':');
+    Flags flags{{"--http-port", value.with_text(value.scalar().substr(colon + 1))}};
+    if (flags[0].value.scalar() == "0") return {};
+    to_.remarks.notices.push_back(value.origin() + " serves sluice's own API, which has XMRig's format");
+    if (colon != std::string::npos)
+      flags.push_back({"--http-host", value.with_text(value.scalar().substr(0, colon))});
+    return flags;
+  }
+
+  Flags select_gpus(const Json& value) {
+    if (const std::string_view prefix = "--disable-gpu-"; value.origin().starts_with(prefix)) {
+      to_.gpus.push_back(gpu_entry("all", value.origin().substr(prefix.size())).set("enabled", false));
+      return {};
+    }
+    // The open source miners count within a platform, and their flags add up.
+    Json gpus = miner_.is_closed() ? Json() : DeviceList::write(selected_);
+    const std::string_view platform = value.origin() == "--cuda-devices" ? "NVIDIA" : "*";
+    for (const Json& item : miner_.is_closed() ? comma_list(value) : within_platform(platform, value))
+      gpus.push(item.with_text(gpu_named(item.scalar())));
+    if (gpus.is_null()) return {};
+    selected_ = DeviceList::read(gpus);
+    return {{"--devices", value.with_text(selected_.empty() ? "all" : to_text(selected_))}};
+  }
+
+  // Takes a number, a vendor, or lolMiner's decimal BUS:SLOT.
+  std::string gpu_named(const std::string& word) const {
+    const auto parts = split(word, ':');
+    const auto first = parse_whole(parts.front());
+    const auto last = parse_whole(parts.back());
+    if (first && last)
+      return parts.size() == 2 ? fmt::format("{:02x}:{:02x}.0", *first, *last)
+                               : std::string(miner_.gpu_prefix) + word;
+    return is_one_of(lower_case(word), "amd nvidia") ? lower_case(word) + "/all" : word;
+  }
+
+  // T-Rex's is a percentage on Windows, and watts elsewhere.
+  GivenFlag read_power_limit(const GivenFlag& flag) {
+    const auto amount = whole_of(flag.value);
+    if (amount && line_.is_from_windows) return {flag.key, flag.value.with_text(fmt::format("{}%", *amount))};
+    if (amount && *amount <= 100) {
+      to_.remarks.notices.push_back(
+          fmt::format("{0} {1} is in watts here; if the command line comes from Windows, write {1}%",
+                      flag.value.origin(), *amount));
+    }
+    return flag;
+  }
+
+  // T-Rex's "t:65" or "t:65[MIN-MAX]", or Rigel's "t:[CORE;VRAM][START;MIN-MAX]" with _ for what is left out.
+  GivenFlag read_fan_target(const Json& value) {
+    const std::string_view text = value.scalar();
+    const std::string_view rest = text.substr(text.find(':') + 1);
+    const std::string_view target = bracketed(text, "t:[").value_or(rest.substr(0, rest.find('[')));
+    const auto targets = split(target, ';');
+    if (!text.starts_with("t:") || (targets.size() > 1 && targets[1] != "_")) {
+      refuse(value,
+             "sluice controls the fans by the core temperature only. Give a target for the core, and protect "
+             "the VRAM with --memory-pause-temp");
+    }
+    if (rest.find_first_of("0123456789", target.size() + 1) != std::string_view::npos)
+      to_.remarks.hardware.push_back(value.origin() + "'s range of speeds");
+    return {"--fan-target", value.with_text(targets[0])};
+  }
+
+  const MinerCommandLine& line_;
+  const ImportedMiner& miner_;
+  ImportedSettings to_;
+  Words words_;
+  PoolList pools_;
+  std::vector<DeviceRef> selected_;
+  Json cgminer_ = Json::object();
+  Json xmrig_amd_ = Json::object();
+};
+
+}  // namespace
+
+const Argument* MinerCommandLine::find(std::string_view meanings) const {
+  const auto last = std::find_if(arguments.rbegin(), arguments.rend(),
+                                 [&](const Argument& it) { return is_one_of(it.meaning, meanings); });
+  return last == arguments.rend() ? nullptr : &*last;
+}
+
+std::optional<bool> parse_on_or_off(std::string_view word) {
+  const bool is_on = is_one_of(lower_case(word), "on true 1");
+  return is_on || is_one_of(lower_case(word), "off false 0") ? std::optional(is_on) : std::nullopt;
+}
+
+ImportedArguments translate(const MinerCommandLine& line, Remarks& remarks) {
+  return Translator(line, remarks).run();
+}
+
+}  // namespace sluice::config
