@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+OWN_SRC = Path(__file__).resolve().parents[1] / "src"
 # What each layer may use, with all that those may.
 MAY_USE: dict[str, list[str]] = {
     "platform": [],
@@ -70,15 +71,16 @@ def breaches_of_layers(sources: dict[str, str]) -> Iterator[str]:
         yield f"folders form a circle: {', '.join(map(str, circle.args[1]))}"
 
 
-def comparison_with_algorithm_name(sources: dict[str, str]) -> re.Pattern[str]:
+def comparison_with_algorithm_name() -> re.Pattern[str]:
     """Matches `name == "cn/0"` whatever the variable is called. The names come from the table of coins."""
-    stems = re.findall(r'^\s*\{"[A-Z]+", "[^"]+", "(\w+)', sources["crypto/coin.cpp"], re.MULTILINE)
+    coins = (OWN_SRC / "crypto/coin.cpp").read_text(encoding="utf-8")
+    stems = re.findall(r'^\s*\{"[A-Z]+", "[^"]+", "(\w+)', coins, re.MULTILINE)
     name = rf'"({"|".join(stems)})([-/][^"]*)?"'
     return re.compile(rf"([=!]=\s*|_with\(){name}|{name}\s*[=!]=")
 
 
 def breaches_of_families(sources: dict[str, str], families: list[str]) -> Iterator[str]:
-    comparison = comparison_with_algorithm_name(sources)
+    comparison = comparison_with_algorithm_name()
     for family in families:
         for place in f"crypto/{family}", f"backend/opencl/families/{family}":
             if not any(path.startswith((f"{place}/", f"{place}.")) for path in sources):
@@ -105,7 +107,7 @@ def breaches_of_platform(sources: dict[str, str]) -> Iterator[str]:
 
 
 def main() -> int:
-    src = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1] / "src"
+    src = Path(sys.argv[1]) if len(sys.argv) > 1 else OWN_SRC
     sources = {path.relative_to(src).as_posix(): path.read_text(encoding="utf-8")
                for path in sorted(src.rglob("*")) if path.suffix in (".h", ".cpp")}
     families = [folder.name for folder in src.glob("backend/opencl/cl/*") if folder.is_dir()]

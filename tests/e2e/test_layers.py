@@ -12,6 +12,8 @@ BREACHES = {
     "lies in no layer": {"backend/a.cpp": ""},
     "form a circle": {"app/a/a.h": '#include "app/b/b.h"', "app/b/b.h": '#include "app/a/a.h"'},
     "branches on an algorithm": {"backend/rig/a.cpp": 'if (job.algorithm->name == "kawpow") {}'},
+    'config/b.cpp: branches on an algorithm with == "cn/0"': {"config/b.cpp": 'return key == "cn/0";'},
+    'config/c.cpp: branches on an algorithm': {"config/c.cpp": 'return series.starts_with("cn");'},
     "includes one family's": {"config/a.cpp": '#include "crypto/new/a.h"', "backend/opencl/cl/new/a.cl": ""},
     "families/lone: missing": {"backend/opencl/cl/lone/a.cl": "", "crypto/lone/a.h": ""},
     "only platform may include <unistd.h>": {"base/a.cpp": "#include <unistd.h>"},
