@@ -7,6 +7,7 @@ pkg_check_modules(libcurl REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(libmicrohttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+find_path(SPDLOG_INCLUDE_DIR spdlog/async.h REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 # Only solo mining of XELIS needs it.
 find_path(WSLAY_INCLUDE_DIR wslay/wslay.h)

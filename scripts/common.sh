@@ -17,7 +17,9 @@ in_termux() { [[ -n ${TERMUX_VERSION:-} || ${PREFIX:-} == */com.termux/* ]]; }
 # Termux has no PoCL, and needs no loader: sluice finds the phone's own driver.
 termux_packages_for() {
   case $1 in
-    build) echo clang make cmake pkg-config opencl-headers libuv rapidjson cli11 fmt openssl libcurl libmicrohttpd ;;
+    build)
+      echo clang make cmake pkg-config opencl-headers libuv rapidjson cli11 fmt libspdlog openssl libcurl libmicrohttpd
+      ;;
     test) echo googletest python ;;
   esac
 }
@@ -28,7 +30,7 @@ packages_for() {
   case $1 in
     build)
       echo g++=c++ make=make cmake=cmake pkg-config=pkg-config opencl-headers libuv1-dev rapidjson-dev \
-        libcli11-dev libfmt-dev libssl-dev libmicrohttpd-dev libwslay-dev
+        libcli11-dev libfmt-dev libspdlog-dev libssl-dev libmicrohttpd-dev libwslay-dev
       # Any flavour of libcurl will do, and to install another would remove it.
       pkg-config --exists libcurl 2>/dev/null || echo libcurl4-openssl-dev
       # A GPU's driver may have brought its own loader.

@@ -16,7 +16,7 @@ fetch_libraries() {
   touch "$state/status"
   "${apt[@]}" update
   "${apt[@]}" install -y -d --no-install-recommends pocl-opencl-icd ocl-icd-libopencl1 opencl-c-headers \
-    libstdc++6 libuv1-dev rapidjson-dev libcli11-dev libfmt-dev libssl-dev libcurl4-openssl-dev \
+    libstdc++6 libuv1-dev rapidjson-dev libcli11-dev libfmt-dev libspdlog-dev libssl-dev libcurl4-openssl-dev \
     libmicrohttpd-dev
   for package in "$state"/cache/archives/*.deb; do dpkg -x "$package" "$sysroot"; done
   # A link to /lib would lead out of the folder.

@@ -35,7 +35,7 @@ BRANCH_ON_ALGORITHM = re.compile(
     r'\balgo\w*(\(\))?(\.|->)(name|family)(\s*[=!]=\s*"|\.(starts|ends)_with\()|\bfind_algorithm\("')
 # A standard header has no extension, and these are the libraries' and the processors'.
 PORTABLE_HEADER = re.compile(
-    r"\w+|(fmt|rapidjson|CLI|CL|openssl|curl|wslay)/.*|(uv|microhttpd|\w+intrin|arm_neon)\.h")
+    r"\w+|(fmt|spdlog|rapidjson|CLI|CL|openssl|curl|wslay)/.*|(uv|microhttpd|\w+intrin|arm_neon)\.h")
 SYSTEM_QUESTION = re.compile(r"\b(_WIN32|_WIN64|__MINGW\d+__|__linux__|__unix__|__ANDROID__|__APPLE__)\b")
 
 

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
 
 install_for "to build with the newest libraries" build cpu-device
-libraries=(fmt cli11 rapidjson libuv openssl libcurl libmicrohttpd opencl-headers)
+libraries=(fmt spdlog cli11 rapidjson libuv openssl libcurl libmicrohttpd opencl-headers)
 prefix=$build_cache/newest
 conda_environment "$prefix" "${libraries[@]}"
 micromamba update -y -q --override-channels -c conda-forge -p "$prefix" --all >&2

@@ -8,7 +8,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # A release of Debian keeps these versions for as long as it lives, and adds its security fixes. For OpenSSL, that
 # raises the last number.
 pinned_sources=(openssl=3.5. curl=7.88.1- libuv1=1.44.2- libmicrohttpd=0.9.75- wslay=1.1.1 fmtlib=9.1.0+)
-pinned_headers=(libcli11-dev=2.1.2+ rapidjson-dev=1.1.0+ opencl-c-headers=3.0~2023.02.06-)
+pinned_headers=(libcli11-dev=2.1.2+ rapidjson-dev=1.1.0+ libspdlog-dev=1.10.0+ opencl-c-headers=3.0~2023.02.06-)
 
 prefix=
 # shellcheck disable=SC2034
@@ -136,7 +136,7 @@ build_libraries() {
   local pin
   for pin in "${pinned_sources[@]}"; do build_library "$pin"; done
   # To search all of /usr/include would hide the toolchain's own headers.
-  ln -sf /usr/include/{rapidjson,CLI,CL} "$prefix/include"
+  ln -sf /usr/include/{rapidjson,CLI,CL,spdlog} "$prefix/include"
   for pin in "${pinned_headers[@]}"; do
     check_pin "$pin" "$(dpkg-query -W -f '${Version}' "${pin%=*}")"
     cp "/usr/share/doc/${pin%=*}/copyright" "$prefix/licences/${pin%=*}"

@@ -9,6 +9,9 @@ if(WIN32)
 endif()
 sluice_module(base sluice_platform fmt::fmt OpenSSL::Crypto)
 target_include_directories(sluice_base SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIR})
+# Only one file uses spdlog, so its headers serve, in every kind of build.
+target_include_directories(sluice_base SYSTEM PRIVATE ${SPDLOG_INCLUDE_DIR})
+target_compile_definitions(sluice_base PRIVATE SPDLOG_FMT_EXTERNAL)
 sluice_embed_version(sluice_base)
 
 sluice_module(crypto sluice_base)

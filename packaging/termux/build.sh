@@ -8,5 +8,5 @@ TERMUX_PKG_VERSION=0.3.0
 TERMUX_PKG_SRCURL=git+$SLUICE_GIT_URL
 TERMUX_PKG_GIT_BRANCH=main
 TERMUX_PKG_DEPENDS="fmt, libc++, libcurl, libmicrohttpd, libuv, openssl"
-TERMUX_PKG_BUILD_DEPENDS="cli11, opencl-headers, rapidjson"
+TERMUX_PKG_BUILD_DEPENDS="cli11, libspdlog, opencl-headers, rapidjson"
 TERMUX_PKG_SUGGESTS="opencl-vendor-driver, termux-api"

@@ -1,11 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <future>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
-#include "base/line_queue.h"
-#include "base/log_file.h"
+#include "base/log_sinks.h"
 #include "platform/folders.h"
 #include "support/recorded_log.h"
 #include "support/temporary_folder.h"
@@ -13,40 +14,66 @@
 namespace sluice {
 namespace {
 
-TEST(LineQueue, DropsWhatAStalledOutputCannotTakeAndSaysHowMuch) {
+TEST(AsyncSink, DropsTheOldestLinesForAStalledOutputAndSaysHowMany) {
   std::promise<void> entered;
   std::promise<void> released;
   std::string written;
   {
-    const auto output = [&](const LogLine& line) {
+    const auto write = [&](Level, std::string_view line) {
       if (written.empty()) {
         entered.set_value();
         released.get_future().wait();
       }
-      written += line.text + ';';
+      written.append(line) += ';';
     };
-    LineQueue queue(output, 4, Log());
-    queue.add(Level::info, "0");
+    const Log log(async_sink({.write = write, .has_prefix = false, .queue_lines = 2}, Log()), false);
+    log.info("0");
     entered.get_future().wait();
-    for (int i = 1; i < 10; ++i) queue.add(Level::info, std::to_string(i));
+    for (int i = 1; i < 10; ++i) log.info("{}", i);
     released.set_value();
   }
-  EXPECT_EQ(written, "0;1;2;7 lines could not be written here in time;");
+  EXPECT_EQ(written, "0;7 log lines could not be written here in time;8;9;");
 }
 
-TEST(LineQueue, ComplainsOnceOfAnOutputThatFailsAndGoesOnWhenItWorks) {
-  const test::RecordedLog complaints;
+TEST(AsyncSink, WarnsOnceOfAnOutputThatFailsAndGoesOnWhenItWorks) {
+  const test::RecordedLog failures;
   std::string written;
   {
-    const auto output = [&, calls = 0](const LogLine& line) mutable {
+    const auto write = [&, calls = 0](Level, std::string_view line) mutable {
       if (++calls <= 2) throw std::runtime_error("the disk is full");
-      written += line.text + ';';
+      written.append(line) += ';';
     };
-    LineQueue queue(output, 100, complaints.log());
-    for (const char* text : {"a", "b", "c"}) queue.add(Level::info, text);
+    const Log log(async_sink({.write = write, .has_prefix = false}, failures.log()), false);
+    for (const char* text : {"a", "b", "c"}) log.info("{}", text);
   }
-  EXPECT_EQ(written, "2 lines could not be written here in time;c;");
-  EXPECT_EQ(complaints.text(), "the disk is full. The log goes there again once it can\n");
+  EXPECT_EQ(written, "2 log lines could not be written here in time;c;");
+  EXPECT_EQ(failures.text(), "the disk is full. sluice tries again with each line\n");
+}
+
+TEST(AsyncSink, IsDestroyedAlthoughItsOutputIsStalled) {
+  std::promise<void> released;
+  const auto written = std::make_shared<std::promise<void>>();
+  const auto write = [release = released.get_future().share(), written](Level, std::string_view) {
+    release.wait();
+    written->set_value();
+  };
+  const std::future<void> done = written->get_future();
+  async_sink({.write = write}, Log())(Level::info, "stuck");
+  EXPECT_EQ(done.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
+  released.set_value();
+  done.wait();
+}
+
+TEST(AsyncSink, PutsTheTimeTheLabelAndTheColourAroundTheTextAsItIs) {
+  std::string written;
+  const auto write = [&](Level level, std::string_view line) {
+    EXPECT_EQ(level, Level::warning);
+    written = line;
+  };
+  async_sink({.write = write, .has_colours = true}, Log())(Level::warning, "100%v {}");
+  std::ranges::replace_if(
+      written.begin(), written.begin() + 20, [](char it) { return it >= '0' && it <= '9'; }, '0');
+  EXPECT_EQ(written, "[0000-00-00 00:00:00] \033[33mwarning: 100%v {}\033[m\n");
 }
 
 class LogFiles : public testing::Test {
