@@ -19,8 +19,7 @@ void compress(Chain& chain, const Words& block, std::uint64_t length, bool is_la
   if (is_last) state[14] = ~state[14];
   for (std::size_t round = 0; round < 12; ++round) {
     Words message{};
-    for (std::size_t i = 0; i < message.size(); ++i)
-      message[i] = block[orders[round % 10] >> (60 - 4 * i) & 15];
+    for (std::size_t i = 0; i < message.size(); ++i) message[i] = block[message_index(round, i)];
     mix_round(state, message);
   }
   for (std::size_t i = 0; i < chain.size(); ++i) chain[i] ^= state[i] ^ state[i + 8];

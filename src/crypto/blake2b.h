@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,18 +19,12 @@ constexpr std::array<std::uint64_t, 10> orders{
     0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8, 0x905724afe1bc683d,
     0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a, 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
 
-// `message` is in the order in which this round takes it.
+constexpr std::size_t message_index(std::size_t round, std::size_t place) {
+  return orders[round % 10] >> (60 - 4 * place) & 15;
+}
+
 constexpr void mix_round(Words& state, const Words& message) {
-  mix_square(state, [&](auto& a, auto& b, auto& c, auto& d, std::size_t number) {
-    a += b + message[2 * number];
-    d = std::rotr(d ^ a, 32);
-    c += d;
-    b = std::rotr(b ^ c, 24);
-    a += b + message[2 * number + 1];
-    d = std::rotr(d ^ a, 16);
-    c += d;
-    b = std::rotr(b ^ c, 63);
-  });
+  mix_square<32, 24, 16, 63>(state, message);
 }
 
 // With no key, and a digest of 32 bytes. OpenSSL before 3.2 has only that of 64.

@@ -25,16 +25,7 @@ Words compress(const Words& chain, ByteView block, std::uint32_t chunk, std::uin
       iv[0], iv[1], iv[2], iv[3], chunk, 0U, static_cast<std::uint32_t>(block.size()), flags};
   std::ranges::copy(second_half, state.begin() + 8);
   for (int round = 0; round < 7; ++round) {
-    mix_square(state, [&](auto& a, auto& b, auto& c, auto& d, std::size_t number) {
-      a += b + message[2 * number];
-      d = std::rotr(d ^ a, 16);
-      c += d;
-      b = std::rotr(b ^ c, 12);
-      a += b + message[2 * number + 1];
-      d = std::rotr(d ^ a, 8);
-      c += d;
-      b = std::rotr(b ^ c, 7);
-    });
+    mix_square<16, 12, 8, 7>(state, message);
     const Words before = message;
     for (std::size_t i = 0; i < message.size(); ++i) message[i] = before[next_order[i]];
   }

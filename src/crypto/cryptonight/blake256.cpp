@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "crypto/blake2b.h"
 #include "crypto/cryptonight/final_hashes.h"
@@ -24,18 +23,10 @@ void compress(Chain& chain, ByteView block, std::uint64_t bits) {
     v[i + 8] = pi[i] ^ static_cast<std::uint32_t>(i < 4 ? 0 : i < 6 ? bits : bits >> 32);
   }
   for (unsigned round = 0; round < 14; ++round) {
-    for (unsigned i = 0; i < 8; ++i) {
-      const auto in_row = [&](unsigned row) -> std::uint32_t& { return v[4 * row + (i + i / 4 * row) % 4]; };
-      const auto half_mix = [&](std::size_t p, std::size_t q, int first_turn, int second_turn) {
-        in_row(0) += in_row(1) + (word(p) ^ pi[q]);
-        in_row(3) = std::rotr(in_row(3) ^ in_row(0), first_turn);
-        in_row(2) += in_row(3);
-        in_row(1) = std::rotr(in_row(1) ^ in_row(2), second_turn);
-      };
-      const auto pair = static_cast<std::uint8_t>(blake2b::orders[round % 10] >> (56 - 8 * i));
-      half_mix(pair >> 4, pair & 15, 16, 12);
-      half_mix(pair & 15, pair >> 4, 8, 7);
-    }
+    Words message;
+    for (unsigned i = 0; i < 16; ++i)
+      message[i] = word(blake2b::message_index(round, i)) ^ pi[blake2b::message_index(round, i ^ 1)];
+    mix_square<16, 12, 8, 7>(v, message);
   }
   for (unsigned i = 0; i < 8; ++i) chain[i] ^= v[i] ^ v[i + 8];
 }

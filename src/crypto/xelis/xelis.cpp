@@ -25,18 +25,7 @@ Block chacha_block(const Hash& key, const Iv& iv, std::uint32_t counter) {
   const Block start{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574, k[0],    k[1],  k[2],  k[3],
                     k[4],       k[5],       k[6],       k[7],       counter, iv[0], iv[1], iv[2]};
   Block block = start;
-  for (int round = 0; round < 4; ++round) {
-    mix_square(block, [](auto& a, auto& b, auto& c, auto& d, std::size_t /*number*/) {
-      a += b;
-      d = std::rotl(d ^ a, 16);
-      c += d;
-      b = std::rotl(b ^ c, 12);
-      a += b;
-      d = std::rotl(d ^ a, 8);
-      c += d;
-      b = std::rotl(b ^ c, 7);
-    });
-  }
+  for (int round = 0; round < 4; ++round) mix_square<16, 20, 24, 25>(block, {});
   for (std::size_t i = 0; i < block.size(); ++i) block[i] += start[i];
   return block;
 }
