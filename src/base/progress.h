@@ -1,27 +1,28 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
-#include <thread>
 
 #include "base/log.h"
-#include "base/stop.h"
+#include "base/text.h"
+#include "base/ticker.h"
 
 namespace sluice {
 
-// While it lives, tells the log every few seconds that something slow is still going on.
+// While this object lives, it logs every few seconds that a slow activity is still going on.
 class Progress {
  public:
-  Progress(Log log, std::string activity);
-  ~Progress();
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  Progress(const Log& log, const std::string& activity)
+      : ticker_(Seconds{0}, [this, log, activity](const Stop& done) {
+          for (Seconds pause{5}; !done.wait_for(pause); pause = std::min(pause * 1.5, Seconds{60}))
+            log.info("still {} ({})", activity, format_duration(elapsed()));
+        }) {}
 
   Seconds elapsed() const { return since(start_); }
 
  private:
   Clock::time_point start_ = Clock::now();
-  Stop done_;
-  std::thread ticker_;
+  Ticker ticker_;
 };
 
 }  // namespace sluice

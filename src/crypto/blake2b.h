@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "base/bytes.h"
-#include "crypto/square.h"
+#include "crypto/words.h"
 
 namespace sluice::blake2b {
 

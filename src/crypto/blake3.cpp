@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "crypto/square.h"
 #include "crypto/words.h"
 
 namespace sluice::blake3 {

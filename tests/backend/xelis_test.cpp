@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backend/rig.h"
-#include "crypto/xelis/arithmetic.h"
+#include "crypto/xelis/xelis.h"
 
 namespace sluice::opencl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "backend/opencl/driver/advice.h"
+#include "backend/opencl/driver/loader.h"
 #include "backend/opencl/driver/memory_budget.h"
 #include "base/errors.h"
 #include "hardware/machine.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 #include "app/commands.h"
-#include "backend/opencl/driver/advice.h"
+#include "backend/opencl/driver/loader.h"
 #include "base/text.h"
 
 namespace sluice {

@@ -1,8 +1,7 @@
 // cn/gpu's main loop.
 #include <cmath>
 
-#include "crypto/cryptonight/floats.h"
-#include "crypto/cryptonight/loops.h"
+#include "crypto/cryptonight/scratchpad.h"
 
 namespace sluice::cryptonight {
 namespace {

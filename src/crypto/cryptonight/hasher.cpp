@@ -1,11 +1,8 @@
-#include "crypto/cryptonight/hasher.h"
-
 #include <algorithm>
 #include <stdexcept>
 
-#include "crypto/cryptonight/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
-#include "crypto/cryptonight/loops.h"
+#include "crypto/cryptonight/scratchpad.h"
 #include "crypto/words.h"
 
 namespace sluice::cryptonight {

@@ -1,10 +1,8 @@
 #include <cmath>
 
-#include "crypto/cryptonight/aes.h"
-#include "crypto/cryptonight/floats.h"
-#include "crypto/cryptonight/loops.h"
 #include "crypto/cryptonight/random_math.h"
-#include "crypto/wide.h"
+#include "crypto/cryptonight/scratchpad.h"
+#include "crypto/words.h"
 
 namespace sluice::cryptonight {
 namespace {

@@ -1,7 +1,5 @@
 #include "crypto/cryptonight/variant.h"
 
-#include "crypto/cryptonight/hasher.h"
-
 namespace sluice::cryptonight {
 namespace {
 

@@ -8,7 +8,7 @@
 
 #include "crypto/algorithm.h"
 #include "crypto/dataset/epoch.h"
-#include "crypto/ethash/progpow_program.h"
+#include "crypto/ethash/progpow.h"
 
 namespace sluice::ethash {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
-#include "backend/opencl/driver/advice.h"
+#include "backend/opencl/driver/loader.h"
 #include "base/errors.h"
 #include "base/text.h"
 

@@ -1,14 +1,20 @@
 #include "backend/opencl/driver/loader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <future>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
+
 #include "base/text.h"
 #include "platform/drivers.h"
+#include "platform/files.h"
+#include "platform/folders.h"
 #include "platform/threads.h"
 
 namespace sluice::opencl {
@@ -44,6 +50,24 @@ std::vector<Device> load_devices_in_time(const DriverRoute& route, Seconds hang_
   const std::string failure = fmt::format("it gave no answer in {} (hang-timeout)", format_duration(limit));
   log.warning("skipping the OpenCL library {}: {}", route.path, failure);
   throw std::runtime_error(failure);
+}
+
+namespace fs = std::filesystem;
+
+// The ICD loader passes over a driver that does not load, without a word.
+void add_broken_drivers(std::vector<std::string>& steps) {
+  const char* const chosen = std::getenv("OCL_ICD_VENDORS");
+  if (chosen)
+    steps.push_back(fmt::format("OCL_ICD_VENDORS limits the drivers to {}; try without it.", chosen));
+  for (const fs::path& file : list_folder(icd_folder().value_or(""))) {
+    if (file.extension() != ".icd") continue;
+    try {
+      const Library driver(std::string(trim(read_file(file).value_or(""))));
+    } catch (const std::runtime_error& error) {
+      steps.push_back(
+          fmt::format("Reinstall the driver of {}, which does not load: {}", file.string(), error.what()));
+    }
+  }
 }
 
 }  // namespace
@@ -85,6 +109,36 @@ const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
     if (!best || attempt.merit() > best->merit()) best = &attempt;
   }
   return best;
+}
+
+std::string describe(const std::vector<LoadAttempt>& attempts) {
+  std::vector<std::string> lines;
+  std::vector<std::string> absent;
+  for (const LoadAttempt& attempt : attempts) {
+    if (attempt.failure == "not there") {
+      if (!attempt.library.ends_with(')')) absent.push_back(attempt.library);
+      continue;
+    }
+    lines.push_back(
+        fmt::format("  {}: {}", attempt.library, attempt.devices.empty() ? attempt.failure : "it has"));
+    for (const Device& device : attempt.devices) {
+      const std::string remark = !device.unusable.empty() ? "; cannot mine: " + device.unusable
+                                 : device.is_gpu          ? ""
+                                                          : "; no GPU";
+      lines.push_back("    " + device.summary() + remark);
+    }
+  }
+  if (!absent.empty()) lines.push_back("  not there: " + join(absent));
+  for (std::string& line : lines) line = printable(line);
+  return join(lines, "\n");
+}
+
+std::string next_steps() {
+  std::vector<std::string> steps;
+  add_broken_drivers(steps);
+  for (const std::string& step : driver_advice()) steps.push_back(step);
+  for (std::string& step : steps) step = "  " + printable(step);
+  return join(steps, "\n");
 }
 
 }  // namespace sluice::opencl

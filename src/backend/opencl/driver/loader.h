@@ -1,8 +1,10 @@
+// Finds an OpenCL library that offers devices, or says why there is none.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "backend/opencl/driver/device.h"
 #include "base/log.h"
 
@@ -25,5 +27,11 @@ std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all,
 // The attempt that is to be used. Null if none gave a device.
 const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
                            const std::optional<std::string>& users_library);
+
+// A line for each library and what it gave. Those that are not there share one.
+std::string describe(const std::vector<LoadAttempt>& attempts);
+
+// What to try where no GPU was found, a line for each step.
+std::string next_steps();
 
 }  // namespace sluice::opencl

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "crypto/octopus/polynomial.h"
+#include "crypto/octopus/octopus.h"
 
 namespace sluice::opencl {
 

@@ -9,7 +9,6 @@
 
 #include "backend/opencl/families/families.h"
 #include "backend/opencl/search/plan.h"
-#include "crypto/quantus/addends.h"
 
 namespace sluice::opencl {
 namespace {

@@ -1,3 +1,4 @@
+// ProgPoW's parameters, and the random program that it runs for each period of blocks.
 #pragma once
 
 #include <array>
