@@ -1,21 +1,47 @@
-// Where this system keeps the GPUs' drivers.
+// Where this system keeps the GPUs' drivers, and how such libraries are loaded.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "platform/library.h"
-
 namespace sluice {
+
+// A library loaded at run time. It is never closed: drivers leave threads and exit handlers behind that need
+// their code.
+class Library {
+ public:
+  // By its path, or by a bare name from the system's own folders. Throws runtime_error with the reason.
+  explicit Library(const std::string& name);
+  explicit Library(void* handle) : handle_(handle) {}
+
+  static std::optional<Library> try_open(const std::string& name) try {
+    return Library(name);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+
+  // Null if the library lacks it.
+  void* address(const char* name) const;
+  template <class Function>
+  Function* function(const char* name) const {
+    return reinterpret_cast<Function*>(address(name));
+  }
+
+ private:
+  void* handle_;
+};
 
 // One way to reach OpenCL.
 struct DriverRoute {
   std::string path;
   bool through_namespace = false;  // Android's, for vendors' libraries.
 
-  Library open() const;  // Throws runtime_error with the reason.
+  // Returns a function that finds the library's functions by name. Throws runtime_error with the reason.
+  std::function<void*(const char* name)> open() const;
 };
 
 // The ICD loader, then the places where phones and single-board computers keep their drivers.

@@ -80,10 +80,6 @@ File::~File() {
   FileCall(uv_fs_close, descriptor_).result();
 }
 
-bool File::take_lock(bool wait) const {
-  return native::lock_file(descriptor_, wait);
-}
-
 bool File::is_in_place() const {
   const FileCall open(uv_fs_fstat, descriptor_);
   const FileCall named(uv_fs_stat, path_.string().c_str());

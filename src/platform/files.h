@@ -43,7 +43,7 @@ class File {
   void replace(const std::filesystem::path& target, std::string_view content) const;
 
  private:
-  bool take_lock(bool wait) const;
+  bool take_lock(bool wait) const;  // False only if another holds the lock.
 
   std::filesystem::path path_;
   int descriptor_ = -1;

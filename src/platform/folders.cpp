@@ -5,7 +5,15 @@
 #include <string>
 #include <system_error>
 
+#include "platform/native.h"
+
 namespace sluice {
+
+std::optional<std::filesystem::path> native::path_from(const char* variable) {
+  const char* const folder = std::getenv(variable);
+  if (!folder || !*folder) return std::nullopt;
+  return folder;
+}
 
 std::filesystem::path expand_home(std::string_view path) {
   const std::filesystem::path whole(path);

@@ -1,9 +1,13 @@
+// Facts about this machine, and the defaults that follow from its kind.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <ctime>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace sluice {
 
@@ -17,5 +21,38 @@ std::tm local_time(std::time_t time);
 
 // Keeps Windows, which goes by the keyboard alone, from sleeping. Always call it from the same thread.
 void keep_awake(bool wanted);
+
+// What the kind of machine changes about mining. As they stand here, these are a Linux PC's.
+struct Defaults {
+  // In place of the usual launch time, where the GPU also draws a small screen.
+  std::optional<std::chrono::duration<double>> launch_time;
+  // What no setting may pass, where the system resets a GPU that stays busy.
+  std::optional<std::chrono::duration<double>> longest_launch;
+  // The battery lies against the GPU, so it is always watched, and its temperature stands for the GPU's.
+  bool guards_battery = false;
+  std::uint32_t duty_cycle_when_blind = 100;  // With no temperature to go by.
+  std::uint32_t pause_on_battery = 0;
+  bool has_termux = false;  // Its programs read the battery and hold the wake lock.
+  // The least wait before a GPU that has failed is tried again.
+  std::chrono::seconds rest_after_reset{0};
+  std::string_view program_suffix;  // Of a program's file name.
+
+  bool operator==(const Defaults&) const = default;
+};
+
+Defaults system_defaults();
+
+// Tells how long nobody has touched the keyboard or mouse.
+class IdleClock {
+ public:
+  using Time = std::optional<std::chrono::duration<double>>;
+
+  virtual ~IdleClock() = default;
+  virtual const char* source() const = 0;
+  virtual Time idle_time() = 0;  // Nothing once the source has gone.
+};
+
+// The best source that answers. Null if none does.
+std::unique_ptr<IdleClock> open_idle_clock();
 
 }  // namespace sluice

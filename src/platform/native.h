@@ -19,9 +19,6 @@ std::optional<std::filesystem::path> path_from(const char* variable);
 // Throws FileError.
 void write_all(uv_file file, std::string_view bytes, const std::filesystem::path& name);
 
-// False only if another holds the lock.
-bool lock_file(uv_file file, bool wait);
-
 // How to start a program so that kill_with_children can find all that it starts.
 unsigned spawn_flags();
 void kill_with_children(int process);
@@ -38,6 +35,12 @@ void create_while_crashing(const std::filesystem::path& path);
 // The two ways of why_untrusted(): OpenSSL's check against these roots, and this system's own check.
 std::optional<std::string> why_untrusted_by(x509_store_st* roots, stack_st_X509* chain);
 std::optional<std::string> why_untrusted_by_system(stack_st_X509* chain);
+
+bool is_android();  // Only in posix/.
+
+// Only in windows/. The console takes UTF-8 and colours, and a click in it does not block every write.
+void set_up_console();
+void restore_console();
 
 // A loop for one thread's own use. Its handles must outlive it.
 class PrivateLoop {

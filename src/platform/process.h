@@ -1,6 +1,9 @@
-// This process, as the system sees it.
+// This process, as the system sees it: its start, its threads, its stop signals and its crashes.
 #pragma once
 
+#include <atomic>
+#include <filesystem>
+#include <functional>
 #include <string>
 
 namespace sluice {
@@ -39,5 +42,26 @@ enum class Severity { info, warning, error };
 // Throws runtime_error where the system has no syslog.
 void open_syslog();
 void write_to_syslog(Severity severity, const std::string& line);
+
+// If the process crashes while this lives, the file is made, empty, in its existing folder. A kill or a power
+// cut makes none. Any thread may hold one; past 64 at a time, they do nothing.
+class CrashNote {
+ public:
+  explicit CrashNote(std::filesystem::path path);
+  ~CrashNote();
+  CrashNote(const CrashNote&) = delete;
+  CrashNote& operator=(const CrashNote&) = delete;
+
+  // For the handler of a crash.
+  static void leave_all();
+
+ private:
+  std::filesystem::path path_;
+  std::atomic<const std::filesystem::path*>* slot_ = nullptr;
+};
+
+// Waits for `work`, and throws what it throws. Android and Windows give a thread only 1 or 2 MiB, which a
+// compiler may pass.
+void run_on_large_stack(const std::function<void()>& work);
 
 }  // namespace sluice

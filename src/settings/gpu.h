@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "crypto/algorithm.h"
-#include "platform/defaults.h"
+#include "platform/machine.h"
 #include "settings/device.h"
 
 namespace sluice {

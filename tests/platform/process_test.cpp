@@ -4,10 +4,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "platform/crash_note.h"
-#include "platform/library.h"
+#include "platform/drivers.h"
+#include "platform/process.h"
 #include "platform/programs.h"
-#include "platform/threads.h"
 
 namespace sluice {
 namespace {
@@ -21,7 +20,7 @@ TEST(Programs, GiveTheirOutputOrWhyThereIsNone) {
 
 TEST(Libraries, SayWhyTheyDoNotLoad) {
   EXPECT_THROW(Library("no-such-library"), std::runtime_error);
-  EXPECT_FALSE(Library::first_of({"no-such-library"}));
+  EXPECT_FALSE(Library::try_open("no-such-library"));
 }
 
 TEST(Threads, ALargeStackHoldsTenMebibytesAndPassesErrorsOn) {

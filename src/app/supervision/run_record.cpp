@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "platform/folders.h"
 #include "platform/machine.h"
-#include "platform/sockets.h"
+#include "platform/network.h"
 
 namespace sluice {
 namespace {

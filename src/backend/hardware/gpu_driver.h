@@ -11,7 +11,7 @@
 
 #include "backend/hardware/reading.h"
 #include "backend/hardware/sysfs.h"
-#include "platform/library.h"
+#include "platform/drivers.h"
 
 namespace sluice {
 

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "platform/idle.h"
+#include "platform/machine.h"
 
 namespace sluice {
 

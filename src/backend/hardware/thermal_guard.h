@@ -5,7 +5,7 @@
 
 #include "backend/hardware/gpu_driver.h"
 #include "base/log.h"
-#include "platform/defaults.h"
+#include "platform/machine.h"
 #include "settings/gpu.h"
 
 namespace sluice {

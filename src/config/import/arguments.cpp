@@ -10,7 +10,7 @@
 #include "config/import/files.h"
 #include "config/import/translator.h"
 #include "config/tables.h"
-#include "platform/defaults.h"
+#include "platform/machine.h"
 
 namespace sluice::config {
 namespace {

@@ -5,7 +5,7 @@
 #include <openssl/x509v3.h>
 
 #include "net/io/lookup.h"
-#include "platform/roots.h"
+#include "platform/network.h"
 
 namespace sluice {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/sockets.h"
+#include "platform/network.h"
 
 namespace sluice {
 

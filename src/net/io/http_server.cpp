@@ -10,7 +10,7 @@
 #include <utility>
 #include "base/errors.h"
 #include "net/io/lookup.h"
-#include "platform/sockets.h"
+#include "platform/network.h"
 
 namespace sluice {
 namespace {

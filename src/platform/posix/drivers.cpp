@@ -12,10 +12,15 @@
 #include "platform/files.h"
 #include "platform/folders.h"
 #include "platform/native.h"
-#include "platform/posix/android.h"
 
 namespace sluice {
 namespace {
+
+void* loaded(void* handle) {
+  if (handle) return handle;
+  const char* const reason = dlerror();
+  throw std::runtime_error(reason ? reason : "it cannot be loaded");
+}
 
 // Android keeps vendors' libraries from apps, but its linker lends out the namespace that they live in.
 Library open_in_vendor_namespace(const std::string& path) {
@@ -33,9 +38,7 @@ Library open_in_vendor_namespace(const std::string& path) {
   const auto open = linker.function<void*(const char*, int, const void*)>("android_dlopen_ext");
   if (find_space && open) info.space = find_space("sphal");
   if (!info.space) throw std::runtime_error("the linker offers no vendor namespace");
-  if (void* const library = open(path.c_str(), RTLD_NOW | RTLD_LOCAL, &info)) return Library(library);
-  const char* const reason = dlerror();
-  throw std::runtime_error(reason ? reason : "it cannot be loaded");
+  return Library(loaded(open(path.c_str(), RTLD_NOW | RTLD_LOCAL, &info)));
 }
 
 bool is_registered(const char* driver) {
@@ -98,8 +101,20 @@ void add_advice_for_gpus(std::vector<std::string>& steps) {
 
 }  // namespace
 
-Library DriverRoute::open() const {
-  return through_namespace ? open_in_vendor_namespace(path) : Library(path);
+Library::Library(const std::string& name) : handle_(loaded(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL))) {}
+
+void* Library::address(const char* name) const {
+  return dlsym(handle_, name);
+}
+
+std::function<void*(const char*)> DriverRoute::open() const {
+  const Library library = through_namespace ? open_in_vendor_namespace(path) : Library(path);
+  // A Pixel's library has to be switched on, and hands out its functions by itself.
+  const auto enable = library.function<void()>("enableOpenCL");
+  const auto find = library.function<void*(const char*)>("loadOpenCLPointer");
+  if (!enable || !find || !path.ends_with("-pixel.so")) return std::bind_front(&Library::address, library);
+  enable();
+  return find;
 }
 
 std::vector<DriverRoute> opencl_routes() {
@@ -140,7 +155,7 @@ std::vector<std::string> driver_advice() {
     if (is_denied(system_path(name)))
       steps.push_back("You may not open " + name + ": join the groups render and video, and log in again.");
   }
-  if (!Library::first_of({"libOpenCL.so.1", "libOpenCL.so"})) {
+  if (!Library::try_open("libOpenCL.so.1") && !Library::try_open("libOpenCL.so")) {
     steps.emplace_back("Install the ICD loader: ocl-icd-libopencl1.");
   }
   add_advice_for_gpus(steps);
@@ -149,7 +164,7 @@ std::vector<std::string> driver_advice() {
 }
 
 std::optional<Library> open_nvml() {
-  return Library::first_of({"libnvidia-ml.so.1"});
+  return Library::try_open("libnvidia-ml.so.1");
 }
 
 std::optional<Library> open_adl() {

@@ -4,9 +4,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "platform/defaults.h"
 #include "platform/folders.h"
-#include "platform/posix/android.h"
+#include "platform/native.h"
 
 namespace sluice {
 

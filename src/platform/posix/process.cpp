@@ -2,16 +2,20 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <syslog.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <initializer_list>
 #include <string_view>
 #include <system_error>
 
+#include "platform/condition.h"
 #include "platform/native.h"
 #include "platform/terminal.h"
 
@@ -34,6 +38,25 @@ void block_signals(std::initializer_list<int> numbers) {
 bool is_ignored(int number) {
   struct sigaction action {};
   return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+// What each signal did before it was first watched: a sanitizer may have its own handler.
+const struct sigaction& first_action(int number) {
+  static const auto actions = [] {
+    std::array<struct sigaction, NSIG> all{};
+    for (const int each : crash_signals) sigaction(each, nullptr, &all[static_cast<std::size_t>(each)]);
+    return all;
+  }();
+  return actions[static_cast<std::size_t>(number)];
+}
+
+void on_crash(int number, siginfo_t* cause, void* /*context*/) {
+  CrashNote::leave_all();
+  sigaction(number, &first_action(number), nullptr);
+  // A fault comes again by itself.
+  if (cause->si_code <= 0 || number == SIGTRAP) raise(number);
 }
 
 }  // namespace
@@ -112,6 +135,36 @@ bool native::owns_terminal() {
 
 void native::obey_signal_key(char key) {
   kill(0, key == '\x03' ? SIGINT : key == '\x1a' ? SIGTSTP : SIGQUIT);
+}
+
+// Each time anew, since a driver's compiler installs its own handlers.
+void native::watch_for_crashes() {
+  first_action(SIGSEGV);
+  struct sigaction action {};
+  action.sa_sigaction = on_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int number : crash_signals) sigaction(number, &action, nullptr);
+}
+
+void native::create_while_crashing(const std::filesystem::path& path) {
+  close(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
+}
+
+Condition::Condition() {
+  pthread_condattr_t attributes;
+  pthread_condattr_init(&attributes);
+  pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);  // The steady clock.
+  pthread_cond_destroy(native_handle());
+  pthread_cond_init(native_handle(), &attributes);
+  pthread_condattr_destroy(&attributes);
+}
+
+void Condition::wait_once(Lock& lock, SteadyClock::time_point end) {
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(end);
+  timespec time{};
+  time.tv_sec = static_cast<std::time_t>(seconds.time_since_epoch().count());
+  time.tv_nsec = static_cast<long>(std::chrono::nanoseconds(end - seconds).count());
+  pthread_cond_timedwait(native_handle(), lock.mutex()->native_handle(), &time);
 }
 
 }  // namespace sluice

@@ -1,4 +1,3 @@
-#include "platform/windows/console.h"
 
 #include "platform/native.h"
 #include "platform/process.h"

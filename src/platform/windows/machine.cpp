@@ -2,9 +2,22 @@
 
 #include <uv.h>
 
-#include "platform/defaults.h"
-
 namespace sluice {
+namespace {
+
+class LastInputClock : public IdleClock {
+ public:
+  const char* source() const override { return "Windows"; }
+
+  Time idle_time() override {
+    LASTINPUTINFO input{.cbSize = sizeof input};
+    if (!GetLastInputInfo(&input)) return std::nullopt;
+    const DWORD milliseconds = GetTickCount() - input.dwTime;  // Both wrap after 49 days.
+    return std::chrono::milliseconds(milliseconds);
+  }
+};
+
+}  // namespace
 
 // Windows resets a GPU that does not yield within 2 s, and stops the machine at the sixth reset in a minute.
 Defaults system_defaults() {
@@ -25,6 +38,13 @@ std::tm local_time(std::time_t time) {
 
 void keep_awake(bool wanted) {
   SetThreadExecutionState(ES_CONTINUOUS | (wanted ? ES_SYSTEM_REQUIRED : 0));
+}
+
+std::unique_ptr<IdleClock> open_idle_clock() {
+  // Services run in session 0, which no input ever reaches.
+  DWORD session = 0;
+  if (!ProcessIdToSessionId(GetCurrentProcessId(), &session) || session == 0) return nullptr;
+  return std::make_unique<LastInputClock>();
 }
 
 }  // namespace sluice

@@ -1,15 +1,18 @@
 #include "platform/process.h"
 
-#include "platform/native.h"
-#include "platform/windows/console.h"
+#include <uv.h>
 
 #include <mmsystem.h>
 #include <tlhelp32.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <map>
 #include <stdexcept>
 #include <thread>
+
+#include "platform/condition.h"
+#include "platform/native.h"
 
 namespace sluice {
 namespace {
@@ -124,6 +127,26 @@ void native::kill_with_children(int process) {
 
 void native::obey_signal_key(char key) {
   if (key == '\x03') SetEvent(stop_event());
+}
+
+void native::watch_for_crashes() {
+  SetUnhandledExceptionFilter([](EXCEPTION_POINTERS* /*cause*/) -> LONG {
+    CrashNote::leave_all();
+    return EXCEPTION_EXECUTE_HANDLER;
+  });
+  std::signal(SIGABRT, [](int /*number*/) { CrashNote::leave_all(); });
+}
+
+void native::create_while_crashing(const std::filesystem::path& path) {
+  CloseHandle(
+      CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
+}
+
+// Windows is told how long to wait, and not until when, so the standard one serves.
+Condition::Condition() = default;
+
+void Condition::wait_once(Lock& lock, SteadyClock::time_point end) {
+  std::condition_variable::wait_until(lock, end);
 }
 
 }  // namespace sluice

@@ -15,7 +15,7 @@
 #include "platform/drivers.h"
 #include "platform/files.h"
 #include "platform/folders.h"
-#include "platform/threads.h"
+#include "platform/process.h"
 
 namespace sluice::opencl {
 namespace {
@@ -27,14 +27,7 @@ std::vector<Device> load_devices(const DriverRoute& route) {
   if (route.path.starts_with('/') && !std::filesystem::exists(route.path, denied) && !denied) {
     throw std::runtime_error("not there");
   }
-  const Library library = route.open();
-  // A Pixel's library has to be switched on, and hands out its functions by itself.
-  const auto enable = library.function<void()>("enableOpenCL");
-  const auto hand_out = library.function<void*(const char*)>("loadOpenCLPointer");
-  const bool is_pixels = enable && hand_out && route.path.ends_with("-pixel.so");
-  if (is_pixels) enable();
-  auto devices = query_devices(
-      resolve_api([&](const char* name) { return is_pixels ? hand_out(name) : library.address(name); }));
+  auto devices = query_devices(resolve_api(route.open()));
   if (devices.empty()) throw std::runtime_error("its platforms have no device");
   return devices;
 }

@@ -3,7 +3,7 @@
 #include "backend/opencl/programs/crash_marker.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "platform/threads.h"
+#include "platform/process.h"
 
 namespace sluice::opencl {
 namespace {

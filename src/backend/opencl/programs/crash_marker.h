@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "backend/opencl/driver/device.h"
-#include "platform/crash_note.h"
+#include "platform/process.h"
 
 namespace sluice::opencl {
 

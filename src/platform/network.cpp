@@ -1,4 +1,4 @@
-#include "platform/roots.h"
+#include "platform/network.h"
 
 #include <openssl/x509.h>
 

@@ -1,4 +1,6 @@
-#include "platform/native.h"
+#include "platform/network.h"
+
+#include <uv.h>
 
 #include <wincrypt.h>
 
@@ -7,6 +9,8 @@
 
 #include <memory>
 #include <system_error>
+
+#include "platform/native.h"
 
 namespace sluice {
 namespace {
@@ -24,6 +28,18 @@ std::shared_ptr<const CERT_CONTEXT> add_certificate(HCERTSTORE store, X509* cert
 }
 
 }  // namespace
+
+std::string local_socket_name(const std::filesystem::path& path) {
+  return R"(\\.\pipe\sluice-)" + std::to_string(hash_value(path));
+}
+
+void cut_connection(std::uintptr_t socket) {
+  shutdown(socket, SD_BOTH);
+}
+
+std::string last_socket_error() {
+  return std::system_category().message(WSAGetLastError());
+}
 
 // A copy of the root store would not do: Windows downloads most roots only when it builds a chain.
 std::optional<std::string> native::why_untrusted_by_system(STACK_OF(X509) * chain) {

@@ -1,7 +1,8 @@
-#include "platform/folders.h"
+#include "platform/files.h"
 
 #include <array>
 
+#include "platform/folders.h"
 #include "platform/native.h"
 
 namespace sluice {
@@ -39,6 +40,15 @@ std::vector<std::filesystem::path> config_search_path() {
     folders.push_back(std::filesystem::path(program.data()).parent_path());
   if (const auto folder = config_folder()) folders.push_back(*folder);
   return folders;
+}
+
+// Windows keeps everyone from the bytes that are locked, so the lock is on one far past the end.
+bool File::take_lock(bool wait) const {
+  OVERLAPPED place{};
+  place.OffsetHigh = 1 << 30;
+  const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
+  return LockFileEx(uv_get_osfhandle(descriptor_), flags, 0, 1, 0, &place) ||
+         GetLastError() != ERROR_LOCK_VIOLATION;
 }
 
 }  // namespace sluice

@@ -1,5 +1,10 @@
-#include "platform/folders.h"
+#include "platform/files.h"
 
+#include <sys/file.h>
+
+#include <cerrno>
+
+#include "platform/folders.h"
 #include "platform/native.h"
 
 namespace sluice {
@@ -33,6 +38,13 @@ std::vector<std::filesystem::path> config_search_path() {
   std::vector<std::filesystem::path> folders(1);
   if (const auto folder = config_folder()) folders.push_back(*folder);
   return folders;
+}
+
+bool File::take_lock(bool wait) const {
+  while (flock(descriptor_, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0) {
+    if (errno != EINTR) return errno != EWOULDBLOCK;
+  }
+  return true;
 }
 
 }  // namespace sluice

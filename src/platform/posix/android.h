@@ -1,7 +1,0 @@
-#pragma once
-
-namespace sluice::native {
-
-bool is_android();
-
-}  // namespace sluice::native
