@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "base/bytes.h"
@@ -80,6 +81,15 @@ struct Algorithm {
     return table_memory ? table_memory(*this, height) : 0;
   }
 };
+
+// For Algorithm::make_hasher.
+template <class Type>
+std::unique_ptr<Hasher> hasher_of_type(const Algorithm& algorithm) {
+  if constexpr (std::is_default_constructible_v<Type>)
+    return std::make_unique<Type>();
+  else
+    return std::make_unique<Type>(algorithm);
+}
 
 // Without the miniatures.
 const std::vector<Algorithm>& algorithms();

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "crypto/blake2b.h"
 #include "crypto/keccak.h"
+#include "crypto/sha256d/sha256d.h"
 #include "crypto/words.h"
 
 namespace sluice {
@@ -22,10 +23,6 @@ constexpr std::size_t longest_address = 256;
 
 Hash keccak_256(ByteView bytes) {
   return little_words<Hash>(bytes_in(keccak::absorb(bytes, keccak::rate_256)));
-}
-
-Hash sha256_twice(ByteView bytes) {
-  return sha256(sha256(bytes));
 }
 
 Hash ss58_hash(ByteView bytes) {
@@ -117,7 +114,7 @@ bool is_sound_address(const AddressKind& kind, std::string_view address) {
   const std::string_view digits = address.substr(kind.start.size());
   switch (kind.checksum) {
     case Checksum::base58_sha256d:
-      return ends_with_its_hash(from_base58(address, 25), sha256_twice);
+      return ends_with_its_hash(from_base58(address, 25), sha256d::hash);
     case Checksum::base58_blake2b:
       return ends_with_its_hash(from_base58(address), blake2b::hash);
     case Checksum::ss58:
@@ -164,7 +161,7 @@ std::string_view address_in(std::string_view login) {
 bool looks_like_secret_key(std::string_view login) {
   const std::string_view key = address_in(login);
   const bool is_import_format =
-      (key.size() == 51 || key.size() == 52) && ends_with_its_hash(from_base58(key), sha256_twice);
+      (key.size() == 51 || key.size() == 52) && ends_with_its_hash(from_base58(key), sha256d::hash);
   return hash_from_hex(key.substr(lower_case(key).starts_with("0x") ? 2 : 0)) || is_import_format ||
          std::ranges::count(login, ' ') >= 11;
 }

@@ -1,5 +1,5 @@
-// The four SHA-3 finalists of which one ends a hash, each in a file of its own. They are written for clarity:
-// a hash calls one of them once.
+// The four SHA-3 finalists of which one ends a CryptoNight hash. They are written for clarity and not for
+// speed, since a hash calls only one of them, once.
 #pragma once
 
 #include "base/bytes.h"

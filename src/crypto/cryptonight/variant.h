@@ -31,6 +31,5 @@ struct Variant {
 constexpr std::size_t max_input = 407;  // Three blocks of Keccak.
 
 std::vector<Algorithm> algorithms();
-std::unique_ptr<Hasher> make_hasher(const Algorithm& algorithm);
 
 }  // namespace sluice::cryptonight

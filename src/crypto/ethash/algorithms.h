@@ -28,7 +28,6 @@ inline const Parameters& parameters_of(const Algorithm& algorithm) {
 // Each comes with its miniature, which has a thousandth of the dataset.
 std::vector<Algorithm> algorithms();
 
-std::unique_ptr<Hasher> make_ethash_hasher(const Algorithm& algorithm);
 std::unique_ptr<Hasher> make_progpow_hasher(const Algorithm& algorithm);
 
 }  // namespace sluice::ethash

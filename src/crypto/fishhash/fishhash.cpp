@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <memory>
 
 #include "crypto/blake3.h"
 #include "crypto/dataset/light_cache.h"
@@ -81,9 +80,7 @@ Algorithm row_of(std::string_view name, const Parameters& parameters) {
           .table_memory = [](const Algorithm& it,
                              std::uint64_t) { return parameters_of(it).dataset.device_bytes(); },
           .parameters = parameters,
-          .make_hasher = [](const Algorithm& it) -> std::unique_ptr<Hasher> {
-            return std::make_unique<FishHasher>(it);
-          }};
+          .make_hasher = hasher_of_type<FishHasher>};
 }
 
 Algorithm miniature_of(const Algorithm& algorithm, std::string_view name) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <memory>
 
 #include "crypto/dataset/light_cache.h"
 #include "crypto/words.h"
@@ -110,9 +109,7 @@ Algorithm row_of(std::string_view name, unsigned shrink) {
       .known_answer = {"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f0123456789abcdef",
                        shrink > 0 ? "" : "8290caea7eac954e6e468dbc38324bf2ac8ed19dd1cea1826d9cdb9f2fdbde50"},
       .parameters = epochs,
-      .make_hasher = [](const Algorithm& it) -> std::unique_ptr<Hasher> {
-        return std::make_unique<OctopusHasher>(it);
-      }};
+      .make_hasher = hasher_of_type<OctopusHasher>};
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
 #include <span>
 
 #include "crypto/words.h"
@@ -89,9 +88,7 @@ std::vector<Algorithm> algorithms() {
                                 "0004ee4500000000000000000000000000000000000000000000000000000000"
                                 "000000000000000000000000000000000000000000000000000000000000000a",
                        .hash = "00ecbc0b8830feacabf354498e2de8969cbc6d64b6935a22524977214f14ecf3"},
-      .make_hasher = [](const Algorithm&) -> std::unique_ptr<Hasher> {
-        return std::make_unique<QuantusHasher>();
-      },
+      .make_hasher = hasher_of_type<QuantusHasher>,
   }};
 }
 

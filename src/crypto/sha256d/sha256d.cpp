@@ -85,9 +85,7 @@ std::vector<Algorithm> algorithms() {
        .known_answer = {"0100000081cd02ab7e569e8bcd9317e2fe99f2de44d49ab2b8851ba4a308000000000000e320b6c2"
                         "fffc8d750423db8b1eb942ae710e951ed797f7affc8892b0f1fc122bc7f5d74df2b9441a42a14695",
                         "1dbd981fe6985776b644b173a4d0385ddc1aa2a829688d1e0000000000000000"},
-       .make_hasher = [](const Algorithm&) -> std::unique_ptr<Hasher> {
-         return std::make_unique<DoubleHasher>();
-       }}};
+       .make_hasher = hasher_of_type<DoubleHasher>}};
 }
 
 }  // namespace sluice::sha256d

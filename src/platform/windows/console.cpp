@@ -1,4 +1,3 @@
-
 #include "platform/native.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
