@@ -12,7 +12,7 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// No device can do the work. The message says what to try.
+// No OpenCL device can do the work. The message says what to try.
 class NoDeviceError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

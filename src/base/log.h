@@ -20,7 +20,7 @@ class Log {
   Log() = default;  // Discards everything.
   Log(Sink sink, bool verbose) : sink_(std::move(sink)), verbose_(verbose) {}
 
-  // The same log, written there too.
+  // The same log, written to `other` too.
   Log with(Sink other) const;
   // The same log, with "name: " before each line.
   Log named(std::string_view name) const;

@@ -9,13 +9,13 @@
 
 namespace sluice {
 
-// Thrown to leave long work that is no longer wanted.
+// Thrown to abandon long work that is no longer wanted.
 struct Interrupted : std::exception {};
 
 // A request to stop, for any number of threads. (libc++ has no std::stop_token yet.)
 class Stop {
  public:
-  // Calls a function when the stop is requested, or at once if it has been, while the watch lives.
+  // While a watch lives, it calls `on_stop` when the stop is requested, or at once if it already was.
   class Watch {
    public:
     Watch(const Stop& stop, std::function<void()> on_stop);
@@ -31,10 +31,10 @@ class Stop {
   void request();
   bool requested() const;
 
-  // Returns early, with true, on a request.
+  // Sleeps. Returns true, early, if the stop is requested.
   bool wait_for(Seconds time) const;
 
-  // Throws Interrupted on a request.
+  // Sleeps. Throws Interrupted if the stop is requested.
   void sleep(Seconds time) const;
 
  private:

@@ -12,7 +12,7 @@
 namespace sluice {
 namespace {
 
-bool is_inert(unsigned code) {
+bool is_harmless(unsigned code) {
   const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool reorders = code == 0x61c || code == 0x200e || code == 0x200f ||
                         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -73,7 +73,7 @@ std::string printable(std::string_view text, std::size_t limit) {
     unsigned code = 0;
     const bool valid = rapidjson::UTF8<>::Decode(stream, &code);
     const std::size_t length = valid ? stream.Tell() : 1;
-    clean += valid && is_inert(code) ? text.substr(0, length) : code == '\t' ? " " : "?";
+    clean += valid && is_harmless(code) ? text.substr(0, length) : code == '\t' ? " " : "?";
     text.remove_prefix(length);
   }
   return clean;

@@ -6,7 +6,7 @@
 
 namespace sluice {
 
-// While it lives, a thread of its own runs a task: at once, and then after each pause.
+// Runs a task on a thread of its own, at once and then after each pause, until the ticker is destroyed.
 class Ticker {
  public:
   Ticker(Seconds pause, std::function<void(const Stop&)> task)

@@ -35,7 +35,7 @@ const Coin* likely_coin(const PoolSettings& pool) {
   if (pool.coin) return pool.coin;
   const std::string_view address = address_in(pool.user);
   if (!pool.algorithm)
-    return default_coin().wallet.fit(address) == WalletFit::foreign ? nullptr : &default_coin();
+    return default_coin().wallet.fit(address) == WalletFit::other_coin ? nullptr : &default_coin();
   const auto fitting = coins_that_fit(address, WalletFit::mistyped, pool.algorithm);
   return fitting.empty() ? nullptr : fitting.front();
 }
@@ -84,15 +84,15 @@ std::string introduction(const PoolSettings& pool) {
 }  // namespace
 
 bool looks_like_wallet(std::string_view text) {
-  return looks_like_secret_key(text) || !coins_that_fit(address_in(text), WalletFit::sound).empty();
+  return looks_like_secret_key(text) || !coins_that_fit(address_in(text), WalletFit::valid).empty();
 }
 
 void check_login(const PoolSettings& pool) {
   refuse_unfilled_variable(pool);
   const bool is_its_form =
-      pool.algorithm && !coins_that_fit(address_in(pool.user), WalletFit::sound, pool.algorithm).empty();
+      pool.algorithm && !coins_that_fit(address_in(pool.user), WalletFit::valid, pool.algorithm).empty();
   if (looks_like_secret_key(pool.user) && !is_its_form) {
-    const auto alike = coins_that_fit(address_in(pool.user), WalletFit::sound);
+    const auto alike = coins_that_fit(address_in(pool.user), WalletFit::valid);
     throw UsageError(fmt::format(
         "{}: the wallet looks like a private key or a seed phrase, so it is not sent: whoever has that can "
         "take your coins. Give the public address{}",
@@ -111,10 +111,10 @@ void check_login(const PoolSettings& pool) {
 std::optional<std::string> doubt_about_wallet(const PoolSettings& pool) {
   const std::string_view address = address_in(pool.user);
   const Coin* const coin = likely_coin(pool);
-  const WalletFit fit = coin ? coin->wallet.fit(address) : WalletFit::foreign;
-  const auto others = coins_that_fit(address, WalletFit::sound);
-  const auto of_algorithm = coins_that_fit(address, WalletFit::foreign, pool.algorithm);
-  if (fit == WalletFit::sound) {
+  const WalletFit fit = coin ? coin->wallet.fit(address) : WalletFit::other_coin;
+  const auto others = coins_that_fit(address, WalletFit::valid);
+  const auto of_algorithm = coins_that_fit(address, WalletFit::other_coin, pool.algorithm);
+  if (fit == WalletFit::valid) {
     // Many coins have addresses of one form, so that is weak evidence for the rarer coin of an algorithm.
     if (pool.coin || !pool.algorithm || coin == of_algorithm.front() || others.size() == 1)
       return std::nullopt;

@@ -28,7 +28,7 @@ class Hasher {
  public:
   virtual ~Hasher() = default;
   virtual Digest hash(ByteView input, std::uint64_t height) = 0;
-  // Where a hash needs a light cache, it then comes from these and is not made again.
+  // Lets a hasher that needs a light cache take it from `caches`, and not compute its own.
   virtual void share_caches(const std::shared_ptr<ethash::LightCaches>& /*caches*/) {}
 };
 
@@ -37,7 +37,8 @@ struct NonceField {
   std::ptrdiff_t offset = 0;  // From the end, if negative.
   std::size_t size = 0;
   ByteOrder order = ByteOrder::little;
-  // Where it is no plain number, but a count of `size` bytes that the family spreads over the input.
+  // Set where the nonce is no plain field, but a counter of `size` bytes that the family spreads over the
+  // input.
   std::uint64_t (*reader)(ByteView input) = nullptr;
   void (*writer)(Bytes& input, std::uint64_t nonce) = nullptr;
 
@@ -48,7 +49,7 @@ struct NonceField {
   unsigned bits() const { return static_cast<unsigned>(8 * size); }
 };
 
-// From another implementation, in hex. Its input has the shape of a real job.
+// A test vector from another implementation, in hex. Its input has the shape of a real job.
 struct KnownAnswer {
   std::string_view input;
   std::string_view hash;
@@ -64,13 +65,13 @@ struct Algorithm {
   std::size_t max_input = 0;
   NonceField nonce;
   ByteOrder hash_order = ByteOrder::big;  // How a hash is read as a number.
-  bool has_long_hash = false;             // Of 64 bytes. `Digest::mix` holds the last 32.
+  bool has_long_hash = false;             // The hash has 64 bytes, and `Digest::mix` holds the last 32.
   bool needs_height = false;
   std::uint64_t max_height = UINT64_MAX;
   std::uint64_t bench_height = 0;
-  // The bytes that a GPU needs for its table of gigabytes. Null if it has none.
+  // The bytes of VRAM that the DAG needs. Null if the algorithm has no DAG.
   std::uint64_t (*table_memory)(const Algorithm&, std::uint64_t height) = nullptr;
-  bool is_miniature = false;  // NAME-mini has a table small enough for tests on a CPU. No coin uses it.
+  bool is_miniature = false;  // NAME-mini has a DAG small enough for tests on a CPU. No coin uses it.
   KnownAnswer known_answer;
   std::any parameters;  // Of a type that the family defines.
   std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
@@ -91,7 +92,7 @@ std::unique_ptr<Hasher> hasher_of_type(const Algorithm& algorithm) {
     return std::make_unique<Type>(algorithm);
 }
 
-// Without the miniatures.
+// The real algorithms, and their NAME-mini forms.
 const std::vector<Algorithm>& algorithms();
 const std::vector<Algorithm>& miniatures();
 
@@ -107,7 +108,7 @@ struct SeriesMember {
 // `named` may be null. With no `variant`, xmrig-amd's automatic choice is made.
 SeriesMember series_member(const Algorithm* named, const std::optional<std::string>& variant);
 
-// Monero's algorithm and its kin, which people often ask for.
+// Whether the name means RandomX, which people often ask for and which sluice does not mine.
 bool is_randomx(std::string_view name);
 // For a command or a Webchain pool that names none.
 const Algorithm& default_algorithm();

@@ -27,9 +27,9 @@ constexpr void mix_round(Words& state, const Words& message) {
   mix_square<32, 24, 16, 63>(state, message);
 }
 
-// With no key, and a digest of 32 bytes. OpenSSL before 3.2 has only that of 64.
+// BLAKE2b-256 with no key. OpenSSL before 3.2 has only BLAKE2b-512.
 Hash hash(ByteView message);
-// The static builds leave OpenSSL's out.
+// The static builds have no BLAKE2b in their OpenSSL.
 Hash first_half_of_hash_512(ByteView message);
 
 }  // namespace sluice::blake2b

@@ -17,20 +17,20 @@ struct Coin {
   std::string_view name;
   std::string_view algorithm_name;
   WalletForm wallet;
-  std::optional<std::uint64_t> height = 0;  // Zero where it makes no difference. Unset: it is not known.
+  std::optional<std::uint64_t> height = 0;  // Zero if the height does not matter, unset if it is unknown.
   std::vector<std::string_view> aliases;    // In lower case.
 
   const Algorithm& algorithm() const;
-  bool is_mined_with(const Algorithm& other) const;  // Its algorithm, or that one's miniature.
+  bool is_mined_with(const Algorithm& other) const;  // True for the coin's algorithm and its NAME-mini form.
 };
 
-// Of those that share an algorithm, the best known comes first.
+// Among coins that share an algorithm, the best known comes first.
 const std::vector<Coin>& coins();
 
 // By ticker or name, in any letter case. Null if there is none.
 const Coin* find_coin(std::string_view name);
 
-// What a pool with no coin or algorithm mines for a wallet of its form.
+// The coin that is mined when none is named and the wallet has this coin's form.
 const Coin& default_coin();
 
 }  // namespace sluice

@@ -63,7 +63,7 @@ bool ends_with_its_hash(ByteView bytes, Hash (*hash)(ByteView), std::size_t size
   return std::ranges::equal(bytes.last(size), ByteView(expected).first(size));
 }
 
-bool has_sound_letter_case(std::string_view digits) {
+bool has_valid_letter_case(std::string_view digits) {
   const std::string lower = lower_case(digits);
   if (!from_hex(digits)) return false;
   if (digits == lower || digits.find_first_of("abcdef") == std::string_view::npos) return true;
@@ -90,7 +90,7 @@ std::uint64_t bch_remainder(Bytes symbols, std::string_view digits, std::string_
   return remainder;
 }
 
-bool is_sound_bech32(std::string_view prefix, std::string_view digits) {
+bool is_valid_bech32(std::string_view prefix, std::string_view digits) {
   constexpr std::uint64_t bech32m = 0x2bc830a3;  // Bitcoin's newer addresses end on this.
   Bytes symbols;
   for (const std::uint8_t letter : bytes_of(prefix)) symbols.push_back(letter >> 5);
@@ -101,7 +101,7 @@ bool is_sound_bech32(std::string_view prefix, std::string_view digits) {
   return remainder == 1 || remainder == bech32m;
 }
 
-bool is_sound_cash_address(std::string_view prefix, std::string_view digits, std::string_view alphabet) {
+bool is_valid_cash_address(std::string_view prefix, std::string_view digits, std::string_view alphabet) {
   Bytes symbols;
   for (const std::uint8_t letter : bytes_of(prefix)) symbols.push_back(letter & 31);
   symbols.push_back(0);
@@ -109,7 +109,7 @@ bool is_sound_cash_address(std::string_view prefix, std::string_view digits, std
                        {0x98f2bc8e61, 0x79b76d99e2, 0xf33e5fb3c4, 0xae2eabe2a8, 0x1e4f43e470}) == 1;
 }
 
-bool is_sound_address(const AddressKind& kind, std::string_view address) {
+bool is_valid_address(const AddressKind& kind, std::string_view address) {
   const std::string_view prefix = kind.start.substr(0, kind.start.size() - 1);  // Less its separator.
   const std::string_view digits = address.substr(kind.start.size());
   switch (kind.checksum) {
@@ -122,15 +122,15 @@ bool is_sound_address(const AddressKind& kind, std::string_view address) {
     case Checksum::cryptonote:
       return ends_with_its_hash(from_base58_blocks(address), keccak_256);
     case Checksum::letter_case:
-      return has_sound_letter_case(digits);
+      return has_valid_letter_case(digits);
     case Checksum::hex_none:
       return from_hex(digits).has_value();
     case Checksum::bech32:
-      return is_sound_bech32(prefix, digits);
+      return is_valid_bech32(prefix, digits);
     case Checksum::cash_address:
-      return is_sound_cash_address(prefix, digits, base32_digits);
+      return is_valid_cash_address(prefix, digits, base32_digits);
     case Checksum::cash_address_conflux:
-      return is_sound_cash_address(prefix, digits, conflux_digits);
+      return is_valid_cash_address(prefix, digits, conflux_digits);
   }
   return false;
 }
@@ -140,13 +140,13 @@ bool is_sound_address(const AddressKind& kind, std::string_view address) {
 WalletFit WalletForm::fit(std::string_view address) const {
   constexpr std::size_t shortest_address = 26;
   constexpr std::size_t slack = 3;  // Letters lost or doubled in copying.
-  WalletFit best = WalletFit::foreign;
+  WalletFit best = WalletFit::other_coin;
   if (address.size() < shortest_address || address.size() > longest_address) return best;
   for (const AddressKind& kind : kinds) {
     const std::size_t size = kind.size == 0 ? address.size() : kind.size;
     if (!address.starts_with(kind.start) || address.size() + slack < size || address.size() > size + slack)
       continue;
-    if (address.size() == size && is_sound_address(kind, address)) return WalletFit::sound;
+    if (address.size() == size && is_valid_address(kind, address)) return WalletFit::valid;
     best = WalletFit::mistyped;
   }
   return best;

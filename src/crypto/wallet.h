@@ -21,12 +21,12 @@ enum class Checksum {
 // One kind of address that a coin has.
 struct AddressKind {
   std::string_view start;
-  std::size_t size;  // With the start. Zero: any.
+  std::size_t size;  // Including the start. Zero means any size.
   Checksum checksum;
 };
 
-// From worst to best.
-enum class WalletFit { foreign, mistyped, sound };
+// How well an address fits a coin's form, from worst to best.
+enum class WalletFit { other_coin, mistyped, valid };
 
 struct WalletForm {
   std::string_view description;
@@ -38,7 +38,7 @@ struct WalletForm {
 // The address in a login, without what pools let people put around it: "solo:ADDRESS.rig1", "ADDRESS+5000".
 std::string_view address_in(std::string_view login);
 
-// Whether it has the form of a private key: 64 hex digits, Bitcoin's import format, or a seed phrase.
+// Whether the login has the form of a private key: 64 hex digits, Bitcoin's import format, or a seed phrase.
 bool looks_like_secret_key(std::string_view login);
 
 }  // namespace sluice

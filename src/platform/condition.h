@@ -6,8 +6,8 @@
 
 namespace sluice {
 
-// A condition variable for timed waits. The standard one goes by the wall clock where it is built for an old
-// glibc or for Android, and so would sleep an hour longer when that clock is set back by an hour.
+// A condition variable for timed waits. With an old glibc or on Android, std::condition_variable uses the
+// wall clock, so it would sleep an hour longer when that clock is set back by an hour.
 class Condition : std::condition_variable {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -19,7 +19,7 @@ class Condition : std::condition_variable {
   using std::condition_variable::notify_one;
   using std::condition_variable::wait;
 
-  // False if the time came first.
+  // Returns false on a timeout.
   template <class Predicate>
   bool wait_until(Lock& lock, SteadyClock::time_point end, Predicate is_met) {
     while (!is_met()) {

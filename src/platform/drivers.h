@@ -10,11 +10,12 @@
 
 namespace sluice {
 
-// A library loaded at run time. It is never closed: drivers leave threads and exit handlers behind that need
-// their code.
+// A library loaded at run time. The library is never closed: drivers leave threads and exit handlers behind
+// that need their code.
 class Library {
  public:
-  // By its path, or by a bare name from the system's own folders. Throws runtime_error with the reason.
+  // `name` is a path, or a bare name that is looked for in the system's own folders. Throws runtime_error
+  // with the reason.
   explicit Library(const std::string& name);
   explicit Library(void* handle) : handle_(handle) {}
 
@@ -24,7 +25,7 @@ class Library {
     return std::nullopt;
   }
 
-  // Null if the library lacks it.
+  // Null if the library has no such symbol.
   void* address(const char* name) const;
   template <class Function>
   Function* function(const char* name) const {
@@ -35,10 +36,10 @@ class Library {
   void* handle_;
 };
 
-// One way to reach OpenCL.
+// A library that may offer OpenCL, and how to load it.
 struct DriverRoute {
   std::string path;
-  bool through_namespace = false;  // Android's, for vendors' libraries.
+  bool through_namespace = false;  // Use Android's linker namespace for vendors' libraries.
 
   // Returns a function that finds the library's functions by name. Throws runtime_error with the reason.
   std::function<void*(const char* name)> open() const;

@@ -45,7 +45,7 @@ int open_flags(File::Mode mode) {
 }
 
 // Unlike fs::canonical, it also follows a link to a file that does not exist yet.
-fs::path behind_links(fs::path path) {
+fs::path follow_links(fs::path path) {
   constexpr int most_links = 40;
   for (int links = 0; links < most_links; ++links) {
     const FileCall link(uv_fs_readlink, path.string().c_str());
@@ -149,7 +149,7 @@ void store_file(const fs::path& path, std::string_view content) {
 
 // A file has one draft, which is also its writers' lock. So what a killed writer leaves, the next one uses.
 void update_file(const fs::path& path, const std::function<std::string()>& make_content) {
-  const fs::path target = behind_links(path);
+  const fs::path target = follow_links(path);
   const fs::path draft_path = target.string() + ".draft";
   for (;;) {
     const File draft(draft_path, File::Mode::draft);

@@ -19,18 +19,19 @@ std::optional<std::uint64_t> available_memory();
 
 std::tm local_time(std::time_t time);
 
-// Keeps Windows, which goes by the keyboard alone, from sleeping. Always call it from the same thread.
+// Keeps Windows from sleeping, as it would once keyboard and mouse are idle. Always call this from the same
+// thread.
 void keep_awake(bool wanted);
 
-// What the kind of machine changes about mining. As they stand here, these are a Linux PC's.
+// The defaults that depend on the kind of machine. The values here are those of a Linux PC.
 struct Defaults {
-  // In place of the usual launch time, where the GPU also draws a small screen.
+  // Replaces the usual length of a kernel launch, where the GPU also draws a phone's screen.
   std::optional<std::chrono::duration<double>> launch_time;
-  // What no setting may pass, where the system resets a GPU that stays busy.
+  // The upper limit for a launch, where the system resets a GPU that stays busy.
   std::optional<std::chrono::duration<double>> longest_launch;
   // The battery lies against the GPU, so it is always watched, and its temperature stands for the GPU's.
   bool guards_battery = false;
-  std::uint32_t duty_cycle_when_blind = 100;  // With no temperature to go by.
+  std::uint32_t duty_cycle_when_blind = 100;  // In percent, while no temperature can be read.
   std::uint32_t pause_on_battery = 0;
   bool has_termux = false;  // Its programs read the battery and hold the wake lock.
   // The least wait before a GPU that has failed is tried again.
@@ -52,7 +53,7 @@ class IdleClock {
   virtual Time idle_time() = 0;  // Nothing once the source has gone.
 };
 
-// The best source that answers. Null if none does.
+// The best source of the idle time that answers, or null if none does.
 std::unique_ptr<IdleClock> open_idle_clock();
 
 }  // namespace sluice

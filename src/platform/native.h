@@ -25,10 +25,10 @@ void kill_with_children(int process);
 
 // A job in the background must leave the terminal alone.
 bool owns_terminal();
-// Does what the terminal would do for Ctrl+C and its like, were it not raw.
-void obey_signal_key(char key);
+// A raw terminal delivers Ctrl+C and similar keys as input. This raises the signal that they stand for.
+void raise_signal_of_key(char key);
 
-// Has a crash call CrashNote::leave_all, which may then use nothing but the second of these.
+// After the first, a crash calls CrashNote::write_all_notes(). Only the second is safe to call from there.
 void watch_for_crashes();
 void create_while_crashing(const std::filesystem::path& path);
 

@@ -14,7 +14,7 @@ namespace sluice {
 // elsewhere, so no file appears there.
 std::string local_socket_name(const std::filesystem::path& path);
 
-// Ends a connection that a library owns, which then sees it end and closes it.
+// Shuts down a socket that a library owns. The library then sees the connection end, and closes the socket.
 void cut_connection(std::uintptr_t socket);
 
 // Why this thread's last call on a socket failed.

@@ -33,7 +33,7 @@ CrashNote::~CrashNote() {
   if (slot_) *slot_ = nullptr;
 }
 
-void CrashNote::leave_all() {
+void CrashNote::write_all_notes() {
   for (const auto& slot : crash_notes) {
     if (const std::filesystem::path* const path = slot) native::create_while_crashing(*path);
   }

@@ -12,21 +12,21 @@ namespace sluice {
 // file past its size limit give errors and end nothing.
 void prepare_process();
 
-// The part of that which a thread with sockets needs, in a test too.
+// The part of prepare_process() that a thread with sockets needs. Tests need it too.
 void survive_broken_pipes();
 
-// On every way out. It leaves the terminal as it was found.
+// Restores the terminal. Every way out of the program must call this.
 void release_process();
 
-// After an error: where the window would vanish with the program, as after a double click, it waits for a
-// key.
+// Waits for a key if the console window would vanish with the program, as after a double click. That lets the
+// user read an error.
 void wait_to_be_read();
 
-// Before any thread starts, since none would survive it. Throws runtime_error.
+// Call this before any thread starts, since no thread survives the fork. Throws runtime_error.
 void go_into_background();
 
-// The system's requests to stop: Ctrl+C, a service manager's, or a terminal that closes. It must be made
-// before any other thread.
+// The system's requests to stop: Ctrl+C, a service manager's, or a terminal that closes. Create this object
+// before any other thread starts.
 class StopRequests {
  public:
   StopRequests();
@@ -34,7 +34,7 @@ class StopRequests {
   void wake() const;
 
  private:
-  [[maybe_unused]] bool outlives_terminal_ = false;  // As nohup asks.
+  [[maybe_unused]] bool outlives_terminal_ = false;  // True under nohup.
 };
 
 enum class Severity { info, warning, error };
@@ -43,8 +43,9 @@ enum class Severity { info, warning, error };
 void open_syslog();
 void write_to_syslog(Severity severity, const std::string& line);
 
-// If the process crashes while this lives, the file is made, empty, in its existing folder. A kill or a power
-// cut makes none. Any thread may hold one; past 64 at a time, they do nothing.
+// If the process crashes while this object lives, an empty file is created at `path`, whose folder must
+// exist. A kill or a power cut creates none. Any thread may hold a note. Notes beyond 64 at a time do
+// nothing.
 class CrashNote {
  public:
   explicit CrashNote(std::filesystem::path path);
@@ -52,16 +53,16 @@ class CrashNote {
   CrashNote(const CrashNote&) = delete;
   CrashNote& operator=(const CrashNote&) = delete;
 
-  // For the handler of a crash.
-  static void leave_all();
+  // Only the crash handler calls this.
+  static void write_all_notes();
 
  private:
   std::filesystem::path path_;
   std::atomic<const std::filesystem::path*>* slot_ = nullptr;
 };
 
-// Waits for `work`, and throws what it throws. Android and Windows give a thread only 1 or 2 MiB, which a
-// compiler may pass.
+// Runs `work` on a thread with a large stack, waits for it, and throws what it throws. Android and Windows
+// give a thread only 1 or 2 MiB, which a driver's compiler may overflow.
 void run_on_large_stack(const std::function<void()>& work);
 
 }  // namespace sluice

@@ -35,7 +35,7 @@ class ChildProcess {
 
   ProgramResult run() {
     if (const int status = start(); status < 0) return {.failure = uv_strerror(status)};
-    uv_read_start(reinterpret_cast<uv_stream_t*>(&output_), lend_buffer, on_output);
+    uv_read_start(reinterpret_cast<uv_stream_t*>(&output_), allocate, on_output);
     uv_timer_start(&timer_, on_tick, 20, 20);
     while (!has_ended_) uv_run(loop_.get(), UV_RUN_ONCE);
     // What it has left running may hold the pipe open, so its end is not waited for.
@@ -71,7 +71,7 @@ class ChildProcess {
     return uv_spawn(loop_.get(), &process_, &options);
   }
 
-  static void lend_buffer(uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
+  static void allocate(uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
     *buffer = uv_buf_init(of(handle).buffer_.data(), sizeof buffer_);
   }
 

@@ -26,7 +26,7 @@ class KeyReader::Reader {
     uv_timer_start(&timer_, on_tick, 0, tick_milliseconds);
     thread_ = std::thread([this] {
       while (!is_done_) uv_run(loop_.get(), UV_RUN_ONCE);
-      let_go();
+      release_terminal();
     });
   }
 
@@ -51,21 +51,21 @@ class KeyReader::Reader {
     const std::uint64_t now = uv_now(timer->loop);
     // The shell has reset the mode, if this process was stopped meanwhile.
     const bool was_away = now - std::exchange(self.last_tick_, now) > 5 * tick_milliseconds;
-    if (was_away || !native::owns_terminal()) self.let_go();
-    if (!self.is_reading_ && native::owns_terminal()) self.take_over();
+    if (was_away || !native::owns_terminal()) self.release_terminal();
+    if (!self.is_reading_ && native::owns_terminal()) self.take_terminal();
   }
 
-  void take_over() {
-    const auto lend_buffer = [](uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
+  void take_terminal() {
+    const auto allocate = [](uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
       *buffer = uv_buf_init(&of(handle).key_, 1);
     };
     uv_tty_set_mode(&terminal_, UV_TTY_MODE_NORMAL);  // libuv sets only a mode that it thinks is new.
-    is_reading_ = uv_tty_set_mode(&terminal_, UV_TTY_MODE_RAW) == 0 &&
-                  uv_read_start(stream(), lend_buffer, on_read) == 0;
-    if (is_reading_ && !std::exchange(has_greeted_, true)) on_key_('?');
+    is_reading_ =
+        uv_tty_set_mode(&terminal_, UV_TTY_MODE_RAW) == 0 && uv_read_start(stream(), allocate, on_read) == 0;
+    if (is_reading_ && !std::exchange(has_announced_keys_, true)) on_key_('?');
   }
 
-  void let_go() {
+  void release_terminal() {
     is_reading_ = false;
     uv_read_stop(stream());
     if (native::owns_terminal()) uv_tty_set_mode(&terminal_, UV_TTY_MODE_NORMAL);
@@ -75,14 +75,14 @@ class KeyReader::Reader {
     Reader& self = of(stream);
     if (size == 0) return;
     if (size > 0 && signal_keys.find(self.key_) == std::string_view::npos) return self.on_key_(self.key_);
-    self.let_go();
-    if (size > 0) native::obey_signal_key(self.key_);
+    self.release_terminal();
+    if (size > 0) native::raise_signal_of_key(self.key_);
   }
 
   std::function<void(char)> on_key_;
   char key_ = 0;
   bool is_reading_ = false;
-  bool has_greeted_ = false;
+  bool has_announced_keys_ = false;
   std::uint64_t last_tick_ = 0;
   std::atomic<bool> is_done_{false};
   uv_tty_t terminal_{};

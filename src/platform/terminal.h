@@ -12,15 +12,15 @@ namespace sluice {
 bool is_terminal(std::FILE* stream);
 bool shows_colours(std::FILE* stream);
 
-// Past the stream's buffer and its lock, which a stalled write would keep from the process's exit. Throws
+// Bypasses the stream's buffer and its lock. A stalled write that held the lock would block the exit. Throws
 // FileError.
 void write_unbuffered(std::FILE* stream, std::string_view bytes);
 
-// A line of stdin, read past the stream in the same way. Nothing at the input's end.
+// Reads a line of stdin, likewise unbuffered. Returns nothing at the end of the input.
 std::optional<std::string> read_typed_line();
 
-// While it lives, it reports each key that is pressed in the terminal, unechoed and from a thread of its own.
-// The first report is '?', once the keys work. With no terminal, or in the background, it does nothing.
+// Reports each key that is pressed in the terminal, from a thread of its own. Keys are not echoed.
+// The first report is '?', once the keys work. With no terminal, or in the background, nothing is reported.
 class KeyReader {
  public:
   explicit KeyReader(std::function<void(char)> on_key);

@@ -35,7 +35,7 @@ std::multimap<std::string_view, std::string> sample_addresses() {
 }
 
 void expect_only_it_is_sound(const WalletForm& form, const std::string& address) {
-  EXPECT_EQ(form.fit(address), WalletFit::sound) << address;
+  EXPECT_EQ(form.fit(address), WalletFit::valid) << address;
   for (std::size_t i = 10; i < address.size(); i += 3) {
     std::string mistyped = address;
     mistyped[i] = address[i] == '2' ? '3' : '2';
@@ -54,8 +54,8 @@ TEST(Coins, TellASoundAddressFromOneWithAWrongCharacter) {
   // Alice, of Substrate's development chains, in the form that Quantus shares with them.
   expect_only_it_is_sound({"", {{"5", 48, Checksum::ss58}}},
                           "5GrwvaEF5zXb26Fz9rcQpDWS57CtERHpNehXCPcNoHGKutQY");
-  EXPECT_EQ(find_coin("ETC")->wallet.fit("0xfce199c0ef9a4e424d3c911e0c75d85939041b0f"), WalletFit::sound);
-  EXPECT_EQ(find_coin("ETC")->wallet.fit("RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNY"), WalletFit::foreign);
+  EXPECT_EQ(find_coin("ETC")->wallet.fit("0xfce199c0ef9a4e424d3c911e0c75d85939041b0f"), WalletFit::valid);
+  EXPECT_EQ(find_coin("ETC")->wallet.fit("RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNY"), WalletFit::other_coin);
 }
 
 TEST(Coins, AreFoundByTickerOrName) {

@@ -9,20 +9,20 @@
 namespace sluice {
 
 ExitStatus doctor(const App& app) {
-  const std::optional<std::string>& users_library = app.config().devices.loader;
+  const std::optional<std::string>& chosen_library = app.config().devices.loader;
   const std::vector<opencl::LoadAttempt> attempts =
       opencl::try_libraries(app.config().devices, true, app.log);
   print_result("OpenCL libraries:\n" + opencl::describe(attempts) + '\n');
 
-  const opencl::LoadAttempt* const best = opencl::best_of(attempts, users_library);
-  const int merit = best ? best->merit() : 0;
-  if (merit > 0) print_result(fmt::format("sluice uses {}.\n", printable(best->library)));
-  if (merit > 1) {
+  const opencl::LoadAttempt* const best = opencl::best_attempt(attempts, chosen_library);
+  const int rank = best ? best->rank() : 0;
+  if (rank > 0) print_result(fmt::format("sluice uses {}.\n", printable(best->library)));
+  if (rank > 1) {
     print_result("Next, run `sluice self-test`, and then `sluice demo`.\n");
   } else {
     print_result("No GPU can mine. Next:\n" + opencl::next_steps() + '\n');
   }
-  return merit > 1 ? ExitStatus::done : ExitStatus::no_device;
+  return rank > 1 ? ExitStatus::done : ExitStatus::no_device;
 }
 
 }  // namespace sluice

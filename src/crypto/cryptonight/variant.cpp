@@ -15,9 +15,9 @@ Cell cell_of(const keccak::State& state, std::size_t index) {
 }
 
 // The eight cells of the state that fill the scratchpad, and later absorb it.
-class Run {
+class AesCells {
  public:
-  Run(const keccak::State& state, std::size_t key_cell)
+  AesCells(const keccak::State& state, std::size_t key_cell)
       : keys_(round_keys(cell_of(state, key_cell), cell_of(state, key_cell + 1))) {
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_of(state, 4 + i);
   }
@@ -68,7 +68,7 @@ class CryptoNightHasher final : public Hasher {
 
  private:
   void fill(const keccak::State& state) {
-    Run run(state, 0);
+    AesCells run(state, 0);
     if (variant_.has(heavy)) run.stir();
     for (auto place = pad_.begin(); place != pad_.end(); place = std::ranges::copy(run.cells, place).out)
       run.encrypt();
@@ -88,7 +88,7 @@ class CryptoNightHasher final : public Hasher {
 
   void absorb(keccak::State& state) const {
     const bool heavily = variant_.absorbs_heavily();
-    Run run(state, 2);
+    AesCells run(state, 2);
     for (int pass = 0; pass < (heavily ? 2 : 1); ++pass) {
       for (auto place = pad_.begin(); place != pad_.end();) {
         for (Cell& cell : run.cells) cell ^= *place++;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Ethash's epochs, each with a light cache and a dataset. ProgPoW, FishHash and Octopus have them too.
+// Ethash's epochs, each with a light cache and a DAG, which its specification calls the dataset. ProgPoW,
+// FishHash and Octopus have them too.
 
 #include <array>
 #include <cstdint>
@@ -12,7 +13,7 @@ namespace sluice::ethash {
 
 using Node = std::array<std::uint32_t, 16>;
 
-// All that a light cache and its dataset follow from.
+// The parameters of one light cache and its DAG.
 struct Epoch {
   Hash seed{};
   std::uint32_t cache_nodes = 0;
@@ -21,7 +22,7 @@ struct Epoch {
 
   std::uint64_t cache_bytes() const { return std::uint64_t{cache_nodes} * sizeof(Node); }
   std::uint64_t dataset_bytes() const { return std::uint64_t{dataset_nodes} * sizeof(Node); }
-  // A device holds both while it builds.
+  // A GPU holds both while it builds the DAG.
   std::uint64_t device_bytes() const { return cache_bytes() + dataset_bytes(); }
   bool operator==(const Epoch&) const = default;
 };
@@ -33,7 +34,7 @@ struct EpochRule {
     std::uint64_t height = UINT64_MAX;
     std::uint32_t stretch = 1;               // Epochs are so much longer, while seeds keep the old count.
     std::uint32_t growth = 1;                // The sizes are those of an epoch so many times later.
-    std::optional<std::uint32_t> frozen_at;  // This epoch lasts for good.
+    std::optional<std::uint32_t> frozen_at;  // This epoch lasts for ever.
   };
 
   std::uint32_t blocks = 30'000;
@@ -59,7 +60,7 @@ const Hash& seed_after(std::uint32_t steps);
 constexpr std::uint32_t fnv(std::uint32_t a, std::uint32_t b) {
   return a * 0x01000193 ^ b;
 }
-// Of whole words that fit one block.
+// The message must be whole 64-bit words that fit one block.
 Node keccak512(ByteView message);
 Hash keccak256(ByteView message);
 

@@ -45,7 +45,7 @@ class EthashHasher final : public DatasetHasher {
   const Parameters& parameters_;
 };
 
-struct Relative {
+struct FamilyMember {
   std::string_view name;
   std::string_view miniature;
   std::vector<std::string_view> aliases;
@@ -61,7 +61,7 @@ constexpr std::string_view counting =
 constexpr Padding ravencoin = Padding::of_letters("rAVENCOINKAWPOW");
 
 // clang-format off
-std::vector<Relative> relatives() {
+std::vector<FamilyMember> family_members() {
   return {
       {"kawpow", "kawpow-mini", {"kawpow/rvn"}, "kawpow", 4'600'000,
        {{.blocks = 7500, .parents = 512}, ProgPowRule{.padding = ravencoin}},
@@ -75,7 +75,7 @@ std::vector<Relative> relatives() {
        {},
        {counting, "137f90752cf94231bf8671e6faa0e9ba00f0a74dc2ceb0505b03bc793083ede2", 300}},
       {"progpowz", "progpowz-mini", {"progpow_zano", "progpow-z"}, "zano", 4'011'000,
-       {{}, ProgPowRule{.period = 50, .look_ups = 12, .maths = 20, .operation_shift = 9, .is_zanos = true}},
+       {{}, ProgPowRule{.period = 50, .look_ups = 12, .maths = 20, .operation_shift = 9, .is_zano = true}},
        {counting, "48ca6d3d43a76c89f5081d62601d165de335f3ddb6de8fa2322948e74077395e", 300}},
       {"firopow", "firopow-mini", {}, "firo", 1'437'000,
        {{.blocks = 1300, .parents = 512, .first_rows = 3 << 22, .fork = {.height = 1'205'100, .frozen_at = 650}},
@@ -96,23 +96,23 @@ std::vector<Relative> relatives() {
 }
 // clang-format on
 
-Algorithm row_of(const Relative& relative) {
+Algorithm row_of(const FamilyMember& member) {
   return {
-      .name = relative.name,
-      .aliases = relative.aliases,
+      .name = member.name,
+      .aliases = member.aliases,
       .family = "ethash",
-      .dialect = relative.dialect,
+      .dialect = member.dialect,
       .min_input = 40,
       .max_input = 40,
       .nonce = {.offset = 32, .size = 8, .order = ByteOrder::big},
       .needs_height = true,
-      .max_height = relative.parameters.epochs.max_height(),
-      .bench_height = relative.bench_height,
+      .max_height = member.parameters.epochs.max_height(),
+      .bench_height = member.bench_height,
       .table_memory = [](const Algorithm& it,
                          std::uint64_t height) { return parameters_of(it).epochs.at(height).device_bytes(); },
-      .known_answer = relative.known_answer,
-      .parameters = relative.parameters,
-      .make_hasher = relative.parameters.progpow ? make_progpow_hasher : hasher_of_type<EthashHasher>};
+      .known_answer = member.known_answer,
+      .parameters = member.parameters,
+      .make_hasher = member.parameters.progpow ? make_progpow_hasher : hasher_of_type<EthashHasher>};
 }
 
 }  // namespace
@@ -124,13 +124,13 @@ std::uint64_t Parameters::end_of_program(std::uint64_t height) const {
 
 std::vector<Algorithm> algorithms() {
   std::vector<Algorithm> rows;
-  for (Relative& relative : relatives()) {
-    rows.push_back(row_of(relative));
-    relative.name = relative.miniature;
-    relative.aliases.clear();
-    relative.known_answer.hash = "";
-    relative.parameters.epochs.shrink = 10;
-    rows.emplace_back(row_of(relative)).is_miniature = true;
+  for (FamilyMember& member : family_members()) {
+    rows.push_back(row_of(member));
+    member.name = member.miniature;
+    member.aliases.clear();
+    member.known_answer.hash = "";
+    member.parameters.epochs.shrink = 10;
+    rows.emplace_back(row_of(member)).is_miniature = true;
   }
   return rows;
 }

@@ -17,7 +17,7 @@ struct Parameters {
   EpochRule epochs;
   std::optional<ProgPowRule> progpow;  // Without one, the hash is Ethash's own.
 
-  // The first height that has another program or another dataset. A period may span two epochs.
+  // The first height that has another program or another DAG. A period may span two epochs.
   std::uint64_t end_of_program(std::uint64_t height) const;
 };
 
@@ -25,7 +25,7 @@ inline const Parameters& parameters_of(const Algorithm& algorithm) {
   return std::any_cast<const Parameters&>(algorithm.parameters);
 }
 
-// Each comes with its miniature, which has a thousandth of the dataset.
+// Each algorithm comes with its NAME-mini form, which has a thousandth of the DAG.
 std::vector<Algorithm> algorithms();
 
 std::unique_ptr<Hasher> make_progpow_hasher(const Algorithm& algorithm);

@@ -67,11 +67,11 @@ class ProgPowHasher final : public DatasetHasher {
     const auto header = little_words<Octet>(input);
     const Octet opening =
         absorb(header, std::bit_cast<Pair>(algorithm_.nonce.read(input)), rule_.padding.first);
-    const Pair seed = rule_.is_zanos
+    const Pair seed = rule_.is_zano
                           ? std::bit_cast<Pair>(load_integer(bytes_in(opening).first(8), ByteOrder::big))
                           : Pair{opening[0], opening[1]};
     const Octet mix = mix_dataset(cache, progpow_program(rule_, height), seed);
-    const Octet hash = rule_.is_zanos ? absorb(header, seed, mix) : absorb(opening, mix, rule_.padding.last);
+    const Octet hash = rule_.is_zano ? absorb(header, seed, mix) : absorb(opening, mix, rule_.padding.last);
     return {std::bit_cast<Hash>(hash), std::bit_cast<Hash>(mix)};
   }
 

@@ -34,7 +34,7 @@ struct ProgPowRule {
   std::uint32_t rounds = 64;
   Padding padding;
   // ProgPoW 0.9.2's ends: the seed is read big-endian, and the last Keccak takes the header, it and the mix.
-  bool is_zanos = false;
+  bool is_zano = false;
 };
 
 constexpr std::uint32_t fnv_basis = 0x811c9dc5;
@@ -54,7 +54,7 @@ class Kiss99 {
   std::uint32_t z_, w_, s_, t_;
 };
 
-// It gets a value, and merges that into the register `target`.
+// An instruction gets a value, and merges it into the register `target`.
 struct Instruction {
   enum class Kind { look_up, math, load };
 

@@ -25,12 +25,12 @@ class FishHasher final : public ethash::DatasetHasher {
 
   Digest hash(ByteView input, std::uint64_t /*height*/) override {
     auto seed = std::bit_cast<Node>(blake3::long_hash(message_of(parameters_, input)));
-    if (parameters_.is_karlsens) std::fill(seed.begin() + 8, seed.end(), 0);
+    if (parameters_.is_karlsen) std::fill(seed.begin() + 8, seed.end(), 0);
     auto x = std::bit_cast<Row>(std::array{seed, seed});
     for (std::uint32_t round = 0; round < 32; ++round) mix_rows(x, choices(x, round));
 
     std::vector<std::uint32_t> ending;
-    if (!parameters_.is_karlsens) ending.assign(seed.begin(), seed.end());
+    if (!parameters_.is_karlsen) ending.assign(seed.begin(), seed.end());
     for (std::size_t i = 0; i < x.size(); i += 4)
       ending.push_back(fnv(fnv(fnv(x[i], x[i + 1]), x[i + 2]), x[i + 3]));
     return {blake3::hash(bytes_in(ending))};
@@ -38,7 +38,7 @@ class FishHasher final : public ethash::DatasetHasher {
 
  private:
   std::array<std::uint32_t, 3> choices(const Row& x, std::uint32_t round) const {
-    if (!parameters_.is_karlsens) return {x[0], x[4], x[8]};
+    if (!parameters_.is_karlsen) return {x[0], x[4], x[8]};
     std::array<std::uint32_t, 3> choices{0, 0, round};
     for (std::size_t i = 0; i < x.size(); ++i) choices[i / 4 % 3] ^= x[i];
     return choices;
@@ -69,14 +69,14 @@ class FishHasher final : public ethash::DatasetHasher {
 };
 
 Algorithm row_of(std::string_view name, const Parameters& parameters) {
-  const std::size_t input_bytes = parameters.is_karlsens ? 48 : 188;
+  const std::size_t input_bytes = parameters.is_karlsen ? 48 : 188;
   return {.name = name,
           .family = "fishhash",
-          .dialect = parameters.is_karlsens ? "karlsen" : "ironfish",
+          .dialect = parameters.is_karlsen ? "karlsen" : "ironfish",
           .min_input = input_bytes,
           .max_input = input_bytes,
           .nonce = {.offset = -8, .size = 8, .order = ByteOrder::big},
-          .hash_order = parameters.is_karlsens ? ByteOrder::little : ByteOrder::big,
+          .hash_order = parameters.is_karlsen ? ByteOrder::little : ByteOrder::big,
           .table_memory = [](const Algorithm& it,
                              std::uint64_t) { return parameters_of(it).dataset.device_bytes(); },
           .parameters = parameters,
@@ -102,9 +102,9 @@ const Parameters& parameters_of(const Algorithm& algorithm) {
 Bytes message_of(const Parameters& parameters, ByteView input) {
   // Iron Fish's header has a place for the nonce at its end. Karlsen's is followed by zeros.
   Bytes message(input.begin(), input.end() - 8);
-  if (parameters.is_karlsens) message.resize(80);
+  if (parameters.is_karlsen) message.resize(80);
   store_integer(std::span(message).last(8), load_integer(input.last(8), ByteOrder::big),
-                parameters.is_karlsens ? ByteOrder::little : ByteOrder::big);
+                parameters.is_karlsen ? ByteOrder::little : ByteOrder::big);
   return message;
 }
 
@@ -124,7 +124,7 @@ std::vector<Algorithm> algorithms() {
       "5be59a30ad1470fe654b7fd8a54ce41a83c282ecc65f32e29e010000000000000000000064da000000000068",
       "007bd2c2a954f8b6f0fe586ab5d0821267051f39962478c041b4136de4ce61db"};
 
-  Algorithm karlsen = row_of("karlsenhashv2", {.dataset = dataset, .is_karlsens = true});
+  Algorithm karlsen = row_of("karlsenhashv2", {.dataset = dataset, .is_karlsen = true});
   karlsen.aliases = {"karlsenv2"};
   karlsen.known_answer = {
       "8254c329a92850f6d539dd376f4816ee2764517da5e0235514af433164480d7a0021f4bea201000056e00000000000c5",

@@ -9,13 +9,13 @@
 namespace sluice::fishhash {
 
 struct Parameters {
-  ethash::Epoch dataset;  // The only one. A row is two of its nodes.
-  bool is_karlsens = false;
+  ethash::Epoch dataset;  // FishHash has only this one DAG. A row is two of its nodes.
+  bool is_karlsen = false;
 };
 
 const Parameters& parameters_of(const Algorithm& algorithm);
 
-// What BLAKE3 makes the seed of. Its last 8 bytes are the nonce.
+// The message that BLAKE3 hashes into the seed. Its last 8 bytes are the nonce.
 Bytes message_of(const Parameters& parameters, ByteView input);
 
 std::vector<Algorithm> algorithms();

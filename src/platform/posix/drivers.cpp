@@ -55,7 +55,7 @@ bool may_have_unregistered_nvidia() {
   return chosen ? std::filesystem::is_empty(*chosen, no_folder) : !is_registered("nvidia");
 }
 
-struct GpuMaker {
+struct GpuVendorInfo {
   std::string_view pci_vendor;
   std::string name;
   const char* icd;
@@ -63,7 +63,7 @@ struct GpuMaker {
   const char* mesa_driver;  // Null if Mesa has none that can mine.
 };
 
-std::string advice_for_gpu(const GpuMaker& maker, const std::filesystem::path& device) {
+std::string advice_for_gpu(const GpuVendorInfo& maker, const std::filesystem::path& device) {
   const std::string gpu = "the " + maker.name + " card at " + device.filename().string();
   std::error_code unreadable;
   if (!std::filesystem::exists(device / "driver", unreadable)) {
@@ -82,14 +82,14 @@ std::string advice_for_gpu(const GpuMaker& maker, const std::filesystem::path& d
 }
 
 void add_advice_for_gpus(std::vector<std::string>& steps) {
-  const std::array<GpuMaker, 3> makers{{{"0x10de", "NVIDIA", "nvidia", "nvidia-opencl-icd", nullptr},
-                                        {"0x1002", "AMD", "amd", "rocm-opencl-icd", "radeonsi"},
-                                        {"0x8086", "Intel", "intel", "intel-opencl-icd", "iris"}}};
+  const std::array<GpuVendorInfo, 3> makers{{{"0x10de", "NVIDIA", "nvidia", "nvidia-opencl-icd", nullptr},
+                                             {"0x1002", "AMD", "amd", "rocm-opencl-icd", "radeonsi"},
+                                             {"0x8086", "Intel", "intel", "intel-opencl-icd", "iris"}}};
   const std::size_t before = steps.size();
   for (const std::filesystem::path& device : list_folder(system_path("/sys/bus/pci/devices"))) {
     if (!read_file(device / "class").value_or("").starts_with("0x03")) continue;
     const std::string vendor = read_file(device / "vendor").value_or("");
-    for (const GpuMaker& maker : makers) {
+    for (const GpuVendorInfo& maker : makers) {
       if (vendor.starts_with(maker.pci_vendor)) steps.push_back(advice_for_gpu(maker, device));
     }
   }

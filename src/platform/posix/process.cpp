@@ -53,7 +53,7 @@ const struct sigaction& first_action(int number) {
 }
 
 void on_crash(int number, siginfo_t* cause, void* /*context*/) {
-  CrashNote::leave_all();
+  CrashNote::write_all_notes();
   sigaction(number, &first_action(number), nullptr);
   // A fault comes again by itself.
   if (cause->si_code <= 0 || number == SIGTRAP) raise(number);
@@ -133,7 +133,7 @@ bool native::owns_terminal() {
   return tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
-void native::obey_signal_key(char key) {
+void native::raise_signal_of_key(char key) {
   kill(0, key == '\x03' ? SIGINT : key == '\x1a' ? SIGTSTP : SIGQUIT);
 }
 

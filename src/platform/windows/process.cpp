@@ -47,20 +47,20 @@ void watch_session() {
   for (MSG message{}; GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
 }
 
-ULONGLONG birth_of(HANDLE process) {
-  FILETIME birth{};
+ULONGLONG start_time_of(HANDLE process) {
+  FILETIME start_time{};
   FILETIME other{};
-  GetProcessTimes(process, &birth, &other, &other, &other);
-  return ULONGLONG{birth.dwHighDateTime} << 32 | birth.dwLowDateTime;
+  GetProcessTimes(process, &start_time, &other, &other, &other);
+  return ULONGLONG{start_time.dwHighDateTime} << 32 | start_time.dwLowDateTime;
 }
 
 // An orphan keeps its parent's number, which may have gone to another since. So a child must be the younger.
-void kill_family(DWORD number, ULONGLONG earliest, std::multimap<DWORD, DWORD>& children) {
+void kill_process_tree(DWORD number, ULONGLONG earliest, std::multimap<DWORD, DWORD>& children) {
   const HANDLE process = OpenProcess(PROCESS_TERMINATE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, number);
   if (!process) return;
-  if (const ULONGLONG birth = birth_of(process); birth >= earliest) {
+  if (const ULONGLONG start_time = start_time_of(process); start_time >= earliest) {
     TerminateProcess(process, 1);
-    while (auto child = children.extract(number)) kill_family(child.mapped(), birth, children);
+    while (auto child = children.extract(number)) kill_process_tree(child.mapped(), start_time, children);
   }
   CloseHandle(process);
 }
@@ -122,19 +122,19 @@ void native::kill_with_children(int process) {
   for (BOOL found = Process32FirstW(all, &each); found; found = Process32NextW(all, &each))
     children.emplace(each.th32ParentProcessID, each.th32ProcessID);
   CloseHandle(all);
-  kill_family(static_cast<DWORD>(process), 0, children);
+  kill_process_tree(static_cast<DWORD>(process), 0, children);
 }
 
-void native::obey_signal_key(char key) {
+void native::raise_signal_of_key(char key) {
   if (key == '\x03') SetEvent(stop_event());
 }
 
 void native::watch_for_crashes() {
   SetUnhandledExceptionFilter([](EXCEPTION_POINTERS* /*cause*/) -> LONG {
-    CrashNote::leave_all();
+    CrashNote::write_all_notes();
     return EXCEPTION_EXECUTE_HANDLER;
   });
-  std::signal(SIGABRT, [](int /*number*/) { CrashNote::leave_all(); });
+  std::signal(SIGABRT, [](int /*number*/) { CrashNote::write_all_notes(); });
 }
 
 void native::create_while_crashing(const std::filesystem::path& path) {

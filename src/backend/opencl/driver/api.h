@@ -53,7 +53,7 @@ inline void check(cl_int status, std::string_view what) {
   if (status != CL_SUCCESS) throw ClError(what, status);
 }
 
-// Owns one OpenCL object. Its Api must outlive it.
+// Owns one OpenCL object. The Api must outlive the handle.
 template <class Pointer>
 class Handle {
  public:

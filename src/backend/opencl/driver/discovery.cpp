@@ -20,15 +20,15 @@ bool is_same_gpu(const Device& one, const Device& other) {
   return one.identity.pci_address || (one.shares_host_memory && other.shares_host_memory);
 }
 
-std::vector<Device> without_twins(const std::vector<Device>& devices, const Log& log) {
+std::vector<Device> without_duplicates(const std::vector<Device>& devices, const Log& log) {
   std::vector<Device> kept;
   for (const Device& device : devices) {
-    const auto twin = std::ranges::find_if(kept, [&](const Device& it) { return is_same_gpu(it, device); });
-    if (twin == kept.end()) {
+    const auto same = std::ranges::find_if(kept, [&](const Device& it) { return is_same_gpu(it, device); });
+    if (same == kept.end()) {
       kept.push_back(device);
     } else {
       log.info("{} is {} again, seen through {}, and does not mine", device.label(),
-               device.is_on_direct3d() ? "a card" : twin->label(), device.platform_name);
+               device.is_on_direct3d() ? "a card" : same->label(), device.platform_name);
     }
   }
   return kept;
@@ -43,8 +43,8 @@ bool is_place(const DeviceRef& ref) {
 void number_amd_first(std::vector<Device>& devices) {
   std::vector<Device*> gpus;
   for (Device& device : devices) {
-    const auto is_twin = [&](const Device* it) { return is_same_gpu(*it, device); };
-    if (device.is_gpu == devices.front().is_gpu && std::ranges::none_of(gpus, is_twin))
+    const auto is_same = [&](const Device* it) { return is_same_gpu(*it, device); };
+    if (device.is_gpu == devices.front().is_gpu && std::ranges::none_of(gpus, is_same))
       gpus.push_back(&device);
   }
   const auto others = std::ranges::stable_partition(gpus, [](const Device* it) {
@@ -98,7 +98,7 @@ std::string warn_of_absent(const std::vector<Device>& all, const DeviceSettings&
 
 std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log) {
   const std::vector<LoadAttempt> attempts = try_libraries(settings, false, log);
-  const LoadAttempt* const best = best_of(attempts, settings.loader);
+  const LoadAttempt* const best = best_attempt(attempts, settings.loader);
   if (!best)
     throw NoDeviceError(
         fmt::format("no OpenCL device was found. Tried:\n{}\nNext:\n{}", describe(attempts), next_steps()));
@@ -158,7 +158,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
       return settings.is_enabled(device.identity, algorithm);
     });
   });
-  if (std::ranges::all_of(settings.selected, is_place)) chosen = without_twins(chosen, log);
+  if (std::ranges::all_of(settings.selected, is_place)) chosen = without_duplicates(chosen, log);
   if (chosen.empty()) {
     throw NoDeviceError(fmt::format(
         "no device is left to mine: {}. `sluice devices` lists them",

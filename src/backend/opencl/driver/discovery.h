@@ -7,13 +7,14 @@
 
 namespace sluice::opencl {
 
-// Numbers them: GPUs in PCI order, then the rest.
+// Sorts and numbers the devices: GPUs in PCI order, then the rest.
 std::vector<Device> in_order(std::vector<Device> devices);
 
-// Loads OpenCL, and gives every device in that order. Throws NoDeviceError.
+// Loads OpenCL, and returns every device in that order. Throws NoDeviceError.
 std::vector<Device> find_devices(const DeviceSettings& settings, const Log& log = {});
 
-// The devices that are to mine. One that does not exist gets a warning. Throws UsageError or NoDeviceError.
+// The devices that are to mine. A selected device that does not exist is logged as a warning. Throws
+// UsageError or NoDeviceError.
 std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceSettings& settings,
                                    const Log& log);
 

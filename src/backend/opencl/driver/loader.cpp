@@ -20,7 +20,7 @@
 namespace sluice::opencl {
 namespace {
 
-constexpr int best_merit = 3;
+constexpr int best_rank = 3;
 
 std::vector<Device> load_devices(const DriverRoute& route) {
   std::error_code denied;
@@ -65,20 +65,20 @@ void add_broken_drivers(std::vector<std::string>& steps) {
 
 }  // namespace
 
-int LoadAttempt::merit() const {
+int LoadAttempt::rank() const {
   int best = 0;
   for (const Device& device : devices) {
     if (device.unusable.empty())
-      best = std::max(best, !device.is_gpu ? 1 : device.is_layered() ? 2 : best_merit);
+      best = std::max(best, !device.is_gpu ? 1 : device.is_layered() ? 2 : best_rank);
   }
   return best;
 }
 
 std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all, const Log& log) {
-  const std::optional<std::string>& users_library = settings.loader;
+  const std::optional<std::string>& chosen_library = settings.loader;
   std::vector<LoadAttempt> attempts;
   std::vector<DriverRoute> routes = opencl_routes();
-  if (users_library) routes.insert(routes.begin(), {*users_library});
+  if (chosen_library) routes.insert(routes.begin(), {*chosen_library});
   for (const DriverRoute& route : routes) {
     LoadAttempt& attempt = attempts.emplace_back();
     attempt.library = route.path + (route.through_namespace ? " (vendor namespace)" : "");
@@ -87,19 +87,19 @@ std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all,
     } catch (const std::runtime_error& error) {
       attempt.failure = error.what();
     }
-    const bool suits_user = attempt.library == users_library && !attempt.devices.empty();
-    if (!all && (suits_user || attempt.merit() == best_merit)) break;
+    const bool is_users_choice = attempt.library == chosen_library && !attempt.devices.empty();
+    if (!all && (is_users_choice || attempt.rank() == best_rank)) break;
   }
   return attempts;
 }
 
-const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
-                           const std::optional<std::string>& users_library) {
+const LoadAttempt* best_attempt(const std::vector<LoadAttempt>& attempts,
+                                const std::optional<std::string>& chosen_library) {
   const LoadAttempt* best = nullptr;
   for (const LoadAttempt& attempt : attempts) {
     if (attempt.devices.empty()) continue;
-    if (attempt.library == users_library) return &attempt;
-    if (!best || attempt.merit() > best->merit()) best = &attempt;
+    if (attempt.library == chosen_library) return &attempt;
+    if (!best || attempt.rank() > best->rank()) best = &attempt;
   }
   return best;
 }

@@ -10,25 +10,26 @@
 
 namespace sluice::opencl {
 
-// One way to reach OpenCL, and what it gave.
+// An OpenCL library that was tried, and the result.
 struct LoadAttempt {
   std::string library;
   std::vector<Device> devices;
-  std::string failure;  // If there are none.
+  std::string failure;  // Why there are no devices.
 
-  // Zero without a device that can mine; highest for a GPU on its vendor's driver.
-  int merit() const;
+  // 0 with no usable device, 1 for a CPU, 2 for a GPU on top of another API, 3 for a GPU on its vendor's
+  // driver.
+  int rank() const;
 };
 
-// The user's library, the ICD loader, then the places where phones keep their drivers. Unless `all` is set,
-// it ends once no later one could do better.
+// Tries the user's library, the ICD loader, and then vendors' own libraries. Unless `all` is set, the search
+// ends once no later library could rank higher.
 std::vector<LoadAttempt> try_libraries(const DeviceSettings& settings, bool all, const Log& log);
 
 // The attempt that is to be used. Null if none gave a device.
-const LoadAttempt* best_of(const std::vector<LoadAttempt>& attempts,
-                           const std::optional<std::string>& users_library);
+const LoadAttempt* best_attempt(const std::vector<LoadAttempt>& attempts,
+                                const std::optional<std::string>& chosen_library);
 
-// A line for each library and what it gave. Those that are not there share one.
+// A line for each library and its result. The missing libraries share one line.
 std::string describe(const std::vector<LoadAttempt>& attempts);
 
 // What to try where no GPU was found, a line for each step.

@@ -5,8 +5,8 @@
 namespace sluice::opencl {
 
 struct MemoryBudget {
-  std::uint64_t comfortable = 0;  // For automatic settings.
-  std::uint64_t most = 0;         // For a user's.
+  std::uint64_t comfortable = 0;  // The VRAM, in bytes, that automatic settings may use.
+  std::uint64_t most = 0;         // The VRAM that the user's own settings may use.
   bool bound_by_host = false;     // The device claims more than the host has free.
   std::string description;
 };

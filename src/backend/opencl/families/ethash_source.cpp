@@ -70,7 +70,7 @@ ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& pl
   if (!rule) return source;
   source.define("REGISTERS", rule->registers)
       .define("ROUNDS", rule->rounds)
-      .define("ZANO", rule->is_zanos ? 1 : 0);
+      .define("ZANO", rule->is_zano ? 1 : 0);
   source.define("COPIES", progpow_copies(plan, device));
   source.add_table("FIRST_PADDING", rule->padding.first);
   source.add_table("LAST_PADDING", rule->padding.last);

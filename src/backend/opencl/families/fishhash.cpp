@@ -48,7 +48,7 @@ class FishHashPipeline final : public Pipeline {
   Kernel start_and_build(const Plan& plan) {
     dataset_.start(0);
     ProgramSource source = plan.source("fishhash/fishhash.cl");
-    source.define("KARLSEN", parameters_.is_karlsens).define("TEAM", plan.kernel->team);
+    source.define("KARLSEN", parameters_.is_karlsen).define("TEAM", plan.kernel->team);
     source.define("PAGES", parameters_.dataset.dataset_nodes / 2);
     source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
     dataset_.shape_at(0).define_in(source);

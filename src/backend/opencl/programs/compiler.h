@@ -6,7 +6,7 @@
 
 namespace sluice::opencl {
 
-// Its message has the compiler's log, the options and the device's OpenCL C version.
+// The message has the compiler's log, the options and the device's OpenCL C version.
 class BuildError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -10,11 +10,11 @@
 
 namespace sluice::opencl {
 
-// It lives during a program's build or first run. If that takes the process with it, a file tells the next
-// start. A stop, a kill or a power cut leaves none. Where none can be written, work goes on without.
+// Lives during a program's build or first run. If the process crashes meanwhile, a marker file tells the next
+// start. A stop, a kill or a power cut leaves no marker. If none can be written, the work goes on anyway.
 class CrashMarker {
  public:
-  // Another thread may have been the one that crashed, so none counts for ever.
+  // Another thread may have been the one that crashed, so markers expire.
   static constexpr std::chrono::hours lifetime{24};
 
   // Throws BuildError if this `work` on this device has crashed before. The message leaves out the `details`.

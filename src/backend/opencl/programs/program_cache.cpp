@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The first line of a file. It covers the key too, so that a renamed file is refused.
-std::string seal(const Hash& key, std::string_view binary) {
+std::string header_of(const Hash& key, std::string_view binary) {
   return fmt::format("sluice program 1 {} {}\n", to_hex(key), to_hex(sha256(bytes_of(binary))));
 }
 
@@ -44,7 +44,7 @@ std::optional<std::string> ProgramCache::Entry::load() const {
   const auto content = cache_.folder_ ? read_file(path()) : std::nullopt;
   if (!content) return std::nullopt;
   std::string binary = content->substr(content->find('\n') + 1);
-  if (!content->starts_with(seal(key_, binary))) {
+  if (!content->starts_with(header_of(key_, binary))) {
     cache_.log_.warning("the cached kernel {} is damaged, and will be built again", path().string());
     return std::nullopt;
   }
@@ -55,7 +55,7 @@ std::optional<std::string> ProgramCache::Entry::load() const {
 void ProgramCache::Entry::store(std::string_view binary) {
   if (!cache_.folder_ || binary.empty()) return;
   try {
-    store_file(path(), seal(key_, binary).append(binary));
+    store_file(path(), header_of(key_, binary).append(binary));
     remove_least_used(*cache_.folder_, R"([0-9a-f]{32}\.bin(\.draft)?)", max_entries);
   } catch (const std::runtime_error& error) {
     if (cache_.warned_.exchange(true)) return;

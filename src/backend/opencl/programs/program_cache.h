@@ -19,7 +19,7 @@ class ProgramCache {
  public:
   static constexpr std::size_t max_entries = 256;
 
-  // While it lives, no other thread holds the key: identical GPUs wait for one build.
+  // While an entry lives, no other thread holds its key, so identical GPUs wait for one build.
   class Entry {
    public:
     Entry(ProgramCache& cache, const Hash& key);
