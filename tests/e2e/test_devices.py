@@ -37,7 +37,7 @@ class Missing(PoolTest):
         self.steer_pocl(SLUICE_SYSROOT=str(self.folder))
         self.write("etc/OpenCL/vendors/pocl.icd", "")
         advice = self.run_sluice("doctor", status=3).stdout
-        self.assertIn("The PCI bus shows no card", advice)
+        self.assertIn("The PCI bus shows no GPU", advice)
         self.assertNotRegex(advice, "[Ii]nstall")
 
     def test_an_edit_that_finds_no_text_fails_the_run(self):

@@ -44,7 +44,7 @@ class Drivers(MachineTest):
         for command in "doctor", "demo":
             output = self.run_sluice(command, status=3).output
             for part in ("libOpenCL.so.1: .*-1001", "libPVROCL.so: .*too short", "mali.so: libdeleted.so",
-                         "not there: .*libOpenCL_adreno.so", "0.icd, which does not load", "pkg install"):
+                         "not installed: .*libOpenCL_adreno.so", "0.icd, which does not load", "pkg install"):
                 self.assertRegex(output, part)
         self.run_sluice("--help")
 
@@ -56,7 +56,7 @@ class Drivers(MachineTest):
     def test_one_gpu_on_two_platforms_mines_once(self):
         self.use_icds(*2 * [Path(POCL).read_text()])
         result = self.run_sluice("self-test", "-a", "sha256d", *self.shim(devices="mali-g52"))
-        self.assertIn("GPU 1 is GPU 0 again", result.stderr)
+        self.assertIn("GPU 1 is the same as GPU 0", result.stderr)
         self.assertNotIn("GPU 1", result.stdout)
 
 

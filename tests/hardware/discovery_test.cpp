@@ -74,10 +74,10 @@ TEST_F(Discovery, TheHostBoundsOnlyTheMemoryThatComesOutOfIt) {
 
 TEST_F(Discovery, TheAdviceNamesOnlyWhatIsMissing) {
   const auto advises = [](const char* part) { return opencl::next_steps().find(part) != std::string::npos; };
-  EXPECT_TRUE(advises("shows no card") && advises("pocl-opencl-icd"));
+  EXPECT_TRUE(advises("shows no GPU") && advises("pocl-opencl-icd"));
   put("etc/OpenCL/vendors", {{"pocl.icd", ""}});
   put(device, {{"class", "0x030000\n"}, {"vendor", "0x1002\n"}});
-  EXPECT_TRUE(advises("No kernel driver has taken the AMD card at fa4e:03:00.0"));
+  EXPECT_TRUE(advises("No kernel driver has taken the AMD GPU at fa4e:03:00.0"));
   put(device, {{"driver", ""}});
   EXPECT_TRUE(advises("Install rocm-opencl-icd for the AMD card"));
   put("etc/OpenCL/vendors", {{"amdocl64.icd", ""}});

@@ -64,11 +64,11 @@ struct GpuVendorInfo {
 };
 
 std::string advice_for_gpu(const GpuVendorInfo& maker, const std::filesystem::path& device) {
-  const std::string gpu = "the " + maker.name + " card at " + device.filename().string();
+  const std::string gpu = "the " + maker.name + " GPU at " + device.filename().string();
   std::error_code unreadable;
   if (!std::filesystem::exists(device / "driver", unreadable)) {
     return "No kernel driver has taken " + gpu + ": install " + maker.name +
-           "'s and its firmware, and reboot.";
+           "'s driver and its firmware, and reboot.";
   }
   if (maker.mesa_driver && is_registered("rusticl") && !is_registered(maker.icd) &&
       !std::getenv("RUSTICL_ENABLE")) {
@@ -77,8 +77,7 @@ std::string advice_for_gpu(const GpuVendorInfo& maker, const std::filesystem::pa
   }
   if (!is_registered(maker.icd)) return "Install " + maker.package + " for " + gpu + ".";
   return "The OpenCL driver for " + gpu +
-         " is installed, but does not list it. Reboot after an update, or try a release that knows this "
-         "card.";
+         " is installed, but does not list it. Reboot after an update, or try a release that knows this GPU.";
 }
 
 void add_advice_for_gpus(std::vector<std::string>& steps) {
@@ -95,8 +94,8 @@ void add_advice_for_gpus(std::vector<std::string>& steps) {
   }
   if (steps.size() > before) return;
   steps.emplace_back(
-      "The PCI bus shows no card by NVIDIA, AMD or Intel. Check its power and riser; a container or virtual "
-      "machine must be given the card.");
+      "The PCI bus shows no GPU by NVIDIA, AMD or Intel. Check the GPU's power cable and riser. A container "
+      "or virtual machine must be given access to the GPU.");
 }
 
 }  // namespace

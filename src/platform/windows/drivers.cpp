@@ -39,8 +39,7 @@ std::optional<std::filesystem::path> icd_folder() {
 }
 
 std::vector<std::string> driver_advice() {
-  return {
-      "Install the card's driver from AMD, NVIDIA or Intel. The one from Windows Update may lack OpenCL."};
+  return {"Install the GPU's driver from AMD, NVIDIA or Intel. The one from Windows Update may lack OpenCL."};
 }
 
 std::optional<Library> open_nvml() {

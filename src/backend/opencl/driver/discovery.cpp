@@ -27,8 +27,8 @@ std::vector<Device> without_duplicates(const std::vector<Device>& devices, const
     if (same == kept.end()) {
       kept.push_back(device);
     } else {
-      log.info("{} is {} again, seen through {}, and does not mine", device.label(),
-               device.is_on_direct3d() ? "a card" : same->label(), device.platform_name);
+      log.info("{} is the same as {}, seen through {}, so it does not mine", device.label(),
+               device.is_on_direct3d() ? "another GPU" : same->label(), device.platform_name);
     }
   }
   return kept;
@@ -150,7 +150,7 @@ std::vector<Device> select_devices(const std::vector<Device>& all, const DeviceS
     if (chosen.front().is_gpu) {
       std::erase_if(chosen, [](const Device& device) { return !device.is_gpu; });
     } else {
-      log.warning("no GPU was found, so the CPU's OpenCL devices stand in for one. That is slow");
+      log.warning("no GPU was found, so sluice uses the CPU's OpenCL devices, which is slow");
     }
   }
   std::erase_if(chosen, [&](const Device& device) {

@@ -25,7 +25,7 @@ constexpr int best_rank = 3;
 std::vector<Device> load_devices(const DriverRoute& route) {
   std::error_code denied;
   if (route.path.starts_with('/') && !std::filesystem::exists(route.path, denied) && !denied) {
-    throw std::runtime_error("not there");
+    throw std::runtime_error("not installed");
   }
   auto devices = query_devices(resolve_api(route.open()));
   if (devices.empty()) throw std::runtime_error("its platforms have no device");
@@ -34,7 +34,7 @@ std::vector<Device> load_devices(const DriverRoute& route) {
 
 // A driver that hangs cannot be interrupted, so its thread is left behind.
 std::vector<Device> load_devices_in_time(const DriverRoute& route, Seconds hang_timeout, const Log& log) {
-  // Just to read a sound driver from a cold disk takes seconds.
+  // Just to read a working driver from a cold disk takes seconds.
   const Seconds limit = std::max(hang_timeout, Seconds{8});
   std::packaged_task<std::vector<Device>()> task([route] { return load_devices(route); });
   auto devices = task.get_future();
@@ -108,20 +108,20 @@ std::string describe(const std::vector<LoadAttempt>& attempts) {
   std::vector<std::string> lines;
   std::vector<std::string> absent;
   for (const LoadAttempt& attempt : attempts) {
-    if (attempt.failure == "not there") {
+    if (attempt.failure == "not installed") {
       if (!attempt.library.ends_with(')')) absent.push_back(attempt.library);
       continue;
     }
-    lines.push_back(
-        fmt::format("  {}: {}", attempt.library, attempt.devices.empty() ? attempt.failure : "it has"));
+    lines.push_back(fmt::format("  {}: {}", attempt.library,
+                                attempt.devices.empty() ? attempt.failure : "it offers these devices:"));
     for (const Device& device : attempt.devices) {
       const std::string remark = !device.unusable.empty() ? "; cannot mine: " + device.unusable
                                  : device.is_gpu          ? ""
-                                                          : "; no GPU";
+                                                          : "; this is not a GPU";
       lines.push_back("    " + device.summary() + remark);
     }
   }
-  if (!absent.empty()) lines.push_back("  not there: " + join(absent));
+  if (!absent.empty()) lines.push_back("  not installed: " + join(absent));
   for (std::string& line : lines) line = printable(line);
   return join(lines, "\n");
 }

@@ -89,10 +89,10 @@ BuiltProgram build_program(const Device& device, cl_context context, const Progr
   ProgramCache::Entry entry(cache, compiler.key());
   if (const auto binary = use == CacheUse::normal ? entry.load() : std::nullopt) {
     if (auto program = compiler.from_binary(*binary)) {
-      log.info("{} from the cache, with {}", source.file, source.options);
+      log.info("loaded {} from the cache, built with {}", source.file, source.options);
       return {.program = std::move(*program), .from_cache = true};
     }
-    log.warning("the driver refused the cached {}", source.file);
+    log.warning("the driver refused the cached binary of {}, so it is built again", source.file);
   }
   log.info("building {} with {}", source.file, source.options);
   Program program = compiler.from_source();

@@ -31,8 +31,9 @@ CrashMarker::CrashMarker(const Device& device, const std::string& work, std::str
   const Hash key = sha256(bytes_of(fmt::format("{} {} {}", subject, version(), details)));
   const fs::path marker = folder / to_hex(ByteView(key).first(8));
   if (fs::exists(marker, ignored)) {
-    throw BuildError(fmt::format("an earlier run died while {}. To try that again today, delete {}", subject,
-                                 marker.string()));
+    throw BuildError(fmt::format(
+        "an earlier run died while {}. sluice tries that again after 24 hours, or once you delete {}",
+        subject, marker.string()));
   }
   note_.emplace(marker);
 }
