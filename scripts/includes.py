@@ -25,7 +25,7 @@ COMMENT_OR_TEXT = re.compile(
     r"""//.*|/\*(?s:.*?)\*/|R"(\w*)\((?s:.*?)\)\1"|"(\\.|[^"\\\n])*"|'(\\.|[^'\\])'""")
 MACRO_OR_STD_NAME = re.compile(r"\b[A-Z][A-Z0-9_]+\b|\berrno\b|(?<=\bstd::)\w+(?=[(,)}])")
 CALL = re.compile(r"(?<![\w.>:])\w+(?=\()")
-DECLARATION = re.compile(r"\b(?!return\b)[\w>]+[*&]* (\w+)(?=\(| =)")
+DECLARATION = re.compile(r"(?:\b(?!return|else)\w+|\S>)[*&]* (\w+)(?=[(;,)]| =)")
 
 
 def names_in(header: str) -> Iterator[str]:
