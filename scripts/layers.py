@@ -36,7 +36,11 @@ BRANCH_ON_ALGORITHM = re.compile(
 # A standard header has no extension, and these are the libraries' and the processors'.
 PORTABLE_HEADER = re.compile(
     r"\w+|(fmt|spdlog|rapidjson|CLI|CL|openssl|curl|wslay)/.*|(uv|microhttpd|\w+intrin|arm_neon)\.h")
-SYSTEM_QUESTION = re.compile(r"\b(_WIN32|_WIN64|__MINGW\d+__|__linux__|__unix__|__ANDROID__|__APPLE__)\b")
+# By a macro, by a name such as is_windows, or by a trait that gives the system away.
+SYSTEM_QUESTION = re.compile(
+    r"\b(_WIN32|_WIN64|_MSC_VER|__MINGW\d+__|__linux__|__unix__|__ANDROID__|__APPLE__|__GLIBC__|__BIONIC__"
+    r"|(is|is_on|has)_(windows|linux|posix|android|termux)\w*|preferred_separator|uv_os_uname)\b"
+    r'|[=!]=\s*"\.(exe|dll|so)"|"(ANDROID_ROOT|TERMUX_VERSION|WINDIR|SystemRoot)"')
 
 
 def layer_of(path: str) -> str | None:

@@ -33,10 +33,14 @@ struct Defaults {
   bool guards_battery = false;
   std::uint32_t duty_cycle_when_blind = 100;  // In percent, while no temperature can be read.
   std::uint32_t pause_on_battery = 0;
-  bool has_termux = false;  // Its programs read the battery and hold the wake lock.
+  bool needs_wake_lock = false;      // Without termux-wake-lock, the machine sleeps when its screen goes off.
+  bool has_battery_program = false;  // termux-battery-status answers where /sys is denied.
   // The least wait before a GPU that has failed is tried again.
   std::chrono::seconds rest_after_reset{0};
-  std::string_view program_suffix;  // Of a program's file name.
+  bool imported_power_is_percent =
+      false;                // Some other miners take a power limit in percent here, not in watts.
+  char shell_quote = '\'';  // Quotes a word in a command line that sluice suggests.
+  std::string_view escaped_shell_quote = R"('\'')";
 
   bool operator==(const Defaults&) const = default;
 };

@@ -48,7 +48,7 @@ ExitStatus run_with_controls(const App& app, Loop& loop, Miner& miner,
   Timer pipe_timer(loop);
   pipe_timer.every(Seconds{0.5}, open_pipe);
   std::optional<WakeLock> wake_lock;
-  if (app.config().devices.defaults.has_termux && app.config().wake_lock) wake_lock.emplace(app.log);
+  if (app.config().devices.defaults.needs_wake_lock && app.config().wake_lock) wake_lock.emplace(app.log);
   std::optional<Reloader> reloader;
   if (app.invocation.command == Command::mine) reloader.emplace(app, loop, miner, api);
   Keyboard keyboard(app, loop, miner);  // It ends first, so that nothing slow can leave the terminal changed.

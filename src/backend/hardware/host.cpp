@@ -83,13 +83,13 @@ void Host::look_at_battery(const Stop& stop) {
   if (!watches_battery(wanted)) return;
   std::optional<BatteryState> state = read_power_supplies();
   int readings_to_wait = 1;
-  if (wanted.defaults.has_termux && !(state && state->celsius)) {
+  if (wanted.defaults.has_battery_program && !(state && state->celsius)) {
     const std::optional<BatteryState> answer = ask_termux_for_battery(stop);
     if (stop.requested()) return;
     if (answer) state = answer;
-    has_termux_answered_ |= answer.has_value();
+    has_program_answered_ |= answer.has_value();
     // Each question wakes an app, and without that app it hangs.
-    readings_to_wait = has_termux_answered_ ? 10 : 60;
+    readings_to_wait = has_program_answered_ ? 10 : 60;
   }
   next_battery_look_ = after(wanted.sensor_time * readings_to_wait);
   std::string reason = charge_guard_.look(state, battery_level(wanted), wanted.defaults.guards_battery);
@@ -97,9 +97,10 @@ void Host::look_at_battery(const Stop& stop) {
   const std::scoped_lock lock(mutex_);
   if (!state && battery_) log_.warning("the battery does not answer; a pause lasts until it does");
   if (!state && !has_asked_battery_) {
-    log_.warning(
-        "the battery cannot be read, so mining will not pause for it{}",
-        wanted.defaults.has_termux ? ". Install the Termux:API app, and run: pkg install termux-api" : "");
+    log_.warning("the battery cannot be read, so mining will not pause for it{}",
+                 wanted.defaults.has_battery_program
+                     ? ". Install the Termux:API app, and run: pkg install termux-api"
+                     : "");
   }
   has_asked_battery_ = true;
   battery_ = state;

@@ -57,7 +57,7 @@ class Host {
 
   // These belong to the two threads.
   Clock::time_point next_battery_look_;
-  bool has_termux_answered_ = false;
+  bool has_program_answered_ = false;
   ChargeGuard charge_guard_;
   IdleGuard idle_guard_;
   Ticker battery_ticker_;

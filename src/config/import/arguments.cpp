@@ -66,7 +66,7 @@ Argument first_argument(const ImportedMiner& miner, std::span<const std::string>
 }
 
 MinerCommandLine split_as(const ImportedMiner& miner, std::span<const std::string> words) {
-  MinerCommandLine line{.miner = &miner, .is_from_windows = system_defaults().program_suffix == ".exe"};
+  MinerCommandLine line{.miner = &miner, .is_from_windows = system_defaults().imported_power_is_percent};
   for (; !words.empty(); words = words.subspan(line.arguments.back().words.size()))
     line.arguments.push_back(first_argument(miner, words));
   return line;
@@ -123,10 +123,9 @@ std::string quoted_for_shell(const std::string& word) {
            std::string_view("+,-./:=@_").find(static_cast<char>(it)) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  const bool is_windows = system_defaults().program_suffix == ".exe";
-  const char quote = is_windows ? '"' : '\'';
-  return fmt::format("{0}{1}{0}", quote,
-                     fmt::join(split(printable(word), quote), is_windows ? R"("")" : R"('\'')"));
+  const Defaults system = system_defaults();
+  return fmt::format("{0}{1}{0}", system.shell_quote,
+                     fmt::join(split(printable(word), system.shell_quote), system.escaped_shell_quote));
 }
 
 // The line may be for a miner that sluice does not know at all, so the message names none.

@@ -26,7 +26,8 @@ Defaults system_defaults() {
           .guards_battery = true,
           .duty_cycle_when_blind = 50,
           .pause_on_battery = 100,
-          .has_termux = true};
+          .needs_wake_lock = true,
+          .has_battery_program = true};
 }
 
 std::optional<std::uint64_t> available_memory() {

@@ -23,7 +23,9 @@ class LastInputClock : public IdleClock {
 Defaults system_defaults() {
   return {.longest_launch = std::chrono::milliseconds(500),
           .rest_after_reset = std::chrono::seconds(15),
-          .program_suffix = ".exe"};
+          .imported_power_is_percent = true,
+          .shell_quote = '"',
+          .escaped_shell_quote = R"("")"};
 }
 
 std::optional<std::uint64_t> available_memory() {
