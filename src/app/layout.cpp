@@ -11,7 +11,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "net/io/lookup.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "net/protocols/table.h"
 #include "platform/files.h"
 #include "platform/folders.h"

@@ -4,7 +4,7 @@
 #include "app/commands.h"
 #include "app/reports/report.h"
 #include "base/log_sinks.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "platform/folders.h"
 #include "platform/process.h"
 #include "platform/terminal.h"

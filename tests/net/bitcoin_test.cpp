@@ -2,8 +2,7 @@
 #include <string>
 #include <vector>
 #include "net/example.h"
-#include "net/protocols/common/dialect.h"
-#include "net/protocols/common/protocol_error.h"
+#include "net/protocols/common/stratum.h"
 #include "support/fails_with.h"
 
 namespace sluice::test {

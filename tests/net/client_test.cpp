@@ -1,5 +1,5 @@
 // The loop, the client and the demo pool, over real sockets on 127.0.0.1.
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 
 #include <gtest/gtest.h>
 

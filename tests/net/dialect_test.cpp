@@ -7,8 +7,8 @@
 #include "net/example.h"
 #include "net/io/limits.h"
 #include "net/io/lines.h"
-#include "net/pool/client.h"
 #include "net/pool/password_mask.h"
+#include "net/pool/pool_client.h"
 #include "net/protocols/common/limits.h"
 #include "support/fails_with.h"
 

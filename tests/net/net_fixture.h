@@ -11,7 +11,7 @@
 #include "net/example.h"
 #include "net/io/lines.h"
 #include "net/io/tcp.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "support/recorded_log.h"
 
 namespace sluice::test {

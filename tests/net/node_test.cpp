@@ -3,7 +3,7 @@
 
 #include "base/errors.h"
 #include "net/example.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "net/protocols/common/node_dialect.h"
 #include "support/fails_with.h"
 

@@ -1,4 +1,4 @@
-#include "net/protocols/quantus/quantus.h"
+#include "net/protocols/dialects.h"
 
 #include <gtest/gtest.h>
 

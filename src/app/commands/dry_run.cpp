@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "backend/opencl/search/plan.h"
 #include "config/print.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "platform/terminal.h"
 #include "settings/groups.h"
 

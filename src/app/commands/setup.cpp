@@ -13,7 +13,7 @@
 #include "config/merge.h"
 #include "config/print.h"
 #include "config/wallets.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 #include "platform/files.h"
 
 namespace sluice {

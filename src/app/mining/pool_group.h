@@ -11,7 +11,7 @@
 #include "app/stats/snapshot.h"
 #include "backend/rig/job_slot.h"
 #include "net/io/lifetime.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 
 namespace sluice {
 

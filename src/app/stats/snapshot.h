@@ -7,7 +7,7 @@
 #include "app/stats/journal.h"
 #include "app/stats/pool_stats.h"
 #include "backend/rig/gpu_status.h"
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 
 namespace sluice {
 

@@ -1,10 +1,9 @@
-#include "net/pool/node_session.h"
+#include "net/pool/session.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "net/io/http.h"
-#include "net/pool/dial.h"
 #include "net/pool/node_policy.h"
 #include "net/protocols/common/limits.h"
 #include "net/protocols/table.h"

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "base/clock.h"
+#include "base/log.h"
+#include "net/io/certificate.h"
+#include "net/io/loop.h"
 #include "net/io/stream.h"
-#include "net/protocols/common/redirect.h"
+#include "net/protocols/common/dialect.h"
+#include "settings/pool.h"
 #include "work/job.h"
 
 namespace sluice {
@@ -55,5 +61,19 @@ class Session {
   virtual PeerInfo peer() const { return {}; }
   virtual void report_rate(double /*hashes_per_second*/) {}
 };
+
+// A session in messages of JSON over a stream. Whatever is due must come within `timeout`. The kind and the
+// memory must outlive it.
+std::unique_ptr<Session> open_stream_session(Loop& loop, const PoolSettings& pool, const DialectKind& kind,
+                                             PoolMemory& memory, Seconds timeout, Log log,
+                                             SessionEvents events);
+
+// Solo mining: a session that polls a node over HTTP, and whose shares are whole blocks. Each reply must
+// come within `timeout`.
+std::unique_ptr<Session> open_node_session(Loop& loop, const PoolSettings& node, Seconds timeout, Log log,
+                                           SessionEvents events);
+
+// Unset if the pool has no TLS.
+std::optional<TlsTrust> trust_of(const PoolSettings& pool);
 
 }  // namespace sluice

@@ -1,13 +1,16 @@
-#include "net/pool/stream_session.h"
-
 #include <algorithm>
 #include <chrono>
 #include <map>
 #include <utility>
 
 #include "base/text.h"
-#include "net/pool/dial.h"
+#include "net/io/lines.h"
+#include "net/io/socks5.h"
+#include "net/io/tcp.h"
+#include "net/io/tls.h"
+#include "net/io/websocket.h"
 #include "net/pool/password_mask.h"
+#include "net/pool/session.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/limits.h"
 
@@ -54,6 +57,23 @@ std::optional<std::string> rig_left_out_of_login(const PoolSettings& pool) {
     if ((pool.user + '/').find(fmt::format("{}{}/", mark, *rig)) != std::string::npos) return std::nullopt;
   }
   return rig;
+}
+
+// A stream of whole messages: over TCP, through the pool's proxy and with its TLS if it has them. Each step
+// may take `timeout`.
+std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, const DialectKind& kind, Seconds timeout,
+                             StreamEvents events) {
+  const Dialer plain = [&](StreamEvents its) {
+    return pool.socks5 ? connect_socks5(loop, *pool.socks5, pool.address, timeout, std::move(its))
+                       : connect_tcp(loop, pool.address, timeout, std::move(its));
+  };
+  const Dialer bytes = [&](StreamEvents its) {
+    const std::optional<TlsTrust> trust = trust_of(pool);
+    return trust ? connect_tls(loop, pool.address.host, *trust, timeout, plain, std::move(its))
+                 : plain(std::move(its));
+  };
+  if (!kind.websocket_path) return frame_lines(loop, timeout, bytes, std::move(events));
+  return frame_websocket(loop, pool.address, kind.websocket_path(pool), timeout, bytes, std::move(events));
 }
 
 class StreamSession final : public Session {
@@ -301,6 +321,11 @@ class StreamSession final : public Session {
 };
 
 }  // namespace
+
+std::optional<TlsTrust> trust_of(const PoolSettings& pool) {
+  if (!pool.tls.is_on()) return std::nullopt;
+  return TlsTrust{pool.tls.pin, pool.tls.needs_trust()};
+}
 
 std::unique_ptr<Session> open_stream_session(Loop& loop, const PoolSettings& pool, const DialectKind& kind,
                                              PoolMemory& memory, Seconds timeout, Log log,

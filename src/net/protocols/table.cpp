@@ -6,16 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "net/protocols/bitcoin/bitcoin.h"
-#include "net/protocols/conflux/conflux.h"
-#include "net/protocols/cryptonote/cryptonote.h"
-#include "net/protocols/ergo/ergo.h"
-#include "net/protocols/ethash/ethash.h"
-#include "net/protocols/ironfish/ironfish.h"
-#include "net/protocols/karlsen/karlsen.h"
-#include "net/protocols/quantus/quantus.h"
-#include "net/protocols/webchain/webchain.h"
-#include "net/protocols/xelis/xelis.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 

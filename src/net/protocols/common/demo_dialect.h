@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/json.h"
@@ -58,6 +59,66 @@ class DemoDialect {
 
  private:
   const Algorithm& algorithm_;
+};
+
+template <class Demo>
+std::unique_ptr<DemoDialect> make_demo(const Algorithm& algorithm) {
+  return std::make_unique<Demo>(algorithm);
+}
+
+// The pool's side of StratumDialect.
+class StratumDemo : public DemoDialect {
+ public:
+  using DemoDialect::DemoDialect;
+
+  std::string wallet() const override { return "demo"; }
+  DemoReaction receive(const Json& request, const Job& current) const override;
+  // A job holds its own messages.
+  std::vector<Json> announce(const Job& job) const override {
+    return std::any_cast<std::vector<Json>>(job.pool_data);
+  }
+  Json acceptance(const Claim& claim) const override;
+  Json rejection(const Claim& claim, std::string_view reason) const override;
+
+ protected:
+  static constexpr std::string_view extranonce = "5e1a";
+
+  static Json reply(const Json& id, const Json& result, const Json& error = {});
+  static Json call(std::string_view method, const Json& params);
+  static Json set_difficulty(double difficulty);
+
+  // Hex of this many bytes, with or without 0x. Throws ProtocolError.
+  static std::uint64_t read_number(const Json& value, std::size_t bytes, ByteOrder order);
+
+ private:
+  virtual std::string_view login_method() const { return "mining.authorize"; }
+  virtual Json subscription() const { return Json::array({nullptr, extranonce}); }
+
+  // What follows the user and the job's id: by default, the whole nonce.
+  virtual Claim read_claim(const Json& params) const;
+};
+
+// The pool's side of LoginDialect. A job is a blob and a short target, unless a derived class has it
+// otherwise.
+class LoginDemo : public DemoDialect {
+ public:
+  LoginDemo(const Algorithm& algorithm, std::string wallet, Bytes (*random_blob)())
+      : DemoDialect(algorithm), wallet_(std::move(wallet)), random_blob_(random_blob) {}
+
+  std::string wallet() const override { return wallet_; }
+  Job make_job(std::uint64_t number, double hashes_per_share) const override;
+  std::vector<Json> announce(const Job& job) const override;
+  DemoReaction receive(const Json& request, const Job& current) const override;
+  Json acceptance(const Claim& claim) const override;
+  Json rejection(const Claim& claim, std::string_view reason) const override;
+
+ private:
+  virtual Json job_fields(const Job& job) const;
+  // All but the request's id.
+  virtual Claim read_claim(const Json& params) const;
+
+  std::string wallet_;
+  Bytes (*random_blob_)();
 };
 
 }  // namespace sluice

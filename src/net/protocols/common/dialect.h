@@ -5,17 +5,54 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/json.h"
 #include "net/protocols/common/demo_dialect.h"
-#include "net/protocols/common/protocol_error.h"
-#include "net/protocols/common/redirect.h"
 #include "settings/pool.h"
 #include "work/job.h"
 
 namespace sluice {
+
+// The other side sent something after which the connection is of no use.
+class ProtocolError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The pool says that it does not know this dialect's first request.
+class DialectError : public ProtocolError {
+ public:
+  using ProtocolError::ProtocolError;
+};
+
+// The pool understands the login, and refuses it.
+class LoginError : public ProtocolError {
+ public:
+  using ProtocolError::ProtocolError;
+};
+
+// The pool has banned this miner, and says until when.
+struct BanError : ProtocolError {
+  BanError(const std::string& text, Seconds unix_time) : ProtocolError(text), end(unix_time) {}
+  Seconds end;  // Since 1970.
+};
+
+// The pool is in order, but sluice does not know or does not have its algorithm.
+class AlgorithmError : public ProtocolError {
+ public:
+  using ProtocolError::ProtocolError;
+};
+
+// A pool's request to connect again, as it came. What it leaves out stays as it is.
+struct Redirect {
+  std::optional<std::string> host;
+  std::optional<std::uint16_t> port;
+  Seconds wait{0};
+};
 
 // Ties a verdict to its share. Within a connection, they rise from above zero.
 using Ticket = std::uint64_t;
@@ -76,14 +113,10 @@ class Dialect {
   virtual std::optional<Json> rate_report(double /*hashes_per_second*/) { return std::nullopt; }
 };
 
-// How a stream is cut into messages.
-enum class Framing { lines, websocket };
-
 struct DialectKind {
-  std::string_view key;    // For settings.
-  std::string_view title;  // For people.
-  Framing framing = Framing::lines;
-  std::string (*websocket_path)(const PoolSettings&) = nullptr;
+  std::string_view key;                                          // For settings.
+  std::string_view title;                                        // For people.
+  std::string (*websocket_path)(const PoolSettings&) = nullptr;  // Null: the messages are lines.
   bool is_for_nodes = false;       // For solo mining, where a node pushes its work. It needs no demo pool.
   bool only_by_name = false;       // It is never tried unless the settings name it.
   bool answers_keepalive = false;  // So that silence after one means a dead connection.

@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "net/protocols/common/limits.h"
-#include "net/protocols/common/protocol_error.h"
 
 namespace sluice {
 namespace {

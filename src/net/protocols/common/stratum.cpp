@@ -33,6 +33,16 @@ Reaction read_redirect(const Json& params) {
   return {.redirect = redirect};
 }
 
+std::string canonical(std::string_view host) {
+  if (host.ends_with('.')) host.remove_suffix(1);
+  return lower_case(host);
+}
+
+// The last label of a name never begins with a digit.
+bool is_address(std::string_view host) {
+  return host.find(':') != std::string_view::npos || split(host, '.').back().find_first_of("0123456789") == 0;
+}
+
 }  // namespace
 
 Target target_of_difficulty(double difficulty) {
@@ -162,6 +172,14 @@ Reaction StratumDialect::take_difficulty(const Json& value) {
   }
   return {.complaint = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",
                                    printable(value.text(), 40), format_difficulty(difficulty_))};
+}
+
+bool may_redirect(std::string_view configured_host, std::string_view host) {
+  const std::string from = canonical(configured_host), to = canonical(host);
+  if (from == to) return true;
+  if (is_address(from) || std::ranges::count(from, '.') < 2) return false;
+  const std::size_t label_end = to.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_");
+  return label_end > 0 && label_end <= 63 && to.substr(label_end) == from.substr(from.find('.'));
 }
 
 }  // namespace sluice

@@ -20,6 +20,10 @@ Verdict stratum_verdict(const Json& reply);
 // What a Stratum pool may ask or tell a miner apart from work: a ping, a message, a redirect.
 Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool);
 
+// One injected line could send a rig elsewhere for good. So only the configured host is followed, or a
+// sibling of a name that has three labels or more.
+bool may_redirect(std::string_view configured_host, std::string_view host);
+
 class StratumDialect : public RpcDialect {
  public:
   using RpcDialect::RpcDialect;

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "net/protocols/common/fields.h"
-#include "net/protocols/cryptonote/cryptonote.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {

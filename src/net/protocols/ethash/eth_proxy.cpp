@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/rpc.h"
-#include "net/protocols/ethash/ethash.h"
+#include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
 
 namespace sluice {
@@ -162,6 +162,36 @@ class Zano final : public EthProxy {
   unsigned grace() const override { return 1; }
 };
 
+class EthProxyDemo final : public StratumDemo {
+ public:
+  using StratumDemo::StratumDemo;
+
+  Job make_job(std::uint64_t number, double hashes_per_share) const override {
+    EthashDemoJob it(algorithm(), number, Target::one_in(hashes_per_share));
+    it.job.id = "0x" + it.header;
+    it.job.pool_data = std::vector{
+        reply(0, Json::array({it.job.id, "0x" + it.seed, "0x" + it.target, fmt::format("{:#x}", number)}))};
+    return it.job;
+  }
+
+  DemoReaction receive(const Json& request, const Job& current) const override {
+    const auto method = request["method"].string();
+    if (method == "eth_getWork") return {.to_send = announce(current)};
+    if (method != "eth_submitWork")
+      return {.to_send = {reply(request["id"], true)}, .logged_in = method == "eth_submitLogin"};
+    Claim claim = read_claim(request["params"]);
+    claim.request_id = request["id"];
+    return {.claim = claim};
+  }
+
+ private:
+  Claim read_claim(const Json& params) const override {
+    return {.job_id = std::string(params[1].string().value_or("")),
+            .nonce = read_number(params[0], 8, ByteOrder::big),
+            .mix = read_hash(params[2], "a share's mix")};
+  }
+};
+
 }  // namespace
 
 DialectKind eth_proxy_dialect() {
@@ -169,7 +199,7 @@ DialectKind eth_proxy_dialect() {
           .title = "eth-proxy",
           .longest_silence = std::chrono::minutes(5),
           .make = make_dialect<EthProxy>,
-          .make_demo = make_eth_proxy_demo};
+          .make_demo = make_demo<EthProxyDemo>};
 }
 
 DialectKind zano_dialect() {
@@ -177,7 +207,7 @@ DialectKind zano_dialect() {
           .title = "Zano",
           .longest_silence = std::chrono::minutes(15),
           .make = make_dialect<Zano>,
-          .make_demo = make_eth_proxy_demo};
+          .make_demo = make_demo<EthProxyDemo>};
 }
 
 }  // namespace sluice

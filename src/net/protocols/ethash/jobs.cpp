@@ -97,4 +97,12 @@ Json rate_params(double hashes_per_second, const PoolSettings& pool) {
                       "0x" + to_hex(sha256(bytes_of(pool.user + name)))});
 }
 
+EthashDemoJob::EthashDemoJob(const Algorithm& algorithm, std::uint64_t height, const Target& share_target)
+    : seed(to_hex(ethash::parameters_of(algorithm).epochs.at(height).seed)),
+      target(to_hex(share_target.big_endian())),
+      job(read_dataset_job(algorithm, header, seed, height)) {
+  job.id = header.substr(0, 16);
+  job.target = share_target;
+}
+
 }  // namespace sluice

@@ -24,4 +24,14 @@ Json whole_share_params(const std::string& login, const Share& share);
 // The parameters of eth_submitHashrate.
 Json rate_params(double hashes_per_second, const PoolSettings& pool);
 
+// A random job for the demo pool, and its fields in hex, which each dialect announces in its own order.
+struct EthashDemoJob {
+  EthashDemoJob(const Algorithm& algorithm, std::uint64_t height, const Target& share_target);
+
+  std::string header = to_hex(random_bytes(32));
+  std::string seed;
+  std::string target;
+  Job job;
+};
+
 }  // namespace sluice

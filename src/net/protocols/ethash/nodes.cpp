@@ -5,7 +5,7 @@
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/get_work.h"
-#include "net/protocols/ethash/ethash.h"
+#include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
 
 namespace sluice {

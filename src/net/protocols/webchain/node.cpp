@@ -1,6 +1,6 @@
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/get_work.h"
-#include "net/protocols/webchain/webchain.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {

@@ -89,7 +89,6 @@ void check_getwork_login(const PoolSettings& node) {
 DialectKind xelis_getwork_dialect() {
   return {.key = "xelis-getwork",
           .title = "XELIS getwork",
-          .framing = Framing::websocket,
           .websocket_path =
               [](const PoolSettings& node) {
                 const XelisLogin login(node);

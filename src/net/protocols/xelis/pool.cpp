@@ -1,11 +1,14 @@
+// XELIS's pools.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "crypto/words.h"
 #include "crypto/xelis/xelis.h"
@@ -15,6 +18,31 @@
 
 namespace sluice {
 namespace {
+
+// The parts of the work that a pool gives once for many jobs.
+struct XelisPayee {
+  Hash extranonce{};
+  Hash public_key{};
+};
+
+// From the parameters of "mining.notify". The difficulty counts hashes.
+Job read_xelis_job(const Algorithm& algorithm, const Json& params, const XelisPayee& payee,
+                   double difficulty) {
+  check_xelis_version(params[3]);
+  const std::optional<std::uint64_t> time = hex_number(params[1]);
+  if (!time) throw ProtocolError("a job's time is missing, or is not up to 16 hex digits");
+  Bytes work = read_hex(params[2], "a job's header", xelis::header_bytes);
+  work.resize(work.size() + xelis::time_bytes + xelis::nonce_bytes);
+  store_integer(std::span(work).subspan(xelis::header_bytes, xelis::time_bytes), *time, ByteOrder::big);
+  for (const Hash& part : {payee.extranonce, payee.public_key})
+    work.insert(work.end(), part.begin(), part.end());
+  return {.algorithm = &algorithm,
+          .id = read_id(params[0], "a job's id"),
+          .input = std::move(work),
+          .target = Target::one_in(difficulty),
+          .nonce_space = {.free_bits = algorithm.nonce.bits()},
+          .clean = read_clean(params[4])};
+}
 
 class XelisStratum final : public StratumDialect {
  public:
@@ -75,6 +103,28 @@ class XelisStratum final : public StratumDialect {
   XelisPayee payee_;
 };
 
+class XelisDemo final : public StratumDemo {
+ public:
+  using StratumDemo::StratumDemo;
+
+  Job make_job(std::uint64_t number, double hashes_per_share) const override {
+    const std::string id = fmt::format("{:x}", number);  // It serves as the time too.
+    const Json params = Json::array({id, id, to_hex(random_bytes(sizeof(Hash))), "xel/v3", true});
+    Job job = read_xelis_job(algorithm(), params, payee_, hashes_per_share);
+    job.pool_data = std::vector{set_difficulty(hashes_per_share), call("mining.notify", params)};
+    return job;
+  }
+
+ private:
+  static Hash random_hash() { return little_words<Hash>(random_bytes(sizeof(Hash))); }
+
+  Json subscription() const override {
+    return Json::array({"", to_hex(payee_.extranonce), payee_.extranonce.size(), to_hex(payee_.public_key)});
+  }
+
+  XelisPayee payee_{random_hash(), random_hash()};
+};
+
 }  // namespace
 
 // A name after an address is the rig's. Other logins may have dots of their own.
@@ -97,30 +147,12 @@ void check_xelis_version(const Json& value) {
       fmt::format("a job asks for {}, and sluice has only version 3 of XelisHash", value.text()));
 }
 
-Job read_xelis_job(const Algorithm& algorithm, const Json& params, const XelisPayee& payee,
-                   double difficulty) {
-  check_xelis_version(params[3]);
-  const std::optional<std::uint64_t> time = hex_number(params[1]);
-  if (!time) throw ProtocolError("a job's time is missing, or is not up to 16 hex digits");
-  Bytes work = read_hex(params[2], "a job's header", xelis::header_bytes);
-  work.resize(work.size() + xelis::time_bytes + xelis::nonce_bytes);
-  store_integer(std::span(work).subspan(xelis::header_bytes, xelis::time_bytes), *time, ByteOrder::big);
-  for (const Hash& part : {payee.extranonce, payee.public_key})
-    work.insert(work.end(), part.begin(), part.end());
-  return {.algorithm = &algorithm,
-          .id = read_id(params[0], "a job's id"),
-          .input = std::move(work),
-          .target = Target::one_in(difficulty),
-          .nonce_space = {.free_bits = algorithm.nonce.bits()},
-          .clean = read_clean(params[4])};
-}
-
 DialectKind xelis_dialect() {
   return {.key = "xelis",
           .title = "XELIS Stratum",
           .longest_silence = std::chrono::minutes(5),
           .make = make_dialect<XelisStratum>,
-          .make_demo = make_xelis_demo};
+          .make_demo = make_demo<XelisDemo>};
 }
 
 }  // namespace sluice

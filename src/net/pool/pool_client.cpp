@@ -1,4 +1,4 @@
-#include "net/pool/client.h"
+#include "net/pool/pool_client.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,9 +7,9 @@
 #include "base/text.h"
 #include "net/io/websocket.h"
 #include "net/pool/dialect_search.h"
-#include "net/pool/node_session.h"
-#include "net/pool/stream_session.h"
+#include "net/pool/session.h"
 #include "net/protocols/common/limits.h"
+#include "net/protocols/common/stratum.h"
 #include "net/protocols/table.h"
 
 namespace sluice {
@@ -29,7 +29,7 @@ void check_pool(const PoolSettings& pool) {
     return;
   }
   const DialectKind& kind = dialect_for(pool);
-  if (kind.framing == Framing::websocket && !has_websockets()) {
+  if (kind.websocket_path && !has_websockets()) {
     throw UsageError(
         fmt::format("{}: {} needs a WebSocket, and this sluice was built without the library wslay",
                     pool.address.text(), kind.title));

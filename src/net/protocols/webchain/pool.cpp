@@ -1,9 +1,12 @@
+// Webchain and MintMe pools.
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "base/errors.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
-#include "net/protocols/webchain/webchain.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {
@@ -87,6 +90,17 @@ void check(const PoolSettings& pool) {
   }
 }
 
+// Random, but with the length, the start and the end of a block header in RLP.
+Bytes random_header() {
+  constexpr std::size_t shortest = 463;
+  constexpr std::size_t longest = 535;
+  Bytes header = random_bytes(shortest + random_integer() % (longest - shortest + 1));
+  header[0] = 0xf9;
+  store_integer(std::span(header).subspan(1, 2), header.size() - 3, ByteOrder::big);
+  std::ranges::copy(Bytes{0x88, 0, 0, 0, 0, 0, 0, 0, 0}, header.end() - 9);
+  return header;
+}
+
 }  // namespace
 
 DialectKind webchain_dialect() {
@@ -99,7 +113,9 @@ DialectKind webchain_dialect() {
       .claims_wallet = [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
       .check = check,
       .make = make_dialect<Webchain>,
-      .make_demo = make_webchain_demo};
+      .make_demo = [](const Algorithm& it) -> std::unique_ptr<DemoDialect> {
+        return std::make_unique<LoginDemo>(it, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab", random_header);
+      }};
 }
 
 }  // namespace sluice

@@ -1,13 +1,17 @@
+// Karlsen's pools and its bridge to a node, which speak Kaspa's Stratum.
 #include <chrono>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/karlsen/karlsen.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {
 
+constexpr double karlsen_hashes_per_difficulty = 0x1p32;
 constexpr std::size_t header_words = 5;
 
 // Four numbers and the time, or all five in hex.
@@ -58,6 +62,27 @@ class Karlsen final : public StratumDialect {
   }
 };
 
+class KarlsenDemo final : public StratumDemo {
+ public:
+  using StratumDemo::StratumDemo;
+
+  Job make_job(std::uint64_t number, double hashes_per_share) const override {
+    Job job = random_job(number, hashes_per_share);
+    const auto word = [&](std::size_t index) {
+      return load_integer(ByteView(job.input).subspan(8 * index, 8), ByteOrder::little);
+    };
+    job.pool_data =
+        std::vector{call("set_extranonce", Json::array({"56e0", 6})),
+                    set_difficulty(hashes_per_share / karlsen_hashes_per_difficulty),
+                    call("mining.notify",
+                         Json::array({job.id, Json::array({word(0), word(1), word(2), word(3)}), word(4)}))};
+    return job;
+  }
+
+ private:
+  Json subscription() const override { return Json::array({true, "EthereumStratum/1.0.0"}); }
+};
+
 }  // namespace
 
 DialectKind karlsen_dialect() {
@@ -65,7 +90,7 @@ DialectKind karlsen_dialect() {
           .title = "Karlsen Stratum",
           .longest_silence = std::chrono::minutes(2),
           .make = make_dialect<Karlsen>,
-          .make_demo = make_karlsen_demo};
+          .make_demo = make_demo<KarlsenDemo>};
 }
 
 }  // namespace sluice

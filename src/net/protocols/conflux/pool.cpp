@@ -1,11 +1,14 @@
+// Conflux's pools and its node. The subscription is the login.
 #include <chrono>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/rpc.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/conflux/conflux.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {
@@ -65,6 +68,31 @@ class Conflux final : public RpcDialect {
   std::optional<Job> job_;  // It waits here for the login.
 };
 
+class ConfluxDemo final : public StratumDemo {
+ public:
+  using StratumDemo::StratumDemo;
+
+  Job make_job(std::uint64_t number, double hashes_per_share) const override {
+    Job job = random_job(number, hashes_per_share);
+    const Json params =
+        Json::array({job.id, std::to_string(number), "0x" + to_hex(ByteView(job.input).first(32)),
+                     "0x" + to_hex(job.target.big_endian())});
+    job.pool_data = std::vector<Json>{call("mining.notify", params)};
+    return job;
+  }
+
+  Json acceptance(const Claim& claim) const override {
+    return reply(claim.request_id, Json::array().push(true));
+  }
+  Json rejection(const Claim& claim, std::string_view reason) const override {
+    return reply(claim.request_id, Json::array({false, reason}));
+  }
+
+ private:
+  std::string_view login_method() const override { return "mining.subscribe"; }
+  Json subscription() const override { return true; }
+};
+
 }  // namespace
 
 DialectKind conflux_dialect() {
@@ -72,7 +100,7 @@ DialectKind conflux_dialect() {
           .title = "Conflux Stratum",
           .longest_silence = std::chrono::minutes(2),
           .make = make_dialect<Conflux>,
-          .make_demo = make_conflux_demo};
+          .make_demo = make_demo<ConfluxDemo>};
 }
 
 }  // namespace sluice

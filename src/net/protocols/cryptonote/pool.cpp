@@ -1,8 +1,11 @@
+// CryptoNight pools.
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
-#include "net/protocols/cryptonote/cryptonote.h"
+#include "net/protocols/dialects.h"
 
 namespace sluice {
 namespace {
@@ -82,6 +85,15 @@ class CryptoNote final : public LoginDialect {
   }
 };
 
+// Random, but with a real blob's length, and the nonce left to the miner.
+Bytes random_blob() {
+  constexpr std::size_t shortest = 76;
+  constexpr std::size_t nonce_position = 39;
+  Bytes blob = random_bytes(shortest + random_integer() % 2);
+  std::fill_n(blob.begin() + nonce_position, 4, 0);
+  return blob;
+}
+
 }  // namespace
 
 DialectKind cryptonote_dialect() {
@@ -91,7 +103,9 @@ DialectKind cryptonote_dialect() {
           .longest_silence = std::chrono::minutes(30),
           .claims_wallet = [](std::string_view) { return true; },
           .make = make_dialect<CryptoNote>,
-          .make_demo = make_cryptonote_demo};
+          .make_demo = [](const Algorithm& it) -> std::unique_ptr<DemoDialect> {
+            return std::make_unique<LoginDemo>(it, "demo", random_blob);
+          }};
 }
 
 }  // namespace sluice
