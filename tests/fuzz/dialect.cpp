@@ -42,7 +42,7 @@ Share share_of(const Job& job) {
 }
 
 void talk_to_pool(const PoolSettings& pool, std::string_view text) {
-  PoolMemory memory;
+  PoolQuirks memory;
   const auto dialect = dialect_for(pool).make(pool, memory);
   dialect->greeting();
   for (const auto& line : split(text, '\n')) {

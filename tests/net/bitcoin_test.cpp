@@ -49,10 +49,10 @@ TEST_F(Bitcoin, AJobMayComeBeforeTheLoginAndBeforeAnyDifficulty) {
 
 TEST_F(Bitcoin, ABadDifficultyIsIgnoredWithAWarning) {
   log_in();
-  EXPECT_FALSE(call("mining.set_difficulty", R"(["8"])").complaint);
-  EXPECT_FALSE(call("mining.set_difficulty", "[1.6e1]").complaint);
+  EXPECT_FALSE(call("mining.set_difficulty", R"(["8"])").warning);
+  EXPECT_FALSE(call("mining.set_difficulty", "[1.6e1]").warning);
   for (const char* bad : {"[0]", "[-1]", R"(["many"])", "[null]", "[]", "7"}) {
-    EXPECT_TRUE(call("mining.set_difficulty", bad).complaint) << bad;
+    EXPECT_TRUE(call("mining.set_difficulty", bad).warning) << bad;
   }
   EXPECT_NEAR(notify().job.value().difficulty(), 16, 1e-9);
   call("mining.set_difficulty", "[1e-300]");

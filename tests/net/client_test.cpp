@@ -47,7 +47,7 @@ TEST_F(Net, TheClientCanBeDestroyedInMidRead) {
   ScriptedPool pool(loop);
   pool.greeting += job_push(example_job().add("job_id", "second")) + '\n';
   client.emplace(loop, NetworkSettings{{pool.settings()}}, Log(),
-                 ClientEvents{.on_job = [&](const JobPtr& job) {
+                 PoolClientEvents{.on_job = [&](const JobPtr& job) {
                    client.reset();
                    jobs.push_back(job);
                  }});

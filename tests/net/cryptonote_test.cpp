@@ -29,7 +29,7 @@ Job job_with(const std::string& changes, const PoolSettings& pool = pool_for(),
   return Talk(pool).receive(login_reply(job_fields(changes), more)).job.value();
 }
 
-Json error_reply(std::string_view text, Ticket id = 0) {
+Json error_reply(std::string_view text, RequestId id = 0) {
   return Json::object({{"id", id}, {"error", Json::object({{"code", -1}, {"message", text}})}});
 }
 
@@ -113,8 +113,8 @@ TEST(CryptoNote, TellsALostSessionFromARejectedShare) {
   const Talk talk(pool_for());
   const JobPtr job = JobIssuer().issue(talk.receive(login_reply(job_fields())).job.value());
   const auto verdict_of = [&](const char* text) {
-    const Ticket ticket = talk.dialect->submission({.job = job}).ticket;
-    return talk.dialect->receive(error_reply(text, ticket).add("result", false)).verdict.value();
+    const RequestId request_id = talk.dialect->submission({.job = job}).request_id;
+    return talk.dialect->receive(error_reply(text, request_id).add("result", false)).verdict.value();
   };
   for (const char* text :
        {"Unauthenticated", "unauthorized worker", "Your IP is banned", "IP Address currently banned"}) {

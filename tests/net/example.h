@@ -16,7 +16,7 @@ struct Talk {
 
   Reaction receive(const std::string& line) const { return dialect->receive(Json::parse(line)); }
 
-  PoolMemory memory;
+  PoolQuirks memory;
   std::unique_ptr<Dialect> dialect;
   Json greeting = dialect->greeting();
 };

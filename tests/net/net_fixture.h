@@ -79,10 +79,10 @@ class Net : public testing::Test {
   void start(std::vector<PoolSettings> pools, Seconds timeout = Seconds(60)) {
     network = {std::move(pools), 2, moment, timeout};
     client.emplace(loop, network, log.log(),
-                   ClientEvents{.on_job = [this](const JobPtr& job) { jobs.push_back(job); },
-                                .on_idle = [this] { ++idles; },
-                                .on_result = [this](const ShareResult& it) { results.push_back(it); },
-                                .on_change = [this](const PoolChange& it) { changes.push_back(it); }});
+                   PoolClientEvents{.on_job = [this](const JobPtr& job) { jobs.push_back(job); },
+                                    .on_idle = [this] { ++idles; },
+                                    .on_result = [this](const ShareResult& it) { results.push_back(it); },
+                                    .on_change = [this](const PoolChange& it) { changes.push_back(it); }});
   }
 
   void run_until(const std::function<bool()>& condition) {
@@ -115,7 +115,7 @@ class Net : public testing::Test {
   Loop loop;
   NetworkSettings network;
   RecordedLog log;
-  std::optional<Client> client;
+  std::optional<PoolClient> client;
   std::vector<JobPtr> jobs;
   std::vector<ShareResult> results;
   std::vector<PoolChange> changes;

@@ -103,7 +103,7 @@ TEST_F(OddPools, ARefusedRateReportIsNotSentAgain) {
   for (std::size_t connection = 1; connection <= 2; ++connection) {
     run_until_jobs(connection);
     for (int minute = 0; minute < 5; ++minute) {
-      client->report_rate(1000);
+      client->report_hashrate(1000);
       const std::size_t answered = results.size();
       client->submit({.job = jobs.back()});
       run_until([&] { return results.size() > answered; });

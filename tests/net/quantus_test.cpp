@@ -23,7 +23,7 @@ class QuantusDialect : public testing::Test {
 
   const Algorithm& algorithm = *find_algorithm("quantus");
   std::string_view known = algorithm.known_answer.input;
-  PoolMemory memory;
+  PoolQuirks memory;
   std::unique_ptr<Dialect> dialect;
 };
 

@@ -51,7 +51,7 @@ std::string describe(const Verdict& it) {
                      it.accepted ? "accepted"
                      : it.stale  ? "stale"
                                  : "refused",
-                     it.ticket ? fmt::format(" {}", *it.ticket) : "",
+                     it.request_id ? fmt::format(" {}", *it.request_id) : "",
                      it.reason.empty() ? "" : ": " + it.reason, it.ends_session ? ", ends the session" : "");
 }
 
@@ -63,8 +63,8 @@ std::string describe(const Reaction& it) {
   if (it.no_work) parts.emplace_back("no work");
   if (it.is_stalled) parts.emplace_back("stalled");
   if (it.poll_in) parts.push_back(fmt::format("poll in {}", it.poll_in->count()));
-  if (it.notice) parts.push_back("notice: " + *it.notice);
-  if (it.complaint) parts.push_back("complaint: " + *it.complaint);
+  if (it.pool_message) parts.push_back("notice: " + *it.pool_message);
+  if (it.warning) parts.push_back("warning: " + *it.warning);
   if (const auto& to = it.redirect)
     parts.push_back(fmt::format("redirect to {}:{} in {}", to->host.value_or(""), to->port.value_or(0),
                                 to->wait.count()));
@@ -136,14 +136,14 @@ class Player {
     const NodeReaction reaction = node_->receive(message);
     if (reaction.next) return send(*reaction.next);
     const NodePolicy::Actions actions = policy_->take_poll(reaction, false, {});
-    react({.job = actions.job, .complaint = actions.warning});
+    react({.job = actions.job, .warning = actions.warning});
   }
 
   void act(const std::vector<std::string_view>& words) {
     if (words[0] == "poll") return pool_.daemon ? send(node_->poll(false)) : react(dialect_->poll());
     if (words[0] == "share") return submit(words.at(1), words.size() > 2 ? words[2] : "");
     ASSERT_TRUE(words[0] == "keepalive" || words[0] == "rate");
-    if (const auto request = words[0] == "rate" ? dialect_->rate_report(255) : dialect_->keepalive())
+    if (const auto request = words[0] == "rate" ? dialect_->hashrate_report(255) : dialect_->keepalive())
       send(*request);
   }
 
@@ -183,7 +183,7 @@ class Player {
   }
 
   PoolSettings pool_;
-  PoolMemory memory_;
+  PoolQuirks memory_;
   std::unique_ptr<Dialect> dialect_;
   std::unique_ptr<NodeDialect> node_;
   std::optional<NodePolicy> policy_;

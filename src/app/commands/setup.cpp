@@ -24,15 +24,15 @@ bool gives_work(const App& app, const NetworkSettings& network) {
   Loop loop;
   bool has_job = false;
   const auto end = [&] { loop.stop(); };
-  const Client client(loop, network, app.log,
-                      {.on_job =
-                           [&](const JobPtr&) {
-                             has_job = true;
-                             end();
-                           },
-                       .on_idle = [] {},
-                       .on_result = [](const ShareResult&) {},
-                       .on_change = [&](const PoolChange&) { end(); }});
+  const PoolClient client(loop, network, app.log,
+                          {.on_job =
+                               [&](const JobPtr&) {
+                                 has_job = true;
+                                 end();
+                               },
+                           .on_idle = [] {},
+                           .on_result = [](const ShareResult&) {},
+                           .on_change = [&](const PoolChange&) { end(); }});
   Timer timeout(loop);
   timeout.once(2 * network.timeout, end);
   Mailbox mailbox(loop);

@@ -24,18 +24,18 @@ PoolGroup::PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& networ
       rig_log_(log),
       log_(log),
       events_(std::move(events)),
-      board_(make_board(likely_algorithm(network.pools.front()))),
+      job_slot_(make_job_slot(likely_algorithm(network.pools.front()))),
       client_(loop, network, log,
-              {.on_job = [this](const JobPtr& job) { take_job(job); },
-               .on_idle = [this] { take_job(nullptr); },
-               .on_result = [this](const ShareResult& result) { take_result(result); },
+              {.on_job = [this](const JobPtr& job) { handle_job(job); },
+               .on_idle = [this] { handle_job(nullptr); },
+               .on_result = [this](const ShareResult& result) { handle_result(result); },
                .on_change = [this](const PoolChange& change) { events_.on_change(*this, change); }}) {}
 
-std::shared_ptr<JobSlot> PoolGroup::make_board(const Algorithm* expected) {
+std::shared_ptr<JobSlot> PoolGroup::make_job_slot(const Algorithm* expected) {
   return std::make_shared<JobSlot>(
       expected, [this, &mailbox = mailbox_, group = lifetime_.watch()](const Share& share) {
         mailbox.post([this, group, share] {
-          if (!group.expired()) take_share(share);
+          if (!group.expired()) handle_share(share);
         });
       });
 }
@@ -45,12 +45,12 @@ void PoolGroup::reconfigure(const NetworkSettings& network) {
   client_.reconfigure(network);
   network_ = network;
   if (client_.job()) return;
-  take_job(nullptr);
+  handle_job(nullptr);
   // The GPUs get the new algorithm together with their new settings.
   const Algorithm* const expected = likely_algorithm(network.pools.front());
-  if (!expected || expected == board_->algorithm()) return;
-  board_ = make_board(expected);
-  start_earning_anew();
+  if (!expected || expected == job_slot_->algorithm()) return;
+  job_slot_ = make_job_slot(expected);
+  reset_earnings();
 }
 
 void PoolGroup::prefer(std::size_t pool) {
@@ -59,12 +59,12 @@ void PoolGroup::prefer(std::size_t pool) {
   std::rotate(reordered.pools.begin(), chosen, chosen + 1);
   log_.info("{} is the preferred pool now, on request", reordered.pools.front().address.text());
   client_.reconfigure(std::move(reordered));
-  if (!client_.job()) take_job(nullptr);
+  if (!client_.job()) handle_job(nullptr);
 }
 
 void PoolGroup::reconnect() {
   client_.restart();
-  if (!client_.job()) take_job(nullptr);
+  if (!client_.job()) handle_job(nullptr);
 }
 
 void PoolGroup::set_name(std::string name) {
@@ -72,43 +72,44 @@ void PoolGroup::set_name(std::string name) {
   log_ = name_.empty() ? rig_log_ : rig_log_.named(name_);
 }
 
-void PoolGroup::start_earning_anew() {
+void PoolGroup::reset_earnings() {
   stats_.forget_earnings();
-  has_told_pace_ = has_warned_of_rare_shares_ = false;
+  has_logged_share_interval_ = has_warned_of_rare_shares_ = false;
 }
 
-void PoolGroup::take_job(const JobPtr& job) {
+void PoolGroup::handle_job(const JobPtr& job) {
   if (is_closed_) return;
   if (job) {
-    if (const JobPtr last = board_->current(); !last || last->pool != job->pool) time_unusable_ = {};
-    if (job->algorithm != board_->algorithm() || hashes_per_share_ >= rehearsal_) start_earning_anew();
+    if (const JobPtr last = job_slot_->current(); !last || last->pool != job->pool) time_unusable_ = {};
+    if (job->algorithm != job_slot_->algorithm() || hashes_per_share_ >= calibration_difficulty_)
+      reset_earnings();
     hashes_per_share_ = job->target.expected_hashes();
-    if (hashes_per_share_ < rehearsal_) report_job(log_, *job);
-  } else if (board_->current()) {
+    if (hashes_per_share_ < calibration_difficulty_) report_job(log_, *job);
+  } else if (job_slot_->current()) {
     log_.info("the GPUs idle until there is a job");
   }
-  board_->post(job);
+  job_slot_->post(job);
 }
 
-void PoolGroup::take_share(const Share& share) {
+void PoolGroup::handle_share(const Share& share) {
   if (is_closed_) return;
   events_.on_find(*this, share);
   if (client_.submit(share)) return;
   log_.verbose("a share from GPU {} is stale, and was not sent", share.gpu);
-  settle(share, ShareStatus::dropped);
+  count_share(share, ShareStatus::dropped);
 }
 
-void PoolGroup::take_result(const ShareResult& result) {
+void PoolGroup::handle_result(const ShareResult& result) {
   if (is_closed_) return;
   ShareCounts counts = stats_.total;
   counts.count(status_of(result));
   report_share(log_, result, counts);
   stats_.latency = result.latency;
-  settle(result.share, status_of(result));
+  count_share(result.share, status_of(result));
 }
 
-void PoolGroup::settle(const Share& share, ShareStatus status) {
-  stats_.count(share, status, board_->algorithm());
+void PoolGroup::count_share(const Share& share, ShareStatus status) {
+  stats_.count(share, status, job_slot_->algorithm());
   events_.on_share_status(*this, share, status);
 }
 
@@ -128,13 +129,14 @@ void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
   }
   stats_.earnings.count_work(time, total, hashes_per_share_);
 
-  if (const auto rate = now.total_rates().front(); rate && rate_reports_.allows()) client_.report_rate(*rate);
+  if (const auto rate = now.total_rates().front(); rate && hashrate_reports_.allows())
+    client_.report_hashrate(*rate);
   const auto has_settled = [&](const GpuStatus& gpu) {
     return !gpu.halt().empty() || stats_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
   };
   watch_for_unusable_job(time, now);
-  if (hashes_per_share_ >= rehearsal_ || !std::ranges::all_of(now.gpus, has_settled)) return;
-  if (!has_told_pace_) has_told_pace_ = report_pace(log_, now);
+  if (hashes_per_share_ >= calibration_difficulty_ || !std::ranges::all_of(now.gpus, has_settled)) return;
+  if (!has_logged_share_interval_) has_logged_share_interval_ = report_pace(log_, now);
   watch_for_rare_shares(now);
 }
 
@@ -166,8 +168,8 @@ void PoolGroup::watch_for_rare_shares(const GroupSnapshot& now) {
 
 GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {
   GroupSnapshot now{.name = name_,
-                    .algorithm = board_->algorithm(),
-                    .job = board_->current(),
+                    .algorithm = job_slot_->algorithm(),
+                    .job = job_slot_->current(),
                     .stats = stats_,
                     .connection = client_.status()};
   for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());

@@ -24,24 +24,24 @@ struct GroupEvents {
   std::function<void(const PoolGroup&, const PoolChange&)> on_change;
 };
 
-// Pools that back each other up: their client, the board where it posts jobs, and the tally of their answers.
+// Pools that back each other up: their client, the slot where the GPUs find its job, and their statistics.
 // It is for the loop's thread, and knows a GPU only by its index.
 class PoolGroup {
  public:
   // Starts to connect. Shares come back through the mailbox, which must outlive the GPUs.
   PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& network, const Log& log, GroupEvents events);
-  ~PoolGroup() { board_->post(nullptr); }
+  ~PoolGroup() { job_slot_->post(nullptr); }
   PoolGroup(const PoolGroup&) = delete;
   PoolGroup& operator=(const PoolGroup&) = delete;
 
-  // A pool that is unchanged keeps its connection. The group may have a new board afterwards.
+  // A pool that is unchanged keeps its connection. The group may have a new job slot afterwards.
   void reconfigure(const NetworkSettings& network);
-  // Puts this one of its pools first, until its pools are changed.
+  // Puts the pool with this index first, until the list of pools changes.
   void prefer(std::size_t pool);
-  // Hangs up and dials again, blaming nobody.
+  // Hangs up and connects again, which counts as no failure.
   void reconnect();
 
-  // Its books stay as they are, whatever is still on its way.
+  // Freezes the statistics: jobs, shares and results that still arrive are ignored.
   void close() { is_closed_ = true; }
 
   void set_name(std::string name);
@@ -49,25 +49,25 @@ class PoolGroup {
 
   const NetworkSettings& network() const { return network_; }
   const std::vector<std::size_t>& gpus() const { return gpus_; }
-  const std::shared_ptr<JobSlot>& board() const { return board_; }
+  const std::shared_ptr<JobSlot>& board() const { return job_slot_; }
   const Log& log() const { return log_; }
 
-  // Books the time since the last call, and the hashes that each GPU has made in it.
+  // Counts the time since the last call, and the hashes that each GPU has made in it.
   void count_time(Seconds time, const GroupSnapshot& now, const std::map<std::size_t, double>& hashes);
   void count_suspension(Seconds time) { stats_.time.paused += time; }
-  // Jobs of this difficulty and above only serve to measure the rate: they are neither logged nor booked.
-  void rehearse_above(double hashes_per_share) { rehearsal_ = hashes_per_share; }
+  // Jobs of this difficulty and above only serve to measure the hashrate, and are not logged.
+  void rehearse_above(double hashes_per_share) { calibration_difficulty_ = hashes_per_share; }
 
-  // It picks its own from the rig's GPUs.
+  // Takes the status of all GPUs, and keeps that of this group's.
   GroupSnapshot snapshot(const std::vector<GpuStatus>& rig) const;
 
  private:
-  std::shared_ptr<JobSlot> make_board(const Algorithm* expected);
-  void start_earning_anew();
-  void take_job(const JobPtr& job);
-  void take_share(const Share& share);
-  void take_result(const ShareResult& result);
-  void settle(const Share& share, ShareStatus status);
+  std::shared_ptr<JobSlot> make_job_slot(const Algorithm* expected);
+  void reset_earnings();
+  void handle_job(const JobPtr& job);
+  void handle_share(const Share& share);
+  void handle_result(const ShareResult& result);
+  void count_share(const Share& share, ShareStatus status);
   void watch_for_unusable_job(Seconds time, const GroupSnapshot& now);
   void watch_for_rare_shares(const GroupSnapshot& now);
 
@@ -79,16 +79,16 @@ class PoolGroup {
   GroupEvents events_;
   Lifetime lifetime_;
   std::vector<std::size_t> gpus_;
-  std::shared_ptr<JobSlot> board_;
+  std::shared_ptr<JobSlot> job_slot_;
   PoolStats stats_;
   double hashes_per_share_ = 0;  // Of the last job.
-  double rehearsal_ = std::numeric_limits<double>::infinity();
+  double calibration_difficulty_ = std::numeric_limits<double>::infinity();
   Seconds time_unusable_{};  // For which no GPU could mine the present pool's jobs.
-  bool has_told_pace_ = false;
+  bool has_logged_share_interval_ = false;
   bool has_warned_of_rare_shares_ = false;
   bool is_closed_ = false;
-  Throttle rate_reports_{Seconds{60}};
-  Client client_;
+  Throttle hashrate_reports_{Seconds{60}};
+  PoolClient client_;
 };
 
 }  // namespace sluice

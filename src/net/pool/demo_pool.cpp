@@ -31,7 +31,7 @@ DemoPool::DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
       validator_(loop, algorithm),
       height_(std::min(first_height, algorithm.max_height)),
       job_timer_(loop),
-      listener_(loop, [this] { admit(); }) {
+      listener_(loop, [this] { accept_miner(); }) {
   push_job();
 }
 
@@ -61,7 +61,7 @@ void DemoPool::push_job() {
   set_job_interval(job_interval_);
 }
 
-void DemoPool::admit() {
+void DemoPool::accept_miner() {
   const MinerId id = ++miners_seen_;
   miners_[id].stream =
       listener_.accept({.on_data = [this, id](std::string_view bytes) { receive(id, bytes); },
@@ -75,10 +75,10 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
       const DemoReaction reaction = dialect_->receive(Json::parse(*line), validator_.current_job());
       send(id, reaction.to_send);
       miner.logged_in = miner.logged_in || reaction.logged_in;
-      if (!reaction.claim) continue;
+      if (!reaction.share) continue;
       if (!miner.logged_in) throw ProtocolError("a share before the login");
-      validator_.validate(*reaction.claim, [this, id, claim = *reaction.claim](const ShareVerdict& verdict) {
-        answer(id, claim, verdict);
+      validator_.validate(*reaction.share, [this, id, share = *reaction.share](const ShareVerdict& verdict) {
+        answer(id, share, verdict);
       });
     }
   } catch (const std::exception& error) {
@@ -87,18 +87,18 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
   }
 }
 
-void DemoPool::answer(MinerId id, const Claim& claim, const ShareVerdict& verdict) {
+void DemoPool::answer(MinerId id, const SubmittedShare& share, const ShareVerdict& verdict) {
   if (verdict.kind == ShareVerdict::Kind::accepted) {
     ++stats_.accepted;
-    return send(id, {dialect_->acceptance(claim)});
+    return send(id, {dialect_->acceptance(share)});
   }
   ++(verdict.kind == ShareVerdict::Kind::stale ? stats_.stale : stats_.invalid);
-  send(id, {dialect_->rejection(claim, verdict.reason)});
+  send(id, {dialect_->rejection(share, verdict.reason)});
 }
 
 void DemoPool::send(MinerId id, const std::vector<Json>& messages) {
   const auto miner = miners_.find(id);
-  if (miner == miners_.end()) return;  // It left while its share was being judged.
+  if (miner == miners_.end()) return;  // It left while its share was being checked.
   for (const Json& message : messages) miner->second.stream->write(message.text() + '\n');
 }
 

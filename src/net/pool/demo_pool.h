@@ -18,21 +18,21 @@ class DemoPool {
  public:
   struct PoolStats {
     std::uint64_t accepted = 0;
-    std::uint64_t stale = 0;  // Good, but for a job that had just been replaced.
+    std::uint64_t stale = 0;  // Valid, but for a job that had just been replaced.
     std::uint64_t invalid = 0;
   };
 
-  // The height rises with each job, once a miner has come.
+  // The height rises with each job, once a miner has connected.
   DemoPool(Loop& loop, const Algorithm& algorithm, const Log& log,
            const std::optional<std::string>& dialect = {}, std::uint64_t first_height = 1);
 
   // What a miner needs to log in.
   PoolSettings settings() const;
 
-  // Pushes a new job of this difficulty at once. At first it is 256.
+  // Pushes a new job of this difficulty at once. The default is 256.
   void set_hashes_per_share(double hashes);
 
-  // At first it is 10 s.
+  // The default is 10 s.
   void set_job_interval(Seconds interval);
 
   PoolStats stats() const { return stats_; }
@@ -46,9 +46,9 @@ class DemoPool {
   };
 
   void push_job();
-  void admit();
+  void accept_miner();
   void receive(MinerId id, std::string_view bytes);
-  void answer(MinerId id, const Claim& claim, const ShareVerdict& verdict);
+  void answer(MinerId id, const SubmittedShare& share, const ShareVerdict& verdict);
   void send(MinerId id, const std::vector<Json>& messages);
 
   const Algorithm& algorithm_;

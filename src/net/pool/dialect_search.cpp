@@ -31,7 +31,7 @@ void DialectSearch::confirm() {
   }
 }
 
-bool DialectSearch::move_on(bool is_refused) {
+bool DialectSearch::try_next(bool is_refused) {
   const DialectKind* const failed = candidates_.front();
   candidates_.pop_front();
   if (!is_refused) candidates_.push_back(failed);

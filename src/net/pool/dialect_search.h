@@ -16,10 +16,10 @@ class DialectSearch {
 
   const DialectKind& current() const { return *candidates_.front(); }
 
-  // The pool speaks the current one.
+  // The pool speaks the current dialect.
   void confirm();
-  // It has failed, and for certain if `is_refused`. True if another is worth a try at once.
-  bool move_on(bool is_refused);
+  // The current dialect has failed, for certain if `is_refused`. True if another is worth trying at once.
+  bool try_next(bool is_refused);
 
  private:
   std::deque<const DialectKind*> all_;

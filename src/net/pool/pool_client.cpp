@@ -37,7 +37,7 @@ void check_pool(const PoolSettings& pool) {
   kind.check(pool);
 }
 
-struct Client::Pool {
+struct PoolClient::Pool {
   Pool(const PoolSettings& its, const NetworkSettings& network, const Log& parent)
       : settings(its), log(parent.named(its.address.text())), health(network), dialects(its) {}
 
@@ -45,7 +45,7 @@ struct Client::Pool {
   Log log;
   PoolHealth health;
   DialectSearch dialects;
-  PoolMemory memory;
+  PoolQuirks quirks;
 
   std::unique_ptr<Session> session;
   std::optional<Job> job;                 // The session's latest, which a switch to this pool starts with.
@@ -55,14 +55,14 @@ struct Client::Pool {
   bool is_down = false;      // Its outage has been reported.
 };
 
-Client::Client(Loop& loop, NetworkSettings settings, Log log, ClientEvents events)
+PoolClient::PoolClient(Loop& loop, NetworkSettings settings, Log log, PoolClientEvents events)
     : loop_(loop), log_(std::move(log)), events_(std::move(events)), update_timer_(loop) {
   reconfigure(std::move(settings));
 }
 
-Client::~Client() = default;
+PoolClient::~PoolClient() = default;
 
-void Client::reconfigure(NetworkSettings settings) {
+void PoolClient::reconfigure(NetworkSettings settings) {
   if (settings.pools.empty()) throw UsageError("no pool is given");
   for (const PoolSettings& pool : settings.pools) check_pool(pool);
   settings_ = std::move(settings);
@@ -82,7 +82,7 @@ void Client::reconfigure(NetworkSettings settings) {
   update_soon();
 }
 
-void Client::restart() {
+void PoolClient::restart() {
   for (const auto& pool : pools_) {
     if (!pool->session) continue;
     hang_up(*pool);
@@ -91,24 +91,24 @@ void Client::restart() {
   update_soon();
 }
 
-bool Client::submit(const Share& share) {
+bool PoolClient::submit(const Share& share) {
   return job_ && issuer_.is_live(*share.job) && active_->session->submit(share);
 }
 
-std::string Client::pool_name() const {
+std::string PoolClient::pool_name() const {
   return active_->settings.address.text();
 }
 
-void Client::report_rate(double hashes_per_second) {
-  if (job_) active_->session->report_rate(hashes_per_second);
+void PoolClient::report_hashrate(double hashes_per_second) {
+  if (job_) active_->session->report_hashrate(hashes_per_second);
 }
 
-bool Client::is_solo() const {
+bool PoolClient::is_solo() const {
   return active_->settings.daemon;
 }
 
 // The connection stays, since the pool may change its algorithm.
-void Client::report_unusable_job(const std::string& reason) {
+void PoolClient::report_unusable_job(const std::string& reason) {
   if (pools_.size() == 1 || active_->health.grade(loop_.now()) >= PoolHealth::Grade::unusable) return;
   const Seconds penalty = active_->health.penalize(loop_.now(), PoolHealth::Grade::unusable);
   active_->log.warning("no GPU can mine this pool's jobs ({}), so other pools come first for {}", reason,
@@ -116,7 +116,7 @@ void Client::report_unusable_job(const std::string& reason) {
   update_soon();
 }
 
-ConnectionStatus Client::status() const {
+ConnectionStatus PoolClient::status() const {
   return {.pool = pool_name(),
           .peer = job_ ? active_->session->peer() : PeerInfo(),
           .uptime = job_ ? active_->health.uptime(loop_.now()) : std::nullopt,
@@ -124,18 +124,18 @@ ConnectionStatus Client::status() const {
           .rank = rank_of(*active_)};
 }
 
-std::size_t Client::rank_of(const Pool& pool) const {
+std::size_t PoolClient::rank_of(const Pool& pool) const {
   const auto place = std::ranges::find_if(pools_, [&](const auto& it) { return it.get() == &pool; });
   return static_cast<std::size_t>(place - pools_.begin());
 }
 
 // For calls from the owner, which must not cause an event.
-void Client::update_soon() {
+void PoolClient::update_soon() {
   announced_job_ = job_;
   update_timer_.once(Seconds(0), [this] { update(); });
 }
 
-void Client::update() {
+void PoolClient::update() {
   const Clock::time_point now = loop_.now();
   std::vector<const PoolHealth*> health;
   health.reserve(pools_.size());
@@ -169,28 +169,28 @@ void Client::update() {
   announce();
 }
 
-void Client::connect(Pool& pool) {
+void PoolClient::connect(Pool& pool) {
   PoolSettings settings = pool.settings;
   settings.address = pool.redirected_to.value_or(settings.address);
   pool.log.info("connecting{}", pool.redirected_to ? " to " + settings.address.text() : "");
-  SessionEvents events{.on_job = [this, &pool](Job job) { take_job(pool, std::move(job)); },
-                       .on_no_work = [this, &pool] { take_no_work(pool); },
-                       .on_result = [this, &pool](ShareResult it) { take_result(pool, std::move(it)); },
-                       .on_redirect = [this, &pool](const Redirect& it) { take_redirect(pool, it); },
-                       .on_failure = [this, &pool](const Failure& it) { take_failure(pool, it); },
+  SessionEvents events{.on_job = [this, &pool](Job job) { handle_job(pool, std::move(job)); },
+                       .on_no_work = [this, &pool] { handle_no_work(pool); },
+                       .on_result = [this, &pool](ShareResult it) { handle_result(pool, std::move(it)); },
+                       .on_redirect = [this, &pool](const Redirect& it) { handle_redirect(pool, it); },
+                       .on_failure = [this, &pool](const Failure& it) { handle_failure(pool, it); },
                        .has_backup = [this, &pool] { return rank_of(pool) + 1 < pools_.size(); }};
   pool.session = is_polled(settings)
                      ? open_node_session(loop_, settings, settings_.timeout, pool.log, std::move(events))
-                     : open_stream_session(loop_, settings, pool.dialects.current(), pool.memory,
+                     : open_stream_session(loop_, settings, pool.dialects.current(), pool.quirks,
                                            settings_.timeout, pool.log, std::move(events));
 }
 
-void Client::drop_job(Pool& pool) {
+void PoolClient::drop_job(Pool& pool) {
   pool.job.reset();
   if (&pool == active_) job_.reset();
 }
 
-void Client::hang_up(Pool& pool) {
+void PoolClient::hang_up(Pool& pool) {
   if (const std::size_t lost = pool.session ? pool.session->unanswered_shares() : 0; lost > 0) {
     pool.log.warning("{} share{} got no answer, and will not be sent again", lost, lost == 1 ? "" : "s");
   }
@@ -199,23 +199,23 @@ void Client::hang_up(Pool& pool) {
   pool.has_no_work = false;
 }
 
-void Client::switch_to(Pool& pool) {
+void PoolClient::switch_to(Pool& pool) {
   using Kind = PoolChange::Kind;
   const Pool* const before = std::exchange(active_, &pool);
   issuer_.void_all();
   issue(*pool.job);
-  if (std::exchange(pool.is_down, false)) note_change(pool, Kind::up, Level::info, "the pool is back");
+  if (std::exchange(pool.is_down, false)) record_change(pool, Kind::up, Level::info, "the pool is back");
   if (before == &pool) return;
   if (rank_of(pool) == 0) return pool.log.info("mining for this pool again");
-  note_change(pool, Kind::backup, Level::info, "mining for this pool now, as a backup");
+  record_change(pool, Kind::backup, Level::info, "mining for this pool now, as a backup");
 }
 
-void Client::issue(Job job) {
+void PoolClient::issue(Job job) {
   job.pool = pool_name();
   job_ = issuer_.issue(std::move(job));
 }
 
-void Client::take_job(Pool& pool, Job job) {
+void PoolClient::handle_job(Pool& pool, Job job) {
   if (pool.job && is_repeat(job, *pool.job)) return;
   const bool was_unusable = pool.health.grade(loop_.now()) == PoolHealth::Grade::unusable;
   if (was_unusable && job.algorithm != pool.job->algorithm) pool.health.forgive();
@@ -228,16 +228,16 @@ void Client::take_job(Pool& pool, Job job) {
 }
 
 // The connection stays, since the pool sends a job as soon as it has one.
-void Client::take_no_work(Pool& pool) {
+void PoolClient::handle_no_work(Pool& pool) {
   if (std::exchange(pool.has_no_work, true)) return;
   pool.dialects.confirm();
   pool.health.on_no_work(loop_.now());
   drop_job(pool);
-  note_outage(pool, Level::warning, "the pool has no work for now");
+  record_outage(pool, Level::warning, "the pool has no work for now");
   update();
 }
 
-void Client::take_result(Pool& pool, ShareResult result) {
+void PoolClient::handle_result(Pool& pool, ShareResult result) {
   if (!pool.is_needed) update_soon();
   if (result.accepted) {
     pool.health.on_accepted();
@@ -254,12 +254,12 @@ void Client::take_result(Pool& pool, ShareResult result) {
   notify(events_.on_result, result);
   if (self.expired() || rank_of(pool) == pools_.size() || pool.session.get() != session) return;
   if (!pool.health.pays_nothing(loop_.now())) return;
-  take_failure(pool, {fmt::format("the pool has refused {} shares in a row, the last with \"{}\"",
-                                  pool.health.rejections(), result.reason),
-                      Failure::Cause::unpaid});
+  handle_failure(pool, {fmt::format("the pool has refused {} shares in a row, the last with \"{}\"",
+                                    pool.health.rejections(), result.reason),
+                        Failure::Cause::unpaid});
 }
 
-void Client::take_redirect(Pool& pool, const Redirect& redirect) {
+void PoolClient::handle_redirect(Pool& pool, const Redirect& redirect) {
   const Endpoint& configured = pool.settings.address;
   const Endpoint current = pool.redirected_to.value_or(configured);
   const Endpoint next{redirect.host.value_or(current.host), redirect.port.value_or(current.port)};
@@ -279,15 +279,15 @@ void Client::take_redirect(Pool& pool, const Redirect& redirect) {
   update();
 }
 
-void Client::take_failure(Pool& pool, const Failure& failure) {
+void PoolClient::handle_failure(Pool& pool, const Failure& failure) {
   using enum Failure::Cause;
   const Clock::time_point now = loop_.now();
   // A pool that hangs up on every share pays for nothing either.
   if (pool.session->unanswered_shares() > 0) pool.health.on_rejected(now, true);
   hang_up(pool);
   if (failure.cause == wrong_settings) pool.dialects.confirm();
-  if ((failure.cause == doubtful_dialect || failure.cause == wrong_dialect) &&
-      pool.dialects.move_on(failure.cause == wrong_dialect)) {
+  if ((failure.cause == maybe_wrong_dialect || failure.cause == wrong_dialect) &&
+      pool.dialects.try_next(failure.cause == wrong_dialect)) {
     pool.log.info("that was not its dialect, so {} is next", pool.dialects.current().title);
     pool.log.verbose("{}", failure.reason);
     return update();
@@ -295,7 +295,7 @@ void Client::take_failure(Pool& pool, const Failure& failure) {
 
   ++failures_;
   pool.redirected_to.reset();
-  note_outage(pool, Level::error, failure.reason);
+  record_outage(pool, Level::error, failure.reason);
   const bool is_unpaid = failure.cause == unpaid || pool.health.pays_nothing(now);
   const Seconds penalty = is_unpaid ? pool.health.penalize(now, PoolHealth::Grade::penalized) : Seconds(0);
   const Seconds pause = pool.health.on_failure(now, failure.min_pause);
@@ -307,19 +307,20 @@ void Client::take_failure(Pool& pool, const Failure& failure) {
   update();
 }
 
-void Client::note_change(const Pool& pool, PoolChange::Kind kind, Level level, const std::string& text) {
+void PoolClient::record_change(const Pool& pool, PoolChange::Kind kind, Level level,
+                               const std::string& text) {
   pool.log.write(level, text);
   const std::string name = pool.settings.address.text();
   changes_.push_back({kind, name, name + ": " + text});
 }
 
-void Client::note_outage(Pool& pool, Level level, const std::string& reason) {
+void PoolClient::record_outage(Pool& pool, Level level, const std::string& reason) {
   if (std::exchange(pool.is_down, true)) return pool.log.write(level, reason);
-  note_change(pool, PoolChange::Kind::down, level, reason);
+  record_change(pool, PoolChange::Kind::down, level, reason);
 }
 
 // The job goes first, since the GPUs are waiting for it.
-void Client::announce() {
+void PoolClient::announce() {
   const auto self = lifetime_.watch();
   if (std::exchange(announced_job_, job_) != job_)
     job_ ? notify(events_.on_job, JobPtr(job_)) : notify(events_.on_idle);

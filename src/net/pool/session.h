@@ -19,18 +19,19 @@ namespace sluice {
 struct ShareResult {
   Share share;
   bool accepted = false;
-  bool stale = false;  // Refused for being late. Any other refusal makes it invalid.
+  bool stale = false;  // Rejected for being late.
   std::string reason;  // Of a rejection.
   Seconds latency{};
 };
 
+// Why a session has ended.
 struct Failure {
   enum class Cause {
     other,
-    doubtful_dialect,  // It connected, and got no work that it could use.
-    wrong_dialect,     // The pool says so.
-    wrong_settings,    // The pool speaks this dialect, but not with this wallet or algorithm.
-    unpaid,            // It gives jobs, and leaves shares unanswered or refuses them all.
+    maybe_wrong_dialect,  // The pool took the connection, but sent no usable job.
+    wrong_dialect,        // The pool says so.
+    wrong_settings,       // The pool speaks this dialect, but not with this wallet or algorithm.
+    unpaid,               // The pool sends jobs, but ignores or rejects every share.
   };
 
   std::string reason;
@@ -44,28 +45,28 @@ struct SessionEvents {
   std::function<void()> on_no_work;
   std::function<void(ShareResult)> on_result;  // With no reason, if the pool gives none.
   std::function<void(const Redirect&)> on_redirect;
-  std::function<void(const Failure&)> on_failure;  // Must destroy it.
+  std::function<void(const Failure&)> on_failure;  // Must destroy the session.
   std::function<bool()> has_backup = [] { return false; };
 };
 
-// One attempt to work for one pool, from connecting until the first failure.
+// One connection to one pool, from connecting until the first failure.
 class Session {
  public:
   virtual ~Session() = default;
 
-  // For a job of this session. False if it is not sent: the pool is too far behind, or a node has no use for
-  // it.
+  // The share must be for a job of this session. False if it is not sent: too many shares are unanswered, or
+  // a node has no use for the block.
   virtual bool submit(const Share& share) = 0;
 
   virtual std::size_t unanswered_shares() const = 0;
   virtual PeerInfo peer() const { return {}; }
-  virtual void report_rate(double /*hashes_per_second*/) {}
+  virtual void report_hashrate(double /*hashes_per_second*/) {}
 };
 
-// A session in messages of JSON over a stream. Whatever is due must come within `timeout`. The kind and the
-// memory must outlive it.
+// A session that exchanges JSON messages over a stream. Each awaited reply must come within `timeout`.
+// `kind` and `quirks` must outlive the session.
 std::unique_ptr<Session> open_stream_session(Loop& loop, const PoolSettings& pool, const DialectKind& kind,
-                                             PoolMemory& memory, Seconds timeout, Log log,
+                                             PoolQuirks& quirks, Seconds timeout, Log log,
                                              SessionEvents events);
 
 // Solo mining: a session that polls a node over HTTP, and whose shares are whole blocks. Each reply must

@@ -13,16 +13,16 @@ ShareVerdict invalid(std::string_view reason) {
   return {ShareVerdict::Kind::invalid, reason};
 }
 
-Bytes claimed_input(const Job& job, const Claim& claim) {
-  Bytes input = job.input_for(claim.roll, claim.nonce);
-  input.resize(input.size() - std::min(claim.input_end.size(), input.size()));
-  input.insert(input.end(), claim.input_end.begin(), claim.input_end.end());
+Bytes input_of(const Job& job, const SubmittedShare& share) {
+  Bytes input = job.input_for(share.roll, share.nonce);
+  input.resize(input.size() - std::min(share.input_end.size(), input.size()));
+  input.insert(input.end(), share.input_end.begin(), share.input_end.end());
   return input;
 }
 
-ShareVerdict examine(Hasher& hasher, const Job& job, const Claim& claim, bool replaced) {
-  const Digest digest = hasher.hash(claimed_input(job, claim), job.height.value_or(0));
-  if ((claim.hash && claim.hash != digest.hash) || (claim.mix && claim.mix != digest.mix))
+ShareVerdict check(Hasher& hasher, const Job& job, const SubmittedShare& share, bool replaced) {
+  const Digest digest = hasher.hash(input_of(job, share), job.height.value_or(0));
+  if ((share.hash && share.hash != digest.hash) || (share.mix && share.mix != digest.mix))
     return invalid("Wrong hash");
   if (!job.target.met_by(digest.hash, job.algorithm->hash_order)) return invalid("Low difficulty share");
   return replaced ? ShareVerdict{ShareVerdict::Kind::stale, "Stale share"} : ShareVerdict{};
@@ -39,31 +39,31 @@ void ShareValidator::start_job(Job job) {
   if (jobs_.size() > remembered_jobs) jobs_.pop_front();
 }
 
-void ShareValidator::validate(const Claim& claim, OnVerdict on_verdict) {
+void ShareValidator::validate(const SubmittedShare& share, OnVerdict on_verdict) {
   const auto known =
-      std::ranges::find_if(jobs_, [&](const KnownJob& it) { return it.job.id == claim.job_id; });
+      std::ranges::find_if(jobs_, [&](const KnownJob& it) { return it.job.id == share.job_id; });
   if (known == jobs_.end()) return on_verdict(invalid("Unknown job"));
-  if (cases_.size() >= limits::unanswered_shares) return on_verdict(invalid("Too many shares at once"));
-  if (!known->claimed.insert(sha256(claimed_input(known->job, claim))).second)
+  if (queue_.size() >= limits::unanswered_shares) return on_verdict(invalid("Too many shares at once"));
+  if (!known->seen.insert(sha256(input_of(known->job, share))).second)
     return on_verdict(invalid("Duplicate share"));
 
   const bool replaced = &*known != &jobs_.back();
-  cases_.push_back(
-      {[job = known->job, claim, replaced](Hasher& hasher) { return examine(hasher, job, claim, replaced); },
+  queue_.push_back(
+      {[job = known->job, share, replaced](Hasher& hasher) { return check(hasher, job, share, replaced); },
        std::move(on_verdict)});
-  if (cases_.size() == 1) hear_first_case();
+  if (queue_.size() == 1) check_next();
 }
 
-void ShareValidator::hear_first_case() {
+void ShareValidator::check_next() {
   const auto verdict = std::make_shared<ShareVerdict>();
   loop_.run_in_background(
-      [verdict, hasher = hasher_, work = cases_.front().examine] { *verdict = work(*hasher); },
+      [verdict, hasher = hasher_, work = queue_.front().check] { *verdict = work(*hasher); },
       [this, verdict, self = lifetime_.watch()] {
         if (self.expired()) return;
-        const Case heard = std::move(cases_.front());
-        cases_.pop_front();
-        if (!cases_.empty()) hear_first_case();
-        heard.on_verdict(*verdict);
+        const PendingShare done = std::move(queue_.front());
+        queue_.pop_front();
+        if (!queue_.empty()) check_next();
+        done.on_verdict(*verdict);
       });
 }
 

@@ -17,35 +17,35 @@ struct ShareVerdict {
   std::string_view reason;
 };
 
-// Recomputes claimed shares off the loop, one at a time, each against the job that it names.
+// Recomputes the demo pool's shares off the loop, one at a time, each against the job that it names.
 class ShareValidator {
  public:
   using OnVerdict = std::function<void(const ShareVerdict&)>;
 
   ShareValidator(Loop& loop, const Algorithm& algorithm);
 
-  // Good shares that arrive for earlier jobs from now on are stale.
+  // Valid shares that arrive for earlier jobs from now on are stale.
   void start_job(Job job);
   const Job& current_job() const { return jobs_.back().job; }
 
-  void validate(const Claim& claim, OnVerdict on_verdict);
+  void validate(const SubmittedShare& share, OnVerdict on_verdict);
 
  private:
   struct KnownJob {
     Job job;
-    std::set<Hash> claimed;  // The SHA-256 of each share's input.
+    std::set<Hash> seen;  // The SHA-256 of each share's input.
   };
-  struct Case {
-    std::function<ShareVerdict(Hasher&)> examine;
+  struct PendingShare {
+    std::function<ShareVerdict(Hasher&)> check;
     OnVerdict on_verdict;
   };
 
-  void hear_first_case();
+  void check_next();
 
   Loop& loop_;
-  std::shared_ptr<Hasher> hasher_;  // Shared with the background work, which may outlive the judge.
+  std::shared_ptr<Hasher> hasher_;  // Shared with the background work, which may outlive this object.
   std::deque<KnownJob> jobs_;       // The newest last.
-  std::deque<Case> cases_;          // The first is being heard.
+  std::deque<PendingShare> queue_;  // The first share is being hashed.
   Lifetime lifetime_;
 };
 

@@ -20,7 +20,7 @@ namespace {
 using Cause = Failure::Cause;
 
 // A token bucket, which lets bursts through and stops a flood.
-class MessageBudget {
+class RateLimiter {
  public:
   void spend() {
     const double earned = since(std::exchange(last_, Clock::now())).count() * limits::messages_per_second;
@@ -61,8 +61,8 @@ std::optional<std::string> rig_left_out_of_login(const PoolSettings& pool) {
 
 // A stream of whole messages: over TCP, through the pool's proxy and with its TLS if it has them. Each step
 // may take `timeout`.
-std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, const DialectKind& kind, Seconds timeout,
-                             StreamEvents events) {
+std::unique_ptr<Stream> open_stream(Loop& loop, const PoolSettings& pool, const DialectKind& kind,
+                                    Seconds timeout, StreamEvents events) {
   const Dialer plain = [&](StreamEvents its) {
     return pool.socks5 ? connect_socks5(loop, *pool.socks5, pool.address, timeout, std::move(its))
                        : connect_tcp(loop, pool.address, timeout, std::move(its));
@@ -78,12 +78,12 @@ std::unique_ptr<Stream> dial(Loop& loop, const PoolSettings& pool, const Dialect
 
 class StreamSession final : public Session {
  public:
-  StreamSession(Loop& loop, const PoolSettings& pool, const DialectKind& kind, PoolMemory& memory,
+  StreamSession(Loop& loop, const PoolSettings& pool, const DialectKind& kind, PoolQuirks& quirks,
                 Seconds timeout, Log log, SessionEvents events)
       : loop_(loop),
         pool_(pool),
         kind_(kind),
-        dialect_(kind.make(pool, memory)),
+        dialect_(kind.make(pool, quirks)),
         timeout_(timeout),
         log_(std::move(log)),
         events_(std::move(events)),
@@ -92,10 +92,10 @@ class StreamSession final : public Session {
         silence_deadline_(loop),
         keepalive_timer_(loop),
         poll_timer_(loop),
-        stream_(dial(loop, pool, kind, timeout,
-                     {.on_open = [this] { log_in(); },
-                      .on_data = [this](std::string_view message) { receive(message); },
-                      .on_closed = [this](const std::string& reason) { take_close(reason); }})) {}
+        stream_(open_stream(loop, pool, kind, timeout,
+                            {.on_open = [this] { log_in(); },
+                             .on_data = [this](std::string_view message) { receive(message); },
+                             .on_closed = [this](const std::string& reason) { handle_close(reason); }})) {}
 
   bool submit(const Share& share) override {
     if (unanswered_.size() >= limits::unanswered_shares) {
@@ -105,7 +105,7 @@ class StreamSession final : public Session {
       return false;
     }
     const Submission submission = dialect_->submission(share);
-    unanswered_[submission.ticket] = {share, loop_.now()};
+    unanswered_[submission.request_id] = {share, loop_.now()};
     watch_oldest_share();
     send(submission.message);
     return true;
@@ -114,8 +114,9 @@ class StreamSession final : public Session {
   std::size_t unanswered_shares() const override { return unanswered_.size(); }
   PeerInfo peer() const override { return stream_->peer(); }
 
-  void report_rate(double hashes_per_second) override {
-    if (const auto request = pool_.submit_hashrate ? dialect_->rate_report(hashes_per_second) : std::nullopt)
+  void report_hashrate(double hashes_per_second) override {
+    if (const auto request =
+            pool_.submit_hashrate ? dialect_->hashrate_report(hashes_per_second) : std::nullopt)
       send(*request);
   }
 
@@ -133,7 +134,7 @@ class StreamSession final : public Session {
       log_.info("{}, certificate {}{}", *it.tls_version, it.fingerprint.value_or(""),
                 pool_.tls.pin || pool_.tls.verify ? "" : ", which is not checked; --tls-fingerprint pins it");
     }
-    first_job_deadline_.once(timeout_, [this] { fail_unheard(timed_out("no answer", timeout_)); });
+    first_job_deadline_.once(timeout_, [this] { fail_unanswered_login(timed_out("no answer", timeout_)); });
     if (const Json greeting = dialect_->greeting(); !greeting.is_null()) send(greeting);
   }
 
@@ -147,8 +148,8 @@ class StreamSession final : public Session {
 
   void receive(std::string_view text) {
     last_heard_ = loop_.now();
-    expect(silence_deadline_, "not a word from the pool", kind_.longest_silence);
-    awaits_sign_of_life_ = false;
+    expect(silence_deadline_, "not a word from the pool", kind_.idle_timeout);
+    awaits_keepalive_reply_ = false;
     Reaction reaction;
     try {
       if (!trim(text).empty()) {
@@ -156,7 +157,7 @@ class StreamSession final : public Session {
         log_.verbose("< {}", mask_password(message.text(), pool_.password));
         reaction = dialect_->receive(message);
       }
-      if (!reaction.verdict || unanswered_.empty()) budget_.spend();
+      if (!reaction.verdict || unanswered_.empty()) rate_limiter_.spend();
     } catch (const AlgorithmError& error) {
       return notify(events_.on_failure,
                     Failure{"cannot mine for this pool: " + quote(error.what()), Cause::wrong_settings});
@@ -170,7 +171,7 @@ class StreamSession final : public Session {
     } catch (const DialectError& error) {
       return fail(fmt::format("{}. {}", quote(error.what()), other_coin_hint()), Cause::wrong_dialect);
     } catch (const ProtocolError& error) {
-      return fail(quote(error.what()), stage_ == Stage::working ? Cause::other : Cause::doubtful_dialect);
+      return fail(quote(error.what()), stage_ == Stage::working ? Cause::other : Cause::maybe_wrong_dialect);
     }
     react(std::move(reaction));
   }
@@ -179,12 +180,12 @@ class StreamSession final : public Session {
     const auto self = lifetime_.watch();
     for (const Json& message : reaction.to_send) send(message);
     if (reaction.poll_in) poll_timer_.once(*reaction.poll_in, [this] { react(dialect_->poll()); });
-    if (reaction.notice) log_.warning("the pool says \"{}\"", quote(*reaction.notice));
-    if (reaction.complaint) log_.warning("{}", quote(*reaction.complaint));
+    if (reaction.pool_message) log_.warning("the pool says \"{}\"", quote(*reaction.pool_message));
+    if (reaction.warning) log_.warning("{}", quote(*reaction.warning));
     if (reaction.redirect) return notify(events_.on_redirect, *reaction.redirect);
-    if (reaction.logged_in) take_login();
+    if (reaction.logged_in) handle_login();
     if (reaction.is_stalled) reaction.no_work = events_.has_backup();
-    if (reaction.verdict) settle_share(*reaction.verdict);
+    if (reaction.verdict) handle_verdict(*reaction.verdict);
     if (self.expired() || (!reaction.job && !reaction.no_work)) return;
     stage_ = Stage::working;
     first_job_deadline_.cancel();
@@ -192,7 +193,7 @@ class StreamSession final : public Session {
     notify(events_.on_no_work);
   }
 
-  void take_login() {
+  void handle_login() {
     stage_ = Stage::logged_in;
     log_.info("logged in, with the {} dialect", kind_.title);
     if (const auto rig = std::exchange(unsent_rig_, std::nullopt)) {
@@ -200,13 +201,13 @@ class StreamSession final : public Session {
                    *rig);
     }
     first_job_deadline_.once(timeout_, [this] {
-      fail(timed_out("no job followed the login", timeout_), Cause::doubtful_dialect);
+      fail(timed_out("no job followed the login", timeout_), Cause::maybe_wrong_dialect);
     });
     postpone_keepalive();
   }
 
-  void settle_share(const Verdict& verdict) {
-    const auto entry = verdict.ticket ? unanswered_.find(*verdict.ticket) : unanswered_.begin();
+  void handle_verdict(const Verdict& verdict) {
+    const auto entry = verdict.request_id ? unanswered_.find(*verdict.request_id) : unanswered_.begin();
     if (entry == unanswered_.end()) return;  // It has been given up.
     newest_answered_ = std::max(newest_answered_, entry->first);
     const SentShare sent = std::move(unanswered_.extract(entry).mapped());
@@ -225,8 +226,8 @@ class StreamSession final : public Session {
   }
 
   void give_up_share() {
-    const auto& [ticket, sent] = *unanswered_.begin();
-    if (ticket > newest_answered_) {
+    const auto& [request_id, sent] = *unanswered_.begin();
+    if (request_id > newest_answered_) {
       // A connection that has answered before, and has since fallen silent altogether, is merely dead.
       const bool is_dead = newest_answered_ > 0 && last_heard_ < after(timeout_ / 2, sent.time);
       return fail(timed_out("no answer to a share", timeout_), is_dead ? Cause::other : Cause::unpaid);
@@ -246,30 +247,30 @@ class StreamSession final : public Session {
     const std::optional<Json> request = dialect_->keepalive();
     if (!request) return;
     send(*request);
-    if (kind_.answers_keepalive && !std::exchange(awaits_sign_of_life_, true)) {
+    if (kind_.answers_keepalive && !std::exchange(awaits_keepalive_reply_, true)) {
       expect(silence_deadline_, "no answer to a keepalive", timeout_);
     }
   }
 
-  static std::string timed_out(std::string_view complaint, Seconds allowed) {
-    return fmt::format("{} (timed out after {})", complaint, format_duration(allowed));
+  static std::string timed_out(std::string_view warning, Seconds allowed) {
+    return fmt::format("{} (timed out after {})", warning, format_duration(allowed));
   }
 
-  void expect(Timer& deadline, const char* complaint, Seconds allowed) {
-    deadline.once(allowed, [this, complaint, allowed] { fail(timed_out(complaint, allowed)); });
+  void expect(Timer& deadline, const char* warning, Seconds allowed) {
+    deadline.once(allowed, [this, warning, allowed] { fail(timed_out(warning, allowed)); });
   }
 
-  void take_close(const std::string& reason) {
-    if (stage_ == Stage::logging_in && reason == hung_up) return fail_unheard(reason);
+  void handle_close(const std::string& reason) {
+    if (stage_ == Stage::logging_in && reason == hung_up) return fail_unanswered_login(reason);
     fail(reason);
   }
 
   // Pools that do not understand a first message often say nothing at all.
-  void fail_unheard(const std::string& reason) {
-    if (last_heard_) return fail(reason + ". Check the wallet (-u)", Cause::doubtful_dialect);
+  void fail_unanswered_login(const std::string& reason) {
+    if (last_heard_) return fail(reason + ". Check the wallet (-u)", Cause::maybe_wrong_dialect);
     fail(fmt::format("{}. {}{}", reason, pool_.tls.is_on() ? "" : "If this is a TLS port, add --tls. ",
                      other_coin_hint()),
-         Cause::doubtful_dialect);
+         Cause::maybe_wrong_dialect);
   }
 
   std::string other_coin_hint() const {
@@ -285,7 +286,7 @@ class StreamSession final : public Session {
     const char* const stage = stage_ == Stage::connecting   ? "cannot connect: "
                               : stage_ == Stage::logging_in ? "login failed: "
                                                             : "connection lost: ";
-    if (cause == Cause::doubtful_dialect && dialect_->is_understood()) cause = Cause::wrong_settings;
+    if (cause == Cause::maybe_wrong_dialect && dialect_->is_confirmed()) cause = Cause::wrong_settings;
     notify(events_.on_failure, Failure{stage + reason, cause});
   }
 
@@ -304,12 +305,12 @@ class StreamSession final : public Session {
 
   Stage stage_ = Stage::connecting;
   std::optional<std::string> unsent_rig_ = rig_left_out_of_login(pool_);
-  MessageBudget budget_;
+  RateLimiter rate_limiter_;
   std::optional<Clock::time_point> last_heard_;
-  std::map<Ticket, SentShare> unanswered_;  // The oldest first.
-  Ticket newest_answered_ = 0;
+  std::map<RequestId, SentShare> unanswered_;  // The oldest first.
+  RequestId newest_answered_ = 0;
   bool warned_of_backlog_ = false;
-  bool awaits_sign_of_life_ = false;
+  bool awaits_keepalive_reply_ = false;
 
   Timer first_job_deadline_;
   Timer share_deadline_;
@@ -328,9 +329,9 @@ std::optional<TlsTrust> trust_of(const PoolSettings& pool) {
 }
 
 std::unique_ptr<Session> open_stream_session(Loop& loop, const PoolSettings& pool, const DialectKind& kind,
-                                             PoolMemory& memory, Seconds timeout, Log log,
+                                             PoolQuirks& quirks, Seconds timeout, Log log,
                                              SessionEvents events) {
-  return std::make_unique<StreamSession>(loop, pool, kind, memory, timeout, std::move(log),
+  return std::make_unique<StreamSession>(loop, pool, kind, quirks, timeout, std::move(log),
                                          std::move(events));
 }
 

@@ -11,7 +11,7 @@
 namespace sluice {
 
 const std::vector<Protocol>& protocols() {
-  // CryptoNote claims every wallet, so it comes after all that claim some.
+  // CryptoNote takes any wallet, so it comes after the protocols that recognize their own.
   static const std::vector<Protocol> table{
       {"webchain", {webchain_dialect()}, webchain_node()},
       {"quantus", {quantus_dialect()}},
@@ -34,7 +34,8 @@ namespace {
 
 const Protocol& protocol_for(const PoolSettings& pool) {
   const auto protocol = std::ranges::find_if(protocols(), [&](const Protocol& it) {
-    return pool.algorithm ? it.name == pool.algorithm->dialect : it.dialects.front().claims_wallet(pool.user);
+    return pool.algorithm ? it.name == pool.algorithm->dialect
+                          : it.dialects.front().recognizes_wallet(pool.user);
   });
   if (protocol == protocols().end())
     throw UsageError(fmt::format("sluice speaks no pool's dialect for {}", pool.algorithm->name));
@@ -95,7 +96,7 @@ const NodeKind& node_kind_for(const PoolSettings& node) {
 }
 
 const Algorithm* likely_algorithm(const PoolSettings& pool) {
-  return pool.algorithm ? pool.algorithm : dialect_for(pool).usual_algorithm;
+  return pool.algorithm ? pool.algorithm : dialect_for(pool).fallback_algorithm;
 }
 
 }  // namespace sluice

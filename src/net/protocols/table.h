@@ -1,4 +1,4 @@
-// The one table of protocols, and the look-ups in it.
+// The table of protocols, and the functions that search it.
 #pragma once
 
 #include <optional>
@@ -18,18 +18,18 @@ struct Protocol {
 
 const std::vector<Protocol>& protocols();
 
-// Those that a pool may speak, by its algorithm or else by its wallet, in the order to try them. Throws
-// UsageError if there is none.
+// The dialects that a pool may speak, by its algorithm or else by its wallet, in the order to try them.
+// Throws UsageError if there is none.
 std::vector<const DialectKind*> dialects_for(const PoolSettings& pool);
 // The first of them.
 const DialectKind& dialect_for(const PoolSettings& pool);
 
-// Whether it is a node that is asked for work over HTTP. Any other speaks a dialect.
+// Whether the entry is a node that is polled over HTTP. Every other entry speaks a dialect.
 bool is_polled(const PoolSettings& pool);
 // Throws UsageError unless the settings tell the algorithm, and the wallet if the node needs one.
 const NodeKind& node_kind_for(const PoolSettings& node);
 
-// Of a job that names none, and so most likely of the first. Null if the settings do not tell.
+// The algorithm of a job that names none, and so most likely of the pool's first job. Null if unknown.
 const Algorithm* likely_algorithm(const PoolSettings& pool);
 
 }  // namespace sluice

@@ -24,7 +24,7 @@ Bytes read_words(const Json& value, std::string_view what, std::size_t size) {
 }
 
 // A block that lacks only extranonce2 and the nonce.
-struct Draft {
+struct BlockTemplate {
   Bytes before_root, after_root;
   Bytes coinbase_start, coinbase_end;
   std::size_t extranonce2_size = 0;
@@ -55,34 +55,34 @@ struct Draft {
   }
 };
 
-using DraftPtr = std::shared_ptr<const Draft>;
+using BlockTemplatePtr = std::shared_ptr<const BlockTemplate>;
 
 // From the parameters of "mining.notify". The job's rolls count extranonce2.
 Job read_bitcoin_job(const Json& params, const Bytes& extranonce1, std::size_t extranonce2_size) {
-  const auto draft = std::make_shared<Draft>();
-  draft->before_root = read_words(params[5], "a job's version", 4);
-  append(draft->before_root, read_words(params[1], "a job's previous block", 32));
-  draft->after_root = read_words(params[7], "a job's time", 4);
-  append(draft->after_root, read_words(params[6], "a job's bits", 4));
-  draft->time = *params[7].string();
-  draft->coinbase_start = read_hex(params[2], "a job's coinbase");
-  append(draft->coinbase_start, extranonce1);
-  draft->coinbase_end = read_hex(params[3], "a job's coinbase");
-  draft->extranonce2_size = extranonce2_size;
+  const auto block = std::make_shared<BlockTemplate>();
+  block->before_root = read_words(params[5], "a job's version", 4);
+  append(block->before_root, read_words(params[1], "a job's previous block", 32));
+  block->after_root = read_words(params[7], "a job's time", 4);
+  append(block->after_root, read_words(params[6], "a job's bits", 4));
+  block->time = *params[7].string();
+  block->coinbase_start = read_hex(params[2], "a job's coinbase");
+  append(block->coinbase_start, extranonce1);
+  block->coinbase_end = read_hex(params[3], "a job's coinbase");
+  block->extranonce2_size = extranonce2_size;
   if (!params[4].is_array()) throw ProtocolError("a job's Merkle branches are missing, or are not a list");
   for (const Json& branch : params[4].items()) {
-    draft->branches.push_back(read_hex(branch, "a job's Merkle branch", 32));
+    block->branches.push_back(read_hex(branch, "a job's Merkle branch", 32));
   }
 
   return {
       .algorithm = find_algorithm("sha256d"),
       .id = read_id(params[0], "a job's id"),
-      .input = draft->header(0),
+      .input = block->header(0),
       .hashes_per_difficulty = hashes_at_difficulty_one,
       .nonce_space = {.free_bits = 32,
                       .rolls = extranonce2_size < 8 ? std::uint64_t{1} << 8 * extranonce2_size : UINT64_MAX},
-      .rolled_input = [draft](std::uint64_t roll) { return draft->header(roll); },
-      .pool_data = DraftPtr(draft),
+      .rolled_input = [block](std::uint64_t roll) { return block->header(roll); },
+      .pool_data = BlockTemplatePtr(block),
       .clean = read_clean(params[8])};
 }
 
@@ -92,9 +92,9 @@ class Bitcoin final : public StratumDialect {
 
  private:
   Json share_request(const Share& share) override {
-    const auto draft = std::any_cast<DraftPtr>(share.job->pool_data);
+    const auto block = std::any_cast<BlockTemplatePtr>(share.job->pool_data);
     return request("mining.submit",
-                   Json::array({login(), share.job->id, to_hex(draft->extranonce2(share.roll)), draft->time,
+                   Json::array({login(), share.job->id, to_hex(block->extranonce2(share.roll)), block->time,
                                 fmt::format("{:08x}", share.nonce)}));
   }
 
@@ -145,7 +145,7 @@ class BitcoinDemo final : public StratumDemo {
     return Json::array({Json::array(), to_hex(extranonce1_), demo_extranonce2_size});
   }
 
-  Claim read_claim(const Json& params) const override {
+  SubmittedShare read_share(const Json& params) const override {
     if (params[3].string() != block_time) throw ProtocolError("a share's time is not its job's");
     return {.roll = read_number(params[2], demo_extranonce2_size, ByteOrder::little),
             .nonce = read_number(params[4], 4, ByteOrder::big)};
@@ -159,7 +159,7 @@ class BitcoinDemo final : public StratumDemo {
 DialectKind bitcoin_dialect() {
   return {.key = "bitcoin",
           .title = "Bitcoin Stratum",
-          .longest_silence = std::chrono::minutes(10),
+          .idle_timeout = std::chrono::minutes(10),
           .make = make_dialect<Bitcoin>,
           .make_demo = make_demo<BitcoinDemo>};
 }

@@ -32,9 +32,9 @@ std::vector<Json> LoginDemo::announce(const Job& job) const {
 DemoReaction LoginDemo::receive(const Json& request, const Job& current) const {
   const auto method = request["method"].string();
   if (method == "submit") {
-    Claim claim = read_claim(request["params"]);
-    claim.request_id = request["id"];
-    return {.claim = claim};
+    SubmittedShare share = read_share(request["params"]);
+    share.request_id = request["id"];
+    return {.share = share};
   }
   if (method == "keepalived") return {.to_send = {reply(request["id"], true)}};
   if (method != "login") throw ProtocolError("unknown method");
@@ -42,12 +42,12 @@ DemoReaction LoginDemo::receive(const Json& request, const Job& current) const {
   return {.to_send = {reply(request["id"], result)}, .logged_in = true};
 }
 
-Json LoginDemo::acceptance(const Claim& claim) const {
-  return reply(claim.request_id, Json::object({{"id", ""}, {"job", nullptr}, {"status", "OK"}}));
+Json LoginDemo::acceptance(const SubmittedShare& share) const {
+  return reply(share.request_id, Json::object({{"id", ""}, {"job", nullptr}, {"status", "OK"}}));
 }
 
-Json LoginDemo::rejection(const Claim& claim, std::string_view reason) const {
-  return reply(claim.request_id, nullptr).add("error", Json::object({{"code", -1}, {"message", reason}}));
+Json LoginDemo::rejection(const SubmittedShare& share, std::string_view reason) const {
+  return reply(share.request_id, nullptr).add("error", Json::object({{"code", -1}, {"message", reason}}));
 }
 
 Json LoginDemo::job_fields(const Job& job) const {
@@ -61,7 +61,7 @@ Json LoginDemo::job_fields(const Job& job) const {
   return fields;
 }
 
-Claim LoginDemo::read_claim(const Json& params) const {
+SubmittedShare LoginDemo::read_share(const Json& params) const {
   const auto text = [&](std::string_view key) { return params[key].string().value_or(""); };
   const Bytes nonce = from_hex(text("nonce")).value_or(Bytes());
   const std::optional<Hash> hash = hash_from_hex(text("result"));
@@ -78,10 +78,10 @@ Json StratumDemo::reply(const Json& id, const Json& result, const Json& error) {
 DemoReaction StratumDemo::receive(const Json& request, const Job& current) const {
   const auto method = request["method"].string();
   if (method == "mining.submit") {
-    Claim claim = read_claim(request["params"]);
-    claim.request_id = request["id"];
-    claim.job_id = read_id(request["params"][1], "a share's job");
-    return {.claim = claim};
+    SubmittedShare share = read_share(request["params"]);
+    share.request_id = request["id"];
+    share.job_id = read_id(request["params"][1], "a share's job");
+    return {.share = share};
   }
   if (method != "mining.subscribe" && method != login_method()) return {};
   const Json answer = reply(request["id"], method == "mining.subscribe" ? subscription() : true);
@@ -91,16 +91,16 @@ DemoReaction StratumDemo::receive(const Json& request, const Job& current) const
   return {.to_send = messages, .logged_in = true};
 }
 
-Claim StratumDemo::read_claim(const Json& params) const {
+SubmittedShare StratumDemo::read_share(const Json& params) const {
   return {.nonce = read_number(params[2], algorithm().nonce.size, ByteOrder::big)};
 }
 
-Json StratumDemo::acceptance(const Claim& claim) const {
-  return reply(claim.request_id, true);
+Json StratumDemo::acceptance(const SubmittedShare& share) const {
+  return reply(share.request_id, true);
 }
 
-Json StratumDemo::rejection(const Claim& claim, std::string_view reason) const {
-  return reply(claim.request_id, nullptr, Json::array({20, reason, nullptr}));
+Json StratumDemo::rejection(const SubmittedShare& share, std::string_view reason) const {
+  return reply(share.request_id, nullptr, Json::array({20, reason, nullptr}));
 }
 
 Json StratumDemo::call(std::string_view method, const Json& params) {

@@ -12,21 +12,21 @@
 
 namespace sluice {
 
-// A share as the miner states it.
-struct Claim {
+// A share as the miner sent it, not yet checked.
+struct SubmittedShare {
   Json request_id;
   std::string job_id;
   std::uint64_t roll = 0;
   std::uint64_t nonce = 0;
   Bytes input_end;  // Where the miner chooses more than a roll and a nonce: the last bytes of the input.
-  std::optional<Hash> hash;  // These two, if the dialect sends them.
+  std::optional<Hash> hash;  // The hash and the mix are set only if the dialect sends them.
   std::optional<Hash> mix;
 };
 
 struct DemoReaction {
   std::vector<Json> to_send;
-  bool logged_in = false;  // By this very request.
-  std::optional<Claim> claim;
+  bool logged_in = false;  // This request completed the login.
+  std::optional<SubmittedShare> share;
 };
 
 class DemoDialect {
@@ -43,8 +43,8 @@ class DemoDialect {
   // Throws ProtocolError.
   virtual DemoReaction receive(const Json& request, const Job& current) const = 0;
 
-  virtual Json acceptance(const Claim& claim) const = 0;
-  virtual Json rejection(const Claim& claim, std::string_view reason) const = 0;
+  virtual Json acceptance(const SubmittedShare& share) const = 0;
+  virtual Json rejection(const SubmittedShare& share, std::string_view reason) const = 0;
 
  protected:
   const Algorithm& algorithm() const { return algorithm_; }
@@ -73,12 +73,12 @@ class StratumDemo : public DemoDialect {
 
   std::string wallet() const override { return "demo"; }
   DemoReaction receive(const Json& request, const Job& current) const override;
-  // A job holds its own messages.
+  // make_job() puts the messages into the job's pool_data.
   std::vector<Json> announce(const Job& job) const override {
     return std::any_cast<std::vector<Json>>(job.pool_data);
   }
-  Json acceptance(const Claim& claim) const override;
-  Json rejection(const Claim& claim, std::string_view reason) const override;
+  Json acceptance(const SubmittedShare& share) const override;
+  Json rejection(const SubmittedShare& share, std::string_view reason) const override;
 
  protected:
   static constexpr std::string_view extranonce = "5e1a";
@@ -95,7 +95,7 @@ class StratumDemo : public DemoDialect {
   virtual Json subscription() const { return Json::array({nullptr, extranonce}); }
 
   // What follows the user and the job's id: by default, the whole nonce.
-  virtual Claim read_claim(const Json& params) const;
+  virtual SubmittedShare read_share(const Json& params) const;
 };
 
 // The pool's side of LoginDialect. A job is a blob and a short target, unless a derived class has it
@@ -109,13 +109,13 @@ class LoginDemo : public DemoDialect {
   Job make_job(std::uint64_t number, double hashes_per_share) const override;
   std::vector<Json> announce(const Job& job) const override;
   DemoReaction receive(const Json& request, const Job& current) const override;
-  Json acceptance(const Claim& claim) const override;
-  Json rejection(const Claim& claim, std::string_view reason) const override;
+  Json acceptance(const SubmittedShare& share) const override;
+  Json rejection(const SubmittedShare& share, std::string_view reason) const override;
 
  private:
   virtual Json job_fields(const Job& job) const;
   // All but the request's id.
-  virtual Claim read_claim(const Json& params) const;
+  virtual SubmittedShare read_share(const Json& params) const;
 
   std::string wallet_;
   Bytes (*random_blob_)();

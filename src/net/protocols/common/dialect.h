@@ -41,55 +41,56 @@ struct BanError : ProtocolError {
   Seconds end;  // Since 1970.
 };
 
-// The pool is in order, but sluice does not know or does not have its algorithm.
+// The pool works, but sluice cannot mine its algorithm.
 class AlgorithmError : public ProtocolError {
  public:
   using ProtocolError::ProtocolError;
 };
 
-// A pool's request to connect again, as it came. What it leaves out stays as it is.
+// A pool's request to reconnect, not yet checked. An unset host or port stays as it is.
 struct Redirect {
   std::optional<std::string> host;
   std::optional<std::uint16_t> port;
   Seconds wait{0};
 };
 
-// Ties a verdict to its share. Within a connection, they rise from above zero.
-using Ticket = std::uint64_t;
+// Ties a pool's verdict to its share. Within a connection, the ids rise from 1.
+using RequestId = std::uint64_t;
 
 struct Submission {
   Json message;
-  Ticket ticket = 0;
+  RequestId request_id = 0;
 };
 
+// A pool's or a node's answer to a share.
 struct Verdict {
   bool accepted = false;
-  std::string reason;            // Of a rejection. Empty if none is given.
-  bool stale = false;            // The reason says that the share came too late.
-  bool ends_session = false;     // The reason shows that only a new login can help.
-  std::optional<Ticket> ticket;  // Unset: it is for the oldest share that has none yet.
+  std::string reason;                   // Of a rejection. Empty if none is given.
+  bool stale = false;                   // The reason says that the share came too late.
+  bool ends_session = false;            // The reason shows that only a new login can help.
+  std::optional<RequestId> request_id;  // Unset: the oldest unanswered share is meant.
 };
 
-// What follows from one message. Texts are the pool's own, and unchecked.
+// What the session must do after one message. The texts may hold anything that the pool sent.
 struct Reaction {
   std::vector<Json> to_send;
-  bool logged_in = false;   // By this very message.
+  bool logged_in = false;   // This message completed the login.
   std::optional<Job> job;   // Never before the login.
-  bool no_work = false;     // The last job is void, and the next may be long in coming.
+  bool no_work = false;     // The pool has withdrawn its job, and has no new one.
   bool is_stalled = false;  // A node's work is so old that a backup is the better choice.
   std::optional<Verdict> verdict;
-  std::optional<Seconds> poll_in;  // When to call poll(). It replaces an earlier wish.
-  std::optional<std::string> notice;
-  std::optional<std::string> complaint;  // The miner's own words, on something that it ignores.
+  std::optional<Seconds> poll_in;  // When to call poll(). It replaces an earlier time.
+  std::optional<std::string> pool_message;
+  std::optional<std::string> warning;  // About something that the dialect ignored.
   std::optional<Redirect> redirect;
 };
 
-// What one pool has shown of its ways, over all connections to it.
-struct PoolMemory {
-  enum class Standing { untold, welcome, refused };
-  std::map<std::string, Standing> optional_methods;  // Those that it has been sent.
-  std::optional<bool> pushes_work;                   // Unset until a new block has shown it.
-  bool only_pushes_work = false;                     // It does not know the request for work.
+// What sluice has learned about one pool. It outlasts the connections to that pool.
+struct PoolQuirks {
+  enum class Support { unknown, supported, refused };
+  std::map<std::string, Support> optional_methods;  // Only those sent so far.
+  std::optional<bool> pushes_work;                  // Unset until a new block has shown it.
+  bool only_pushes_work = false;                    // The pool does not know eth_getWork.
   bool warned_of_seed = false;
 };
 
@@ -98,43 +99,44 @@ class Dialect {
  public:
   virtual ~Dialect() = default;
 
-  // Null, if the other side speaks first.
+  // The first message to send. Null if the other side speaks first.
   virtual Json greeting() = 0;
-  // Throws ProtocolError, or a kind of it.
+  // Throws ProtocolError, or a subclass of it.
   virtual Reaction receive(const Json& message) = 0;
   virtual Submission submission(const Share& share) = 0;
 
   // Whether the pool has shown that it speaks this dialect, even if no job follows.
-  virtual bool is_understood() const { return false; }
+  virtual bool is_confirmed() const { return false; }
 
   virtual Reaction poll() { return {}; }
-  // Nothing, if the pool knows no such request.
+  // These two are unset if the pool knows no such request.
   virtual std::optional<Json> keepalive() { return std::nullopt; }
-  virtual std::optional<Json> rate_report(double /*hashes_per_second*/) { return std::nullopt; }
+  virtual std::optional<Json> hashrate_report(double /*hashes_per_second*/) { return std::nullopt; }
 };
 
+// Describes a dialect, and makes its two sides.
 struct DialectKind {
-  std::string_view key;                                          // For settings.
-  std::string_view title;                                        // For people.
+  std::string_view key;                                          // As in --dialect.
+  std::string_view title;                                        // For the log.
   std::string (*websocket_path)(const PoolSettings&) = nullptr;  // Null: the messages are lines.
   bool is_for_nodes = false;       // For solo mining, where a node pushes its work. It needs no demo pool.
   bool only_by_name = false;       // It is never tried unless the settings name it.
-  bool answers_keepalive = false;  // So that silence after one means a dead connection.
-  Seconds longest_silence{};       // Of a pool that is well.
-  const Algorithm* usual_algorithm = nullptr;  // For jobs that name none, if one can be assumed.
+  bool answers_keepalive = false;  // If so, silence after a keepalive means a dead connection.
+  Seconds idle_timeout{};          // A healthy pool is never silent for longer.
+  const Algorithm* fallback_algorithm = nullptr;  // For jobs that name none, if one can be assumed.
 
   // Whether a wallet asks for this dialect when no algorithm is named.
-  bool (*claims_wallet)(std::string_view wallet) = [](std::string_view) { return false; };
+  bool (*recognizes_wallet)(std::string_view wallet) = [](std::string_view) { return false; };
   // Throws UsageError for settings that are sure to fail.
   void (*check)(const PoolSettings&) = [](const PoolSettings&) {};
-  // The memory must outlive the dialect.
-  std::unique_ptr<Dialect> (*make)(const PoolSettings&, PoolMemory&) = nullptr;
+  // The quirks must outlive the dialect.
+  std::unique_ptr<Dialect> (*make)(const PoolSettings&, PoolQuirks&) = nullptr;
   std::unique_ptr<DemoDialect> (*make_demo)(const Algorithm&) = nullptr;
 };
 
 template <class Kind>
-std::unique_ptr<Dialect> make_dialect(const PoolSettings& pool, PoolMemory& memory) {
-  return std::make_unique<Kind>(pool, memory);
+std::unique_ptr<Dialect> make_dialect(const PoolSettings& pool, PoolQuirks& quirks) {
+  return std::make_unique<Kind>(pool, quirks);
 }
 
 }  // namespace sluice

@@ -54,7 +54,7 @@ Verdict rejection_for(std::string reason) {
   return {.reason = std::move(reason), .stale = stale};
 }
 
-bool denies_method(const Json& reply) {
+bool is_unknown_method(const Json& reply) {
   constexpr double method_not_found = -32601;
   return reply["error"]["code"].number() == method_not_found ||
          mentions(verdict_in(reply).reason,
@@ -70,7 +70,7 @@ void check_login(const Json& reply) {
 
   if (verdict.reason.empty()) throw LoginError("the pool refuses it, and gives no reason");
   const std::string words = fmt::format("the pool says \"{}\"", verdict.reason);
-  if (denies_method(reply)) throw DialectError(words);
+  if (is_unknown_method(reply)) throw DialectError(words);
   throw LoginError(words);
 }
 

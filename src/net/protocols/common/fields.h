@@ -18,11 +18,11 @@ std::optional<std::string> error_of(const Json& reply);
 
 // Whether a reply reports success, in any of the ways that pools have.
 Verdict verdict_in(const Json& reply);
-// A rejection in these words, which also tell whether the share was stale.
+// A rejection for this reason. The reason's words decide whether the share counts as stale.
 Verdict rejection_for(std::string reason);
 
 // Whether a reply says that the pool does not know the request.
-bool denies_method(const Json& reply);
+bool is_unknown_method(const Json& reply);
 // Throws LoginError if this reply to a login refuses it, or DialectError if it does not know the request.
 void check_login(const Json& reply);
 
@@ -43,7 +43,7 @@ std::string read_id(const Json& value, std::string_view what);
 Bytes read_hex(const Json& value, std::string_view what);
 Bytes read_hex(const Json& value, std::string_view what, std::size_t size);
 Hash read_hash(const Json& value, std::string_view what);
-// Nothing, unless it is 1 to 16 hex digits.
+// Unset unless the value is 1 to 16 hex digits.
 std::optional<std::uint64_t> hex_number(const Json& value);
 
 // Up to 64 hex digits, big-endian. A short one has lost its leading zeros.

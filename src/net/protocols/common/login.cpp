@@ -24,7 +24,7 @@ bool ends_session(std::string_view error) {
 
 }  // namespace
 
-Reaction LoginDialect::take(const Json& message) {
+Reaction LoginDialect::handle(const Json& message) {
   if (message["method"].string() == "job") {
     const Json& params = message["params"];
     const Json& job = params["job"].is_object() ? params["job"] : params;
@@ -36,7 +36,7 @@ Reaction LoginDialect::take(const Json& message) {
   const auto error = error_of(message);
   if (!session_) return whole_number(message["id"]) == login_id || error ? read_login(message) : Reaction{};
   if (error && ends_session(*error)) throw ProtocolError(fmt::format("the pool says \"{}\"", *error));
-  return {.notice = error};
+  return {.pool_message = error};
 }
 
 Verdict LoginDialect::verdict(const Json& reply) const {
@@ -47,7 +47,7 @@ Verdict LoginDialect::verdict(const Json& reply) const {
 
 std::optional<Json> LoginDialect::keepalive() {
   if (has_extension("keepalive")) return keepalive_request();
-  return if_welcome(keepalive_request(), Answer::optional);
+  return if_supported(keepalive_request(), Answer::optional);
 }
 
 Json LoginDialect::keepalive_request() {

@@ -27,7 +27,7 @@ class LoginDialect : public RpcDialect {
  private:
   virtual Job read_job(const Json& fields) const = 0;
 
-  Reaction take(const Json& message) final;
+  Reaction handle(const Json& message) final;
   Reaction read_login(const Json& reply);
   NonceSpace nonce_space(const Job& job) const;
 

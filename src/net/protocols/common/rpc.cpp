@@ -5,25 +5,25 @@
 
 namespace sluice {
 
-using Standing = PoolMemory::Standing;
+using Support = PoolQuirks::Support;
 
 Reaction RpcDialect::receive(const Json& message) {
   if (!message.is_object()) throw ProtocolError("the pool sent a line that is not a JSON object");
-  if (!is_reply(message)) return take(message);
+  if (!is_reply(message)) return handle(message);
 
   const auto id = whole_number(message["id"]);
   if (!id || shares_.erase(*id) == 0) {
-    Reaction reaction = take(message);
-    judge_trials(message);
+    Reaction reaction = handle(message);
+    note_support(message);
     return reaction;
   }
-  for (const auto& [method, trial] : trials_) {
-    Standing& standing = memory_.optional_methods[method];
-    const bool was_let_pass = trial.answer == Answer::optional && trial.id < *id;
-    if (was_let_pass && standing == Standing::untold) standing = Standing::welcome;
+  for (const auto& [method, sent] : optional_requests_) {
+    Support& support = quirks_.optional_methods[method];
+    const bool was_tolerated = sent.answer == Answer::optional && sent.id < *id;
+    if (was_tolerated && support == Support::unknown) support = Support::supported;
   }
   Verdict answer = verdict(message);
-  answer.ticket = id;
+  answer.request_id = id;
   return {.verdict = std::move(answer)};
 }
 
@@ -43,15 +43,15 @@ Json RpcDialect::versioned_request(std::string_view method) {
   return Json::object({{"id", ++last_id_}, {"jsonrpc", "2.0"}, {"method", method}});
 }
 
-std::optional<Json> RpcDialect::if_welcome(Json request, Answer answer) {
+std::optional<Json> RpcDialect::if_supported(Json request, Answer answer) {
   const std::string method(request["method"].string().value_or(""));
-  const auto [entry, is_first] = memory_.optional_methods.emplace(method, Standing::untold);
-  Standing& standing = entry->second;
+  const auto [entry, is_first] = quirks_.optional_methods.emplace(method, Support::unknown);
+  Support& support = entry->second;
   // This connection has outlived the one before.
-  if (standing == Standing::untold && answer == Answer::optional && trials_.contains(method))
-    standing = Standing::welcome;
-  if (!is_first && standing != Standing::welcome) return std::nullopt;
-  trials_[method] = {last_id_, answer};
+  if (support == Support::unknown && answer == Answer::optional && optional_requests_.contains(method))
+    support = Support::supported;
+  if (!is_first && support != Support::supported) return std::nullopt;
+  optional_requests_[method] = {last_id_, answer};
   return request;
 }
 
@@ -59,13 +59,13 @@ Verdict RpcDialect::verdict(const Json& reply) const {
   return verdict_in(reply);
 }
 
-void RpcDialect::judge_trials(const Json& reply) {
+void RpcDialect::note_support(const Json& reply) {
   const bool refuses = error_of(reply) || reply["result"].boolean() == false;
-  for (const auto& [method, trial] : trials_) {
-    Standing& standing = memory_.optional_methods[method];
-    const bool is_nameless_refusal = refuses && reply["id"].is_null() && standing == Standing::untold;
-    if (whole_number(reply["id"]) == trial.id || is_nameless_refusal)
-      standing = refuses ? Standing::refused : Standing::welcome;
+  for (const auto& [method, sent] : optional_requests_) {
+    Support& support = quirks_.optional_methods[method];
+    const bool is_refusal_without_id = refuses && reply["id"].is_null() && support == Support::unknown;
+    if (whole_number(reply["id"]) == sent.id || is_refusal_without_id)
+      support = refuses ? Support::refused : Support::supported;
   }
 }
 

@@ -10,47 +10,48 @@ namespace sluice {
 
 class RpcDialect : public Dialect {
  public:
-  RpcDialect(PoolSettings pool, PoolMemory& memory) : pool_(std::move(pool)), memory_(memory) {}
+  RpcDialect(PoolSettings pool, PoolQuirks& quirks) : pool_(std::move(pool)), quirks_(quirks) {}
 
   Reaction receive(const Json& message) final;
   Submission submission(const Share& share) final;
 
  protected:
-  enum class Answer { due, optional };
+  // Whether a pool that supports a request must reply to it.
+  enum class Answer { required, optional };
 
   const PoolSettings& pool() const { return pool_; }
-  PoolMemory& memory() const { return memory_; }
+  PoolQuirks& quirks() const { return quirks_; }
 
-  // Each has an id of its own, from 1 up.
+  // Makes a request with the next id. The first id is 1.
   Json request(std::string_view method, Json params);
   // The same with "jsonrpc". The caller adds "params".
   Json versioned_request(std::string_view method);
 
-  // For a request that mining can do without. Pools ban those who keep sending what they do not know, so this
-  // gives nothing once the pool has refused the method, hung up on it, or left a due answer out.
-  std::optional<Json> if_welcome(Json request, Answer answer);
+  // For a request that mining can do without. Pools ban miners that keep sending unknown methods, so this
+  // returns nothing once the pool has refused the method, hung up on it, or left out a required reply.
+  std::optional<Json> if_supported(Json request, Answer answer);
 
   virtual Verdict verdict(const Json& reply) const;
 
  private:
-  struct Trial {
+  struct OptionalRequest {
     std::uint64_t id;
     Answer answer;
   };
 
   virtual Json share_request(const Share& share) = 0;
   // Any message but the answer to a share.
-  virtual Reaction take(const Json& message) = 0;
+  virtual Reaction handle(const Json& message) = 0;
   // Whether a message answers the request whose id it has. Pools number their own calls too.
   virtual bool is_reply(const Json& message) const { return message["method"].is_null(); }
 
-  void judge_trials(const Json& reply);
+  void note_support(const Json& reply);
 
   PoolSettings pool_;
-  PoolMemory& memory_;
+  PoolQuirks& quirks_;
   std::uint64_t last_id_ = 0;
-  std::set<std::uint64_t> shares_;       // The ids of those that await their answer.
-  std::map<std::string, Trial> trials_;  // The last optional request of each method.
+  std::set<std::uint64_t> shares_;                            // The ids of the unanswered shares.
+  std::map<std::string, OptionalRequest> optional_requests_;  // The last optional request of each method.
 };
 
 }  // namespace sluice

@@ -25,7 +25,7 @@ Reaction read_redirect(const Json& params) {
   const std::optional<std::uint64_t> port = whole_number(params[1]);
   if ((!params[0].is_null() && !params[0].string()) ||
       (!params[1].is_null() && (!port || *port > UINT16_MAX))) {
-    return {.complaint = "ignored a malformed request to reconnect"};
+    return {.warning = "ignored a malformed request to reconnect"};
   }
   Redirect redirect{.wait = Seconds(std::min(whole_number(params[2]).value_or(0), limits::redirect_seconds))};
   if (!params[0].string().value_or("").empty()) redirect.host = *params[0].string();
@@ -49,11 +49,11 @@ Target target_of_difficulty(double difficulty) {
   return Target::of_fraction(0xffff / difficulty * 0x1p-48);
 }
 
-Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool) {
+Reaction handle_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool) {
   const Json& params = message["params"];
   if (method == "mining.ping") return {.to_send = {answer(message, "pong")}};
   if (method == "client.get_version") return {.to_send = {answer(message, pool.agent())}};
-  if (method == "client.show_message") return {.notice = std::string(params[0].string().value_or(""))};
+  if (method == "client.show_message") return {.pool_message = std::string(params[0].string().value_or(""))};
   if (method == "client.reconnect") return read_redirect(params);
   return {};
 }
@@ -78,7 +78,7 @@ bool StratumDialect::wants_new_extranonces() const {
   return pool().extranonce_subscribe || pool().is_nicehash();
 }
 
-void StratumDialect::take_subscription(const Json& result) {
+void StratumDialect::handle_subscription(const Json& result) {
   set_extranonce(result[1], result[2]);
 }
 
@@ -99,12 +99,12 @@ Verdict stratum_verdict(const Json& reply) {
   return verdict;
 }
 
-Reaction StratumDialect::take(const Json& message) {
+Reaction StratumDialect::handle(const Json& message) {
   const auto method = message["method"].string();
-  return method ? take_call(*method, message) : take_reply(message);
+  return method ? handle_call(*method, message) : handle_reply(message);
 }
 
-Reaction StratumDialect::take_reply(const Json& reply) {
+Reaction StratumDialect::handle_reply(const Json& reply) {
   // What remains are answers to optional requests, which pools are free to refuse.
   if (stage_ == Stage::logged_in) return {};
   const auto error = error_of(reply);
@@ -113,14 +113,14 @@ Reaction StratumDialect::take_reply(const Json& reply) {
   if (stage_ == Stage::subscribing) {
     if (error) {
       const std::string words = fmt::format("the pool says \"{}\"", *error);
-      if (denies_method(reply)) throw DialectError(words);
+      if (is_unknown_method(reply)) throw DialectError(words);
       throw ProtocolError(words);
     }
     if (id != subscribe_id) return {};
     const Json& result = reply["result"];
     if (result.is_null() || result.boolean() == false)
       throw DialectError("the pool refuses the subscription");
-    take_subscription(result);
+    handle_subscription(result);
     return authorize();
   }
   if (!error && id != authorize_id) return {};
@@ -128,17 +128,17 @@ Reaction StratumDialect::take_reply(const Json& reply) {
   stage_ = Stage::logged_in;
   Reaction reaction{.logged_in = true, .job = job_};
   if (!wants_new_extranonces()) return reaction;
-  if (auto wish = if_welcome(request("mining.extranonce.subscribe", Json::array()), Answer::optional))
-    reaction.to_send.push_back(std::move(*wish));
+  if (auto message = if_supported(request("mining.extranonce.subscribe", Json::array()), Answer::optional))
+    reaction.to_send.push_back(std::move(*message));
   return reaction;
 }
 
-Reaction StratumDialect::take_call(std::string_view method, const Json& message) {
+Reaction StratumDialect::handle_call(std::string_view method, const Json& message) {
   const Json& params = message["params"];
-  if (method == "mining.notify") return take_job(params);
-  if (method == "mining.set_difficulty") return take_difficulty(params[0]);
+  if (method == "mining.notify") return handle_job(params);
+  if (method == "mining.set_difficulty") return handle_difficulty(params[0]);
   if (method == "mining.set_extranonce" || method == "set_extranonce") set_extranonce(params[0], params[1]);
-  return take_stratum_call(method, message, pool());
+  return handle_stratum_call(method, message, pool());
 }
 
 Reaction StratumDialect::authorize() {
@@ -148,7 +148,7 @@ Reaction StratumDialect::authorize() {
   return {.to_send = {request("mining.authorize", authorization_params())}};
 }
 
-Reaction StratumDialect::take_job(const Json& params) {
+Reaction StratumDialect::handle_job(const Json& params) {
   job_params_ = params;
   if (stage_ != Stage::subscribing) job_ = read_job(params);
   return {.job = stage_ == Stage::logged_in ? job_ : std::nullopt};
@@ -161,7 +161,7 @@ Reaction StratumDialect::tighten_job(const Target& harder) {
   return {.job = stage_ == Stage::logged_in ? job_ : std::nullopt};
 }
 
-Reaction StratumDialect::take_difficulty(const Json& value) {
+Reaction StratumDialect::handle_difficulty(const Json& value) {
   const double number =
       value.number().value_or(std::strtod(std::string(value.string().value_or("")).c_str(), nullptr));
   if (number > 0 && std::isfinite(number)) {
@@ -170,8 +170,8 @@ Reaction StratumDialect::take_difficulty(const Json& value) {
     const bool is_asked_for = pool().password.find("d=") != std::string::npos;
     return job_ && is_asked_for ? tighten_job(read_job(job_params_).target) : Reaction{};
   }
-  return {.complaint = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",
-                                   printable(value.text(), 40), format_difficulty(difficulty_))};
+  return {.warning = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",
+                                 printable(value.text(), 40), format_difficulty(difficulty_))};
 }
 
 bool may_redirect(std::string_view configured_host, std::string_view host) {

@@ -9,16 +9,16 @@ namespace sluice {
 constexpr double hashes_at_difficulty_one = 0x1p48 / 0xffff;
 Target target_of_difficulty(double difficulty);
 
-// Whether a job voids the earlier ones. Only a plain no says that it does not.
+// Whether a job replaces the earlier ones. Any value but false means yes.
 inline bool read_clean(const Json& value) {
   return value.boolean() != false;
 }
 
-// With the meaning of Stratum's error codes.
+// Like verdict_in(), with the meaning of Stratum's error codes.
 Verdict stratum_verdict(const Json& reply);
 
 // What a Stratum pool may ask or tell a miner apart from work: a ping, a message, a redirect.
-Reaction take_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool);
+Reaction handle_stratum_call(std::string_view method, const Json& message, const PoolSettings& pool);
 
 // One injected line could send a rig elsewhere for good. So only the configured host is followed, or a
 // sibling of a name that has three labels or more.
@@ -31,21 +31,21 @@ class StratumDialect : public RpcDialect {
   Json greeting() override;
 
  protected:
-  // With the rig's name.
+  // The wallet, with the rig's name appended.
   std::string login() const;
 
-  // These three are for the next job.
+  // The pool's latest values, which the next job uses.
   double difficulty() const { return difficulty_; }
   Target target() const { return target_of_difficulty(difficulty_); }
   const NonceSpace& nonces() const { return nonces_; }
 
   Verdict verdict(const Json& reply) const override { return stratum_verdict(reply); }
-  virtual Reaction take_call(std::string_view method, const Json& message);
+  virtual Reaction handle_call(std::string_view method, const Json& message);
   // By default, elements 1 and 2 go to set_extranonce.
-  virtual void take_subscription(const Json& result);
-  // By default, it is the top of a 64-bit nonce. The size is null where the pool gives none.
+  virtual void handle_subscription(const Json& result);
+  // By default, the prefix is the top of a 64-bit nonce. The size is null where the pool gives none.
   virtual void set_extranonce(const Json& prefix, const Json& size);
-  // The pool's answer to "mining.authorize". Throws if it is no.
+  // The pool's answer to "mining.authorize". Throws if the pool refuses.
   virtual void check_authorization(const Json& reply) const;
 
   // Goes on from the subscription to the login, unless that has happened already.
@@ -59,10 +59,10 @@ class StratumDialect : public RpcDialect {
   virtual bool wants_new_extranonces() const;
   virtual Job read_job(const Json& params) const = 0;
 
-  Reaction take(const Json& message) final;
-  Reaction take_reply(const Json& reply);
-  Reaction take_job(const Json& params);
-  Reaction take_difficulty(const Json& value);
+  Reaction handle(const Json& message) final;
+  Reaction handle_reply(const Json& reply);
+  Reaction handle_job(const Json& params);
+  Reaction handle_difficulty(const Json& value);
 
   enum class Stage { subscribing, authorizing, logged_in };
 

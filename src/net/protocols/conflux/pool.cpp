@@ -36,30 +36,31 @@ class Conflux final : public RpcDialect {
 
   Verdict verdict(const Json& reply) const override { return stratum_verdict(reply); }
 
-  Reaction take(const Json& message) override {
+  Reaction handle(const Json& message) override {
     const auto method = message["method"].string();
     if (method == "mining.notify") {
       job_ = read_job(message);
     } else if (method) {
-      return take_stratum_call(*method, message, pool());
+      return handle_stratum_call(*method, message, pool());
     }
     const bool logs_in =
         !logged_in_ && !method && (error_of(message) || whole_number(message["id"]) == conflux_subscribe_id);
     if (logs_in) check_login(message);
     logged_in_ = logged_in_ || logs_in;
     if (!logged_in_) return {};
-    return {.logged_in = logs_in, .job = std::exchange(job_, std::nullopt), .notice = error_of(message)};
+    return {
+        .logged_in = logs_in, .job = std::exchange(job_, std::nullopt), .pool_message = error_of(message)};
   }
 
   // NiceHash puts an extranonce beside the parameters.
-  Job read_job(const Json& notice) const {
-    const Json& params = notice["params"];
+  Job read_job(const Json& message) const {
+    const Json& params = message["params"];
     Job job{.algorithm = pool().algorithm,
             .id = read_id(params[0], "a job's id"),
             .input = read_hex(params[2], "a job's header", conflux_header_bytes),
             .target = read_target(params[3]),
             .height = read_height(params[1], *pool().algorithm),
-            .nonce_space = read_nonce_prefix(notice["xn"])};
+            .nonce_space = read_nonce_prefix(message["xn"])};
     job.input.resize(job.algorithm->max_input);
     return job;
   }
@@ -81,11 +82,11 @@ class ConfluxDemo final : public StratumDemo {
     return job;
   }
 
-  Json acceptance(const Claim& claim) const override {
-    return reply(claim.request_id, Json::array().push(true));
+  Json acceptance(const SubmittedShare& share) const override {
+    return reply(share.request_id, Json::array().push(true));
   }
-  Json rejection(const Claim& claim, std::string_view reason) const override {
-    return reply(claim.request_id, Json::array({false, reason}));
+  Json rejection(const SubmittedShare& share, std::string_view reason) const override {
+    return reply(share.request_id, Json::array({false, reason}));
   }
 
  private:
@@ -98,7 +99,7 @@ class ConfluxDemo final : public StratumDemo {
 DialectKind conflux_dialect() {
   return {.key = "conflux",
           .title = "Conflux Stratum",
-          .longest_silence = std::chrono::minutes(2),
+          .idle_timeout = std::chrono::minutes(2),
           .make = make_dialect<Conflux>,
           .make_demo = make_demo<ConfluxDemo>};
 }

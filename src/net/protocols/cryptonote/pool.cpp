@@ -68,7 +68,7 @@ class CryptoNote final : public LoginDialect {
   const Algorithm& algorithm_of(const Json& job) const {
     const Algorithm* const named = read_algorithm(job["algo"], dialect_name);
     const Algorithm* const algorithm = named ? named : pool().algorithm;
-    if (algorithm == nullptr) refuse_nameless(job);
+    if (algorithm == nullptr) refuse_unnamed_algorithm(job);
 
     auto variant = read_variant(job["variant"]);
     if (!variant && !named && pool().auto_variant)
@@ -77,7 +77,7 @@ class CryptoNote final : public LoginDialect {
     return *read_algorithm(series_of(*algorithm) + '/' + *variant, dialect_name);
   }
 
-  [[noreturn]] static void refuse_nameless(const Json& job) {
+  [[noreturn]] static void refuse_unnamed_algorithm(const Json& job) {
     const bool has_seed = !job["seed_hash"].string().value_or("").empty();
     throw AlgorithmError(fmt::format(
         "a job names no algorithm. Give the coin's with -a, such as -a cn/r{}",
@@ -100,8 +100,8 @@ DialectKind cryptonote_dialect() {
   return {.key = dialect_name,
           .title = "CryptoNote",
           .answers_keepalive = false,  // Miningcore never does, and is silent from one block to the next.
-          .longest_silence = std::chrono::minutes(30),
-          .claims_wallet = [](std::string_view) { return true; },
+          .idle_timeout = std::chrono::minutes(30),
+          .recognizes_wallet = [](std::string_view) { return true; },
           .make = make_dialect<CryptoNote>,
           .make_demo = [](const Algorithm& it) -> std::unique_ptr<DemoDialect> {
             return std::make_unique<LoginDemo>(it, "demo", random_blob);

@@ -65,8 +65,8 @@ class ErgoStratum : public StratumDialect {
     return job;
   }
 
-  Reaction take_call(std::string_view method, const Json& message) override {
-    Reaction reaction = StratumDialect::take_call(method, message);
+  Reaction handle_call(std::string_view method, const Json& message) override {
+    Reaction reaction = StratumDialect::handle_call(method, message);
     // A new height voids the earlier jobs, whatever the pool's flag says.
     if (auto& job = reaction.job; job && std::exchange(height_, job->height) != job->height)
       job->clean = true;
@@ -111,7 +111,7 @@ class ErgoDemo final : public StratumDemo {
     return Json::array({nullptr, extranonce, algorithm().nonce.size - extranonce.size() / 2});
   }
 
-  Claim read_claim(const Json& params) const override {
+  SubmittedShare read_share(const Json& params) const override {
     if (params[4].string() != fmt::format("{}{}", extranonce, params[2].string().value_or("")))
       throw ProtocolError("a nonce is not its prefix and the miner's digits");
     return {.nonce = read_number(params[4], algorithm().nonce.size, ByteOrder::big)};
@@ -133,7 +133,7 @@ Job read_ergo_job(const Algorithm& algorithm, const Json& message, const Json& h
 DialectKind ergo_dialect() {
   return {.key = "ergo",
           .title = "Ergo Stratum",
-          .longest_silence = std::chrono::minutes(30),
+          .idle_timeout = std::chrono::minutes(30),
           .make = make_dialect<ErgoStratum>,
           .make_demo = make_demo<ErgoDemo>};
 }

@@ -30,8 +30,8 @@ bool is_plain_word(std::string_view text) {
 class EthProxy : public RpcDialect {
  public:
   // Its pools want a bare address, so "0xWALLET.rig1" is taken apart. Any other login goes as it is.
-  EthProxy(const PoolSettings& pool, PoolMemory& memory)
-      : RpcDialect(pool, memory), wallet_(pool.user), worker_(rig_name(pool)) {
+  EthProxy(const PoolSettings& pool, PoolQuirks& quirks)
+      : RpcDialect(pool, quirks), wallet_(pool.user), worker_(rig_name(pool)) {
     const auto parts = split(pool.user, '.');
     if (parts.size() == 2 && parts[0].starts_with("0x") && is_plain_word(parts[0]) &&
         is_plain_word(parts[1]) && !is_second_wallet(parts[1])) {
@@ -47,10 +47,10 @@ class EthProxy : public RpcDialect {
   }
 
   Reaction poll() override {
-    if (memory().only_pushes_work) return {};
-    Json wish = request("eth_getWork", Json::array());
-    awaited_poll_ = wish["id"].unsigned_integer();
-    return {.to_send = {std::move(wish)}, .poll_in = poll_retry};
+    if (quirks().only_pushes_work) return {};
+    Json message = request("eth_getWork", Json::array());
+    awaited_poll_ = message["id"].unsigned_integer();
+    return {.to_send = {std::move(message)}, .poll_in = poll_retry};
   }
 
   std::optional<Json> keepalive() override {
@@ -58,9 +58,9 @@ class EthProxy : public RpcDialect {
     return requests.empty() ? std::nullopt : std::optional(requests.front());
   }
 
-  std::optional<Json> rate_report(double hashes_per_second) override {
-    return if_welcome(signed_request("eth_submitHashrate", rate_params(hashes_per_second, pool())),
-                      Answer::due);
+  std::optional<Json> hashrate_report(double hashes_per_second) override {
+    return if_supported(signed_request("eth_submitHashrate", hashrate_params(hashes_per_second, pool())),
+                        Answer::required);
   }
 
  private:
@@ -85,15 +85,15 @@ class EthProxy : public RpcDialect {
     return message;
   }
 
-  Reaction take(const Json& message) override {
-    if (message["method"].string() == "mining.notify") return take_work(message["params"]);
+  Reaction handle(const Json& message) override {
+    if (message["method"].string() == "mining.notify") return handle_work(message["params"]);
     if (!message["method"].is_null()) return {};
-    if (message["result"].is_array()) return take_work(message["result"]);
+    if (message["result"].is_array()) return handle_work(message["result"]);
 
     const auto error = error_of(message);
-    if (awaited_poll_ && whole_number(message["id"]) == awaited_poll_ && denies_method(message))
-      memory().only_pushes_work = true;
-    if (logged_in_) return {.notice = error};
+    if (awaited_poll_ && whole_number(message["id"]) == awaited_poll_ && is_unknown_method(message))
+      quirks().only_pushes_work = true;
+    if (logged_in_) return {.pool_message = error};
     if (!error && whole_number(message["id"]) != eth_login_id) return {};
     check_login(message);
     logged_in_ = true;
@@ -103,7 +103,7 @@ class EthProxy : public RpcDialect {
     return reaction;
   }
 
-  Reaction take_work(const Json& work) {
+  Reaction handle_work(const Json& work) {
     const bool was_asked_for = std::exchange(awaited_poll_, std::nullopt).has_value();
     if (work.items().empty()) {
       last_job_.reset();
@@ -112,7 +112,7 @@ class EthProxy : public RpcDialect {
 
     // In a notice, a job's id may come first.
     const std::size_t at = !is_seed(work[1]) && is_seed(work[2]) ? 1 : 0;
-    Job job = read_dataset_job(*pool().algorithm, work[at], work[at + 1], work[at + 3]);
+    Job job = read_ethash_job(*pool().algorithm, work[at], work[at + 1], work[at + 3]);
     job.id = to_hex(ByteView(job.input).first(32));
     job.target = read_target(work[at + 2]);
     job.grace = grace();
@@ -126,12 +126,12 @@ class EthProxy : public RpcDialect {
     const bool is_new = last_job_ && last_job_->id != job.id;
     const bool is_renewal = is_new && has_height && last_job_->height == job.height;
     // The way in which the last new block came is the way to expect the next.
-    std::optional<bool>& pushes = memory().pushes_work;
+    std::optional<bool>& pushes = quirks().pushes_work;
     if (is_new && !is_renewal) pushes = !was_asked_for;
     Reaction reaction{.poll_in = pushes.value_or(false)  ? push_timeout
                                  : is_renewal && !pushes ? poll_retry
                                                          : poll_interval,
-                      .complaint = doubt_seed(job, work[at + 1], memory())};
+                      .warning = seed_warning(job, work[at + 1], quirks())};
     if (is_renewal && was_asked_for && job.target == last_job_->target) {
       if (++skipped_headers_ <= max_skipped_headers) return reaction;
       job.clean = false;
@@ -179,13 +179,13 @@ class EthProxyDemo final : public StratumDemo {
     if (method == "eth_getWork") return {.to_send = announce(current)};
     if (method != "eth_submitWork")
       return {.to_send = {reply(request["id"], true)}, .logged_in = method == "eth_submitLogin"};
-    Claim claim = read_claim(request["params"]);
-    claim.request_id = request["id"];
-    return {.claim = claim};
+    SubmittedShare share = read_share(request["params"]);
+    share.request_id = request["id"];
+    return {.share = share};
   }
 
  private:
-  Claim read_claim(const Json& params) const override {
+  SubmittedShare read_share(const Json& params) const override {
     return {.job_id = std::string(params[1].string().value_or("")),
             .nonce = read_number(params[0], 8, ByteOrder::big),
             .mix = read_hash(params[2], "a share's mix")};
@@ -197,7 +197,7 @@ class EthProxyDemo final : public StratumDemo {
 DialectKind eth_proxy_dialect() {
   return {.key = "eth-proxy",
           .title = "eth-proxy",
-          .longest_silence = std::chrono::minutes(5),
+          .idle_timeout = std::chrono::minutes(5),
           .make = make_dialect<EthProxy>,
           .make_demo = make_demo<EthProxyDemo>};
 }
@@ -205,7 +205,7 @@ DialectKind eth_proxy_dialect() {
 DialectKind zano_dialect() {
   return {.key = "zano",
           .title = "Zano",
-          .longest_silence = std::chrono::minutes(15),
+          .idle_timeout = std::chrono::minutes(15),
           .make = make_dialect<Zano>,
           .make_demo = make_demo<EthProxyDemo>};
 }

@@ -58,7 +58,7 @@ std::uint64_t height_to_mine(const Algorithm& algorithm, const Json& seed_field,
 
 }  // namespace
 
-Job read_dataset_job(const Algorithm& algorithm, const Json& header, const Json& seed, const Json& height) {
+Job read_ethash_job(const Algorithm& algorithm, const Json& header, const Json& seed, const Json& height) {
   Job job{.algorithm = &algorithm,
           .input = read_hex(header, "a job's header", 32),
           .nonce_space = {.free_bits = 64}};
@@ -67,8 +67,8 @@ Job read_dataset_job(const Algorithm& algorithm, const Json& header, const Json&
   return job;
 }
 
-std::optional<std::string> doubt_seed(const Job& job, const Json& seed, PoolMemory& memory) {
-  if (fits_or_lags(*job.algorithm, *job.height, seed_in(seed)) || std::exchange(memory.warned_of_seed, true))
+std::optional<std::string> seed_warning(const Job& job, const Json& seed, PoolQuirks& quirks) {
+  if (fits_or_lags(*job.algorithm, *job.height, seed_in(seed)) || std::exchange(quirks.warned_of_seed, true))
     return std::nullopt;
   return "the pool's seed belongs to no epoch, so its jobs are mined by their height";
 }
@@ -89,7 +89,7 @@ Json whole_share_params(const std::string& login, const Share& share) {
   return params;
 }
 
-Json rate_params(double hashes_per_second, const PoolSettings& pool) {
+Json hashrate_params(double hashes_per_second, const PoolSettings& pool) {
   // The id only tells one of a wallet's rigs from another.
   static const Bytes salt = random_bytes(8);
   const std::string name = rig_name(pool).value_or(to_hex(salt));
@@ -100,7 +100,7 @@ Json rate_params(double hashes_per_second, const PoolSettings& pool) {
 EthashDemoJob::EthashDemoJob(const Algorithm& algorithm, std::uint64_t height, const Target& share_target)
     : seed(to_hex(ethash::parameters_of(algorithm).epochs.at(height).seed)),
       target(to_hex(share_target.big_endian())),
-      job(read_dataset_job(algorithm, header, seed, height)) {
+      job(read_ethash_job(algorithm, header, seed, height)) {
   job.id = header.substr(0, 16);
   job.target = share_target;
 }

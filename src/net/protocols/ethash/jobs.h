@@ -11,10 +11,10 @@ namespace sluice {
 
 // Ethash goes by the seed, and ProgPoW by the height. The other of the two only serves to tell that the pool
 // is for another coin. The caller adds the id and the target.
-Job read_dataset_job(const Algorithm& algorithm, const Json& header, const Json& seed, const Json& height);
-// A warning, once for each pool, if that job did without its seed.
-std::optional<std::string> doubt_seed(const Job& job, const Json& seed, PoolMemory& memory);
-// Whether it is the seed of some epoch.
+Job read_ethash_job(const Algorithm& algorithm, const Json& header, const Json& seed, const Json& height);
+// A warning, once for each pool, if the job's seed was ignored.
+std::optional<std::string> seed_warning(const Job& job, const Json& seed, PoolQuirks& quirks);
+// Whether the value is the seed of some epoch.
 bool is_seed(const Json& value);
 
 // "0x..." of a share's nonce, header and mix.
@@ -22,7 +22,7 @@ std::vector<Json> nonce_header_and_mix(const Share& share);
 // The parameters of a "mining.submit" that has those three.
 Json whole_share_params(const std::string& login, const Share& share);
 // The parameters of eth_submitHashrate.
-Json rate_params(double hashes_per_second, const PoolSettings& pool);
+Json hashrate_params(double hashes_per_second, const PoolSettings& pool);
 
 // A random job for the demo pool, and its fields in hex, which each dialect announces in its own order.
 struct EthashDemoJob {

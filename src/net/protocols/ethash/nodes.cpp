@@ -17,7 +17,7 @@ class EthashNode final : public GetWorkNode {
 
  private:
   Job read_job(const Json& work) const override {
-    return read_dataset_job(algorithm(), work[0], work[1], work[3]);
+    return read_ethash_job(algorithm(), work[0], work[1], work[3]);
   }
 };
 
@@ -42,7 +42,7 @@ class RavencoinNode : public NodeDialect {
           "the node's template has no pprpcheader. Put miningaddress=WALLET into the node's configuration. "
           "Some nodes, such as Meowcoin's, serve only pools");
     }
-    Job job = read_dataset_job(algorithm(), work["pprpcheader"], {}, work["height"]);
+    Job job = read_ethash_job(algorithm(), work["pprpcheader"], {}, work["height"]);
     job.target = read_target(work["target"]);
     // The node looks it up as a string.
     job.id = read_id(work["pprpcheader"], "the template's header");

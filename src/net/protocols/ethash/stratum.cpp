@@ -26,16 +26,16 @@ class KawPow final : public StratumDialect {
     return request("mining.submit", whole_share_params(login(), share));
   }
 
-  Reaction take_call(std::string_view method, const Json& message) override {
+  Reaction handle_call(std::string_view method, const Json& message) override {
     if (method == "mining.set_target" && message["params"][0].string())
       return tighten_job(read_target(message["params"][0]));
-    Reaction reaction = StratumDialect::take_call(method, message);
-    if (reaction.job) reaction.complaint = doubt_seed(*reaction.job, message["params"][2], memory());
+    Reaction reaction = StratumDialect::handle_call(method, message);
+    if (reaction.job) reaction.warning = seed_warning(*reaction.job, message["params"][2], quirks());
     return reaction;
   }
 
   Job read_job(const Json& params) const override {
-    Job job = read_dataset_job(*pool().algorithm, params[1], params[2], params[5]);
+    Job job = read_ethash_job(*pool().algorithm, params[1], params[2], params[5]);
     job.id = read_id(params[0], "a job's id");
     job.target = read_target(params[3]);
     job.hashes_per_difficulty = 0x1p40 / 0xff;
@@ -51,10 +51,11 @@ class EthereumStratum final : public StratumDialect {
  public:
   using StratumDialect::StratumDialect;
 
-  bool is_understood() const override { return is_older_ == false; }
+  bool is_confirmed() const override { return is_older_ == false; }
 
-  std::optional<Json> rate_report(double hashes_per_second) override {
-    return if_welcome(request("eth_submitHashrate", rate_params(hashes_per_second, pool())), Answer::due);
+  std::optional<Json> hashrate_report(double hashes_per_second) override {
+    return if_supported(request("eth_submitHashrate", hashrate_params(hashes_per_second, pool())),
+                        Answer::required);
   }
 
  private:
@@ -62,10 +63,10 @@ class EthereumStratum final : public StratumDialect {
 
   Json subscription_params() const override { return Json::array({pool().agent(), "EthereumStratum/1.0.0"}); }
 
-  void take_subscription(const Json& result) override {
+  void handle_subscription(const Json& result) override {
     is_older_ = !result.is_array() || result[2].number().has_value();
-    if (is_understood() || result[1].string().value_or("").size() <= 8)
-      StratumDialect::take_subscription(result);
+    if (is_confirmed() || result[1].string().value_or("").size() <= 8)
+      StratumDialect::handle_subscription(result);
   }
 
   // Some eth-proxy pools answer any subscription in that way, so a refusal proves nothing of the wallet.
@@ -73,14 +74,14 @@ class EthereumStratum final : public StratumDialect {
     try {
       check_login(reply);
     } catch (const LoginError& error) {
-      if (!is_understood()) throw ProtocolError(error.what());
+      if (!is_confirmed()) throw ProtocolError(error.what());
       throw;
     }
   }
 
   Job read_job(const Json& params) const override {
     const bool has_target = params[3].string() && is_seed(params[2]);
-    Job job = read_dataset_job(*pool().algorithm, params[has_target ? 1 : 2], params[has_target ? 2 : 1], {});
+    Job job = read_ethash_job(*pool().algorithm, params[has_target ? 1 : 2], params[has_target ? 2 : 1], {});
     job.id = read_id(params[0], "a job's id");
     job.hashes_per_difficulty = hashes_at_difficulty_one;
     job.clean = read_clean(params[has_target ? 4 : 3]);
@@ -115,7 +116,7 @@ class KawPowDemo final : public StratumDemo {
   }
 
  private:
-  Claim read_claim(const Json& params) const override {
+  SubmittedShare read_share(const Json& params) const override {
     if (!params[2].string().value_or("").starts_with(fmt::format("0x{}", extranonce)))
       throw ProtocolError("a nonce lacks its prefix");
     return {.nonce = read_number(params[2], 8, ByteOrder::big), .mix = read_hash(params[4], "a share's mix")};
@@ -135,7 +136,7 @@ class EthereumStratumDemo final : public StratumDemo {
   }
 
  private:
-  Claim read_claim(const Json& params) const override {
+  SubmittedShare read_share(const Json& params) const override {
     return {.nonce = read_number(fmt::format("{}{}", extranonce, params[2].string().value_or("")), 8,
                                  ByteOrder::big)};
   }
@@ -146,7 +147,7 @@ class EthereumStratumDemo final : public StratumDemo {
 DialectKind kawpow_dialect() {
   return {.key = "kawpow",
           .title = "KawPow Stratum",
-          .longest_silence = std::chrono::minutes(15),
+          .idle_timeout = std::chrono::minutes(15),
           .make = make_dialect<KawPow>,
           .make_demo = make_demo<KawPowDemo>};
 }
@@ -154,7 +155,7 @@ DialectKind kawpow_dialect() {
 DialectKind ethereum_stratum_dialect() {
   return {.key = "ethereum-stratum",
           .title = "EthereumStratum/1.0.0",
-          .longest_silence = std::chrono::minutes(5),
+          .idle_timeout = std::chrono::minutes(5),
           .make = make_dialect<EthereumStratum>,
           .make_demo = make_demo<EthereumStratumDemo>};
 }

@@ -22,7 +22,7 @@ constexpr std::size_t height_position = 32;
 // Its own pool drops a miner for an unknown method, so there is no keepalive.
 class IronFish final : public Dialect {
  public:
-  IronFish(PoolSettings pool, PoolMemory& /*memory*/) : pool_(std::move(pool)) {}
+  IronFish(PoolSettings pool, PoolQuirks& /*quirks*/) : pool_(std::move(pool)) {}
 
   // That pool bans a miner for a suffix to the address, so the rig's name is never appended.
   Json greeting() override {
@@ -34,21 +34,21 @@ class IronFish final : public Dialect {
   Reaction receive(const Json& message) override {
     const Json& body = message["body"];
     const auto method = message["method"].string();
-    if (!method) return take_error(message);
-    if (method == "mining.subscribed") return take_subscription(body);
-    if (method == "mining.set_target") return take_target(read_target(body["target"]));
-    if (method == "mining.notify") return take_notice(body);
-    if (method == "mining.submitted") return take_verdict(body);
-    if (method == "mining.disconnect") take_farewell(body);
+    if (!method) return handle_error(message);
+    if (method == "mining.subscribed") return handle_subscription(body);
+    if (method == "mining.set_target") return handle_target(read_target(body["target"]));
+    if (method == "mining.notify") return handle_notify(body);
+    if (method == "mining.submitted") return handle_verdict(body);
+    if (method == "mining.disconnect") throw_for_disconnect(body);
     if (method != "mining.wait_for_work") return {};
-    notice_.reset();
+    notified_job_.reset();
     return {.no_work = nonces_.has_value()};
   }
 
   Submission submission(const Share& share) override {
     const Json body = Json::object({{"miningRequestId", std::any_cast<Json>(share.job->pool_data)},
                                     {"randomness", to_hex(share.nonce_bytes())}});
-    return {.message = request("mining.submit", body), .ticket = last_id_};
+    return {.message = request("mining.submit", body), .request_id = last_id_};
   }
 
  private:
@@ -56,14 +56,14 @@ class IronFish final : public Dialect {
     return Json::object({{"id", ++last_id_}, {"method", method}, {"body", body}});
   }
 
-  Reaction take_subscription(const Json& body) {
+  Reaction handle_subscription(const Json& body) {
     const bool is_first = !nonces_;
     nonces_ = read_nonce_prefix(body["xn"]);
     return {.logged_in = is_first, .job = job()};
   }
 
   // Whether a new target holds for the running job is not known. The harder of the two meets both.
-  Reaction take_target(const Target& target) {
+  Reaction handle_target(const Target& target) {
     const std::optional<Target> before = std::exchange(target_, target);
     if (before && target.big_endian() >= before->big_endian()) return {};
     Reaction reaction{.job = job()};
@@ -71,46 +71,46 @@ class IronFish final : public Dialect {
     return reaction;
   }
 
-  Reaction take_notice(const Json& body) {
+  Reaction handle_notify(const Json& body) {
     Job next{.algorithm = pool_.algorithm,
              .id = read_id(body["miningRequestId"], "a job's id"),
              .input = read_hex(body["header"], "a job's header", header_bytes),
              .pool_data = body["miningRequestId"]};
     next.height = load_integer(ByteView(next.input).subspan(height_position, 4), ByteOrder::little);
     next.input.resize(pool_.algorithm->max_input);
-    notice_ = std::move(next);
+    notified_job_ = std::move(next);
     return {.job = job()};
   }
 
   // Its three parts may come in any order.
   std::optional<Job> job() const {
-    if (!notice_ || !target_ || !nonces_) return std::nullopt;
-    Job whole = *notice_;
+    if (!notified_job_ || !target_ || !nonces_) return std::nullopt;
+    Job whole = *notified_job_;
     whole.target = *target_;
     whole.nonce_space = *nonces_;
     return whole;
   }
 
-  static Reaction take_verdict(const Json& body) {
+  static Reaction handle_verdict(const Json& body) {
     Verdict verdict = body["result"].boolean() == true
                           ? Verdict{.accepted = true}
                           : rejection_for(std::string(body["message"].string().value_or("")));
-    verdict.ticket = whole_number(body["id"]);
+    verdict.request_id = whole_number(body["id"]);
     return {.verdict = std::move(verdict)};
   }
 
-  Reaction take_error(const Json& message) const {
+  Reaction handle_error(const Json& message) const {
     const auto error = error_of(message);
     if (!error) return {};
     if (!nonces_) check_login(message);
     const auto id = whole_number(message["error"]["id"]);
-    if (id <= ironfish_subscribe_id) return {.notice = error};
+    if (id <= ironfish_subscribe_id) return {.pool_message = error};
     Verdict verdict = rejection_for(*error);
-    verdict.ticket = id;
+    verdict.request_id = id;
     return {.verdict = std::move(verdict)};
   }
 
-  [[noreturn]] void take_farewell(const Json& body) const {
+  [[noreturn]] void throw_for_disconnect(const Json& body) const {
     const std::string words = fmt::format("the pool sends the miner away with {}", body.text());
     if (const auto end = body["bannedUntil"].number()) throw BanError(words, Seconds(*end / 1000));
     if (nonces_ || body["reason"].string() == "bad_version") throw ProtocolError(words);
@@ -121,7 +121,7 @@ class IronFish final : public Dialect {
   std::uint64_t last_id_ = 0;
   std::optional<NonceSpace> nonces_;  // Set by the login's reply.
   std::optional<Target> target_;
-  std::optional<Job> notice_;  // The last job, without those two.
+  std::optional<Job> notified_job_;  // The last job, without those two.
 };
 
 class IronFishDemo final : public DemoDialect {
@@ -146,10 +146,10 @@ class IronFishDemo final : public DemoDialect {
   DemoReaction receive(const Json& request, const Job& current) const override {
     const Json& body = request["body"];
     if (request["method"].string() == "mining.submit") {
-      return {.claim =
-                  Claim{.request_id = request["id"],
-                        .job_id = body["miningRequestId"].text(),
-                        .nonce = load_integer(read_hex(body["randomness"], "a nonce", 8), ByteOrder::big)}};
+      return {.share = SubmittedShare{
+                  .request_id = request["id"],
+                  .job_id = body["miningRequestId"].text(),
+                  .nonce = load_integer(read_hex(body["randomness"], "a nonce", 8), ByteOrder::big)}};
     }
     if (request["method"].string() != "mining.subscribe") throw ProtocolError("unknown method");
     std::vector<Json> messages = announce(current);
@@ -157,12 +157,12 @@ class IronFishDemo final : public DemoDialect {
     return {.to_send = messages, .logged_in = true};
   }
 
-  Json acceptance(const Claim& claim) const override {
-    return message("mining.submitted", {{"id", claim.request_id}, {"result", true}});
+  Json acceptance(const SubmittedShare& share) const override {
+    return message("mining.submitted", {{"id", share.request_id}, {"result", true}});
   }
 
-  Json rejection(const Claim& claim, std::string_view reason) const override {
-    return message("mining.submitted", {{"id", claim.request_id}, {"result", false}, {"message", reason}});
+  Json rejection(const SubmittedShare& share, std::string_view reason) const override {
+    return message("mining.submitted", {{"id", share.request_id}, {"result", false}, {"message", reason}});
   }
 
  private:
@@ -176,7 +176,7 @@ class IronFishDemo final : public DemoDialect {
 DialectKind ironfish_dialect() {
   return {.key = "ironfish",
           .title = "Iron Fish Stratum",
-          .longest_silence = std::chrono::minutes(15),
+          .idle_timeout = std::chrono::minutes(15),
           .make = make_dialect<IronFish>,
           .make_demo = make_demo<IronFishDemo>};
 }

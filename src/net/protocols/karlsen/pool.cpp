@@ -33,13 +33,13 @@ class Karlsen final : public StratumDialect {
  private:
   Json subscription_params() const override { return Json::array({pool().agent(), "EthereumStratum/1.0.0"}); }
   // The second place holds a protocol's name at most pools, and the extranonce at some.
-  void take_subscription(const Json& result) override {
-    if (hex_number(result[1])) StratumDialect::take_subscription(result);
+  void handle_subscription(const Json& result) override {
+    if (hex_number(result[1])) StratumDialect::handle_subscription(result);
   }
 
   // Some pools answer the subscription only with this call, under the request's id.
-  Reaction take_call(std::string_view method, const Json& message) override {
-    Reaction reaction = StratumDialect::take_call(method, message);
+  Reaction handle_call(std::string_view method, const Json& message) override {
+    Reaction reaction = StratumDialect::handle_call(method, message);
     return method.ends_with("set_extranonce") && whole_number(message["id"]) == 1U ? authorize() : reaction;
   }
 
@@ -88,7 +88,7 @@ class KarlsenDemo final : public StratumDemo {
 DialectKind karlsen_dialect() {
   return {.key = "karlsen",
           .title = "Karlsen Stratum",
-          .longest_silence = std::chrono::minutes(2),
+          .idle_timeout = std::chrono::minutes(2),
           .make = make_dialect<Karlsen>,
           .make_demo = make_demo<KarlsenDemo>};
 }

@@ -97,8 +97,8 @@ class QuantusDemo final : public LoginDemo {
                          {"target", fmt::format("{:f<128}", to_hex(job.target.big_endian()))}});
   }
 
-  // The judge puts the job's own extranonce in front, so any other makes the hash wrong.
-  Claim read_claim(const Json& params) const override {
+  // The validator puts the job's own extranonce in front, so any other makes the hash wrong.
+  SubmittedShare read_share(const Json& params) const override {
     const Bytes nonce = read_hex(params["nonce"], "a share's nonce", quantus::nonce_bytes);
     const std::string hash = to_hex(read_hex(params["result"], "a share's result", 2 * sizeof(Hash)));
     return {.job_id = read_id(params["job_id"], "a share's job"),
@@ -113,9 +113,9 @@ class QuantusDemo final : public LoginDemo {
 DialectKind quantus_dialect() {
   return {.key = "quantus",
           .title = "Quantus",
-          .longest_silence = std::chrono::minutes(5),  // Jobs come every few seconds.
-          .usual_algorithm = find_algorithm("quantus"),
-          .claims_wallet =
+          .idle_timeout = std::chrono::minutes(5),  // Jobs come every few seconds.
+          .fallback_algorithm = find_algorithm("quantus"),
+          .recognizes_wallet =
               [](std::string_view login) {
                 return login.starts_with("qz") && login.substr(0, login.find_first_of("./")).size() == 49;
               },

@@ -83,7 +83,7 @@ void check(const PoolSettings& pool) {
   if (!is_worker_name(worker_of(pool))) {
     refuse(fmt::format("worker-id must be 1 to {} letters, digits, '-', '_' or '.'", max_worker_bytes));
   }
-  if (PoolMemory memory; Webchain(pool, memory).greeting().text().size() >= max_request_bytes) {
+  if (PoolQuirks quirks; Webchain(pool, quirks).greeting().text().size() >= max_request_bytes) {
     refuse(
         fmt::format("pass, rig-id and worker-id make the login longer than the {} bytes that the pool takes",
                     max_request_bytes));
@@ -104,18 +104,19 @@ Bytes random_header() {
 }  // namespace
 
 DialectKind webchain_dialect() {
-  return {
-      .key = webchain_name,
-      .title = "Webchain",
-      .answers_keepalive = true,
-      .longest_silence = std::chrono::minutes(5),
-      .usual_algorithm = &default_algorithm(),
-      .claims_wallet = [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
-      .check = check,
-      .make = make_dialect<Webchain>,
-      .make_demo = [](const Algorithm& it) -> std::unique_ptr<DemoDialect> {
-        return std::make_unique<LoginDemo>(it, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab", random_header);
-      }};
+  return {.key = webchain_name,
+          .title = "Webchain",
+          .answers_keepalive = true,
+          .idle_timeout = std::chrono::minutes(5),
+          .fallback_algorithm = &default_algorithm(),
+          .recognizes_wallet =
+              [](std::string_view wallet) { return is_webchain_address(without_suffix(wallet)); },
+          .check = check,
+          .make = make_dialect<Webchain>,
+          .make_demo = [](const Algorithm& it) -> std::unique_ptr<DemoDialect> {
+            return std::make_unique<LoginDemo>(it, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab",
+                                               random_header);
+          }};
 }
 
 }  // namespace sluice

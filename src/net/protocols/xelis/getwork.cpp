@@ -20,7 +20,7 @@ constexpr Seconds stall_time{300};  // Blocks are seconds apart.
 
 class XelisGetWork final : public Dialect {
  public:
-  XelisGetWork(const PoolSettings& node, PoolMemory& /*memory*/) : algorithm_(*node.algorithm) {}
+  XelisGetWork(const PoolSettings& node, PoolQuirks& /*quirks*/) : algorithm_(*node.algorithm) {}
 
   Json greeting() override { return {}; }
 
@@ -35,10 +35,10 @@ class XelisGetWork final : public Dialect {
   }
 
   // Every job puts this call off, so it comes only when the node has stopped giving work.
-  Reaction poll() override { return {.is_stalled = true, .complaint = stalled_node_warning(stall_time)}; }
+  Reaction poll() override { return {.is_stalled = true, .warning = stalled_node_warning(stall_time)}; }
 
   Submission submission(const Share& block) override {
-    return {Json::object({{"miner_work", to_hex(block.input())}}), ++last_ticket_};
+    return {Json::object({{"miner_work", to_hex(block.input())}}), ++last_id_};
   }
 
  private:
@@ -64,7 +64,7 @@ class XelisGetWork final : public Dialect {
   const Algorithm& algorithm_;
   bool has_had_job_ = false;
   std::optional<std::uint64_t> height_;
-  Ticket last_ticket_ = 0;
+  RequestId last_id_ = 0;
 };
 
 // Both parts go into a path as they are.
@@ -95,7 +95,7 @@ DialectKind xelis_getwork_dialect() {
                 return fmt::format("/getwork/{}/{}", login.wallet, login.rig);
               },
           .is_for_nodes = true,
-          .longest_silence = Seconds{60},  // It pings every 5.
+          .idle_timeout = Seconds{60},  // It pings every 5.
           .check = check_getwork_login,
           .make = make_dialect<XelisGetWork>};
 }

@@ -48,9 +48,9 @@ class XelisStratum final : public StratumDialect {
  public:
   using StratumDialect::StratumDialect;
 
-  std::optional<Json> rate_report(double hashes_per_second) override {
+  std::optional<Json> hashrate_report(double hashes_per_second) override {
     const auto rate = static_cast<std::uint64_t>(hashes_per_second);
-    return if_welcome(request("mining.hashrate", Json::array().push(rate)), Answer::optional);
+    return if_supported(request("mining.hashrate", Json::array().push(rate)), Answer::optional);
   }
 
  private:
@@ -62,7 +62,7 @@ class XelisStratum final : public StratumDialect {
     return Json::array({login_.wallet, login_.rig, pool().password});
   }
 
-  void take_subscription(const Json& result) override {
+  void handle_subscription(const Json& result) override {
     set_extranonce(result[1], result[2]);
     set_public_key(result[3]);
   }
@@ -77,18 +77,18 @@ class XelisStratum final : public StratumDialect {
 
   void set_public_key(const Json& key) { payee_.public_key = read_hash(key, "the pool's public key"); }
 
-  Reaction take_call(std::string_view method, const Json& message) override {
+  Reaction handle_call(std::string_view method, const Json& message) override {
     const Json& params = message["params"];
     if (method == "mining.ping")
       return {.to_send = {Json::object({{"id", message["id"]}, {"method", "mining.pong"}})}};
     if (method == "mining.print") {
       constexpr std::uint64_t debug_level = 3;
       if (whole_number(params[0]) == debug_level) return {};
-      return {.notice = std::string(params[1].string().value_or(""))};
+      return {.pool_message = std::string(params[1].string().value_or(""))};
     }
     if (method == "mining.set_extranonce" && !params[2].string().value_or("").empty())
       set_public_key(params[2]);
-    return StratumDialect::take_call(method, message);
+    return StratumDialect::handle_call(method, message);
   }
 
   Job read_job(const Json& params) const override {
@@ -150,7 +150,7 @@ void check_xelis_version(const Json& value) {
 DialectKind xelis_dialect() {
   return {.key = "xelis",
           .title = "XELIS Stratum",
-          .longest_silence = std::chrono::minutes(5),
+          .idle_timeout = std::chrono::minutes(5),
           .make = make_dialect<XelisStratum>,
           .make_demo = make_demo<XelisDemo>};
 }

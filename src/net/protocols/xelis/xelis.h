@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-// Both want the rig's name apart from the wallet, and never empty.
+// Pools and the node want the rig's name apart from the wallet, and never empty.
 struct XelisLogin {
   explicit XelisLogin(const PoolSettings& pool);
 
