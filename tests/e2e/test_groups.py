@@ -1,4 +1,4 @@
-"""A coin on each card, reloads, and work that a card cannot do."""
+"""A coin on each GPU, reloads, and work that a card cannot do."""
 import json
 import os
 import re

@@ -172,7 +172,7 @@ TEST_F(OddPools, OneThatPaysForNothingIsLeftForAsLongAsAnotherWorks) {
     for (unsigned i = 0; i < PoolHealth::max_rejections; ++i) client->submit({.job = client->job()});
     run_until([&] { return client->status().rank == 1; });
     EXPECT_TRUE(
-        log.has(refuses ? "refused 10 shares in a row, the last with \"Low" : "no answer to a share"));
+        log.has(refuses ? "rejected 10 shares in a row, the last with \"Low" : "no answer to a share"));
 
     const int calls_so_far = bad.calls;
     const auto left = Clock::now();

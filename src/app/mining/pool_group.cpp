@@ -79,16 +79,17 @@ void PoolGroup::reset_earnings() {
 
 void PoolGroup::handle_job(const JobPtr& job) {
   if (is_closed_) return;
-  if (job) {
-    if (const JobPtr last = job_slot_->current(); !last || last->pool != job->pool) time_unusable_ = {};
-    if (job->algorithm != job_slot_->algorithm() || hashes_per_share_ >= calibration_difficulty_)
-      reset_earnings();
-    hashes_per_share_ = job->target.expected_hashes();
-    if (hashes_per_share_ < calibration_difficulty_) report_job(log_, *job);
-  } else if (job_slot_->current()) {
-    log_.info("the GPUs idle until there is a job");
+  const JobPtr last = job_slot_->current();
+  const Algorithm* const last_algorithm = job_slot_->algorithm();
+  job_slot_->post(job);  // First, since the GPUs are waiting for it.
+  if (!job) {
+    if (last) log_.info("the GPUs idle until there is a job");
+    return;
   }
-  job_slot_->post(job);
+  if (!last || last->pool != job->pool) time_unusable_ = {};
+  if (job->algorithm != last_algorithm || hashes_per_share_ >= calibration_difficulty_) reset_earnings();
+  hashes_per_share_ = job->target.expected_hashes();
+  if (hashes_per_share_ < calibration_difficulty_) report_job(log_, *job);
 }
 
 void PoolGroup::handle_share(const Share& share) {

@@ -16,7 +16,7 @@ const DialectKind& kind_of(const Algorithm& algorithm, const std::optional<std::
   pool.dialect = dialect;
   const DialectKind& kind = dialect_for(pool);
   if (kind.is_for_nodes)
-    throw UsageError(fmt::format("dialect: {} is a node's, and has no demo pool", kind.key));
+    throw UsageError(fmt::format("dialect: {} is for solo mining, and has no demo pool", kind.key));
   return kind;
 }
 
@@ -82,7 +82,7 @@ void DemoPool::receive(MinerId id, std::string_view bytes) {
       });
     }
   } catch (const std::exception& error) {
-    log_.warning("dropped a miner: {}", error.what());
+    log_.warning("disconnected a miner: {}", error.what());
     miners_.erase(id);
   }
 }

@@ -111,7 +111,7 @@ bool PoolClient::is_solo() const {
 void PoolClient::report_unusable_job(const std::string& reason) {
   if (pools_.size() == 1 || active_->health.grade(loop_.now()) >= PoolHealth::Grade::unusable) return;
   const Seconds penalty = active_->health.penalize(loop_.now(), PoolHealth::Grade::unusable);
-  active_->log.warning("no GPU can mine this pool's jobs ({}), so other pools come first for {}", reason,
+  active_->log.warning("no GPU can mine this pool's jobs ({}), so other pools are preferred for {}", reason,
                        format_duration(penalty));
   update_soon();
 }
@@ -245,7 +245,7 @@ void PoolClient::handle_result(Pool& pool, ShareResult result) {
   }
   if (result.reason.empty()) {
     result.stale = !job_ || job_->generation != result.share.job->generation;
-    result.reason = result.stale ? "most likely stale; no reason is given" : "no reason is given";
+    result.reason = result.stale ? "probably stale; the pool gives no reason" : "the pool gives no reason";
   }
   pool.health.on_rejected(loop_.now(), result.stale);
   const Session* const session = pool.session.get();
@@ -254,7 +254,7 @@ void PoolClient::handle_result(Pool& pool, ShareResult result) {
   notify(events_.on_result, result);
   if (self.expired() || rank_of(pool) == pools_.size() || pool.session.get() != session) return;
   if (!pool.health.pays_nothing(loop_.now())) return;
-  handle_failure(pool, {fmt::format("the pool has refused {} shares in a row, the last with \"{}\"",
+  handle_failure(pool, {fmt::format("the pool has rejected {} shares in a row, the last with \"{}\"",
                                     pool.health.rejections(), result.reason),
                         Failure::Cause::unpaid});
 }
@@ -264,11 +264,10 @@ void PoolClient::handle_redirect(Pool& pool, const Redirect& redirect) {
   const Endpoint current = pool.redirected_to.value_or(configured);
   const Endpoint next{redirect.host.value_or(current.host), redirect.port.value_or(current.port)};
   if (!may_redirect(configured.host, next.host)) {
-    return pool.log.warning(
-        "ignored a request to reconnect to {}, which is neither this host nor a sibling of it",
-        printable(next.text(), limits::quoted_bytes));
+    return pool.log.warning("ignored a request to reconnect to {}, which is outside this pool's domain",
+                            printable(next.text(), limits::quoted_bytes));
   }
-  pool.log.info("the pool asks for a new connection, to {}", next.text());
+  pool.log.info("the pool asks sluice to reconnect to {}", next.text());
   // One redirect soon after another is a failure, so that a pool that does nothing else is left.
   if (std::exchange(pool.redirected_to, next) && !pool.health.has_lasted(loop_.now())) {
     pool.health.on_failure(loop_.now(), redirect.wait);
@@ -288,7 +287,8 @@ void PoolClient::handle_failure(Pool& pool, const Failure& failure) {
   if (failure.cause == wrong_settings) pool.dialects.confirm();
   if ((failure.cause == maybe_wrong_dialect || failure.cause == wrong_dialect) &&
       pool.dialects.try_next(failure.cause == wrong_dialect)) {
-    pool.log.info("that was not its dialect, so {} is next", pool.dialects.current().title);
+    pool.log.info("the pool does not seem to speak that dialect, so sluice tries {}",
+                  pool.dialects.current().title);
     pool.log.verbose("{}", failure.reason);
     return update();
   }
@@ -300,7 +300,7 @@ void PoolClient::handle_failure(Pool& pool, const Failure& failure) {
   const Seconds penalty = is_unpaid ? pool.health.penalize(now, PoolHealth::Grade::penalized) : Seconds(0);
   const Seconds pause = pool.health.on_failure(now, failure.min_pause);
   if (is_unpaid && pools_.size() > 1) {
-    pool.log.info("other pools come first for {}", format_duration(penalty));
+    pool.log.info("other pools are preferred for {}", format_duration(penalty));
   } else {
     pool.log.info("retry in {}", format_duration(pause));
   }

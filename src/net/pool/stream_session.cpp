@@ -100,7 +100,7 @@ class StreamSession final : public Session {
   bool submit(const Share& share) override {
     if (unanswered_.size() >= limits::unanswered_shares) {
       if (!std::exchange(warned_of_backlog_, true)) {
-        log_.warning("{} shares await an answer, so further ones are dropped", unanswered_.size());
+        log_.warning("the pool has not answered {} shares, so further ones are dropped", unanswered_.size());
       }
       return false;
     }
@@ -148,7 +148,7 @@ class StreamSession final : public Session {
 
   void receive(std::string_view text) {
     last_heard_ = loop_.now();
-    expect(silence_deadline_, "not a word from the pool", kind_.idle_timeout);
+    expect(silence_deadline_, "the pool has sent nothing", kind_.idle_timeout);
     awaits_keepalive_reply_ = false;
     Reaction reaction;
     try {
@@ -197,8 +197,9 @@ class StreamSession final : public Session {
     stage_ = Stage::logged_in;
     log_.info("logged in, with the {} dialect", kind_.title);
     if (const auto rig = std::exchange(unsent_rig_, std::nullopt)) {
-      log_.warning("the worker's name {} is not sent, as the login has a . or a /; to use it, put it into -u",
-                   *rig);
+      log_.warning(
+          "the worker name {} is not sent, because the login has a . or a /. To use it, put it into -u",
+          *rig);
     }
     first_job_deadline_.once(timeout_, [this] {
       fail(timed_out("no job followed the login", timeout_), Cause::maybe_wrong_dialect);
@@ -252,12 +253,12 @@ class StreamSession final : public Session {
     }
   }
 
-  static std::string timed_out(std::string_view warning, Seconds allowed) {
-    return fmt::format("{} (timed out after {})", warning, format_duration(allowed));
+  static std::string timed_out(std::string_view problem, Seconds allowed) {
+    return fmt::format("{} (timed out after {})", problem, format_duration(allowed));
   }
 
-  void expect(Timer& deadline, const char* warning, Seconds allowed) {
-    deadline.once(allowed, [this, warning, allowed] { fail(timed_out(warning, allowed)); });
+  void expect(Timer& deadline, const char* problem, Seconds allowed) {
+    deadline.once(allowed, [this, problem, allowed] { fail(timed_out(problem, allowed)); });
   }
 
   void handle_close(const std::string& reason) {

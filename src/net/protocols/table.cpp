@@ -38,7 +38,7 @@ const Protocol& protocol_for(const PoolSettings& pool) {
                           : it.dialects.front().recognizes_wallet(pool.user);
   });
   if (protocol == protocols().end())
-    throw UsageError(fmt::format("sluice speaks no pool's dialect for {}", pool.algorithm->name));
+    throw UsageError(fmt::format("sluice has no pool protocol for {}", pool.algorithm->name));
   return *protocol;
 }
 

@@ -68,7 +68,7 @@ void check_login(const Json& reply) {
   const bool says_no = result.is_null() || flag.boolean() == false || flag.string() == "false";
   if (!error_of(reply) && !says_no && (verdict.accepted || !result.is_object())) return;
 
-  if (verdict.reason.empty()) throw LoginError("the pool refuses it, and gives no reason");
+  if (verdict.reason.empty()) throw LoginError("the pool refuses the login, and gives no reason");
   const std::string words = fmt::format("the pool says \"{}\"", verdict.reason);
   if (is_unknown_method(reply)) throw DialectError(words);
   throw LoginError(words);

@@ -170,7 +170,7 @@ Reaction StratumDialect::handle_difficulty(const Json& value) {
     const bool is_asked_for = pool().password.find("d=") != std::string::npos;
     return job_ && is_asked_for ? tighten_job(read_job(job_params_).target) : Reaction{};
   }
-  return {.warning = fmt::format("ignored the difficulty {}, which is no positive number; it stays {}",
+  return {.warning = fmt::format("ignored the difficulty {}, which is not a positive number; it stays at {}",
                                  printable(value.text(), 40), format_difficulty(difficulty_))};
 }
 

@@ -111,7 +111,7 @@ class IronFish final : public Dialect {
   }
 
   [[noreturn]] void throw_for_disconnect(const Json& body) const {
-    const std::string words = fmt::format("the pool sends the miner away with {}", body.text());
+    const std::string words = fmt::format("the pool ends the connection with {}", body.text());
     if (const auto end = body["bannedUntil"].number()) throw BanError(words, Seconds(*end / 1000));
     if (nonces_ || body["reason"].string() == "bad_version") throw ProtocolError(words);
     throw LoginError(words);

@@ -71,7 +71,7 @@ void check(const PoolSettings& pool) {
   }
   if (address != pool.user && !pool.algorithm) {
     refuse(
-        "the coin is probably missing: add --coin, as in --coin ETC. With none it is MintMe, whose pools "
+        "the coin is probably missing: add --coin, as in --coin ETC. The default is MintMe, whose pools "
         "take the wallet without a suffix, and the rig's name by --worker-id NAME");
   }
   if (address != pool.user) {
