@@ -45,8 +45,8 @@ class Troubles:
 
     def redirect(self):
         coin = self._coin()
-        port = self._random.choice(coin.pools).port
         for connection in coin.connections() if coin.redirects else []:
+            port = self._random.choice(coin.pools).port
             connection.send({"id": None, "method": "client.reconnect", "params": ["127.0.0.1", port, 0]})
 
     def outage(self):
