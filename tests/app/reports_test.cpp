@@ -2,7 +2,9 @@
 
 #include <memory>
 #include <string>
+#include <tuple>
 
+#include "app/api/views.h"
 #include "app/reports/report.h"
 #include "app/supervision/event_hook.h"
 #include "base/text.h"
@@ -32,14 +34,55 @@ TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
   now.groups[1].gpus[0].rest.pause_reason = "on request";
   EXPECT_EQ(
       join(rate_lines(now), "\n"),
-      "       group        rate  ok/stale/bad  core  memory  fan        MHz  power    per watt\n"
-      "GPU 0      1  30.00 MH/s       120/2/1  61 C    84 C  55%  1710/7000  150 W  200.0 kH/s"
-      "  slowed: power limit\n"
-      "GPU 1      2           -         0/0/0     -       -    -          -      -           -"
+      "       group    hashrate  acc/rej/stale  core  VRAM  fan        MHz  power    per watt\n"
+      "GPU 0      1  30.00 MH/s        120/1/2  61 C  84 C  55%  1710/7000  150 W  200.0 kH/s"
+      "  throttled: power limit\n"
+      "GPU 1      2           -          0/0/0     -     -    -          -      -           -"
       "  paused: on request\n"
-      "GPU 2      -           -             -     -       -    -          -      -           -  missing\n"
+      "GPU 2      -           -              -     -     -    -          -      -           -  missing\n"
       "group 1: total of kawpow: 30.00 MH/s (10 s)\n"
       "group 2: total of sha256d: paused: on request");
+}
+
+TEST(Reports, ThePoolHashrateIsComparedWithTheLocalOne) {
+  Snapshot now{.groups = {{.gpus = {made_up_gpu(0, 50e6)}}}};
+  now.groups[0].stats.earnings.count_work(Seconds{3200}, 160e9, 1e8);  // 1600 shares are expected.
+  now.groups[0].stats.earnings.count_pay(1568e8);
+  EXPECT_EQ(rate_lines(now).back(),
+            "pool hashrate 49.00 MH/s over 53 min, 2.0% below the local one (luck: +-5.0%)");
+}
+
+TEST(Reports, EverySensorReachesTheLogTheJsonAndTheMetrics) {
+  Snapshot now{.groups = {{.gpus = {made_up_gpu(0, 8e3)}}}};
+  now.groups[0].gpus[0].reading = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+  const test::RecordedLog log;
+  report_health(log.log(), now);
+  EXPECT_EQ(
+      log.text(),
+      "GPU 0: core temperature 1 C, hot spot temperature 2 C, VRAM temperature 3 C, fan setting 6%, "
+      "fan speed 7 rpm, core clock 8 MHz, memory clock 9 MHz, power draw 4 W, power limit 5 W, load 10%, "
+      "battery charge 11%, 2.000 kH/s per watt\n");
+  const Json health = backends_of(now)[0]["threads"][0]["health"];
+  const std::string metrics = metrics_of(now);
+  const std::vector<std::tuple<std::string, double, std::string, std::string>> expected{
+      {"temperature", 1, "temperature_celsius", "1"},
+      {"junction_temperature", 2, "junction_temperature_celsius", "2"},
+      {"mem_temperature", 3, "memory_temperature_celsius", "3"},
+      {"power", 4, "power_watts", "4"},
+      {"power_limit", 5, "power_limit_watts", "5"},
+      {"fan", 6, "fan_percent", "6"},
+      {"rpm", 7, "fan_rpm", "7"},
+      {"clock", 8, "core_clock_hertz", "8000000"},
+      {"mem_clock", 9, "memory_clock_hertz", "9000000"},
+      {"load", 10, "load_percent", "10"},
+      {"battery", 11, "battery_percent", "11"},
+      {"hashrate_per_watt", 2000, "hashes_per_joule", "2000"}};
+  for (const auto& [key, number, metric, sample] : expected) {
+    EXPECT_EQ(health[key].number(), number) << key;
+    EXPECT_NE(metrics.find(fmt::format("\nsluice_gpu_{}{{gpu=\"0\",name=\"\"}} {}\n", metric, sample)),
+              std::string::npos)
+        << metric;
+  }
 }
 
 TEST(Reports, ADifficultyIsInHashesWhateverThePoolsUnit) {

@@ -86,9 +86,8 @@ TEST(Earnings, ChanceStaysWithinTheMargin19TimesIn20) {
       earnings.count_work(Seconds{1000}, 1e6, difficulty);
       earnings.count_pay(difficulty * std::poisson_distribution<int>(1e6 / difficulty)(random));
     }
-    const PoolHashrate rate = earnings.rate().value_or(PoolHashrate{});
-    ASSERT_EQ(rate.own, 1000);
-    outside += std::abs(rate.paid - rate.own) > rate.margin;
+    ASSERT_EQ(earnings.local(), 1000);
+    outside += std::abs(earnings.pool().value() - 1000) > earnings.luck();
   }
   EXPECT_NEAR(outside, 100, 40);
 }

@@ -10,7 +10,7 @@ LYRA2 = "-a", "lyra2v2-webchain"
 class Commands(SluiceTest):
     def test_demo_ends_by_itself(self):
         log = self.run_sluice("demo", "--shares", 3).stdout
-        self.assertRegex(log, r"share accepted \(3 accepted, 0 rejected\) from GPU 0, .* in \d")
+        self.assertRegex(log, r"share accepted \(3 accepted, 0 rejected, \d+ stale\) from GPU 0, .* in \d")
         self.assertRegex(log, r"\d+ accepted, \d+ stale, 0 invalid")
         self.assertNotIn("\x1b", log)
 

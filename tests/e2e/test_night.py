@@ -112,7 +112,7 @@ class Night(NightTest):
             self.assertEqual((counts["accepted"], counts["invalid"]), (len(pool.accepted()), refused))
             self.assertGreaterEqual(counts["stale"], len(pool.submits) - len(pool.accepted()) + refused)
             for text in miner.log, told:
-                self.assertRegex(text, rf"{pool.url}: {counts['accepted']} accepted, .* {refused} invalid")
+                self.assertRegex(text, rf"{pool.url}: {counts['accepted']} accepted, {refused} rejected")
         (first, _), [second], times = main.spells, backup.spells, summary["time"]
         self.assertAlmostEqual(times["offline"], second[0] - first[1], delta=SLACK)
         self.assertAlmostEqual(times["backup"], second[1] - second[0], delta=SLACK)
@@ -160,8 +160,8 @@ class Runs(NightTest):
 
         flags = "-a", "sha256d", "-o", pool.url, "-u", WALLET, "--time-limit", 0.1
         self.assertRegex(self.run_sluice(*flags).stdout,
-                         r"ended without a stop.* last alive at \d{4}-\d\d-\d\d \d\d:")
-        self.assertNotRegex(self.run_sluice(*flags).stdout, "without a stop|another sluice")
+                         r"ended in a crash.* last alive at \d{4}-\d\d-\d\d \d\d:")
+        self.assertNotRegex(self.run_sluice(*flags).stdout, "ended in a crash|another sluice")
         self.assertEqual(list(runs.iterdir()), [])
 
     def test_a_suspension_is_nobodys_fault(self):

@@ -33,7 +33,7 @@ class Terminal(PoolTest):
                 screen.extend(os.read(ours, 65536))
             return words.encode() in screen
 
-        for key, words in (("", "keys: h"), ("", "\033[32mshare accepted"), ("H", "ok/stale/bad"),
+        for key, words in (("", "keys: h"), ("", "\033[32mshare accepted"), ("H", "acc/rej/stale"),
                            ("s", "results: "), ("p", "paused on request"),
                            ("c", f"connection: {pool.url}, working"),
                            ("e", "temperature"), ("r", "resumed"), ("", "share accepted"),

@@ -1,10 +1,8 @@
 #include "app/api/api.h"
 
-#include <string_view>
+#include <algorithm>
+#include <cmath>
 #include <utility>
-
-#include "app/api/guard.h"
-#include "app/api/rpc.h"
 
 namespace sluice {
 namespace {
@@ -16,6 +14,28 @@ constexpr Seconds time_between_tries{2};
 constexpr std::string_view status_page =
 #include "status_page.inc"
     ;
+
+void add_sample(RateHistory::Samples& samples, Seconds span, Seconds uptime, double rate) {
+  constexpr std::size_t samples_kept = 720;
+  if (!samples.empty() && uptime.count() < samples.back().first + span.count() / samples_kept) return;
+  samples.emplace_back(uptime.count(), rate);
+  if (samples.size() > samples_kept) samples.pop_front();
+}
+
+void add_samples(RateHistory& history, Seconds uptime, const GroupSnapshot& group) {
+  if (group.algorithm != history.algorithm) history = {.algorithm = group.algorithm};
+  const Hashrates rates = group.total_rates();
+  const double rate = group.current_rate().value_or(0);
+  history.highest = std::max(history.highest, rates[0].value_or(0));
+  add_sample(history.hour, std::chrono::hours{1}, uptime, rate);
+  add_sample(history.day, std::chrono::hours{24}, uptime, rates[1].value_or(rate));
+}
+
+Json json_of(const RateHistory::Samples& samples) {
+  Json pairs = Json::array();
+  for (const auto& [time, rate] : samples) pairs.push(Json::array({std::round(time), rate}));
+  return pairs;
+}
 
 HttpResponse json_reply(const Json& body) {
   return {200, "application/json", body.text()};
@@ -66,7 +86,7 @@ void Api::listen() {
         std::make_unique<HttpServer>(address, [this](const HttpRequest& request) { return answer(request); });
   } catch (const UsageError& error) {
     if (std::exchange(failure_, error.what()) != error.what())
-      log_.warning("{}; mining goes on, and the API starts once it can", failure_);
+      log_.warning("{}; mining continues, and the API will start as soon as it can", failure_);
     return retry_timer_.once(time_between_tries, [this] { listen(); });
   }
   failure_.clear();
@@ -83,7 +103,8 @@ void Api::refresh() {
   Snapshot now = miner_.snapshot();
   const std::scoped_lock lock(mutex_);
   state_.histories.resize(now.groups.size());
-  for (std::size_t i = 0; i < now.groups.size(); ++i) state_.histories[i].add(now.uptime, now.groups[i]);
+  for (std::size_t i = 0; i < now.groups.size(); ++i)
+    add_samples(state_.histories[i], now.uptime, now.groups[i]);
   state_.now = std::move(now);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -14,10 +15,10 @@ namespace sluice {
 class Api {
  public:
   Api(const App& app, Loop& loop, Miner& miner);
-  // A port that cannot be had is only a warning, and is tried again and again.
+  // A busy port is only a warning, and is tried again until it is free.
   void reconfigure(const HttpSettings& settings);
 
-  // /2/summary, whether or not it is served.
+  // The content of /2/summary, even while the HTTP server is off.
   Json summary();
 
  private:
@@ -33,10 +34,25 @@ class Api {
   Timer refresh_timer_;
   Timer retry_timer_;
   Timer stop_timer_;
-  std::string failure_;  // Of the last try to listen.
+  std::string failure_;  // Why the last try to listen failed.
   std::mutex mutex_;
   ApiState state_;
   std::unique_ptr<HttpServer> server_;
 };
+
+HttpResponse refusal(unsigned status, std::string_view why);
+
+// Checks the request's token and origin, and passes it to `serve` if it may see the miner.
+HttpResponse guarded(const HttpRequest& request, const HttpSettings& settings,
+                     const HttpServer::Handler& serve);
+
+// A call of /json_rpc, checked against the miner's state.
+struct RpcCall {
+  Json reply;
+  std::function<void(Miner&)> action;  // For the loop's thread. Empty if the call is refused.
+  bool stops = false;
+};
+
+RpcCall read_call(const Json& request, const Snapshot& now);
 
 }  // namespace sluice

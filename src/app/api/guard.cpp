@@ -1,9 +1,6 @@
-#include "app/api/guard.h"
-
-#include <string>
-
+// Who may use the API.
+#include "app/api/api.h"
 #include "base/bytes.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "net/io/lookup.h"
 
@@ -14,7 +11,7 @@ std::string without_port(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'));
 }
 
-// Any web page can have its visitor's browser ask 127.0.0.1, also under the page's own host name.
+// Any web page can make its visitor's browser call 127.0.0.1, even under the page's own host name.
 bool is_from_another_site(const HttpRequest& request, const HttpSettings& settings) {
   const std::string host = lower_case(request.host.value_or("localhost"));
   if (request.origin && !lower_case(*request.origin).ends_with("://" + host)) return true;
@@ -22,18 +19,10 @@ bool is_from_another_site(const HttpRequest& request, const HttpSettings& settin
 }
 
 // Hashes are compared, so that the time taken tells nothing of the token.
-bool bears(std::string_view authorization, std::string_view token) {
+bool has_token(std::string_view authorization, std::string_view token) {
   constexpr std::string_view scheme = "bearer ";
   return lower_case(authorization).starts_with(scheme) &&
          sha256(bytes_of(trim(authorization.substr(scheme.size())))) == sha256(bytes_of(trim(token)));
-}
-
-HttpResponse for_bearer(const HttpRequest& request, std::string_view token,
-                        const HttpServer::Handler& serve) {
-  // The page holds no data, and asks for the token itself.
-  if (request.path == "/") return serve(request);
-  if (!request.authorization) return refusal(401, "send Authorization: Bearer TOKEN");
-  return bears(*request.authorization, token) ? serve(request) : refusal(403, "the token is wrong");
 }
 
 }  // namespace
@@ -45,10 +34,16 @@ HttpResponse refusal(unsigned status, std::string_view why) {
 HttpResponse guarded(const HttpRequest& request, const HttpSettings& settings,
                      const HttpServer::Handler& serve) {
   if (!settings.access_token && is_from_another_site(request, settings))
-    return refusal(403, "another host name or site is answered only once http.access-token is set");
-  HttpResponse response = request.method == "OPTIONS" ? HttpResponse{204, "text/plain", ""}
-                          : settings.access_token     ? for_bearer(request, *settings.access_token, serve)
-                                                      : serve(request);
+    return refusal(403, "requests from another site or host name need http.access-token to be set");
+  // The status page holds no data, and asks for the token itself.
+  const bool needs_token = settings.access_token && request.path != "/";
+  HttpResponse response = [&] {
+    if (request.method == "OPTIONS") return HttpResponse{204, "text/plain", ""};
+    if (!needs_token) return serve(request);
+    if (!request.authorization) return refusal(401, "send Authorization: Bearer TOKEN");
+    return has_token(*request.authorization, *settings.access_token) ? serve(request)
+                                                                     : refusal(403, "the token is wrong");
+  }();
   response.is_for_any_site = settings.access_token.has_value();
   return response;
 }

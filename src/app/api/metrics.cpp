@@ -1,18 +1,14 @@
 #include <fmt/format.h>
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <map>
 
 #include "app/api/views.h"
+#include "app/stats/sensors.h"
 #include "base/text.h"
 #include "base/version.h"
 
 namespace sluice {
 namespace {
-
-using Labels = std::vector<std::string>;
 
 std::string label(std::string_view name, std::string_view value) {
   std::string text = std::string(name) + "=\"";
@@ -27,164 +23,117 @@ std::string algorithm_label(const GroupSnapshot& group) {
   return label("algo", group.algorithm ? group.algorithm->name : "");
 }
 
-// An unknown value has no sample, and a metric without samples only its description.
 class Metrics {
  public:
-  explicit Metrics(const Snapshot& now) : now_(now) {}
+  // For the samples that follow.
+  void set_labels(const std::vector<std::string>& labels) {
+    labels_ = labels.empty() ? "" : '{' + join(labels, ",") + '}';
+  }
 
-  void begin(std::string_view name, std::string_view help) {
-    name_ = name;
-    text_ += fmt::format("# HELP sluice_{0} {1}\n# TYPE sluice_{0} {2}\n", name, help,
+  // An unknown value has no sample, and a metric without samples has only its description.
+  void add(const std::string& name, std::string_view help, std::optional<double> value) {
+    std::string& text = by_name_[name];
+    if (text.empty()) {
+      text = fmt::format("# HELP sluice_{0} {1}\n# TYPE sluice_{0} {2}\n", name, help,
                          name.ends_with("_total") ? "counter" : "gauge");
-  }
-  void sample(const Labels& labels, std::optional<double> value) {
-    if (!value) return;
-    text_ +=
-        fmt::format("sluice_{}{} {}\n", name_, labels.empty() ? "" : '{' + join(labels, ",") + '}', *value);
-  }
-
-  void one(std::string_view name, std::string_view help, double value) {
-    begin(name, help);
-    sample({}, value);
-  }
-
-  template <class Getter>
-  void each_group(std::string_view name, std::string_view help, Getter value_of) {
-    begin(name, help);
-    for (const GroupSnapshot& group : now_.groups) sample(with_group({}, group), value_of(group));
-  }
-
-  template <class Getter>
-  void each_gpu(std::string_view name, std::string_view help, Getter value_of) {
-    begin(name, help);
-    for (const GroupSnapshot& group : now_.groups) {
-      for (const GpuStatus& gpu : group.gpus) {
-        sample(with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}, group),
-               value_of(gpu, group.stats.of(gpu.index)));
-      }
     }
+    if (value) text += fmt::format("sluice_{}{} {}\n", name, labels_, *value);
   }
 
-  void each_reading(std::string_view name, std::string_view help,
-                    std::optional<double> SensorReading::*member, double scale = 1) {
-    each_gpu(name, help, [&](const GpuStatus& gpu, const GpuStats&) {
-      const std::optional<double> value = gpu.reading.*member;
-      return value ? std::optional(*value * scale) : std::nullopt;
-    });
+  std::string text() const {
+    std::string all;
+    for (const auto& [name, text] : by_name_) all += text;
+    return all;
   }
-
-  // One group alone needs no label.
-  static Labels with_group(Labels labels, const GroupSnapshot& group, bool names_algorithm = true) {
-    if (group.name.empty()) return labels;
-    labels.push_back(label("group", group.number()));
-    if (names_algorithm) labels.push_back(algorithm_label(group));
-    return labels;
-  }
-
-  const std::string& text() const { return text_; }
 
  private:
-  const Snapshot& now_;
-  std::string_view name_;
-  std::string text_;
+  std::string labels_;
+  std::map<std::string, std::string> by_name_;
 };
 
-std::optional<double> part_of(const Earnings& earnings, double PoolHashrate::*part) {
-  const std::optional<PoolHashrate> rate = earnings.rate();
-  return rate ? std::optional((*rate).*part) : std::nullopt;
+constexpr std::string_view gpu_up_help = "0 if the GPU is disabled or missing.";
+
+// A rig with only one group needs no label for it.
+std::vector<std::string> with_group(std::vector<std::string> labels, const GroupSnapshot& group) {
+  if (!group.name.empty())
+    labels.insert(labels.end(), {label("group", group.number()), algorithm_label(group)});
+  return labels;
 }
 
-void add_pools(Metrics& metrics, const Snapshot& now) {
-  using Group = const GroupSnapshot&;
-  metrics.each_group("pool_up", "1 while a pool gives work.",
-                     [](Group it) { return it.connection.uptime.has_value(); });
-  metrics.each_group("pool_is_backup", "1 while that is not the preferred pool.",
-                     [](Group it) { return it.job && it.connection.rank > 0; });
-  metrics.each_group("pool_failures_total", "Connections lost or refused.",
-                     [](Group it) { return it.connection.failures; });
-  metrics.each_group("accepted_hashes_total", "The work that accepted shares stand for.",
-                     [](Group it) { return it.stats.hashes; });
-  metrics.each_group("paid_hashes_per_second", "By the accepted shares, since the algorithm's first hash.",
-                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::paid); });
-  metrics.each_group("own_hashes_per_second", "By the miner's count, over the same time.",
-                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::own); });
-  metrics.each_group("chance_hashes_per_second", "How far chance alone parts these two, 19 times in 20.",
-                     [](Group it) { return part_of(it.stats.earnings, &PoolHashrate::margin); });
-  metrics.each_group("mining_seconds_total", "With a job and a card for it.",
-                     [](Group it) { return it.stats.time.mining.count(); });
-  metrics.each_group("backup_seconds_total", "The part of that on a backup pool.",
-                     [](Group it) { return it.stats.time.backup.count(); });
-  metrics.each_group("paused_seconds_total", "With no card to mine.",
-                     [](Group it) { return it.stats.time.paused.count(); });
-  metrics.each_group("offline_seconds_total", "With no job.",
-                     [](Group it) { return it.stats.time.offline.count(); });
-  metrics.begin("pool_shares_total", "Shares by pool and result.");
-  for (const auto& [pool, shares] : now.journal.by_pool) {
-    metrics.sample({label("pool", pool), label("result", "accepted")}, shares.accepted);
-    metrics.sample({label("pool", pool), label("result", "stale")}, shares.stale);
-    metrics.sample({label("pool", pool), label("result", "invalid")}, shares.invalid);
+void add_pool_hashrate(Metrics& out, const std::string& prefix, const Earnings& meter) {
+  out.add(prefix + "paid_hashes_per_second", "The pool hashrate, from accepted shares.", meter.pool());
+  out.add(prefix + "own_hashes_per_second", "The local hashrate over the same time.", meter.local());
+  out.add(prefix + "chance_hashes_per_second", "How far luck can part the two, with 95% confidence.",
+          meter.luck());
+}
+
+void add_gpu(Metrics& out, const GpuStatus& gpu, const GpuStats& stats) {
+  out.add("gpu_up", gpu_up_help, !gpu.disabled);
+  out.add("gpu_paused", "1 while the GPU is paused, or cannot do the job.",
+          !gpu.disabled && !gpu.halt().empty());
+  out.add("gpu_slowed", "1 while the driver or a duty cycle throttles the GPU.", !gpu.slowed().empty());
+  out.add("gpu_hashes_per_second", "The hashrate over 10 seconds.", gpu.rates.front());
+  out.add("gpu_hashes_per_joule", "The hashrate per watt.", gpu.rate_per_watt());
+  out.add("gpu_accepted_shares_total", "Shares that the pool accepted.", stats.shares.accepted);
+  out.add("gpu_rejected_shares_total", "Shares that the pool rejected, stale or not.",
+          stats.shares.rejected());
+  out.add("gpu_stale_shares_total", "Shares that came too late, sent or not.", stats.shares.stale);
+  out.add("gpu_invalid_shares_total", "Rejected shares that were not stale.", stats.shares.invalid);
+  out.add("gpu_wrong_hashes_total", "Hashes that failed the CPU's check.", gpu.wrong);
+  out.add("gpu_errors_total", "Failures after which the GPU was restarted.", gpu.errors);
+  add_pool_hashrate(out, "gpu_", stats.earnings);
+  for (const Sensor& sensor : gpu_sensors) {
+    const std::optional<double> value = gpu.reading.*sensor.value;
+    out.add(fmt::format("gpu_{}", sensor.metric), fmt::format("The {}.", sensor.name),
+            value ? std::optional(*value * sensor.metric_scale) : std::nullopt);
   }
 }
 
-void add_gpus(Metrics& metrics, const Snapshot& now) {
-  using Gpu = const GpuStatus&;
-  using Books = const GpuStats&;
-  metrics.each_gpu("gpu_up", "0 once retired, or if missing.", [](Gpu it, Books) { return !it.disabled; });
-  for (const std::string& gpu : now.missing) metrics.sample({label("gpu", gpu), label("name", "missing")}, 0);
-  metrics.each_gpu("gpu_paused", "1 while paused, or idle at work that it cannot do.",
-                   [](Gpu it, Books) { return !it.disabled && !it.halt().empty(); });
-  metrics.each_gpu("gpu_slowed", "1 while the driver or a duty cycle slows it.",
-                   [](Gpu it, Books) { return !it.slowed().empty(); });
-  metrics.each_gpu("gpu_hashes_per_second", "Over 10 seconds.",
-                   [](Gpu it, Books) { return it.rates.front(); });
-  metrics.each_gpu("gpu_paid_hashes_per_second", "By the accepted shares, since the algorithm's first hash.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::paid); });
-  metrics.each_gpu("gpu_own_hashes_per_second", "By the miner's count, over the same time.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::own); });
-  metrics.each_gpu("gpu_chance_hashes_per_second", "How far chance alone parts these two, 19 times in 20.",
-                   [](Gpu, Books it) { return part_of(it.earnings, &PoolHashrate::margin); });
-  metrics.each_gpu("gpu_hashes_per_joule", "The rate for each watt.",
-                   [](Gpu it, Books) { return it.rate_per_watt(); });
-  metrics.each_gpu("gpu_accepted_shares_total", "Shares accepted.",
-                   [](Gpu, Books it) { return it.shares.accepted; });
-  metrics.each_gpu("gpu_rejected_shares_total", "Shares rejected.",
-                   [](Gpu, Books it) { return it.shares.rejected(); });
-  metrics.each_gpu("gpu_stale_shares_total", "Shares that were too late, sent or not.",
-                   [](Gpu, Books it) { return it.shares.stale; });
-  metrics.each_gpu("gpu_invalid_shares_total", "Shares rejected for another reason.",
-                   [](Gpu, Books it) { return it.shares.invalid; });
-  metrics.each_gpu("gpu_wrong_hashes_total", "Hashes that the CPU found wrong.",
-                   [](Gpu it, Books) { return it.wrong; });
-  metrics.each_gpu("gpu_errors_total", "Failures that led to a new start.",
-                   [](Gpu it, Books) { return it.errors; });
-  metrics.each_reading("gpu_temperature_celsius", "The temperature.", &SensorReading::celsius);
-  metrics.each_reading("gpu_junction_temperature_celsius", "The chip's hottest spot.",
-                       &SensorReading::junction_celsius);
-  metrics.each_reading("gpu_memory_temperature_celsius", "The memory's temperature.",
-                       &SensorReading::memory_celsius);
-  metrics.each_reading("gpu_power_watts", "The power drawn.", &SensorReading::watts);
-  metrics.each_reading("gpu_power_limit_watts", "The power limit.", &SensorReading::power_limit);
-  metrics.each_reading("gpu_fan_percent", "The fan's setting.", &SensorReading::fan_percent);
-  metrics.each_reading("gpu_core_clock_hertz", "The core's clock.", &SensorReading::core_mhz, 1e6);
-  metrics.each_reading("gpu_memory_clock_hertz", "The memory's clock.", &SensorReading::memory_mhz, 1e6);
+void add_group(Metrics& out, const GroupSnapshot& group) {
+  std::vector info{label("version", version()), algorithm_label(group), label("pool", group.connection.pool)};
+  if (!group.name.empty()) info.push_back(label("group", group.number()));
+  out.set_labels(info);
+  out.add("info", "The version, the algorithm and the pool.", 1);
+
+  const TimeSpent& time = group.stats.time;
+  out.set_labels(with_group({}, group));
+  out.add("pool_up", "1 while a pool gives work.", group.connection.uptime.has_value());
+  out.add("pool_is_backup", "1 while the work comes from a backup pool.", group.is_on_backup());
+  out.add("pool_failures_total", "Connections that were lost or refused.", group.connection.failures);
+  out.add("accepted_hashes_total", "The sum of the accepted shares' difficulties.", group.stats.hashes);
+  out.add("mining_seconds_total", "Time spent mining.", time.mining.count());
+  out.add("backup_seconds_total", "Time spent mining for a backup pool.", time.backup.count());
+  out.add("paused_seconds_total", "Time with every GPU paused.", time.paused.count());
+  out.add("offline_seconds_total", "Time without a job.", time.offline.count());
+  add_pool_hashrate(out, "", group.stats.earnings);
+
+  for (const GpuStatus& gpu : group.gpus) {
+    out.set_labels(
+        with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}, group));
+    add_gpu(out, gpu, group.stats.of(gpu.index));
+  }
 }
 
 }  // namespace
 
 std::string metrics_of(const Snapshot& now) {
-  Metrics metrics(now);
-  metrics.begin("info", "The version, the algorithm and the pool.");
-  for (const GroupSnapshot& group : now.groups) {
-    const Labels labels{label("version", version()), algorithm_label(group),
-                        label("pool", group.connection.pool)};
-    metrics.sample(Metrics::with_group(labels, group, false), 1);
+  Metrics out;
+  out.add("uptime_seconds", "Time since the miner started.", now.uptime.count());
+  out.add("paused", "1 while the user has paused the miner.", now.paused);
+  out.add("energy_joules_total", "Energy used by the GPUs that report their power.", now.journal.joules);
+  for (const GroupSnapshot& group : now.groups) add_group(out, group);
+  for (const std::string& gpu : now.missing) {
+    out.set_labels({label("gpu", gpu), label("name", "missing")});
+    out.add("gpu_up", gpu_up_help, 0);
   }
-  metrics.one("uptime_seconds", "Since the start.", now.uptime.count());
-  metrics.one("paused", "1 while paused on request.", now.paused);
-  metrics.one("energy_joules_total", "Drawn by the cards that tell their power.", now.journal.joules);
-  add_pools(metrics, now);
-  add_gpus(metrics, now);
-  return metrics.text();
+  for (const auto& [pool, it] : now.journal.by_pool) {
+    for (const auto& [result, count] :
+         {std::pair("accepted", it.accepted), {"stale", it.stale}, {"invalid", it.invalid}}) {
+      out.set_labels({label("pool", pool), label("result", result)});
+      out.add("pool_shares_total", "Shares by pool and result.", count);
+    }
+  }
+  return out.text();
 }
 
 }  // namespace sluice

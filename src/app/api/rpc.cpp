@@ -1,12 +1,9 @@
-#include "app/api/rpc.h"
-
+// The methods of /json_rpc.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
-#include <string>
-#include <string_view>
 
+#include "app/api/api.h"
 #include "base/errors.h"
 #include "base/text.h"
 

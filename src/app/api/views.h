@@ -12,16 +12,14 @@
 
 namespace sluice {
 
-// A group's rates since it turned to its algorithm.
+// A group's hashrates since it began its current algorithm.
 struct RateHistory {
-  using Samples = std::deque<std::pair<double, double>>;  // Uptime and rate.
+  using Samples = std::deque<std::pair<double, double>>;  // Uptime and hashrate.
 
   const Algorithm* algorithm = nullptr;
   double highest = 0;
   Samples hour;
   Samples day;
-
-  void add(Seconds uptime, const GroupSnapshot& group);
 };
 
 struct ApiState {
@@ -30,10 +28,8 @@ struct ApiState {
   std::vector<RateHistory> histories;  // For each group.
 };
 
-Json json_of(const RateHistory::Samples& samples);
-
-// As XMRig has them, with sluice's own members added. The summary describes the first group, and its first
-// version has a row for each GPU.
+// In XMRig's layout, with sluice's own members added. The summary describes the first group, and version 1
+// of it has a row for each GPU.
 Json summary_of(const ApiState& state, int version);
 Json backends_of(const Snapshot& now);
 

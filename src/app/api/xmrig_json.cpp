@@ -1,14 +1,12 @@
+// The API's JSON, in XMRig's layout, so that the tools written for XMRig can read it.
 #include <uv.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
 #include <thread>
-#include <vector>
+
 #include "app/api/views.h"
+#include "app/stats/sensors.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "platform/machine.h"
@@ -44,7 +42,7 @@ Json resources() {
                        {"hardware_concurrency", std::thread::hardware_concurrency()}});
 }
 
-// What "results" and "connection" both end with.
+// The members that "results" and "connection" have in common.
 Json with_totals(Json object, const GroupSnapshot& group, Seconds uptime, int version) {
   const auto accepted = static_cast<double>(group.stats.total.accepted);
   const double average = accepted > 0 ? uptime.count() / accepted : 0;
@@ -74,7 +72,7 @@ Json connection(const GroupSnapshot& group) {
   const ConnectionStatus& it = group.connection;
   const double uptime = it.uptime.value_or(Seconds{}).count();
   return Json::object({{"pool", it.pool},
-                       {"backup", group.job && it.rank > 0},
+                       {"backup", group.is_on_backup()},
                        {"ip", it.peer.address},
                        {"uptime", whole(uptime)},
                        {"uptime_ms", whole(uptime * 1000)},
@@ -89,29 +87,24 @@ Json connection(const GroupSnapshot& group) {
                        {"rejected", group.stats.total.rejected()}});
 }
 
-Json pay_of(const Earnings& earnings) {
-  const std::optional<PoolHashrate> rate = earnings.rate();
-  if (!rate) return {};
-  return Json::object({{"rate", two_places(rate->paid)},
-                       {"own_rate", two_places(rate->own)},
-                       {"chance", two_places(rate->margin)},
-                       {"seconds", two_places(earnings.time().count())}});
+Json pool_hashrate_of(const Earnings& meter) {
+  if (!meter.pool()) return {};
+  return Json::object({{"rate", two_places(meter.pool())},
+                       {"own_rate", two_places(meter.local())},
+                       {"chance", two_places(meter.luck())},
+                       {"seconds", two_places(meter.time().count())}});
 }
 
+// Null if no sensor can be read.
 Json health_of(const GpuStatus& gpu) {
-  const SensorReading& it = gpu.reading;
-  const auto known = [](std::optional<double> value) { return value ? whole(std::round(*value)) : Json(); };
-  return Json::object({{"temperature", known(it.celsius)},
-                       {"power", known(it.watts)},
-                       {"rpm", known(it.fan_rpm)},
-                       {"fan", known(it.fan_percent)},
-                       {"clock", known(it.core_mhz)},
-                       {"mem_clock", known(it.memory_mhz)},
-                       {"mem_temperature", known(it.memory_celsius)},
-                       {"junction_temperature", known(it.junction_celsius)},
-                       {"power_limit", known(it.power_limit)},
-                       {"hashrate_per_watt", two_places(gpu.rate_per_watt())},
-                       {"battery", known(it.battery_percent)}});
+  Json health = Json::object({{"hashrate_per_watt", two_places(gpu.rate_per_watt())}});
+  bool is_known = false;
+  for (const Sensor& sensor : gpu_sensors) {
+    const std::optional<double> value = gpu.reading.*sensor.value;
+    health.add(sensor.json_key, value ? whole(std::round(*value)) : Json());
+    is_known |= value.has_value();
+  }
+  return is_known ? health : Json();
 }
 
 Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
@@ -126,7 +119,7 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
                               {"threads", Json::array(std::vector<Json>(settings.threads.value_or(1), -1))},
                               {"affinity", -1},
                               {"hashrate", triple(gpu.rates)},
-                              {"paid", pay_of(stats.earnings)},
+                              {"paid", pool_hashrate_of(stats.earnings)},
                               {"board", printable(device.name)},
                               {"name", printable(device.name)},
                               {"bus_id", address ? Json(address->substr(address->find(':') + 1)) : Json()},
@@ -143,12 +136,10 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
                               {"wrong", gpu.wrong},
                               {"errors", gpu.errors}});
   const Json health = health_of(gpu);
-  const bool is_known =
-      std::ranges::any_of(health.members(), [](const auto& it) { return !it.value.is_null(); });
-  return is_known ? thread.add("health", health) : thread;
+  return health.is_null() ? thread : thread.add("health", health);
 }
 
-// All of the summary that is a group's own.
+// The part of the summary that describes one group.
 Json group_of(const ApiState& state, std::size_t number, int version) {
   const Snapshot& now = state.now;
   const GroupSnapshot& group = now.groups[number];
@@ -166,7 +157,7 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   return Json::object({{"algo", name_of(group.algorithm)},
                        {"gpus", gpus},
                        {"hashrate", rates},
-                       {"paid", pay_of(group.stats.earnings)},
+                       {"paid", pool_hashrate_of(group.stats.earnings)},
                        {"time", Json::object({{"mining", two_places(time.mining.count())},
                                               {"backup", two_places(time.backup.count())},
                                               {"paused", two_places(time.paused.count())},
@@ -192,7 +183,7 @@ Json events_of(const Journal& journal) {
   for (const Event& it : journal.events) {
     events.push(Json::object({{"event", it.kind},
                               {"text", it.text},
-                              {"gpus", Json::array(std::vector<Json>(it.gpus.begin(), it.gpus.end()))},
+                              {"gpus", Json::array({it.gpus.begin(), it.gpus.end()})},
                               {"uptime", two_places(it.uptime.count())},
                               {"time", std::int64_t{std::chrono::system_clock::to_time_t(it.time)}}}));
   }
@@ -225,7 +216,7 @@ Json summary_of(const ApiState& state, int version) {
   for (const Json::Member& it : groups.items().front().members()) summary.add(it.key, it.value);
   if (now.groups.size() > 1) summary.add("groups", groups);
   return summary.add("pools", pools_of(now))
-      .add("missing_gpus", Json::array(std::vector<Json>(now.missing.begin(), now.missing.end())))
+      .add("missing_gpus", Json::array({now.missing.begin(), now.missing.end()}))
       .add("energy_wh", two_places(now.journal.joules / 3600))
       .add("events", events_of(now.journal));
 }

@@ -23,7 +23,7 @@ std::vector<Run> running_miners() {
 bool prints_answer(const App& app, const Run& run, const std::string& question) {
   const std::optional<std::string> answer = ask_pipe(run.pipe(), question);
   if (!answer) {
-    app.log.error("the miner, process {}, does not answer; it may be starting or suspended", run.process);
+    app.log.error("the miner (process {}) does not answer; it may be starting or suspended", run.process);
     return false;
   }
   print_result(app.invocation.json ? *answer : fmt::format("sluice, process {}\n{}", run.process, *answer));

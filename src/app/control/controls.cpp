@@ -8,7 +8,6 @@
 #include "app/control/reloader.h"
 #include "app/mining/wake_lock.h"
 #include "app/reports/report.h"
-#include "app/reports/summary.h"
 #include "base/text.h"
 #include "net/io/pipe.h"
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "app/reports/report.h"
-#include "app/reports/summary.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "platform/machine.h"

@@ -1,88 +1,109 @@
-#include "app/reports/gpu_table.h"
-
-#include <fmt/format.h>
-
+// The table of GPUs in the periodic report, and the list of their sensors.
 #include <algorithm>
-#include <array>
-#include <optional>
-#include <string_view>
 
+#include "app/reports/report.h"
+#include "app/stats/sensors.h"
 #include "base/text.h"
 
 namespace sluice {
 namespace {
 
-constexpr auto headings =
-    std::to_array<std::string_view>({"", "group", "rate", "paid", "chance", "ok/stale/bad", "wrong", "errors",
-                                     "core", "memory", "fan", "MHz", "power", "per watt", "battery"});
-
-struct Row {
-  std::array<std::string, headings.size()> cells;
-  std::string state;
+struct Cell {
+  std::string_view heading;
+  std::string text;
 };
 
-std::string cell(std::optional<double> value, std::string_view unit) {
-  return value ? fmt::format("{:.0f}{}", *value, unit) : "";
-}
-
-std::string rate_cell(std::optional<double> rate) {
+std::string hashrate_text(std::optional<double> rate) {
   return rate ? format_hashrate(*rate) : "";
 }
 
-std::string count_cell(std::uint64_t count) {
-  return count > 0 ? std::to_string(count) : "";
+std::string sensor_text(const GpuStatus& gpu, const Sensor& sensor, bool has_unit = true) {
+  const std::optional<double> value = gpu.reading.*sensor.value;
+  return value ? fmt::format("{:.0f}{}", *value, has_unit ? sensor.unit : "") : "";
 }
 
-Row row_of(const GroupSnapshot& group, const GpuStatus& gpu) {
+// Why a GPU is paused, idle or throttled. Empty if it is none of these.
+std::string describe_state(const GpuStatus& gpu) {
+  if (std::string halt = gpu.halt(); !halt.empty()) return halt;
+  if (gpu.is_building) return "building";
+  return gpu.slowed().empty() ? "" : "throttled: " + gpu.slowed();
+}
+
+std::vector<Cell> cells_of(const GroupSnapshot& group, const GpuStatus& gpu) {
   const GpuStats stats = group.stats.of(gpu.index);
-  const std::optional<PoolHashrate> pay = stats.earnings.rate();
-  const SensorReading& it = gpu.reading;
-  const bool hashes = gpu.halt().empty();
-  return {
-      {gpu.device->label(), group.number(), hashes ? rate_cell(gpu.current_rate()) : "",
-       pay ? format_hashrate(pay->paid) : "",
-       pay && pay->margin < pay->own ? fmt::format("+-{:.0f}%", 100 * pay->margin / pay->own) : "",
-       fmt::format("{}/{}/{}", stats.shares.accepted, stats.shares.stale, stats.shares.invalid),
-       count_cell(gpu.wrong), count_cell(gpu.errors), cell(it.celsius, " C"), cell(it.memory_celsius, " C"),
-       it.fan_percent ? cell(it.fan_percent, "%") : cell(it.fan_rpm, " rpm"),
-       cell(it.core_mhz, "") + (it.memory_mhz ? '/' + cell(it.memory_mhz, "") : ""), cell(it.watts, " W"),
-       hashes ? rate_cell(gpu.rate_per_watt()) : "", cell(it.battery_percent, "%")},
-      describe_state(gpu)};
+  const Earnings& meter = stats.earnings;
+  const bool is_mining = gpu.halt().empty();
+  std::vector<Cell> cells{
+      {"", gpu.device->label()},
+      {"group", group.number()},
+      {"hashrate", is_mining ? hashrate_text(gpu.current_rate()) : ""},
+      {"at the pool", hashrate_text(meter.pool())},
+      {"luck",
+       meter.luck() < meter.local() ? fmt::format("+-{:.0f}%", 100 * *meter.luck() / *meter.local()) : ""},
+      {"acc/rej/stale",
+       fmt::format("{}/{}/{}", stats.shares.accepted, stats.shares.invalid, stats.shares.stale)},
+      {"wrong", gpu.wrong > 0 ? std::to_string(gpu.wrong) : ""},
+      {"errors", gpu.errors > 0 ? std::to_string(gpu.errors) : ""}};
+  for (const Sensor& sensor : gpu_sensors) {
+    if (sensor.column.empty()) continue;
+    if (cells.back().heading != sensor.column) cells.push_back({sensor.column});
+    const std::string text = sensor_text(gpu, sensor, trim(sensor.unit) != sensor.column);
+    cells.back().text += cells.back().text.empty() || text.empty() ? text : '/' + text;
+  }
+  cells.push_back({"per watt", is_mining ? hashrate_text(gpu.rate_per_watt()) : ""});
+  return cells;
 }
 
 }  // namespace
 
-std::string describe_state(const GpuStatus& gpu) {
-  if (std::string halt = gpu.halt(); !halt.empty()) return halt;
-  if (gpu.is_building) return "building";
-  const std::string slowed = gpu.slowed();
-  return slowed.empty() ? "" : "slowed: " + slowed;
-}
-
 std::vector<std::string> gpu_table(const Snapshot& now) {
-  std::vector<Row> rows;
+  std::vector<std::vector<Cell>> rows;
+  std::vector<std::string> states;
   for (const GroupSnapshot& group : now.groups) {
-    for (const GpuStatus& gpu : group.gpus) rows.push_back(row_of(group, gpu));
+    for (const GpuStatus& gpu : group.gpus) {
+      rows.push_back(cells_of(group, gpu));
+      states.push_back(describe_state(gpu));
+    }
   }
-  for (const std::string& gpu : now.missing) rows.push_back({{"GPU " + gpu}, "missing"});
+  const std::size_t columns = rows.empty() ? 1 : rows.front().size();
+  for (const std::string& gpu : now.missing) {
+    rows.emplace_back(columns).front().text = "GPU " + gpu;
+    states.emplace_back("missing");
+  }
 
   std::vector<std::string> lines(rows.size() + 1);
-  for (std::size_t column = 0; column < headings.size(); ++column) {
+  for (std::size_t column = 0; column < columns; ++column) {
     std::size_t width = 0;
-    for (const Row& row : rows) width = std::max(width, row.cells[column].size());
+    for (const auto& row : rows) width = std::max(width, row[column].text.size());
     if (width == 0) continue;
-    width = std::max(width, headings[column].size());
+    width = std::max(width, rows[0][column].heading.size());
     const auto add = [&](std::string& line, std::string_view text) {
       line += column == 0 ? fmt::format("{:<{}}", text, width)
                           : fmt::format("  {:>{}}", text.empty() ? "-" : text, width);
     };
-    add(lines.front(), headings[column]);
-    for (std::size_t row = 0; row < rows.size(); ++row) add(lines[row + 1], rows[row].cells[column]);
+    add(lines.front(), rows[0][column].heading);
+    for (std::size_t row = 0; row < rows.size(); ++row) add(lines[row + 1], rows[row][column].text);
   }
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (!rows[row].state.empty()) lines[row + 1] += "  " + rows[row].state;
+    if (!states[row].empty()) lines[row + 1] += "  " + states[row];
   }
   return lines;
+}
+
+void report_health(const Log& log, const Snapshot& now, Level level) {
+  for (const GroupSnapshot& group : now.groups) {
+    for (const GpuStatus& gpu : group.gpus) {
+      std::vector<std::string> parts;
+      for (const Sensor& sensor : gpu_sensors) {
+        if (gpu.reading.*sensor.value)
+          parts.push_back(fmt::format("{} {}", sensor.name, sensor_text(gpu, sensor)));
+      }
+      if (parts.empty()) parts.emplace_back("no temperature or other sensor can be read");
+      if (const auto rate = gpu.rate_per_watt()) parts.push_back(format_hashrate(*rate) + " per watt");
+      if (const std::string state = describe_state(gpu); !state.empty()) parts.push_back(state);
+      log.write(level, fmt::format("{}GPU {}: {}", group.prefix(), gpu.index, join(parts)));
+    }
+  }
 }
 
 }  // namespace sluice

@@ -1,14 +1,13 @@
 #include "app/reports/report.h"
 
-#include <array>
-#include <optional>
-#include <string_view>
-
+#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
-#include "app/reports/gpu_table.h"
-#include "app/reports/summary.h"
+#include <algorithm>
+#include <cmath>
+
 #include "base/text.h"
+#include "platform/machine.h"
 
 namespace sluice {
 namespace {
@@ -24,7 +23,7 @@ std::string describe_rates(const GroupSnapshot& group) {
   }
   if (!parts.empty()) return join(parts);
   const std::optional<double> rate = group.current_rate();
-  return rate ? format_hashrate(*rate) + " (1 s)" : "no rate yet";
+  return rate ? format_hashrate(*rate) + " (1 s)" : "no hashrate yet";
 }
 
 std::optional<std::string> describe_pace(const GroupSnapshot& group) {
@@ -34,30 +33,46 @@ std::optional<std::string> describe_pace(const GroupSnapshot& group) {
   return "expect a share every " + format_duration(*time);
 }
 
-std::string describe_health(const GpuStatus& gpu) {
-  const auto text = [](std::optional<double> value, std::string_view unit) {
-    return value ? fmt::format("{:.0f}{}", *value, unit) : "unknown";
-  };
-  const SensorReading& it = gpu.reading;
-  std::string line = fmt::format(
-      "GPU {}: temperature {}, fan {}, power {}", gpu.index, text(it.celsius, " C"),
-      it.fan_percent ? text(it.fan_percent, "%") : text(it.fan_rpm, " rpm"), text(it.watts, " W"));
-  const auto add = [&](std::string_view name, std::optional<double> value, std::string_view unit) {
-    if (value) line += fmt::format(", {} {}", name, text(value, unit));
-  };
-  if (const auto rate = gpu.rate_per_watt()) line += fmt::format(", {} per watt", format_hashrate(*rate));
-  add("limit", it.power_limit, " W");
-  add("junction", it.junction_celsius, " C");
-  add("memory", it.memory_celsius, " C");
-  add("core clock", it.core_mhz, " MHz");
-  add("memory clock", it.memory_mhz, " MHz");
-  add("load", it.load_percent, "%");
-  add("battery", it.battery_percent, "%");
-  const std::string state = describe_state(gpu);
-  return state.empty() ? line : line + "; " + state;
+std::string describe_shares(const ShareCounts& shares) {
+  return fmt::format("{} accepted, {} rejected, {} stale", shares.accepted, shares.invalid, shares.stale);
+}
+
+// Nothing before the first hash.
+std::optional<std::string> describe_pool_hashrate(const Earnings& meter) {
+  if (!meter.pool()) return std::nullopt;
+  const double difference = 100 * (*meter.pool() / *meter.local() - 1);
+  const std::string comparison =
+      meter.luck() < meter.local()
+          ? fmt::format("{:.1f}% {} the local one (luck: +-{:.1f}%)", std::abs(difference),
+                        difference < 0 ? "below" : "above", 100 * *meter.luck() / *meter.local())
+          : "from too few shares to compare it with the local one";
+  return fmt::format("pool hashrate {} over {}, {}", format_hashrate(*meter.pool()),
+                     format_duration(meter.time()), comparison);
+}
+
+// To the second, so that times add up: "7:02:31".
+std::string format_span(Seconds span) {
+  const long long seconds = std::llround(span.count());
+  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
+  const TimeSpent& time = group.stats.time;
+  lines.push_back(fmt::format("  {}mining {} ({} for a backup pool), paused {}, offline {}", group.prefix(),
+                              format_span(time.mining), format_span(time.backup), format_span(time.paused),
+                              format_span(time.offline)));
+  for (const GpuStatus& gpu : group.gpus) {
+    const Seconds paused = group.stats.of(gpu.index).paused;
+    if (paused >= time.paused + Seconds{1})
+      lines.push_back(fmt::format("  GPU {} did not mine for {}", gpu.index, format_span(paused)));
+  }
 }
 
 }  // namespace
+
+std::string format_moment(std::chrono::system_clock::time_point time) {
+  return fmt::format("{:%Y-%m-%d %H:%M:%S}", local_time(std::chrono::system_clock::to_time_t(time)));
+}
 
 void report_settings(const Log& log, const Invocation& invocation) {
   for (const auto& file : invocation.files) log.info("settings from {}", file.string());
@@ -79,12 +94,11 @@ void report_job(const Log& log, const Job& job) {
 }
 
 void report_share(const Log& log, const ShareResult& result, const ShareCounts& counts) {
-  const std::string details = fmt::format("({} accepted, {} rejected) from GPU {}, difficulty {}, in {}",
-                                          counts.accepted, counts.rejected(), result.share.gpu,
-                                          format_difficulty(result.share.job->target.expected_hashes()),
-                                          format_duration(result.latency));
+  const std::string details = fmt::format(
+      "({}) from GPU {}, difficulty {}, in {}", describe_shares(counts), result.share.gpu,
+      format_difficulty(result.share.job->target.expected_hashes()), format_duration(result.latency));
   if (result.accepted) return log.success("share accepted {}", details);
-  log.warning("share rejected {}: {}", details, result.reason);
+  log.warning("share rejected {}{}: {}", result.stale ? "as stale " : "", details, result.reason);
 }
 
 bool report_pace(const Log& log, const GroupSnapshot& group) {
@@ -100,9 +114,26 @@ std::vector<std::string> rate_lines(const Snapshot& now) {
     lines.push_back(fmt::format("{}total{}: {}", group.prefix(),
                                 names_algorithm ? fmt::format(" of {}", group.algorithm->name) : "",
                                 describe_rates(group)));
-    if (const auto pay = describe_pay(group.stats.earnings)) lines.push_back(group.prefix() + *pay);
+    if (const auto pool = describe_pool_hashrate(group.stats.earnings))
+      lines.push_back(group.prefix() + *pool);
     if (const auto pace = describe_pace(group)) lines.push_back(group.prefix() + *pace);
   }
+  return lines;
+}
+
+std::vector<std::string> summary_lines(const Snapshot& now) {
+  const Journal& journal = now.journal;
+  std::vector<std::string> lines{fmt::format("summary of {}:", format_span(now.uptime))};
+  for (const GroupSnapshot& group : now.groups) add_times(group, lines);
+  for (const auto& [pool, shares] : journal.by_pool)
+    lines.push_back(fmt::format("  {}: {}", pool, describe_shares(shares)));
+  if (journal.joules > 0) {
+    lines.push_back(fmt::format("  the GPUs used {:.3f} kWh, at {:.0f} W on average", journal.joules / 3.6e6,
+                                journal.joules / now.uptime.count()));
+  }
+  const std::ptrdiff_t shown = std::min<std::ptrdiff_t>(std::ssize(journal.events), 10);
+  for (auto event = journal.events.end() - shown; event != journal.events.end(); ++event)
+    lines.push_back(fmt::format("  at {}: {}", format_moment(event->time), event->text));
   return lines;
 }
 
@@ -111,16 +142,10 @@ void report_rates(const Log& log, const Snapshot& now) {
   report_health(log, now, Level::verbose);
 }
 
-void report_health(const Log& log, const Snapshot& now, Level level) {
-  for (const GroupSnapshot& group : now.groups) {
-    for (const GpuStatus& gpu : group.gpus) log.write(level, group.prefix() + describe_health(gpu));
-  }
-}
-
 void report_results(const Log& log, const Snapshot& now) {
   for (const GroupSnapshot& group : now.groups) {
-    const std::optional<std::string> pay = describe_pay(group.stats.earnings);
-    log.info("{}results: {}{}", group.prefix(), describe_shares(group.stats.total), pay ? "; " + *pay : "");
+    const std::optional<std::string> pool = describe_pool_hashrate(group.stats.earnings);
+    log.info("{}results: {}{}", group.prefix(), describe_shares(group.stats.total), pool ? "; " + *pool : "");
   }
   for (const std::string& line : summary_lines(now)) log.info("{}", line);
 }

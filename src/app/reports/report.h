@@ -13,15 +13,23 @@ void report_settings(const Log& log, const Invocation& invocation);
 void report_group(const Log& log, const std::vector<std::size_t>& gpus, const NetworkSettings& network);
 void report_job(const Log& log, const Job& job);
 void report_share(const Log& log, const ShareResult& result, const ShareCounts& counts);
-// False while the time between shares is not known.
+// Logs the expected time between shares. False while that is not known.
 bool report_pace(const Log& log, const GroupSnapshot& group);
 
 void report_rates(const Log& log, const Snapshot& now);
+// Every sensor of every GPU.
 void report_health(const Log& log, const Snapshot& now, Level level = Level::info);
 void report_results(const Log& log, const Snapshot& now);
 void report_connection(const Log& log, const Snapshot& now);
 
-// The table of the GPUs, and then each group's rates.
+// A heading and a row for each GPU. A column that no GPU has a value for is left out.
+std::vector<std::string> gpu_table(const Snapshot& now);
+// The table of GPUs, and then each group's hashrates.
 std::vector<std::string> rate_lines(const Snapshot& now);
+// The whole run: its times, the shares of each pool, the energy and the last events.
+std::vector<std::string> summary_lines(const Snapshot& now);
+
+// In local time, as the log has it: "2026-03-01 22:15:07".
+std::string format_moment(std::chrono::system_clock::time_point time);
 
 }  // namespace sluice

@@ -1,7 +1,6 @@
 #include "app/stats/pool_stats.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 namespace sluice {
@@ -22,12 +21,6 @@ void Earnings::count_work(Seconds time, double hashes, double hashes_per_share) 
   hashes_ += hashes;
   variance_ += hashes * hashes_per_share;
   if (hashes_ > 0) time_ += time;
-}
-
-std::optional<PoolHashrate> Earnings::rate() const {
-  const double seconds = time_.count();
-  if (seconds <= 0) return std::nullopt;
-  return PoolHashrate{paid_ / seconds, hashes_ / seconds, 2 * std::sqrt(variance_) / seconds};
 }
 
 void PoolStats::count(const Share& share, ShareStatus status, const Algorithm* mined) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -24,26 +25,27 @@ struct ShareCounts {
   std::uint64_t rejected() const { return stale - dropped + invalid; }  // By the pool.
 };
 
-// The rate that accepted shares stand for, beside the miner's own over the same time.
-struct PoolHashrate {
-  double paid = 0;
-  double own = 0;
-  double margin = 0;  // Chance alone parts the two by less than this, 19 times in 20.
-};
-
-// Work at one algorithm, from its first hash on.
+// Compares the pool hashrate, which the accepted shares stand for, with the miner's own count. It covers one
+// algorithm, and its hashrates are unknown before that algorithm's first hash.
 class Earnings {
  public:
   void count_work(Seconds time, double hashes, double hashes_per_share);
-  void count_pay(double hashes) { paid_ += hashes; }
+  void count_pay(double hashes) { accepted_ += hashes; }
 
   Seconds time() const { return time_; }
-  std::optional<PoolHashrate> rate() const;
+  std::optional<double> pool() const { return per_second(accepted_); }
+  std::optional<double> local() const { return per_second(hashes_); }
+  // With 95% confidence, luck alone parts the two hashrates by less than this.
+  std::optional<double> luck() const { return per_second(2 * std::sqrt(variance_)); }
 
  private:
+  std::optional<double> per_second(double hashes) const {
+    return time_.count() > 0 ? std::optional(hashes / time_.count()) : std::nullopt;
+  }
+
   Seconds time_{};
   double hashes_ = 0;
-  double paid_ = 0;
+  double accepted_ = 0;
   double variance_ = 0;
 };
 

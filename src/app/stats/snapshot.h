@@ -22,6 +22,7 @@ struct GroupSnapshot {
 
   std::string prefix() const { return name.empty() ? "" : name + ": "; }
   std::string number() const { return name.substr(name.find(' ') + 1); }
+  bool is_on_backup() const { return job && connection.rank > 0; }
 
   // For each window, the sum over the GPUs that have a rate for it.
   Hashrates total_rates() const;

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "app/reports/times.h"
+#include "app/reports/report.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "platform/folders.h"
@@ -123,8 +123,7 @@ void RunRecord::remove_stale_record(const Run& run) {
   const auto time =
       std::chrono::system_clock::now() - std::chrono::duration_cast<std::chrono::system_clock::duration>(age);
   crashes_.push_back(fmt::format(
-      "the last run ended without a stop, by a crash, a kill or a power cut; it was last alive at {}",
-      format_moment(time)));
+      "the last run ended in a crash, a kill or a power cut; it was last alive at {}", format_moment(time)));
   log_.warning("{}", crashes_.back());
 }
 
@@ -137,7 +136,7 @@ void RunRecord::set_gpus(const std::vector<opencl::Device>& devices) {
     if (std::ranges::count(before, name) > 0) continue;
     for (const Run& other : others) {
       if (!other.is_alive || std::ranges::count(other.gpus, name) == 0) continue;
-      log_.warning("{}: another sluice, process {}, mines on it too, so each gets a part of its rate",
+      log_.warning("{}: another sluice, process {}, mines on it too, so the two share its hashrate",
                    device.label(), other.process);
     }
   }

@@ -25,7 +25,10 @@ void DialectSearch::confirm() {
   if (!file_ || stored_key_ == current().key) return;
   stored_key_ = current().key;
   try {
-    store_file(*file_, stored_key_);
+    // The loop must not wait for the disk, as store_file does. A file cut short only costs a search.
+    std::error_code absent;
+    std::filesystem::remove(*file_, absent);
+    File(*file_, File::Mode::append).write(stored_key_);
   } catch (const FileError&) {
     file_.reset();  // The next start searches again.
   }
