@@ -23,7 +23,7 @@ std::string describe_rates(const GroupSnapshot& group) {
   }
   if (!parts.empty()) return join(parts);
   const std::optional<double> rate = group.current_rate();
-  return rate ? format_hashrate(*rate) + " (1 s)" : "no hashrate yet";
+  return rate ? format_hashrate(*rate) + " (1 s)" : "no rate yet";
 }
 
 std::optional<std::string> describe_pace(const GroupSnapshot& group) {
