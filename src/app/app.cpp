@@ -6,7 +6,6 @@
 #include <system_error>
 #include <utility>
 #include "app/layout.h"
-#include "backend/opencl/search/table_hold.h"
 
 namespace sluice {
 
@@ -36,17 +35,20 @@ std::vector<opencl::Device> App::devices_for(const Algorithm& algorithm,
   return sluice::devices_for(algorithm, std::move(devices), config().devices);
 }
 
-opencl::SearcherRequest App::request_for(const opencl::Device& device, const Algorithm& algorithm,
-                                         opencl::ProgramCache& cache,
-                                         std::optional<std::uint64_t> height) const {
-  return {.device = device,
-          .algorithm = algorithm,
-          .wanted = config().devices.for_device(device.identity, algorithm),
-          .cache = cache,
-          .log = log.named(device.label()),
-          .stop = shutdown.stop(),
-          .height = height,
-          .build_control = {.light_caches = opencl::light_caches_for(config().devices)}};
+opencl::SearcherRequest App::request_for(const opencl::Device& device, const Algorithm& algorithm) const {
+  return {device, algorithm, config().devices.for_device(device.identity, algorithm),
+          log.named(device.label())};
+}
+
+std::shared_ptr<opencl::DagCache> App::make_dag_cache() const {
+  return std::make_shared<opencl::DagCache>(opencl::light_caches_for(config().devices));
+}
+
+std::unique_ptr<Benchmark> App::make_benchmark(Log to) const {
+  DeviceSettings settings = config().devices;
+  settings.pause_on_battery = 0;
+  return std::make_unique<Benchmark>(std::move(settings), std::move(to), shutdown.stop(),
+                                     [this] { shutdown.begin(ExitStatus::no_device); });
 }
 
 void print_result(std::string_view text) {

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string_view>
 #include <vector>
 
 #include "app/shutdown.h"
 #include "backend/opencl/driver/device.h"
 #include "backend/opencl/search/self_test.h"
+#include "backend/tuning/benchmark.h"
 #include "base/log.h"
 #include "config/invocation.h"
 
@@ -32,8 +33,9 @@ struct App {
   std::vector<opencl::Device> devices_for(const Algorithm& algorithm,
                                           std::vector<opencl::Device> devices) const;
   // For a command that runs kernels by itself, with no rig.
-  opencl::SearcherRequest request_for(const opencl::Device& device, const Algorithm& algorithm,
-                                      opencl::ProgramCache& cache, std::optional<std::uint64_t> height) const;
+  opencl::SearcherRequest request_for(const opencl::Device& device, const Algorithm& algorithm) const;
+  std::shared_ptr<opencl::DagCache> make_dag_cache() const;
+  std::unique_ptr<Benchmark> make_benchmark(Log to) const;
 };
 
 // To stdout, at once. Throws if it cannot be written.

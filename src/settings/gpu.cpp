@@ -76,6 +76,27 @@ GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
           .fan_target = cooling.fan_target};
 }
 
+GpuSettings GpuSettings::only_clocks() const {
+  return {.core_clock = core_clock,
+          .memory_clock = memory_clock,
+          .core_offset = core_offset,
+          .memory_offset = memory_offset};
+}
+
+GpuSettings GpuSettings::without_clocks() const {
+  GpuSettings rest = *this;
+  rest.core_clock = rest.memory_clock = std::nullopt;
+  rest.core_offset = rest.memory_offset = std::nullopt;
+  return rest;
+}
+
+GpuSettings GpuSettings::without_controls() const {
+  GpuSettings rest = without_clocks();
+  rest.power_limit.reset();
+  rest.fan = rest.fan_target = std::nullopt;
+  return rest;
+}
+
 void GpuSettings::check() const {
   const auto check_pair = [](std::string_view of, auto pause, auto resume) {
     if (!pause || !resume || *resume < *pause) return;
@@ -100,13 +121,11 @@ GpuSettings DeviceSettings::for_gpu(const DeviceIdentity& device, const Algorith
   for (const GpuEntry* entry : entries_for(entries, device, algorithm)) merged = merged.over(entry->gpu);
   for (const GpuEntry& entry : entries) {
     if (!entry.is_for(device)) continue;
-    GpuSettings monitor = entry.gpu;
     // Clocks that are stable for one algorithm may crash another.
-    monitor.core_clock = monitor.memory_clock = std::nullopt;
-    monitor.core_offset = monitor.memory_offset = std::nullopt;
-    if (merged.pause_temp) monitor.resume_temp.reset();
-    if (merged.memory_pause_temp) monitor.memory_resume_temp.reset();
-    merged = merged.over(monitor);
+    GpuSettings shared = entry.gpu.without_clocks();
+    if (merged.pause_temp) shared.resume_temp.reset();
+    if (merged.memory_pause_temp) shared.memory_resume_temp.reset();
+    merged = merged.over(shared);
   }
   return merged;
 }

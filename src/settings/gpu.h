@@ -55,6 +55,10 @@ struct GpuSettings {
   std::optional<std::uint32_t> fan_target;  // Degrees Celsius to hold.
 
   GpuSettings over(const GpuSettings& weaker) const;
+  // The overclock is the locked clocks and the offsets. The controls are those, the power limit and the fans.
+  GpuSettings only_clocks() const;
+  GpuSettings without_clocks() const;
+  GpuSettings without_controls() const;
   void check() const;  // Throws UsageError.
   bool operator==(const GpuSettings&) const = default;
 };

@@ -32,6 +32,8 @@ struct Job {
   std::uint64_t generation = 0;
   std::shared_ptr<NonceAllocator> nonces;
 
+  // Whether the pool will no longer pay for its shares, once the newest job has that generation.
+  bool is_stale_at(std::uint64_t newest) const { return newest - generation > grace; }
   Bytes input_for(std::uint64_t roll, std::uint64_t nonce) const;
   double difficulty() const { return target.expected_hashes() / hashes_per_difficulty; }
   // For the log: the part of the id that tells it from the pool's other jobs.
@@ -64,7 +66,7 @@ class JobIssuer {
   void void_all() { generation_ += std::uint64_t{1} << 32; }
 
   // Whether the pool may still pay for a share of it.
-  bool is_live(const Job& job) const { return generation_ - job.generation <= job.grace; }
+  bool is_live(const Job& job) const { return !job.is_stale_at(generation_); }
 
  private:
   std::uint64_t generation_ = random_integer();  // So that two issuers have none in common.

@@ -31,7 +31,7 @@ TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
                                    .memory_mhz = 7000,
                                    .slowed = "power limit"};
   now.groups[0].stats.by_gpu[0].shares = {.accepted = 120, .stale = 2, .invalid = 1};
-  now.groups[1].gpus[0].rest.pause_reason = "on request";
+  now.groups[1].gpus[0].throttle.pause_reason = "on request";
   EXPECT_EQ(
       join(rate_lines(now), "\n"),
       "       group    hashrate  acc/rej/stale  core  VRAM  fan        MHz  power    per watt\n"

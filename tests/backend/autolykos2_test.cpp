@@ -8,7 +8,7 @@ namespace {
 using AutolykosOnDevice = test::OnDevice;
 
 // With the settings of a case of the conformance test, whose programs it shares.
-TEST_F(AutolykosOnDevice, TheSearchBuildsTheNextHeightsTableAsItGoes) {
+TEST_F(AutolykosOnDevice, TheSearchBuildsTheNextHeightsDagAsItGoes) {
   device.max_buffer = 128 << 10;
   const Algorithm& algorithm = *find_algorithm("autolykos2-mini");
   constexpr std::uint64_t height = 1'400'000;
@@ -19,8 +19,8 @@ TEST_F(AutolykosOnDevice, TheSearchBuildsTheNextHeightsTableAsItGoes) {
   do {
     ASSERT_EQ(searcher->run(batch, stop).probe.value().digest, searcher->hash_on_cpu(input, height));
     ASSERT_LT(Clock::now(), deadline);
-  } while (searcher->is_building());
-  const std::uint32_t builds = searcher->table_builds();
+  } while (searcher->is_working_ahead());
+  EXPECT_EQ(dags->builds(), 3U);  // With that of the self-test.
 
   // Between them, these hashes read more than half of the rows.
   const BatchResult result =
@@ -30,7 +30,7 @@ TEST_F(AutolykosOnDevice, TheSearchBuildsTheNextHeightsTableAsItGoes) {
     algorithm.nonce.write(input, found.index);
     ASSERT_EQ(found.digest, searcher->hash_on_cpu(input, height + 1));
   }
-  EXPECT_EQ(searcher->table_builds(), builds);
+  EXPECT_EQ(dags->builds(), 3U);
 }
 
 }  // namespace

@@ -30,10 +30,20 @@ class Oclgrind : public test::OnDevice {
     const Plan plan = make_plan(device, algorithm, wanted, Log());
     GpuContext gpu(device, cache, CacheUse::bypass, Log());
     Results results(gpu, false);
-    const auto pipeline = family_of(algorithm).create({gpu, algorithm, plan, results.buffer(), height});
+    const auto pipeline = family_of(algorithm).create({gpu, algorithm, plan, results.buffer()});
+    DagCache dag_cache;
+    DagLease dag(gpu, dag_cache, algorithm, plan.launch_time,
+                 [&](std::uint64_t at) { return family_of(algorithm).dag(algorithm, plan, at); });
+    while (!pipeline->move_to(height) || (family_of(algorithm).dag && !dag.move_to(height))) {
+      dag_cache.advance();
+      stop.sleep(Seconds{0.001});
+    }
     for (const std::size_t size : sizes) {
-      const Batch batch{.input = Bytes(size, 0xa5), .height = height, .count = 3, .target = UINT64_MAX};
-      pipeline->prepare(batch);
+      const Batch batch{.input = Bytes(size, 0xa5),
+                        .height = height,
+                        .count = 3,
+                        .target = UINT64_MAX,
+                        .dag = dag.current()};
       results.clear();
       const std::vector<Stage> stages = pipeline->stages();
       for (std::size_t stage = 0; stage < stages.size(); ++stage) {

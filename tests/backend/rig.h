@@ -13,9 +13,15 @@ class OnDevice : public testing::Test {
  protected:
   std::unique_ptr<opencl::Searcher> open(const Algorithm& algorithm, KernelSettings wanted = {}) {
     wanted.launch_time = Seconds{0.1};
-    auto searcher = opencl::open_searcher({device, algorithm, wanted, cache, log.log(), stop});
+    auto searcher =
+        opencl::open_searcher(gpu(), dags, {device, algorithm, wanted, log.log()}, std::nullopt, stop);
     EXPECT_FALSE(log.has("trying")) << log.text();
     return searcher;
+  }
+
+  const opencl::GpuContext& gpu() {
+    if (!gpu_) gpu_.emplace(device, cache, opencl::CacheUse::normal, log.log());
+    return *gpu_;
   }
 
   // The device's hash of one input.
@@ -42,6 +48,7 @@ class OnDevice : public testing::Test {
   Stop stop;
   opencl::ProgramCache cache{std::nullopt, log.log()};
   opencl::Device device = first_device();
+  std::shared_ptr<opencl::DagCache> dags = std::make_shared<opencl::DagCache>();
 
  private:
   // Found once: after a test has loaded Oclgrind, that answers to the name libOpenCL.so, as a GPU.
@@ -49,6 +56,8 @@ class OnDevice : public testing::Test {
     static const opencl::Device found = opencl::find_devices({}).front();
     return found;
   }
+
+  std::optional<opencl::GpuContext> gpu_;
 };
 
 }  // namespace sluice::test

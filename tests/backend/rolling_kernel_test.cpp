@@ -11,6 +11,11 @@
 namespace sluice::opencl {
 namespace {
 
+template <class Kernel>
+void wait_for(Kernel& kernel, std::uint64_t number) {
+  while (!kernel.move_to(number)) std::this_thread::yield();
+}
+
 TEST(RollingKernel, BuildsEachOfAThousandHeightsOnceAheadOfTimeAndKeepsThree) {
   const auto alive = std::make_shared<int>();
   std::atomic<int> builds = 0, builds_in_the_foreground = 0;
@@ -23,15 +28,15 @@ TEST(RollingKernel, BuildsEachOfAThousandHeightsOnceAheadOfTimeAndKeepsThree) {
   for (std::uint64_t height = 1000; height < 2000; ++height) {
     do {
       std::this_thread::yield();
-      kernel.move_to(height);
+      wait_for(kernel, height);
       kernel.build_ahead({height + 1, height + 2});
     } while (kernel.is_building());
     ASSERT_EQ(alive.use_count(), 4);  // With this test's.
     ASSERT_EQ(kernel.current().first, height);
   }
-  kernel.move_to(2001);
-  EXPECT_EQ(builds_in_the_foreground, 1);
-  kernel.move_to(7);
+  EXPECT_TRUE(kernel.move_to(2001));
+  wait_for(kernel, 7);
+  EXPECT_EQ(builds_in_the_foreground, 0);
   EXPECT_EQ(kernel.current().first, 7U);
   EXPECT_EQ(builds, 1003);
 }
@@ -43,18 +48,19 @@ TEST(RollingKernel, CountsAsBuildingBetweenTwoBuilds) {
     return height;
   });
   kernel.build_ahead({1, 2});
+  EXPECT_FALSE(kernel.move_to(1));
   release.set_value();
-  kernel.move_to(1);  // It waits for that build's end.
+  wait_for(kernel, 1);
   EXPECT_TRUE(kernel.is_building());
 }
 
 TEST(RollingKernel, AFailedBuildIsToldOnlyAtItsOwnHeight) {
   RollingKernel<std::uint64_t> kernel(
       [](std::uint64_t height) { return height == 2 ? throw std::runtime_error("no") : height; });
-  kernel.move_to(1);
+  wait_for(kernel, 1);
   kernel.build_ahead({2});
-  EXPECT_THROW(kernel.move_to(2), std::runtime_error);
-  kernel.move_to(3);
+  EXPECT_THROW(wait_for(kernel, 2), std::runtime_error);
+  wait_for(kernel, 3);
   EXPECT_EQ(kernel.current(), 3U);
 }
 

@@ -29,27 +29,26 @@ TEST(Verifier, OnlyARightHashThatMeetsTheWholeTargetIsAShare) {
   };
   const JobPtr too_hard = job(just_below, true), good = job(right, false);
   const test::RecordedLog log;
-  Host host({}, Log());
-  Card gpu(host, {}, log.log());
+  const auto checks = std::make_shared<HashChecks>(std::make_shared<CheckTotals>(), log.log());
   std::promise<Share> only_share;  // A second would throw, and be logged.
   auto share = only_share.get_future();
   {
-    const auto board =
+    const auto slot =
         std::make_shared<JobSlot>(&algorithm, [&](const Share& it) { only_share.set_value(it); });
     Verifier verifier(std::make_shared<ethash::LightCaches>());
     const auto submit = [&](const JobPtr& of, const Hash& hash, bool is_probe) {
       ASSERT_TRUE(verifier.submit(
-          {&gpu, board, {.job = of, .nonce = algorithm.nonce.read(input), .digest = {hash}}, is_probe}));
+          {checks, slot, {.job = of, .nonce = algorithm.nonce.read(input), .digest = {hash}}, is_probe}));
     };
     submit(too_hard, right, false);
     submit(good, just_below, false);
     submit(good, right, true);
     submit(good, right, false);
     EXPECT_EQ(share.get().job, good);
-    EXPECT_TRUE(test::comes_true([&] { return gpu.status().checked >= 4; }));
+    EXPECT_TRUE(test::comes_true([&] { return checks->state().checked >= 4; }));
   }
-  EXPECT_EQ(gpu.status().checked, 4U);
-  EXPECT_EQ(gpu.status().wrong, 1U);
+  EXPECT_EQ(checks->state().checked, 4U);
+  EXPECT_EQ(checks->state().wrong, 1U);
   EXPECT_TRUE(log.has("wrong hash"));
   EXPECT_FALSE(log.has("dropped"));
 }
@@ -59,67 +58,29 @@ TEST(Verifier, LetsGoOfALightCacheWhileItIsIdle) {
   const auto caches = std::make_shared<ethash::LightCaches>();
   auto cache = caches->order(ethash::parameters_of(algorithm).epochs.at(0));
   const std::weak_ptr watched = cache;
-  Host host({}, Log());
-  Card gpu(host, {}, Log());
+  const auto checks = std::make_shared<HashChecks>();
   Verifier verifier(caches);
   const JobPtr job = JobIssuer().issue({.algorithm = &algorithm, .input = Bytes(40)});
-  verifier.submit({.gpu = &gpu, .share = {.job = job}, .is_probe = true});
-  ASSERT_TRUE(test::comes_true([&] { return gpu.status().checked == 1; }));
+  verifier.submit({.checks = checks, .share = {.job = job}, .is_probe = true});
+  ASSERT_TRUE(test::comes_true([&] { return checks->state().checked == 1; }));
   cache.reset();
   EXPECT_TRUE(test::comes_true([&] { return watched.expired(); }));
 }
 
-TEST(Card, RaisesAnAlarmOnlyAboveTheRateOfWrongHashes) {
-  Host host({}, Log());
-  Card gpu(host, {}, Log());
-  for (int check = 0; check < 1000; ++check) gpu.count_check(check % 11 != 0);
-  EXPECT_EQ(gpu.alarms(), 0U);
-  for (int check = 0; check < 32; ++check) gpu.count_check(check % 8 != 0);
-  EXPECT_EQ(gpu.alarms(), 1U);
+TEST(HashChecks, ReachTheirLimitOnlyAboveARateOfWrongHashes) {
+  HashChecks checks;
+  for (int check = 0; check < 1000; ++check) checks.count(check % 11 != 0);
+  EXPECT_FALSE(checks.state().has_reached_limit);
+  for (int check = 0; check < 32; ++check) checks.count(check % 8 != 0);
+  EXPECT_TRUE(checks.state().has_reached_limit);
 }
 
-TEST(Card, AnotherAlgorithmStartsTheAveragesAnew) {
-  const Algorithm &first = *find_algorithm("sha256d"), &second = *find_algorithm("cn/r");
-  const auto board = std::make_shared<JobSlot>(&first);
-  Host host({}, Log());
-  Card gpu(host, {.board = board}, Log());
-  const auto hash_for_20_s = [&](const Algorithm& algorithm, double rate) {
-    const Clock::time_point end = after(Seconds{3600});
-    gpu.count_launch(algorithm, after(Seconds{-20}, end), end, 20 * rate, 1);
-  };
-  gpu.turn_to(first);
-  hash_for_20_s(first, 1e9);
-  EXPECT_EQ(gpu.status().rates.front(), 1e9);
-  board->post(
-      JobIssuer().issue({.algorithm = &second, .input = Bytes(76), .nonce_space = {.free_bits = 32}}));
-  EXPECT_EQ(gpu.status().rates.front(), std::nullopt);
-  gpu.turn_to(second);
-  hash_for_20_s(first, 1e9);  // By a thread that has yet to turn.
-  hash_for_20_s(second, 100);
-  EXPECT_EQ(gpu.status().rates.front(), 100);
-}
-
-TEST(Card, IdlesOnlyWhileAllOfItsThreadsDo) {
-  Host host({}, Log());
-  Card gpu(host, {}, Log());
-  gpu.turn_to(default_algorithm(), 2);
-  gpu.set_obstacle(1, "no memory");
-  EXPECT_EQ(gpu.status().halt(), "");
-  gpu.set_obstacle(0, "no memory");
-  EXPECT_EQ(gpu.status().halt(), "idle: no memory");
-  gpu.set_obstacle(1, "");
-  EXPECT_EQ(gpu.status().halt(), "");
-  gpu.turn_to(default_algorithm(), 1);
-  EXPECT_EQ(gpu.status().halt(), "idle: no memory");
-}
-
-TEST(Card, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
-  Host host({}, Log());
-  Card gpu(host, {}, Log());
-  gpu.count_check(true, Seconds{0.01});
-  EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{3});
-  gpu.count_check(true, Seconds{0.5});
-  EXPECT_EQ(gpu.probe_interval(Seconds{3}), Seconds{12.5});
+TEST(HashChecks, ProbesAreRarerWhereTheCpuIsSlowToCheckThem) {
+  HashChecks checks;
+  checks.count(true, Seconds{0.01});
+  EXPECT_EQ(checks.state().probe_interval(Seconds{3}), Seconds{3});
+  checks.count(true, Seconds{0.5});
+  EXPECT_EQ(checks.state().probe_interval(Seconds{3}), Seconds{12.5});
 }
 
 }  // namespace

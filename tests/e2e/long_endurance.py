@@ -46,7 +46,7 @@ class Endurance(PoolTest):
                     break
         self.assertEqual(miner.stop(), 0)
         self.assertEqual(self.pool.faulty(), [])
-        self.assertEqual(miner.matches("wrong hash|retired"), [])
+        self.assertEqual(miner.matches("wrong hash|disabled"), [])
 
         early, late = use[:len(use) // 2], use[len(use) // 2:]
         (early_mib, early_files), (late_mib, late_files) = (map(max, zip(*half)) for half in (early, late))

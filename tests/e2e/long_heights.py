@@ -50,4 +50,4 @@ class Heights(PoolTest):
             return ethash.make_job(difficulty or 200_000, height)
         pool = self.start_pool(job_at(NEVER, 1), FiroPool)
         miner = self.mine(pool, "-a", "firopow-mini", "--verbose")
-        self.follow(pool, miner, job_at, lambda height: f"built the program for period {height},")
+        self.follow(pool, miner, job_at, lambda height: f"the period that ends at height {height},")

@@ -6,7 +6,7 @@ from pools import ethash
 
 
 class Periods(PoolTest):
-    def test_no_fault_of_a_periods_program_retires_the_card(self):
+    def test_no_fault_of_a_periods_program_disables_the_gpu(self):
         pool = self.start_pool(ethash.make_job(2000), ethash.KawPowPool)
         edit = "state[8] = (uint)nonce;=>state[8] = 0;"
         miner = self.mine(pool, "-a", "kawpow-mini", *self.shim(faults=self.folder, edit=edit))
@@ -21,4 +21,4 @@ class Periods(PoolTest):
         self.write("narrow", "")
         self.earn(pool, pool.push_job(ethash.make_job(2000, 300)))
         self.assertIn("worksize 8", miner.log)
-        self.assertEqual(re.findall("retired|resumed", miner.log), ["resumed"] * 3)
+        self.assertEqual(re.findall("disabled|resumed", miner.log), ["resumed"] * 3)

@@ -1,5 +1,6 @@
 """The HTTP API, the metrics and the status page."""
 import contextlib
+import functools
 import http.client
 import json
 import os
@@ -37,10 +38,24 @@ class Api(PoolTest):
         self.wait_until(lambda: self.ask("/1/summary")["results"]["shares_good"], "a share")
         self.assertEqual(self.miner.stop(), 0)
 
+    def test_resume_gives_a_disabled_gpu_another_try(self):
+        def states():
+            return [gpu["state"] for gpu in self.ask("/2/backends")[0]["threads"]]
+
+        self.steer_pocl(POCL_DEVICES="pthread pthread")
+        fault = self.write("lose-second", "")
+        self.serve("--http-access-token", "sesame", "--http-no-restricted", *self.shim(faults=self.folder))
+        self.ask = functools.partial(self.ask, token="sesame")
+        self.wait_until(lambda: states() == ["ok", "retired"], "GPU 1 to be disabled")
+        fault.unlink()
+        self.ask("/json_rpc", "POST", json.dumps({"method": "resume", "id": 1}))
+        self.miner.wait_for("share accepted.*GPU 1")
+        self.assertEqual(states(), ["ok", "ok"])
+
     def test_what_hiveos_and_prometheus_read_with_a_failed_gpu(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.serve(*self.shim(lose_after=1, lose_second=1))
-        self.miner.wait_for("GPU 1: retired")
+        self.miner.wait_for("GPU 1: disabled")
         self.wait_until(lambda: self.ask("/api.json")["hashrate"]["total"][0], "a rate")
         summary = self.ask("/api.json")
         self.assertEqual(summary["hashrate"]["threads"], [summary["hashrate"]["total"], [0, 0, 0]])

@@ -2,6 +2,7 @@
 import json
 import shutil
 import signal
+import time
 from pathlib import Path
 
 from harness import BUILD, ROOT
@@ -64,13 +65,44 @@ class Control(CheapMachineTest):
         miner.stop()
         self.assertEqual(self.changes(), {})
 
+    def test_a_pause_for_heat_lifts_the_offsets(self):
+        self.start_set()
+        self.replace(CARD + "celsius", 97)
+        self.wait_until(lambda: "memory_offset" not in self.changes(), "the offset to be lifted")
+        self.assertIn("limit", self.changes())
+
+    def test_outside_its_hours_the_whole_gpu_is_given_back(self):
+        def set_hours(first, last):
+            now = time.localtime().tm_hour
+            self.write("config.json", {"hours": f"{(now + first) % 24:02}:00-{(now + last) % 24:02}:00"})
+
+        set_hours(-1, 2)
+        self.start_set()
+        set_hours(2, 4)
+        self.wait_until(lambda: self.changes() == {}, "the GPU to be given back")
+        set_hours(-1, 2)
+        self.wait_until(lambda: self.changes() == SET, "the GPU to be set again")
+
+    def test_wrong_hashes_while_overclocked_lead_to_stock_clocks_until_the_offset_changes(self):
+        (self.folder / "offset").symlink_to(self.folder / CARD / "memory_offset")
+        self.write("tell", '#!/bin/sh\necho "$SLUICE_EVENT" >> events').chmod(0o755)
+        events = self.write("events", "")
+        self.write("config.json", {"gpus": [{"index": 0, "memory_offset": 2000, "power_limit": 240}]})
+        self.mine(self.pool, "--intensity", 2, "--on-event", "./tell", *self.shim(faults=self.folder))
+        self.wait_until(lambda: "stock-clocks" in events.read_text(), "the event")
+        self.earn(self.pool, self.pool.push_job(), 2)
+        self.assertEqual(self.changes(), {"limit": 240000})
+        self.write("config.json", {"gpus": [{"index": 0, "memory_offset": -100}]})
+        self.wait_until(lambda: self.changes() == {"memory_offset": -100}, "the new offset")
+        self.assertNotIn("card-lost", events.read_text())
+
     def test_devices_lists_the_ranges(self):
         self.assertIn("takes power_limit 100 W to 370 W\n", self.run_sluice("devices", *self.card).stdout)
 
-    def test_offsets_wait_for_the_dataset(self):
+    def test_offsets_wait_for_the_dag(self):
         log = self.run_sluice("demo", "-a", "etchash-mini", "--shares", 1, "--core-offset", 100,
                               "--dataset-stagger", 0.2, *self.card).stdout
-        self.assertRegex(log, "(?s)dataset.*passed its self-test.*core_offset: set to")
+        self.assertRegex(log, "(?s)DAG.*passed its self-test.*core_offset: set to")
         self.assertEqual((self.folder / "nvml/calls").read_text().split()[-1], "core_offset=15")
 
     def test_a_reload_sets_and_unsets_and_a_value_out_of_range_changes_nothing(self):

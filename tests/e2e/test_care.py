@@ -66,12 +66,15 @@ class Desktop(CheapMachineTest):
         events = [match[0] for match in miner.matches("warm-up is over|measures again|H/s$")]
         self.assertEqual(events[events.index("measures again") + 1], "warm-up is over")
 
-    def test_a_duty_cycle_and_a_launch_length_are_kept(self):
+    def test_a_duty_cycle_holds_for_the_whole_gpu_and_a_launch_length_is_kept(self):
         pool = self.start_pool()
         trace = self.folder / "trace"
-        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, *self.shim(slowdown=5, trace=trace))
+        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, "--threads", 4, "--intensity", 2,
+                          *self.shim(slowdown=5, trace=trace))
         self.earn(pool, count=2)
-        self.wait_until(lambda: len(trace.read_text().splitlines()) > 60)
+        miner.wait_for("passed its self-test", count=4)
+        tested = len(trace.read_text().splitlines())
+        self.wait_until(lambda: len(trace.read_text().splitlines()) > tested + 60)
         miner.stop()
         launches = [tuple(map(float, line.split())) for line in trace.read_text().splitlines()[-40:]]
         # A busy machine can only lengthen the rests, and shorten the launches that follow.

@@ -79,7 +79,7 @@ class Small(PoolTest):
         largest = re.search(r"intensity: 2000 .* that fits is (\d+)", refusal)[1]
         self.assertGreater(int(largest) * 6, 3 * 256)
         result = self.run_sluice("self-test", *LYRA2, "--intensity", largest)
-        self.assertIn(f"passed, as the last of {largest} hashes", result.stdout)
+        self.assertIn(f"passed (batch of {largest})", result.stdout)
 
     def test_a_worksize_above_the_limit_is_lowered_aloud(self):
         self.steer_pocl(POCL_MAX_WORK_GROUP_SIZE="8")
@@ -102,7 +102,7 @@ class Slow(PoolTest):
         self.wait_until(warns_after_another_job, "the warning")
         miner.wait_for(r"GPU 0 +[\d.]+ H/s")
         miner.wait_for("expect a share every")
-        self.assertNotIn("retired", miner.log)
+        self.assertNotIn("disabled", miner.log)
         self.assertEqual(miner.stop(), 0)
 
     def test_no_call_blocks_while_a_kernel_runs(self):

@@ -14,7 +14,7 @@ class Ergo(PoolTest):
         # The same height, the next, and the next with a larger table.
         for height in 614398, 614399, 614400:
             self.earn(pool, pool.push_job(make_job(height=height)))
-        self.assertLessEqual(len(miner.matches("building the dataset")), 4, "three, and one ahead")
+        self.assertLessEqual(len(miner.matches("building the DAG")), 4, "three, and one ahead")
         # Heights that overtake each other's tables.
         for height in 700000, 614399, 800000:
             job = pool.push_job(make_job(height=height))

@@ -16,10 +16,10 @@ class Ethash(PoolTest):
     def test_two_threads_follow_periods_and_epochs_with_one_dataset(self):
         pool, miner = self.mine_in("kawpow", "--threads", 2, "--verbose")
         self.earn(pool, count=2)
-        miner.wait_for("built the program for period 1,", count=2)
+        miner.wait_for("built the program for the period that ends at height 5,", count=2)
         for height, epoch in (3, 0), (7500, 1):
             self.earn(pool, pool.push_job(make_job(2000, height, epoch)), 2)
-        self.assertEqual(len(miner.matches("dataset is ready")), 2, miner.log)
+        self.assertEqual(len(miner.matches("DAG is ready")), 2, miner.log)
         self.assertEqual(miner.stop(), 0)
 
     def test_the_dialect_is_detected_and_the_rate_is_reported(self):
@@ -43,12 +43,12 @@ class Ethash(PoolTest):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         pool, miner = self.mine_in("ethereum-stratum", "--dataset-stagger", 300)
         self.earn(pool, count=2)
-        self.assertNotIn("GPU 1: the dataset is ready", miner.log)
+        self.assertNotIn("GPU 1: the DAG is ready", miner.log)
         self.assertEqual(miner.stop(), 0)
 
     def test_a_wrong_dataset_is_noticed(self):
         flags = self.shim(edit="x[0].x ^= index;=>x[0].x ^= index + 1;")
-        self.assertIn("of the dataset is wrong",
+        self.assertIn("of the DAG is wrong",
                       self.run_sluice("self-test", "-a", "etchash-mini", *flags, status=3).stderr)
 
     def test_the_commands(self):

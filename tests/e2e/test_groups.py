@@ -209,4 +209,4 @@ class Obstacles(PoolTest):
         miner.wait_for("GPU 0: idle: ")
         fault.unlink()
         self.earn(pool, pool.push_job(ethash.make_job(2000, 3)))
-        self.assertEqual(re.findall("retired|resumed", miner.log), ["resumed"])
+        self.assertEqual(re.findall("disabled|resumed", miner.log), ["resumed"])

@@ -70,7 +70,7 @@ class Night(NightTest):
         miner.wait_for("expect a share every")
         self.pass_time(3)  # For the watchdog to learn the usual rate.
         self.write("slow", "")  # It spares a card that a busy machine has slowed, and so restarted, already.
-        miner.wait_for("GPU 0: its rate has fallen")
+        miner.wait_for("GPU 0: its hashrate has fallen")
         miner.wait_for("passed its self-test", 2)
         self.earn(main, count=3)
 

@@ -20,17 +20,17 @@ class LostContext(PoolTest):
         self.assertRegex(miner.log, r"kernel lyra2_\w+ failed with \w+ \(-14\)")
         self.assertRegex(miner.log, r"bad  errors.*\n.*GPU 0 .*/0  +1\b")
 
-    def test_if_it_stays_the_device_is_retired(self):
+    def test_if_it_stays_the_device_is_disabled(self):
         miner = self.mine(self.start_pool(), *self.shim(lose_after=1))
         self.assertEqual(miner.wait(), 3)
         self.assertEqual(len(miner.matches(r"error: .*\(-14\)")), 4, miner.log)
-        self.assertIn("GPU 0: retired", miner.log)
+        self.assertIn("GPU 0: disabled", miner.log)
 
-    def test_a_reload_that_leaves_only_a_retired_device_ends_the_run(self):
+    def test_a_reload_that_leaves_only_a_disabled_device_ends_the_run(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.write("config.json", {"devices": [0, 1]})
         miner = self.mine(self.start_pool(), "--duty-cycle", 10, *self.shim(lose_after=1, lose_second=1))
-        miner.wait_for("GPU 1: retired")
+        miner.wait_for("GPU 1: disabled")
         self.write("config.json", {"devices": [1]})
         self.assertEqual(miner.wait(), 3)
         self.assertRegex(miner.log, "were reloaded(?s:.*)no device is left")
@@ -45,12 +45,12 @@ class Wrong(PoolTest):
             self.assertIn("failed its self-test", miner.log)
             self.assertEqual(pool.submits, [])
 
-    def test_later_wrong_hashes_are_never_submitted_and_retire_it(self):
+    def test_later_wrong_hashes_are_never_submitted_and_disable_it(self):
         pool = self.start_pool(make_job(difficulty=2))
         miner = self.mine(pool, *self.shim(corrupt_after=3))
         self.assertEqual(miner.wait(), 3, miner.log)
         self.assertIn("4 of its last 32 checked hashes were wrong", miner.log)
-        self.assertRegex(miner.log, r"bad  wrong.*\n.*GPU 0 .*/0  +[1-9].* retired")
+        self.assertRegex(miner.log, r"bad  wrong.*\n.*GPU 0 .*/0  +[1-9].* disabled")
         self.assertEqual(pool.faulty(), [])
 
     def test_later_missing_results_are_reported(self):
@@ -69,14 +69,14 @@ class Hung(PoolTest):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         pool = self.start_pool(make_job(difficulty=8))
         miner = self.mine(pool, "--hang-timeout", 8, *flags, *self.shim(hang_after=60))
-        miner.wait_for("GPU 1: retired: it has stopped answering")
+        miner.wait_for("GPU 1: disabled: it has stopped answering")
         return pool, miner
 
     def test_the_other_device_goes_on_and_a_signal_still_ends_it(self):
         pool, miner = self.hang_one_of_two()
         self.earn(pool, pool.push_job(), 2)
         self.assertEqual(miner.stop(), 0)
-        self.assertRegex(miner.log, "GPU 1 .* retired\n")
+        self.assertRegex(miner.log, "GPU 1 .* disabled\n")
 
     def test_on_gpu_failure_exit(self):
         self.assertEqual(self.hang_one_of_two("--on-gpu-failure", "exit")[1].wait(), 3)

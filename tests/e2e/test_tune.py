@@ -41,13 +41,13 @@ class Tune(SluiceTest):
     def test_the_next_program_is_built_before_the_window_opens(self):
         log = self.run_sluice("bench", "-a", "kawpow-mini", "--seconds", 0.1, "--height", 0,
                               "--intensity", 16, "--verbose", *self.shim(build_delay=2)).stderr
-        self.assertLess(log.index("built the program for period 1,"), log.index("warm-up is over"), log)
+        self.assertLess(log.index("the period that ends at height 5,"), log.index("warm-up is over"), log)
 
-    def test_all_candidates_share_one_dataset(self):
+    def test_all_candidates_share_one_dag(self):
         miner = self.start("tune", "-a", "etchash-mini", "--seconds", 600, "--kernel", "plain", "--verbose")
         miner.wait_for(r"of 600 s\] kernel .*H/s", count=2)
         self.assertEqual(miner.stop(signal.SIGINT), 0)
-        self.assertEqual(len(miner.matches("building the dataset")), 1, miner.log)
+        self.assertEqual(len(miner.matches("building the DAG")), 1, miner.log)
 
     def test_the_worksize_that_ran_is_the_one_that_is_saved(self):
         result = self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 0.1, *self.shim(devices="mali-g52"))

@@ -146,16 +146,13 @@ TEST_F(Control, NothingIsTouchedUnasked) {
   EXPECT_EQ(log.text(), "");
 }
 
-TEST_F(Control, OffsetsComeLastAndOnlyWhileItHashesOnAFinishedTable) {
+TEST_F(Control, OffsetsComeLastAndOnlyWhileItHashes) {
   install("geforce");
   const auto control = start({.power_limit = watts_150, .memory_offset = 2000});
   EXPECT_EQ(take_calls(), "limit=150000 ");
-  control->count_holds(1);
   control->set_hashing(true);
-  EXPECT_EQ(take_calls(), "");
-  control->count_holds(-1);
-  control->count_holds(1);
-  control->count_holds(-1);
+  control->set_hashing(false);
+  control->set_hashing(true);
   EXPECT_EQ(take_calls(), "memory_offset=2000 memory_offset=0 memory_offset=2000 ");
   control->restore();
   control->steer(driver, {.fan = 50}, 60);
@@ -279,7 +276,7 @@ TEST_F(Control, NewSettingsActWithoutWaitingForTheNextReading) {
     });
   };
   GpuMonitor monitor(host, address, settings, log.log());
-  monitor.set_hashing(0, true);
+  monitor.set_hashing(true);
   EXPECT_TRUE(shows("150000 1400 2000 35"));
   monitor.configure({});
   EXPECT_TRUE(shows("300000 0 0 0"));
@@ -435,30 +432,22 @@ TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesGpu) {
   EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this card"));
 }
 
-TEST_F(Control, ACareWaitsForNvmlLiftsOffsetsForAPauseAndRestoresOnAForcedExit) {
+TEST_F(Control, AMonitorWaitsForNvmlSetsOffsetsOnlyWhileHashingAndRestoresOnAForcedExit) {
   install("geforce");
   put("nvml", {{"down", ""}});
   Host host({.sensor_time = Seconds{0.01}}, log.log());
   GpuMonitor monitor(host, address, {.power_limit = watts_150, .memory_offset = 2000}, log.log());
-  monitor.set_hashing(0, true);
+  monitor.set_hashing(true);
   ASSERT_TRUE(comes_true([&] { return log.has("no temperature can be read"); }));
   remove("nvml", "down");
   ASSERT_TRUE(comes_true([&] { return monitor.reading().celsius == 60; }));
   EXPECT_EQ(get(nvml, "memory_offset"), "2000");
-  {
-    const GpuMonitor::Hold hold = monitor.hold_offsets();
-    EXPECT_EQ(get(nvml, "memory_offset"), "0");
-  }
-  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
-  monitor.set_hashing(1, true);
-  monitor.set_hashing(0, false);
-  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
-  monitor.set_hashing(1, false);
+  monitor.set_hashing(false);
   EXPECT_EQ(get(nvml, "memory_offset"), "0");
-  monitor.set_hashing(1, true);
+  monitor.set_hashing(true);
+  EXPECT_EQ(get(nvml, "memory_offset"), "2000");
   put(nvml, {{"celsius", "95"}});
-  ASSERT_TRUE(comes_true([&] { return !monitor.rest().pause_reason.empty(); }));
-  EXPECT_EQ(get(nvml, "memory_offset"), "0");
+  ASSERT_TRUE(comes_true([&] { return !monitor.throttle().pause_reason.empty(); }));
   host.restore_gpus();
   EXPECT_TRUE(comes_true([&] { return get(nvml, "limit") == "300000"; }));
 }

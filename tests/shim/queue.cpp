@@ -2,12 +2,14 @@
 // SHIM_CORRUPT_AFTER=N  from the Nth read of results on, their hashes are wrong
 // SHIM_DROP_AFTER=N     from the Nth read of results on, there are none
 // SHIM_LOSE_AFTER=N     from a queue's Nth launch on, its commands end with error -14
-// SHIM_LOSSES=N         that befalls only the first N queues
+// SHIM_LOSSES=N         that befalls only the first N queues that launch
 // SHIM_LOSE_SECOND=1    or only the second device
 // SHIM_HANG_AFTER=N     the Nth launch on the second device blocks for ever
 // SHIM_COMPILE_FROM=N   a queue's first launch of N work-items or more stalls for 3 s, and says so
 // SHIM_FAULTS=FOLDER    a file "lose", "drop" or "corrupt" there causes that fault once, and a file "slow"
-//                       slows the first queue for good
+//                       slows the first queue for good. While there is a file "lose-second", the second
+//                       device loses every command. While a file "offset" holds a number above 0, hashes are
+//                       wrong
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
@@ -31,6 +33,12 @@ using Clock = std::chrono::steady_clock;
 bool take_fault(const char* name) {
   const auto folder = shim::setting("SHIM_FAULTS");
   return folder && std::remove((*folder + '/' + name).c_str()) == 0;
+}
+
+bool is_overclocked() {
+  int offset = 0;
+  if (const auto folder = shim::setting("SHIM_FAULTS")) std::ifstream(*folder + "/offset") >> offset;
+  return offset > 0;
 }
 
 // When each kernel, and so each queue, will seem to be done.
@@ -66,10 +74,11 @@ class Queues {
  public:
   void add(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
-    states_[queue] = {.number = created_++};
+    states_[queue] = {};
   }
   double count_launch(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
+    if (states_[queue].launches == 0) states_[queue].number = used_++;
     states_[queue].is_lost |= take_fault("lose");
     states_[queue].is_slow |= states_[queue].number == 0 && take_fault("slow");
     return ++states_[queue].launches;
@@ -100,7 +109,7 @@ class Queues {
   };
   std::mutex mutex_;
   std::map<cl_command_queue, State> states_;
-  double created_ = 0;
+  double used_ = 0;
 };
 
 Queues& queues() {
@@ -179,8 +188,10 @@ cl_int clGetEventInfo(cl_event event, cl_event_info key, size_t size, void* valu
   }
   std::array<cl_command_queue, 1> queue{};
   REAL(clGetEventInfo)(event, CL_EVENT_COMMAND_QUEUE, sizeof queue, queue.data(), nullptr);
-  if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && queues().is_lost(queue[0]) &&
-      (!shim::setting("SHIM_LOSE_SECOND") || is_on_second_device(queue[0]))) {
+  const bool is_lost = is_on_second_device(queue[0])
+                           ? queues().is_lost(queue[0]) || shim::has_fault("lose-second")
+                           : queues().is_lost(queue[0]) && !shim::setting("SHIM_LOSE_SECOND");
+  if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && is_lost) {
     *static_cast<cl_int*>(value) = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
   return status;
@@ -201,8 +212,8 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            cl_event* event) {
   static std::atomic<int> reads;
   if (blocking) wait_for(queue, "clEnqueueReadBuffer");
-  const bool wrong =
-      !blocking && (++reads >= shim::number("SHIM_CORRUPT_AFTER").value_or(1e18) || take_fault("corrupt"));
+  const bool wrong = !blocking && (++reads >= shim::number("SHIM_CORRUPT_AFTER").value_or(1e18) ||
+                                   take_fault("corrupt") || is_overclocked());
   const bool dropped =
       !blocking && (reads >= shim::number("SHIM_DROP_AFTER").value_or(1e18) || take_fault("drop"));
   const cl_int status = REAL(clEnqueueReadBuffer)(queue, buffer, blocking || wrong || dropped, offset, bytes,

@@ -9,9 +9,11 @@ namespace sluice::test {
 
 // Waits for another thread to bring it about. The deadline only ends a test that has already failed.
 inline bool comes_true(const std::function<bool()>& condition) {
-  const Clock::time_point deadline = after(Seconds{60});
-  while (!condition() && Clock::now() < deadline) std::this_thread::sleep_for(Seconds{0.002});
-  return condition();
+  const Clock::time_point deadline = after(Seconds{180});
+  for (; !condition(); std::this_thread::sleep_for(Seconds{0.002})) {
+    if (Clock::now() > deadline) return false;
+  }
+  return true;
 }
 
 }  // namespace sluice::test

@@ -111,7 +111,7 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
   const opencl::Device& device = *gpu.device;
   const KernelSettings& settings = gpu.settings;
   const auto& address = device.identity.pci_address;
-  const std::string halt = gpu.halt();
+  const std::string halt = gpu.disabled ? "retired" : gpu.halt();
   Json thread = Json::object({{"index", gpu.index},
                               {"intensity", settings.intensity},
                               {"worksize", settings.worksize},

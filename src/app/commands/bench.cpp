@@ -16,12 +16,12 @@ std::string format_efficiency(double hashes_per_joule) {
 
 Json json_of(const Algorithm& algorithm, const BenchResult& result) {
   Json gpus = Json::array();
-  for (const auto& [index, rate] : result.rates)
-    gpus.push(Json::object({{"index", index}, {"hashrate", rate}}));
+  for (const auto& [index, hashrate] : result.hashrates)
+    gpus.push(Json::object({{"index", index}, {"hashrate", hashrate}}));
   return Json::object({{"algo", algorithm.name},
                        {"hashrate", result.total()},
-                       {"useful_hashrate", result.useful_rate},
-                       {"rebuilds", result.useful_rate ? Json(result.rebuilds) : Json()},
+                       {"useful_hashrate", result.effective_hashrate},
+                       {"rebuilds", result.effective_hashrate ? Json(result.dag_builds) : Json()},
                        {"watts", result.watts},
                        {"hashes_per_joule", result.hashes_per_joule()},
                        {"paused", result.was_paused},
@@ -36,14 +36,14 @@ std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
     text += fmt::format("{} at {:.0f} W, ", format_efficiency(*efficiency), result.watts.value_or(0));
   text +=
       fmt::format("{} hashes checked, host at {:.1f}% of a core\n", result.checked, 100 * result.host_cpu);
-  if (result.useful_rate) {
-    text += fmt::format("  {:<15} {:>12}   {:.1f}%", "useful", format_hashrate(*result.useful_rate),
-                        100 * *result.useful_rate / result.total());
-    text += algorithm.table_memory ? fmt::format(", table rebuilds: {}\n", result.rebuilds) : "\n";
+  if (result.effective_hashrate) {
+    text += fmt::format("  {:<15} {:>12}   {:.1f}%", "effective", format_hashrate(*result.effective_hashrate),
+                        100 * *result.effective_hashrate / result.total());
+    text += algorithm.table_memory ? fmt::format(", DAG rebuilds: {}\n", result.dag_builds) : "\n";
   }
-  if (result.rates.size() == 1) return text;
-  for (const auto& [index, rate] : result.rates)
-    text += fmt::format("  GPU {:<11} {:>12}\n", index, format_hashrate(rate));
+  if (result.hashrates.size() == 1) return text;
+  for (const auto& [index, hashrate] : result.hashrates)
+    text += fmt::format("  GPU {:<11} {:>12}\n", index, format_hashrate(hashrate));
   return text;
 }
 
@@ -51,22 +51,19 @@ std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
 
 ExitStatus bench(const App& app) {
   const std::vector<opencl::Device> devices = app.open_devices();
-  DeviceSettings settings = app.config().devices;
-  settings.pause_on_battery = 0;
+  const auto benchmark = app.make_benchmark(app.log);
   ExitStatus status = ExitStatus::done;
   for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
     const BenchRequest request{.algorithm = *algorithm,
                                .devices = app.devices_for(*algorithm, devices),
-                               .settings = settings,
                                .time = app.invocation.seconds.value_or(default_bench_time),
                                .height = app.invocation.height,
-                               .on_hang = [&] { app.shutdown.begin(ExitStatus::no_device); },
                                .job_time = app.invocation.job_time,
                                .jobs = app.invocation.jobs};
     try {
-      const BenchResult result = run_benchmark(request, app.log, app.shutdown.stop());
+      const BenchResult result = benchmark->run(request);
       if (result.was_paused)
-        app.log.warning("{}: a GPU paused meanwhile, which lowers the rate", algorithm->name);
+        app.log.warning("{}: a GPU paused meanwhile, which lowers the hashrate", algorithm->name);
       print_result(app.invocation.json ? json_of(*algorithm, result).text() + '\n'
                                        : text_of(*algorithm, result));
     } catch (const NoDeviceError& error) {

@@ -1,6 +1,5 @@
 #include "app/commands.h"
 #include "backend/opencl/search/self_test.h"
-#include "backend/opencl/search/table_hold.h"
 
 namespace sluice {
 namespace {
@@ -17,12 +16,17 @@ void hash_on_cpu(const App& app, const Algorithm& algorithm, std::uint64_t heigh
 void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t height) {
   const opencl::Device device = app.devices_for(algorithm, app.open_devices()).front();
   opencl::ProgramCache cache(app.config().devices, app.log);
-  const auto searcher = opencl::open_small_searcher(app.request_for(device, algorithm, cache, height));
-  for (const Bytes& input : app.invocation.inputs) {
-    const auto probe = searcher->run({.input = input, .height = height}, app.shutdown.stop()).probe;
-    if (!probe) throw NoDeviceError(device.label() + " gave no result");
-    print_result(algorithm.text_of(probe->digest) + '\n');
-  }
+  const opencl::GpuContext gpu(device, cache, opencl::CacheUse::normal, app.log);
+  const auto searcher = opencl::open_searcher(gpu, app.make_dag_cache(),
+                                              opencl::for_single_hashes(app.request_for(device, algorithm)),
+                                              height, app.shutdown.stop());
+  std::vector<opencl::Batch> batches;
+  batches.reserve(app.invocation.inputs.size());
+  for (const Bytes& input : app.invocation.inputs) batches.push_back({.input = input, .height = height});
+  searcher->run(std::move(batches), app.shutdown.stop(), [&](const opencl::BatchResult& result) {
+    if (!result.probe) throw NoDeviceError(device.label() + " gave no result");
+    print_result(algorithm.text_of(result.probe->digest) + '\n');
+  });
 }
 
 }  // namespace

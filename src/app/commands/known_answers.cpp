@@ -12,7 +12,6 @@
 #include "app/commands.h"
 #include "backend/opencl/driver/memory_budget.h"
 #include "backend/opencl/search/self_test.h"
-#include "backend/opencl/search/table_hold.h"
 #include "base/json.h"
 #include "platform/files.h"
 
@@ -34,7 +33,7 @@ struct Answer {
   }
 };
 
-// By algorithm and the size of its table.
+// By algorithm and the size of its DAG.
 using AnswerGroups = std::map<std::pair<const Algorithm*, std::uint64_t>, std::vector<Answer>>;
 
 AnswerGroups read_answers(const std::string& path, const std::vector<const Algorithm*>& chosen) {
@@ -76,14 +75,14 @@ class AnswerSweep {
 
   bool run(const AnswerGroups& groups) {
     // No coin is near it, and it would take long to build.
-    constexpr std::uint64_t largest_table = 32ULL << 30;
+    constexpr std::uint64_t largest_dag = 32ULL << 30;
     const std::uint64_t memory = opencl::memory_budget(device_).most;
     const unsigned most_threads = device_.is_gpu ? 2 * std::max(std::thread::hardware_concurrency(), 1U) : 1;
     std::size_t total = 0, left_out = 0;
     std::vector<std::future<void>> threads;
     for (const auto& group : groups) {
       const std::uint64_t needed = group.first.second;
-      const bool fits = needed <= std::min(memory, largest_table);
+      const bool fits = needed <= std::min(memory, largest_dag);
       (fits ? total : left_out) += group.second.size();
       if (!fits) continue;
       std::unique_lock lock(mutex_);
@@ -103,15 +102,16 @@ class AnswerSweep {
     threads.clear();
     print_result(fmt::format("{}: {} of {} known answers are right{}\n", device_.label(), right_.load(),
                              total,
-                             left_out > 0 ? fmt::format("; {} more need too large a table", left_out) : ""));
+                             left_out > 0 ? fmt::format("; {} more need too large a DAG", left_out) : ""));
     return right_ == total;
   }
 
  private:
   void check(const Algorithm& algorithm, const std::vector<Answer>& answers) try {
-    opencl::SearcherRequest request = app_.request_for(device_, algorithm, cache_, answers.front().height);
-    request.build_control = {.light_caches = light_caches_, .tables = std::make_shared<opencl::TableStore>()};
-    const auto searcher = opencl::open_small_searcher(request);
+    const auto searcher =
+        opencl::open_searcher(gpu_, std::make_shared<opencl::DagCache>(light_caches_),
+                              opencl::for_single_hashes(app_.request_for(device_, algorithm)),
+                              answers.front().height, app_.shutdown.stop());
     for (const Answer& answer : answers) {
       const auto probe =
           searcher->run({.input = answer.input, .height = answer.height}, app_.shutdown.stop()).probe;
@@ -131,6 +131,7 @@ class AnswerSweep {
   const opencl::Device& device_;
   Log log_;
   opencl::ProgramCache cache_;
+  opencl::GpuContext gpu_{device_, cache_, opencl::CacheUse::normal, log_};
   std::shared_ptr<ethash::LightCaches> light_caches_ = opencl::light_caches_for(app_.config().devices);
   std::atomic<std::size_t> right_{0};
   std::mutex mutex_;

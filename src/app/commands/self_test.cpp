@@ -9,15 +9,18 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
             opencl::ProgramCache& cache) {
   const Log log = app.log.named(device.label());
   try {
-    const auto searcher = opencl::open_searcher(app.request_for(device, algorithm, cache, std::nullopt));
+    const opencl::GpuContext gpu(device, cache, opencl::CacheUse::normal, log);
+    const auto searcher = opencl::open_searcher(gpu, app.make_dag_cache(), app.request_for(device, algorithm),
+                                                std::nullopt, app.shutdown.stop());
     const Progress progress(log, "running a full batch");
+    std::uint32_t hashes = 0;
     // Where a batch is one launch, it grows to its full length in a few steps.
-    for (int step = 0; step < 6 && !searcher->plan().scratch; ++step)
-      opencl::self_test(*searcher, searcher->next_batch_size(), std::nullopt, app.shutdown.stop());
-    const std::uint32_t hashes = searcher->next_batch_size();
-    opencl::self_test(*searcher, hashes, std::nullopt, app.shutdown.stop());
-    print_result(
-        fmt::format("{}: {} passed, as the last of {} hashes\n", device.label(), algorithm.name, hashes));
+    for (int step = searcher->plan().scratch ? 1 : 7; step > 0; --step) {
+      hashes = searcher->next_batch_size();
+      const opencl::SelfTest test(*searcher, hashes, std::nullopt);
+      test.check(searcher->run(test.batch(), app.shutdown.stop()));
+    }
+    print_result(fmt::format("{}: {} passed (batch of {})\n", device.label(), algorithm.name, hashes));
     return true;
   } catch (const std::runtime_error& error) {
     log.write_lines(Level::error, error.what());

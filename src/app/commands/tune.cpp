@@ -27,56 +27,44 @@ class Tuner {
       : app_(app),
         device_(std::move(device)),
         algorithm_(algorithm),
-        settings_(app.config().devices),
-        wanted_(settings_.for_device(device_.identity, algorithm)),
-        log_(app.log.named(device_.label()).named(algorithm.name)) {
-    settings_.pause_on_battery = 0;
-  }
+        wanted_(app.config().devices.for_device(device_.identity, algorithm)),
+        log_(app.log.named(device_.label()).named(algorithm.name)) {}
 
   ExitStatus run(const TuningStore& store) {
-    if (algorithm_.table_memory) keep_table();
     std::optional<Trial> best = store.find(device_, algorithm_);
     if (best) best = measure_saved(*best);
-    const double rate_to_replace = best ? best->rate : 0;
+    const double score_to_replace = best ? best->score : 0;
     const TuningSearch search{
         .family = opencl::family_of(algorithm_),
         .device = device_,
         .fixed = wanted_,
         .fit = [this](const KernelSettings& it) { return fit(it); },
         .measure = [this](const KernelSettings& it,
-                          double best_rate) { return measure_candidate(it, best_rate); },
+                          double best_score) { return measure_candidate(it, best_score); },
         .has_time = [this] { return since(start_) < time_; },
         .on_leader =
             [&](const Trial& it) {
-              if (it.rate > rate_to_replace) save(store, best.emplace(it));
+              if (it.score > score_to_replace) save(store, best.emplace(it));
             }};
     search.run();
     print_result(
         fmt::format("{}: {}: {}\n", device_.label(), algorithm_.name,
                     !best ? "no settings work"
-                          : describe(*best) + (best->rate > rate_to_replace ? "" : ", as saved before")));
+                          : describe(*best) + (best->score > score_to_replace ? "" : ", as saved before")));
     return !best ? ExitStatus::no_device : is_saved_ ? ExitStatus::done : ExitStatus::failure;
   }
 
  private:
-  // Otherwise each candidate would build its own, which on a slow GPU takes most of the time.
-  void keep_table() try {
-    table_keeper_ = opencl::open_small_searcher(
-        app_.request_for(device_, algorithm_, cache_, bench_height(algorithm_, app_.invocation.height)));
-  } catch (const std::runtime_error& error) {
-    log_.verbose("{}", error.what());  // The first candidate will meet it too, and tell.
-  }
-
-  // What the user's settings would change is not run, and keeps the rate that it had.
+  // What the user's settings would change is not run, and keeps the hashrate that it had.
   std::optional<Trial> measure_saved(const Trial& saved) {
     if (wanted_.over(saved.settings) != saved.settings.over(wanted_)) return saved;
     const std::optional<KernelSettings> fitted = fit(saved.settings);
     return fitted ? measure(*fitted, 0) : std::nullopt;
   }
 
-  std::optional<Trial> measure_candidate(const KernelSettings& candidate, double best_rate) {
-    std::optional<Trial> trial = measure(candidate, best_rate);
-    if (!automatic_rate_) automatic_rate_ = trial ? trial->rate : 0;
+  std::optional<Trial> measure_candidate(const KernelSettings& candidate, double best_score) {
+    std::optional<Trial> trial = measure(candidate, best_score);
+    if (!automatic_score_) automatic_score_ = trial ? trial->score : 0;
     return trial;
   }
 
@@ -89,12 +77,12 @@ class Tuner {
   }
 
   std::string describe(const Trial& trial) {
-    const double automatic = automatic_rate_.value_or(0);
+    const double automatic = automatic_score_.value_or(0);
     const std::string gain = automatic > 0 ? fmt::format(" ({:+.1f}% over the automatic settings)",
-                                                         100 * (trial.rate / automatic - 1))
+                                                         100 * (trial.score / automatic - 1))
                                            : "";
     device_.tuned[std::string(algorithm_.name)] = trial.settings;
-    return fmt::format("{}{} with {}", format_hashrate(trial.rate), gain,
+    return fmt::format("{}{} with {}", format_hashrate(trial.score), gain,
                        opencl::make_plan(device_, algorithm_, {}, Log()).summary());
   }
 
@@ -116,33 +104,30 @@ class Tuner {
   }
 
   // A pause would make good settings lose, so they get further tries.
-  BenchResult benchmark(std::optional<double> rate_to_beat) const {
+  BenchResult benchmark(std::optional<double> to_beat) const {
     for (int tries = 1;; ++tries) {
-      BenchResult result = run_benchmark({.algorithm = algorithm_,
-                                          .devices = {device_},
-                                          .settings = settings_,
-                                          .time = std::min(Seconds{1}, time_ / 20),
-                                          .height = app_.invocation.height,
-                                          .on_hang = [this] { app_.shutdown.begin(ExitStatus::no_device); },
-                                          .rate_to_beat = rate_to_beat},
-                                         app_.config().log.verbose ? app_.log : Log(), app_.shutdown.stop());
+      BenchResult result = benchmark_->run({.algorithm = algorithm_,
+                                            .devices = {device_},
+                                            .time = std::min(Seconds{1}, time_ / 20),
+                                            .height = app_.invocation.height,
+                                            .hashrate_to_beat = to_beat});
       if (!result.was_paused) return result;
       const bool is_last = tries == most_tries;
       log_.warning("the GPU paused meanwhile, so {}",
-                   is_last ? "the next rate is too low" : "it measures again");
+                   is_last ? "the next hashrate is too low" : "it measures again");
       if (is_last) return result;
     }
   }
 
-  std::optional<Trial> measure(const KernelSettings& candidate, double best_rate) {
+  std::optional<Trial> measure(const KernelSettings& candidate, double best_score) {
     const opencl::Plan plan = plan_for(candidate);
     const auto tell = [&](const std::string& outcome) {
       log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
     };
     // Only batches with scratch memory are long enough to be worth cutting short.
-    const std::optional<double> rate_to_beat = plan.scratch ? std::optional(best_rate) : std::nullopt;
+    const std::optional<double> to_beat = plan.scratch ? std::optional(best_score) : std::nullopt;
     try {
-      const BenchResult result = benchmark(rate_to_beat);
+      const BenchResult result = benchmark(to_beat);
       const GpuStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
       Trial trial{candidate, result.total()};
@@ -151,11 +136,10 @@ class Tuner {
       // On a slow device, the worker has found a smaller batch.
       if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
       const bool is_lowered = trial.settings.worksize != candidate.worksize;
-      tell(format_hashrate(trial.rate) +
+      tell(format_hashrate(trial.score) +
            (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
       return trial;
     } catch (const std::runtime_error& error) {
-      table_keeper_.reset();  // It shares the context, which a failure may have spoilt.
       tell(fmt::format("skipped: {}", error.what()));
       return std::nullopt;
     }
@@ -164,14 +148,12 @@ class Tuner {
   const App& app_;
   opencl::Device device_;
   const Algorithm& algorithm_;
-  DeviceSettings settings_;
   KernelSettings wanted_;
   Log log_;
-  opencl::ProgramCache cache_{settings_, log_};
-  std::unique_ptr<opencl::Searcher> table_keeper_;
+  std::unique_ptr<Benchmark> benchmark_ = app_.make_benchmark(app_.config().log.verbose ? app_.log : Log());
   Clock::time_point start_ = Clock::now();
   Seconds time_ = app_.invocation.seconds.value_or(default_tune_time);
-  std::optional<double> automatic_rate_;  // The first candidate's.
+  std::optional<double> automatic_score_;  // The first candidate's.
   bool is_saved_ = true;
 };
 

@@ -56,10 +56,7 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
       tick_timer_(loop),
       report_timer_(loop),
       hook_(app.log),
-      rig_(config.devices,
-           {.awaits_other_work = app.invocation.command != Command::demo,
-            .on_gpu_lost = [this](GpuLoss) { mailbox_.post([this] { take_loss(); }); }},
-           app.log),
+      rig_(config.devices, {.awaits_other_work = app.invocation.command != Command::demo}, app.log),
       watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
   arrange();
@@ -68,7 +65,7 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
 ExitStatus Miner::run(std::optional<std::uint64_t> wanted_shares) {
   wanted_shares_ = wanted_shares;
   schedule_reports();
-  loop_.on_return([this](Seconds time) { take_absence(time); });
+  loop_.on_return([this](Seconds time) { on_suspension_end(time); });
   start_ = last_tick_ = Clock::now();
   tick_timer_.every(tick_time, [this] { tick(); });
   try {
@@ -90,37 +87,26 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   const Snapshot now = snapshot();
   report_rates(app_.log, now);
   for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
-  announce({"stopped", "stopping " + reason});
+  app_.log.info("stopping {}", reason);
+  tell({"stopped", "stopping " + reason});
   hook_.close();
   rig_.stop();
   loop_.stop();
 }
 
 Snapshot Miner::snapshot() const {
-  Snapshot now{.uptime = since(start_), .paused = paused_, .missing = layout_.missing, .journal = journal_};
+  Snapshot now{.uptime = since(start_),
+               .paused = rig_.pauses().holds_for_all(PauseReason::request),
+               .missing = layout_.missing,
+               .journal = journal_};
   const std::vector<GpuStatus> gpus = rig_.status();
   for (const auto& group : groups_) now.groups.push_back(group->snapshot(gpus));
   return now;
 }
 
 void Miner::set_paused(bool paused, std::optional<std::size_t> gpu) {
-  const std::pair before(paused_, paused_gpus_);
-  if (!gpu) {
-    paused_ = paused;
-    paused_gpus_.clear();
-  } else if (!paused) {
-    if (std::exchange(paused_, false)) {
-      for (const GpuStatus& it : rig_.status()) paused_gpus_.insert(it.index);
-    }
-    paused_gpus_.erase(*gpu);
-  } else if (!paused_) {
-    paused_gpus_.insert(*gpu);
-  }
-  if (std::pair(paused_, paused_gpus_) == before) return;
-  Event event{paused ? "card-paused" : "card-resumed", paused ? "paused on request" : "resumed on request"};
-  if (gpu) event = {event.kind, fmt::format("GPU {}: {}", *gpu, event.text), {*gpu}};
-  announce(std::move(event));
-  apply_pauses();
+  rig_.pause(gpu, PauseReason::request, paused ? "on request" : "");
+  poll_gpus();
 }
 
 void Miner::prefer_pool(const std::string& address) {
@@ -138,7 +124,6 @@ void Miner::reconfigure(const Config& config, Layout layout) {
   if (config.print_time != print_time) schedule_reports();
   layout_ = std::move(layout);
   arrange();
-  if (!has_gpu_left()) take_loss();
 }
 
 // The running group that is most like the wanted one, or null.
@@ -159,7 +144,7 @@ void Miner::arrange() {
       if (!groups[i]) groups[i] = take_group_for(layout_.groups[i], must_match);
     }
   }
-  std::vector<Crew> crews;
+  std::vector<Assignment> assignments;
   std::vector<opencl::Device> devices;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const GroupLayout& wanted = layout_.groups[i];
@@ -180,16 +165,15 @@ void Miner::arrange() {
     group.set_gpus(indexes_of(wanted.devices));
     group.reconfigure(wanted.network);
     if (groups.size() > 1) report_group(group.log(), group.gpus(), wanted.network);
-    crews.push_back({wanted.devices, group.board()});
+    for (const opencl::Device& device : wanted.devices) assignments.push_back({device, group.board()});
     devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
   }
   groups_ = std::move(groups);
   record_.set_gpus(devices);
   watchdog_.configure(config_.watchdog_time);
   if (config_.on_event) hook_.check(*config_.on_event);
-  keep_hours();
-  apply_pauses();
-  rig_.assign(crews, config_.devices);
+  apply_hours();
+  rig_.assign(std::move(assignments), config_.devices);
 }
 
 void Miner::schedule_reports() {
@@ -213,12 +197,13 @@ void Miner::tick() {
   } else {
     for (const auto& group : groups_) group->count_suspension(time);
   }
-  keep_hours();
+  apply_hours();
+  poll_gpus();
   if (config_.time_limit && since(start_) >= *config_.time_limit)
     finish(ExitStatus::done, "at the time limit of " + format_duration(*config_.time_limit));
 }
 
-void Miner::take_absence(Seconds time) {
+void Miner::on_suspension_end(Seconds time) {
   const std::string text =
       fmt::format("for {}, the miner was stopped, or the machine slept", format_duration(time));
   app_.log.warning("{}", text);
@@ -232,9 +217,8 @@ void Miner::update_stats(Seconds time) {
   const std::vector<GpuStatus> gpus = rig_.status();
   std::map<std::size_t, double> hashes;
   for (const GpuStatus& gpu : gpus) {
-    hashes[gpu.index] = std::max(gpu.hashes - std::exchange(hashes_booked_[gpu.index], gpu.hashes), 0.0);
+    hashes[gpu.index] = std::max(gpu.hashes - std::exchange(hashes_counted_[gpu.index], gpu.hashes), 0.0);
     journal_.joules += gpu.reading.watts.value_or(0) * time.count();
-    watchdog_.look_at(gpu, !pause_reason(gpu.index).empty());
   }
   const auto is_to_hash = [](const GpuStatus& it) { return it.halt().empty(); };
   keep_awake(config_.wake_lock && std::ranges::any_of(gpus, is_to_hash));
@@ -245,26 +229,26 @@ void Miner::update_stats(Seconds time) {
   }
 }
 
-void Miner::keep_hours() {
+void Miner::apply_hours() {
   const std::tm now = local_time(std::time(nullptr));
   const bool is_outside =
       config_.hours && !config_.hours->contains(std::chrono::minutes(60 * now.tm_hour + now.tm_min));
-  if (std::exchange(is_outside_hours_, is_outside) == is_outside) return;
-  if (is_outside) {
-    announce({"card-paused", "paused: outside the hours " + config_.hours->text()});
-  } else {
-    announce({"card-resumed", "resumed: its hours have begun"});
-  }
-  apply_pauses();
+  rig_.pause(std::nullopt, PauseReason::hours,
+             is_outside ? "outside the hours " + config_.hours->text() : "");
 }
 
-std::string Miner::pause_reason(std::size_t gpu) const {
-  if (paused_ || paused_gpus_.contains(gpu)) return "on request";
-  return is_outside_hours_ && config_.hours ? "outside the hours " + config_.hours->text() : "";
-}
-
-void Miner::apply_pauses() {
-  for (const DeviceIdentity& gpu : layout_.inventory.present) rig_.pause(gpu.index, pause_reason(gpu.index));
+void Miner::poll_gpus() {
+  if (exit_status_) return;
+  for (GpuEvent& event : rig_.poll())
+    tell({event.kind, std::move(event.text),
+          event.gpu ? std::vector{*event.gpu} : std::vector<std::size_t>{}});
+  const std::vector<GpuStatus> gpus = rig_.status();
+  const bool none_left = std::ranges::all_of(gpus, &GpuStatus::disabled);
+  if (!none_left && !(config_.exit_on_gpu_failure && std::ranges::any_of(gpus, &GpuStatus::disabled))) return;
+  const std::string reason =
+      none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit";
+  app_.log.error("{}", reason);
+  finish(ExitStatus::no_device, "as " + reason);
 }
 
 void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareStatus status) {
@@ -272,24 +256,6 @@ void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareS
   if (status != ShareStatus::accepted) return;
   watchdog_.count_accepted(group);
   if (++accepted_ == wanted_shares_) finish(ExitStatus::done, "as it has the shares that were asked for");
-}
-
-bool Miner::has_gpu_left() const {
-  return !std::ranges::all_of(rig_.status(), &GpuStatus::disabled);
-}
-
-void Miner::take_loss() {
-  const bool none_left = !has_gpu_left();
-  if (exit_status_ || (!none_left && !config_.exit_on_gpu_failure)) return;
-  const std::string reason =
-      none_left ? "no device is left to mine" : "a device has failed, and on-gpu-failure says exit";
-  app_.log.error("{}", reason);
-  finish(ExitStatus::no_device, "as " + reason);
-}
-
-void Miner::announce(Event event) {
-  app_.log.info("{}", event.text);
-  tell(std::move(event));
 }
 
 void Miner::tell(Event event) {

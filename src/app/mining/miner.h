@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +18,7 @@
 
 namespace sluice {
 
-// Points the rig's GPUs at the groups of pools, on the loop's thread, and keeps the books of the run.
+// Points the rig's GPUs at the groups of pools, on the loop's thread, and keeps the statistics of the run.
 class Miner {
  public:
   Miner(const App& app, Loop& loop, const Config& config);
@@ -48,15 +47,11 @@ class Miner {
   void arrange();
   void schedule_reports();
   void tick();
-  void take_absence(Seconds time);
+  void on_suspension_end(Seconds time);
   void update_stats(Seconds time);
-  void keep_hours();
-  std::string pause_reason(std::size_t gpu) const;
-  void apply_pauses();
+  void apply_hours();
+  void poll_gpus();
   void take_share_status(const PoolGroup& group, const Share& share, ShareStatus status);
-  bool has_gpu_left() const;
-  void take_loss();
-  void announce(Event event);
   void tell(Event event);
 
   const App& app_;
@@ -75,11 +70,8 @@ class Miner {
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_tick_ = start_;
-  std::map<std::size_t, double> hashes_booked_;  // By GPU.
+  std::map<std::size_t, double> hashes_counted_;  // By GPU.
   Journal journal_;
-  bool paused_ = false;
-  std::set<std::size_t> paused_gpus_;
-  bool is_outside_hours_ = false;
   std::uint64_t accepted_ = 0;
   std::optional<std::uint64_t> wanted_shares_;
   std::optional<ExitStatus> exit_status_;

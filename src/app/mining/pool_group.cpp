@@ -143,7 +143,7 @@ void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
 
 void PoolGroup::watch_for_unusable_job(Seconds time, const GroupSnapshot& now) {
   const auto is_blocked = [&](const GpuStatus& gpu) {
-    return !gpu.disabled && !gpu.obstacle.empty() && !gpu.is_building && gpu.rest.pause_reason.empty();
+    return !gpu.disabled && !gpu.obstacle.empty() && !gpu.is_building && gpu.throttle.pause_reason.empty();
   };
   const auto blocked = std::ranges::find_if(now.gpus, is_blocked);
   const bool is_unusable =

@@ -9,24 +9,7 @@ namespace sluice {
 void Watchdog::configure(Seconds timeout) {
   timeout_ = timeout;
   groups_.clear();
-  for (auto& [index, gpu] : gpus_) gpu = {.halt = gpu.halt};
-}
-
-void Watchdog::look_at(const GpuStatus& gpu, bool is_paused_by_order) {
-  if (is_paused_by_order && !gpu.disabled) return;
-  const std::string halt = gpu.halt();
-  const std::string before = std::exchange(gpus_[gpu.index].halt, halt);
-  if (halt == before) return;
-  const auto tell = [&](std::string_view kind, const std::string& text) {
-    tell_({kind, gpu.device->label() + ": " + text, {gpu.index}});
-  };
-  if (gpu.disabled) return tell("card-lost", "retired: " + gpu.loss);
-  // The care for a GPU names the temperature in its lines.
-  const bool is_by_care = (halt.empty() ? before : halt).starts_with("paused");
-  const std::string degrees =
-      is_by_care && gpu.reading.celsius ? fmt::format(" ({:.0f} C)", *gpu.reading.celsius) : "";
-  if (halt.empty()) return tell("card-resumed", "resumed" + degrees);
-  tell("card-paused", is_by_care ? fmt::format("paused{}: {}", degrees, gpu.rest.pause_reason) : halt);
+  gpus_.clear();
 }
 
 void Watchdog::count_find(const PoolGroup& group, std::size_t gpu) {
@@ -48,7 +31,7 @@ void Watchdog::count_time(Seconds time, PoolGroup& group, const GroupSnapshot& n
   // If nothing was found, the GPUs are at fault.
   if (!silence || std::exchange(watch.finds, 0) == 0) return;
   warn({"no-shares",
-        fmt::format("{}: it has accepted no share for {}, which chance cannot explain; connecting again",
+        fmt::format("{}: it has accepted no share for {}, which bad luck cannot explain; connecting again",
                     now.connection.pool, format_duration(*silence)),
         group.gpus()});
   group.reconnect();
@@ -56,20 +39,20 @@ void Watchdog::count_time(Seconds time, PoolGroup& group, const GroupSnapshot& n
 
 void Watchdog::watch_gpu(Seconds time, const GpuStatus& gpu, double hashes, double expected_shares) {
   GpuWatch& watch = gpus_[gpu.index];
-  if (watch.algorithm != gpu.algorithm || watch.duty_cycle != gpu.rest.duty_cycle)
-    watch = {.halt = watch.halt, .algorithm = gpu.algorithm, .duty_cycle = gpu.rest.duty_cycle};
+  if (watch.algorithm != gpu.algorithm || watch.duty_cycle != gpu.throttle.duty_cycle)
+    watch = {.algorithm = gpu.algorithm, .duty_cycle = gpu.throttle.duty_cycle};
   if (!gpu.halt().empty() || gpu.is_building) return;
   const std::string label = gpu.device->label();
   if (const auto drop = watch.pace.count_work(time, hashes, timeout_)) {
     warn({"rate-low",
-          fmt::format("{}: its rate has fallen to {}, from the usual {}{}; starting it again", label,
+          fmt::format("{}: its hashrate has fallen to {}, from the usual {}{}; restarting it", label,
                       format_hashrate(drop->rate), format_hashrate(drop->usual),
                       gpu.reading.slowed.empty() ? "" : " (" + gpu.reading.slowed + ')'),
           {gpu.index}});
   } else if (const auto silence = watch.silence.count_silence(time, expected_shares, timeout_)) {
     warn({"no-shares",
-          fmt::format("{}: it has found no share for {}, which chance cannot explain; starting it again",
-                      label, format_duration(*silence)),
+          fmt::format("{}: it has found no share for {}, which bad luck cannot explain; restarting it", label,
+                      format_duration(*silence)),
           {gpu.index}});
   } else {
     return;

@@ -11,19 +11,17 @@
 
 namespace sluice {
 
-// Follows the GPUs and the groups from the loop's thread. It tells of the GPUs that pause, resume or are
-// lost, and restarts a GPU or a connection that the watchdog finds failing.
+// Restarts a GPU whose hashrate has fallen or that finds no shares, and a connection that earns none. It is
+// for the loop's thread.
 class Watchdog {
  public:
   using Teller = std::function<void(Event)>;
 
   Watchdog(Rig& rig, Log log, Teller tell) : rig_(rig), log_(std::move(log)), tell_(std::move(tell)) {}
 
-  // New settings may change any rate, so the usual ones are learned anew.
+  // New settings may change any hashrate, so the usual ones are learned anew.
   void configure(Seconds timeout);
 
-  // Tells what has changed about a GPU. A pause that the miner itself has ordered is told by the miner.
-  void look_at(const GpuStatus& gpu, bool is_paused_by_order);
   // `hashes` are those that each GPU has made in this time.
   void count_time(Seconds time, PoolGroup& group, const GroupSnapshot& now,
                   const std::map<std::size_t, double>& hashes);
@@ -32,7 +30,6 @@ class Watchdog {
 
  private:
   struct GpuWatch {
-    std::string halt;
     const Algorithm* algorithm = nullptr;
     std::uint32_t duty_cycle = 100;
     PaceWatch pace;

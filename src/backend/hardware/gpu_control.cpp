@@ -120,12 +120,6 @@ void GpuControl::set_hashing(bool is_hashing) {
   apply();
 }
 
-void GpuControl::count_holds(int change) {
-  const std::scoped_lock lock(mutex_);
-  holds_ += change;
-  apply();
-}
-
 void GpuControl::restore() {
   const std::scoped_lock lock(mutex_);
   if (std::exchange(is_restored_, true)) return;
@@ -214,7 +208,7 @@ void GpuControl::apply() {
   if (driver_->needs_manual_clocks() && now.upper_bound(Knob::manual_clocks) != now.end()) {
     now[Knob::manual_clocks] = 1;
   }
-  if (!is_hashing_ || holds_ > 0) now.erase(now.lower_bound(Knob::core_offset), now.end());
+  if (!is_hashing_) now.erase(now.lower_bound(Knob::core_offset), now.end());
 
   const std::map<Knob, OldValues> noted = undo_file_.notes();
   for (const auto& [knob, old] : noted | std::views::reverse) {

@@ -30,9 +30,8 @@ class GpuControl {
   void steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius,
              bool is_too_hot = false);
 
-  // The offsets are on while the GPU hashes and nothing holds them off.
+  // The offsets are on while the GPU hashes.
   void set_hashing(bool is_hashing);
-  void count_holds(int change);
 
   // For good: nothing is set afterwards.
   void restore();
@@ -73,7 +72,6 @@ class GpuControl {
   bool has_temperature_ = true;
   bool is_too_hot_ = false;
   bool is_hashing_ = false;
-  int holds_ = 0;
   bool is_restored_ = false;
 };
 

@@ -16,9 +16,7 @@ GpuMonitor::GpuMonitor(Host& host, std::optional<std::string> pci_address, GpuSe
       control_(std::make_shared<GpuControl>(pci_address_, log_)),
       settings_(std::move(settings)),
       guard_(host.view().defaults, pci_address_.has_value(), log_) {
-  const Host::View machine = host.view();
-  heat_.duty_cycle = settings_.duty_cycle.value_or(machine.defaults.duty_cycle_when_blind);
-  rest_ = {machine.pause_reason, heat_.duty_cycle};
+  throttle_.duty_cycle = settings_.duty_cycle.value_or(host.view().defaults.duty_cycle_when_blind);
   host.adopt(control_);
   ticker_.emplace(host.tick(), [this](const Stop&) { look(); });
 }
@@ -33,21 +31,13 @@ SensorReading GpuMonitor::reading() const {
   return reading_;
 }
 
-ThrottleState GpuMonitor::rest() const {
+ThrottleState GpuMonitor::throttle() const {
   const std::scoped_lock lock(mutex_);
-  return rest_;
+  return throttle_;
 }
 
-void GpuMonitor::set_hashing(std::uint32_t thread, bool is_hashing) {
-  const std::scoped_lock lock(hashing_mutex_);
-  const bool is_news =
-      is_hashing ? hashing_threads_.insert(thread).second : hashing_threads_.erase(thread) > 0;
-  if (is_news) control_->set_hashing(!hashing_threads_.empty());
-}
-
-GpuMonitor::Hold GpuMonitor::hold_offsets() {
-  control_->count_holds(1);
-  return {control_.get(), [control = control_](void*) { control->count_holds(-1); }};
+void GpuMonitor::set_hashing(bool is_hashing) {
+  if (std::exchange(is_hashing_, is_hashing) != is_hashing) control_->set_hashing(is_hashing);
 }
 
 void GpuMonitor::look() {
@@ -55,6 +45,7 @@ void GpuMonitor::look() {
   std::unique_lock lock(mutex_);
   const GpuSettings wanted = settings_;
   SensorReading reading = reading_;
+  ThrottleState heat = throttle_;
   lock.unlock();
 
   const std::optional<double> battery_celsius = machine.battery ? machine.battery->celsius : std::nullopt;
@@ -64,12 +55,13 @@ void GpuMonitor::look() {
     last_wanted_ = wanted;
     reading = read_sensors(wanted);
     if (machine.defaults.guards_battery && !wanted.temp_file) reading.celsius = battery_celsius;
-    heat_ = guard_.look(wanted, reading, driver_ ? driver_->heat_limits() : HeatLimits{}, battery_celsius);
-    control_->steer(driver_, wanted, reading.celsius, !heat_.pause_reason.empty());
+    heat = guard_.look(wanted, reading, driver_ ? driver_->heat_limits() : HeatLimits{}, battery_celsius);
+    control_->steer(driver_, wanted, reading.celsius, !heat.pause_reason.empty());
   }
   reading.battery_percent = machine.battery ? machine.battery->percent : std::nullopt;
-  publish(reading,
-          {heat_.pause_reason.empty() ? machine.pause_reason : heat_.pause_reason, heat_.duty_cycle});
+  lock.lock();
+  reading_ = reading;
+  throttle_ = heat;
 }
 
 SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
@@ -82,22 +74,6 @@ SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
     if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
   }
   return reading;
-}
-
-void GpuMonitor::publish(const SensorReading& reading, const ThrottleState& rest) {
-  const std::string& reason = rest.pause_reason;
-  const bool is_turn = reason.empty() == (pause_hold_ != nullptr);
-  // The offsets go before the load does: a GPU that comes to rest passes through its highest clocks.
-  if (is_turn) pause_hold_ = reason.empty() ? nullptr : hold_offsets();
-  {
-    const std::scoped_lock lock(mutex_);
-    reading_ = reading;
-    rest_ = {reason, rest.duty_cycle, rest_.turns + (is_turn ? 1 : 0)};
-  }
-  if (std::exchange(logged_reason_, reason) == reason) return;
-  const std::string degrees = reading.celsius ? fmt::format(" ({:.0f} C)", *reading.celsius) : "";
-  if (reason.empty()) log_.info("resumed{}", degrees);
-  if (!reason.empty()) log_.warning("paused{}: {}", degrees, reason);
 }
 
 void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings) {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "backend/hardware/gpu_control.h"
@@ -19,9 +18,6 @@ namespace sluice {
 // power limit, clocks and fans at what the user asked for. Its end restores them. Any thread may use it.
 class GpuMonitor {
  public:
-  // While one lives, the clock offsets are off: a bit that flips in a table's build spoils hashes for long.
-  using Hold = std::shared_ptr<void>;
-
   GpuMonitor(Host& host, std::optional<std::string> pci_address, GpuSettings settings, Log log);
   ~GpuMonitor() { control_->restore(); }  // Before its thread is awaited, since a reading may hang.
   GpuMonitor(const GpuMonitor&) = delete;
@@ -29,16 +25,14 @@ class GpuMonitor {
 
   void configure(GpuSettings settings);
   SensorReading reading() const;
-  ThrottleState rest() const;
+  ThrottleState throttle() const;  // For its heat, and by the settings.
 
-  // The offsets are on only while one of the GPU's threads hashes. Both return once it is set accordingly.
-  void set_hashing(std::uint32_t thread, bool is_hashing);
-  [[nodiscard]] Hold hold_offsets();
+  // For the GPU's thread. The clock offsets are on only while it hashes, and are set when this returns.
+  void set_hashing(bool is_hashing);
 
  private:
   void look();
   SensorReading read_sensors(const GpuSettings& wanted);
-  void publish(const SensorReading& reading, const ThrottleState& rest);
 
   Host& host_;
   const std::optional<std::string> pci_address_;
@@ -48,10 +42,9 @@ class GpuMonitor {
   mutable std::mutex mutex_;
   GpuSettings settings_;
   SensorReading reading_;
-  ThrottleState rest_;
+  ThrottleState throttle_;
 
-  std::mutex hashing_mutex_;
-  std::set<std::uint32_t> hashing_threads_;
+  bool is_hashing_ = false;  // This belongs to the GPU's thread.
 
   // These belong to its thread.
   std::shared_ptr<GpuDriver> driver_;
@@ -59,9 +52,6 @@ class GpuMonitor {
   Clock::time_point next_reading_;
   GpuSettings last_wanted_;
   ThermalGuard guard_;
-  ThrottleState heat_;
-  Hold pause_hold_;
-  std::string logged_reason_;
   std::optional<Ticker> ticker_;
 };
 

@@ -46,11 +46,10 @@ Host::View Host::view() const {
   if (watches_battery(settings_)) {
     view.awaits_battery = !has_asked_battery_;
     view.battery = battery_;
-    view.pause_reason = charge_reason_;
+    view.battery_reason = charge_reason_;
   }
-  if (settings_.when_idle && view.pause_reason.empty()) {
-    view.pause_reason = idle_reason_.value_or(IdleGuard::reason_to_wait(*settings_.when_idle));
-  }
+  if (settings_.when_idle)
+    view.owner_reason = idle_reason_.value_or(IdleGuard::reason_to_wait(*settings_.when_idle));
   return view;
 }
 

@@ -24,7 +24,9 @@ class Host {
     Seconds sensor_time{};
     bool awaits_battery = false;  // It is watched, and has yet to answer or fail.
     std::optional<BatteryState> battery;
-    std::string pause_reason;  // For every GPU.
+    // Why every GPU is to pause. Empty: not for that.
+    std::string battery_reason;
+    std::string owner_reason;
   };
 
   // It restores the GPUs that a crashed run has left set.

@@ -22,11 +22,10 @@ struct SensorReading {
   std::string slowed;                     // Why the driver holds the clocks down. Empty: it does not.
 };
 
-// What the care for a GPU asks of its workers.
+// How much a GPU may work.
 struct ThrottleState {
   std::string pause_reason;        // Empty: it may mine.
   std::uint32_t duty_cycle = 100;  // The percentage of time that it may work.
-  std::uint64_t turns = 0;         // How often it has paused or resumed.
 };
 
 }  // namespace sluice

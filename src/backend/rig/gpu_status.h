@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "backend/hardware/reading.h"
 #include "backend/opencl/driver/device.h"
@@ -13,6 +14,24 @@ namespace sluice {
 
 constexpr std::array hashrate_windows{Seconds{10}, Seconds{60}, Seconds{900}};
 using Hashrates = std::array<std::optional<double>, hashrate_windows.size()>;
+
+struct BatchTiming {
+  Clock::time_point start;
+  Clock::time_point end;
+  std::uint32_t hashes = 0;
+};
+
+// One of a GPU's tasks, since it started.
+struct TaskStatus {
+  KernelSettings settings;   // In force.
+  Seconds busy{};            // With launches for jobs.
+  double useful_hashes = 0;  // Of the batches that ended before their job did.
+  BatchTiming last_batch;    // Of those.
+  // Batches are still growing, for which a driver may compile again, or a later kernel or DAG is being made.
+  bool is_warming_up = true;
+  std::uint64_t checked = 0;
+  std::uint64_t wrong = 0;
+};
 
 // A GPU at one moment.
 struct GpuStatus {
@@ -25,18 +44,21 @@ struct GpuStatus {
   std::optional<double> recent_rate;  // Over the last second.
   double hashes = 0;
   std::uint32_t batch_size = 0;
-  bool is_building = false;  // A kernel or a table.
+  bool is_building = false;  // A kernel or a DAG.
+  std::uint32_t dag_builds = 0;
+  std::vector<TaskStatus> tasks;
 
-  std::uint64_t checked = 0;  // Hashes that the CPU has computed again.
-  std::uint64_t wrong = 0;    // Those of them that differed.
-  std::uint64_t errors = 0;   // Failures of its driver.
-  std::string obstacle;       // Why it cannot do the work on offer.
-  std::string loss;           // Why it was disabled.
+  std::uint64_t checked = 0;      // Hashes that the CPU has computed again.
+  std::uint64_t wrong = 0;        // Those of them that differed.
+  std::uint64_t errors = 0;       // Failures of its driver.
+  std::string obstacle;           // Why it cannot do the work on offer.
+  bool has_stock_clocks = false;  // It has failed while overclocked.
   bool disabled = false;
-  bool hung = false;  // One of its threads will never end.
+  std::string disabled_reason;
+  bool hung = false;  // Its thread may never end.
 
   SensorReading reading;
-  ThrottleState rest;
+  ThrottleState throttle;
 
   // Over the shortest window, or before that has passed, over the last second.
   std::optional<double> current_rate() const { return rates.front() ? rates.front() : recent_rate; }
@@ -49,14 +71,14 @@ struct GpuStatus {
 
   // Why it runs below its best. Empty: it does not.
   std::string slowed() const {
-    if (!reading.slowed.empty() || rest.duty_cycle >= 100) return reading.slowed;
-    return "a duty cycle of " + std::to_string(rest.duty_cycle) + '%';
+    if (!reading.slowed.empty() || throttle.duty_cycle >= 100) return reading.slowed;
+    return "a duty cycle of " + std::to_string(throttle.duty_cycle) + '%';
   }
 
   // Why it is not to hash. Empty: it is.
   std::string halt() const {
-    if (disabled) return "retired";
-    if (!rest.pause_reason.empty()) return "paused: " + rest.pause_reason;
+    if (disabled) return "disabled";
+    if (!throttle.pause_reason.empty()) return "paused: " + throttle.pause_reason;
     return obstacle.empty() ? "" : "idle: " + obstacle;
   }
 };

@@ -1,95 +1,58 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <map>
-#include <memory>
-#include <mutex>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "backend/hardware/host.h"
-#include "backend/opencl/programs/program_cache.h"
-#include "backend/rig/card.h"
-#include "backend/rig/verifier.h"
-#include "base/stop.h"
-#include "base/ticker.h"
+#include "backend/rig/gpu_worker.h"
+#include "backend/rig/pause_state.h"
 
 namespace sluice {
 
-class Worker;
-
-// A batch that ran to its end before a newer job voided it.
-struct BatchRecord {
-  std::size_t gpu = 0;
-  std::uint32_t thread = 0;
-  Clock::time_point start;
-  Clock::time_point end;
-  std::uint32_t hashes = 0;
-  // Batches are still growing, for which a driver may compile again, or a program is being built.
-  bool is_warming_up = false;
-  std::uint32_t table_builds = 0;  // On its device, so far.
+// Something that has happened to one GPU, or to all.
+struct GpuEvent {
+  std::string_view kind;  // As in SLUICE_EVENT.
+  std::string text;
+  std::optional<std::size_t> gpu;
 };
 
-struct RigOptions {
-  Seconds probe_interval{60};  // How often the CPU checks a hash that is no share.
-  // Whether a GPU idles at work that it cannot do. Where no other will come, it is better disabled.
-  bool awaits_other_work = true;
-  // These come from other threads, and must not wait.
-  std::function<void(const BatchRecord&)> on_batch = [](const BatchRecord&) {};
-  std::function<void(GpuLoss)> on_gpu_lost = [](GpuLoss) {};
-};
-
-// The devices that mine at one board.
-struct Crew {
-  std::vector<opencl::Device> devices;
-  std::shared_ptr<JobSlot> board;
-};
-
-// The GPUs, their workers, and all that those share. Only its end waits for a driver.
+// The GPUs' workers, and what they share. One thread owns it. Only its end waits for a driver.
 class Rig {
  public:
   Rig(const DeviceSettings& settings, RigOptions options, Log log);
-  ~Rig();
+  ~Rig() { stop(); }
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
 
-  // Points each GPU at its board, and dismisses all others. A GPU for which nothing differs mines on.
-  void assign(const std::vector<Crew>& crews, const DeviceSettings& settings);
+  // Gives each of these GPUs its coin, and stops all others. A GPU for which nothing differs mines on.
+  void assign(std::vector<Assignment> assignments, const DeviceSettings& settings);
+  // One GPU or all, also those that are yet to be assigned. An empty text ends that reason.
+  void pause(std::optional<std::size_t> gpu, PauseReason reason, const std::string& text);
+  const PauseState& pauses() const { return pauses_; }
+  void restart(std::size_t gpu);
 
-  // Of the GPU with this index, also one that is yet to be assigned. An empty reason resumes.
-  void pause(std::size_t index, const std::string& reason);
-  void restart(std::size_t index);
+  // To be called several times a second. It pauses and resumes the GPUs, and looks out for drivers that hang.
+  // It logs what has changed, and returns that.
+  std::vector<GpuEvent> poll();
   // Of the assigned GPUs, by index.
   std::vector<GpuStatus> status() const;
 
-  // For good. The GPUs get their own settings back at once, since a worker may never end.
+  // For good. The GPUs get their own clocks and fans back at once, since a worker may never end.
   void stop();
 
-  // For the workers.
-  const RigOptions& options() const { return options_; }
-  const Stop& stopping() const { return stop_; }
-  opencl::ProgramCache& cache() { return cache_; }
-  const std::shared_ptr<ethash::LightCaches>& light_caches() const { return light_caches_; }
-  Verifier& verifier() { return verifier_; }
-
  private:
-  Card& enlist(Orders orders);
-  void hire_workers(Card& gpu);
-  void watch();
+  void apply_pauses(GpuWorker& worker);
+  GpuEvent report(const PauseChange& change, const std::vector<GpuStatus>& gpus) const;
 
-  const RigOptions options_;
   const Log log_;
-  Stop stop_;
-  Host host_;
-  opencl::ProgramCache cache_;
-  std::shared_ptr<ethash::LightCaches> light_caches_;
-  std::map<std::size_t, std::string> pauses_;
-  std::list<Card> gpus_;
-  Verifier verifier_;
-  std::vector<std::unique_ptr<Worker>> workers_;
-  std::mutex mutex_;  // For the watchdog's walks through the GPUs and the workers.
-  Ticker watchdog_;
+  RigServices services_;
+  PauseState pauses_;
+  std::map<std::size_t, bool> has_stock_clocks_;  // As last reported.
+  Clock::time_point last_poll_ = Clock::now();
+  std::list<GpuWorker> workers_;
 };
 
 }  // namespace sluice

@@ -5,6 +5,22 @@
 
 namespace sluice {
 
+std::uint64_t HashChecks::count(bool is_right, Seconds cpu_time) {
+  const std::scoped_lock lock(mutex_);
+  state_.cpu_time = cpu_time;
+  state_.wrong += is_right ? 0 : 1;
+  ++state_.checked;
+  (state_.recent_wrong <<= 1)[0] = !is_right;
+  state_.has_reached_limit |= state_.recent_wrong.count() >= wrong_limit;
+  ++totals_->checked;
+  return totals_->wrong += is_right ? 0 : 1;
+}
+
+HashChecks::State HashChecks::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
 Verifier::Verifier(std::shared_ptr<ethash::LightCaches> light_caches)
     : light_caches_(std::move(light_caches)) {
   const unsigned count = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 2U);
@@ -53,7 +69,7 @@ void Verifier::run() {
       }
       check(*candidate, *hasher);
     } catch (const std::exception& error) {
-      candidate->gpu->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
+      candidate->checks->log().error("a result was dropped, as the CPU could not check it: {}", error.what());
     }
   }
 }
@@ -63,15 +79,15 @@ void Verifier::check(const Candidate& candidate, Hasher& hasher) {
   const Job& job = *share.job;
   const Clock::time_point start = Clock::now();
   const Digest digest = hasher.hash(share.input(), job.height.value_or(0));
-  candidate.gpu->count_check(digest == share.digest, since(start));
+  const std::uint64_t wrong = candidate.checks->count(digest == share.digest, since(start));
   if (digest != share.digest) {
-    const std::uint64_t wrong = candidate.gpu->status().wrong;
     // Only the 1st, 2nd, 4th and so on, or a broken GPU would flood the log.
     if (!std::has_single_bit(wrong)) return;
-    candidate.gpu->log().error("wrong hash for nonce {}, not submitted ({} so far). Is the card overclocked?",
-                               to_hex(share.nonce_bytes()), wrong);
+    candidate.checks->log().error(
+        "wrong hash for nonce {}, not submitted ({} so far). Is the GPU overclocked?",
+        to_hex(share.nonce_bytes()), wrong);
   } else if (!candidate.is_probe && job.target.met_by(digest.hash, job.algorithm->hash_order)) {
-    candidate.board->hand_in(share);
+    candidate.slot->hand_in(share);
   }
 }
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <ctime>
 
-#include "backend/opencl/search/plan.h"
-#include "backend/rig/rig.h"
 #include "base/errors.h"
 #include "base/progress.h"
 
@@ -16,52 +14,6 @@ constexpr Seconds poll_time{0.02};
 constexpr Seconds reading_time{0.5};
 constexpr Seconds shortest_block{10};  // Where jobs come faster, they share blocks.
 constexpr Seconds quick_job_time{1};
-
-// The batches that have ended, for the benchmark's thread to read.
-class Ledger {
- public:
-  void add(const BatchRecord& batch) {
-    const std::scoped_lock lock(mutex_);
-    batches_.push_back(batch);
-    table_builds_[batch.gpu] = batch.table_builds;
-    if (!batch.is_warming_up) last_end_[{batch.gpu, batch.thread}] = batch.end;
-  }
-
-  bool has_batch_after(std::size_t gpu, std::uint32_t thread, Clock::time_point time) const {
-    const std::scoped_lock lock(mutex_);
-    const auto last = last_end_.find({gpu, thread});
-    return last != last_end_.end() && last->second >= time;
-  }
-
-  double hashes_within(std::size_t gpu, Clock::time_point start, Clock::time_point end) const {
-    const std::scoped_lock lock(mutex_);
-    double hashes = 0;
-    for (const BatchRecord& batch : batches_) {
-      if (batch.gpu != gpu || batch.end <= start || batch.start >= end) continue;
-      const Seconds inside = std::min(batch.end, end) - std::max(batch.start, start);
-      hashes += batch.hashes * (batch.end > batch.start ? inside / (batch.end - batch.start) : 1);
-    }
-    return hashes;
-  }
-
-  std::uint32_t table_builds() const {
-    const std::scoped_lock lock(mutex_);
-    std::uint32_t builds = 0;
-    for (const auto& [gpu, count] : table_builds_) builds += count;
-    return builds;
-  }
-
-  std::optional<BatchRecord> first() const {
-    const std::scoped_lock lock(mutex_);
-    return batches_.empty() ? std::nullopt : std::optional(batches_.front());
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::vector<BatchRecord> batches_;
-  std::map<std::pair<std::size_t, std::uint32_t>, Clock::time_point> last_end_;
-  std::map<std::size_t, std::uint32_t> table_builds_;
-};
 
 // Its nonces never run out, since every roll is the same input.
 Job made_up_job(const BenchRequest& request, std::uint64_t blocks_later) {
@@ -82,158 +34,21 @@ DeviceSettings with_frequent_readings(DeviceSettings settings) {
   return settings;
 }
 
-class Benchmark {
- public:
-  Benchmark(const BenchRequest& request, const Log& log, const Stop& stop)
-      : request_(request),
-        log_(log),
-        stop_(stop),
-        rig_(request.settings,
-             {.probe_interval = Seconds{3},
-              .awaits_other_work = false,
-              .on_batch = [this](const BatchRecord& batch) { ledger_.add(batch); },
-              .on_gpu_lost =
-                  [this](GpuLoss loss) {
-                    if (loss == GpuLoss::hung) request_.on_hang();
-                  }},
-             log) {
-    rig_.assign({{request.devices, board_}}, with_frequent_readings(request.settings));
+// The hashes of batches that ended before their job did, and the DAGs that were built.
+std::pair<double, std::uint32_t> progress_of(const std::vector<GpuStatus>& gpus) {
+  std::pair<double, std::uint32_t> sums;
+  for (const GpuStatus& gpu : gpus) {
+    for (const TaskStatus& task : gpu.tasks) sums.first += task.useful_hashes;
+    sums.second += gpu.dag_builds;
   }
-
-  BenchResult run() {
-    post_job();
-    await_batches_after(Clock::now());
-    const std::uint64_t turns_before = pauses_and_resumptions();
-    log_.verbose("the warm-up is over");
-    BenchResult result = measure();
-    result.was_paused = pauses_and_resumptions() != turns_before;
-    result.gpus = rig_.status();
-    for (const GpuStatus& gpu : result.gpus) result.checked += gpu.checked;
-    return result;
-  }
-
- private:
-  BenchResult measure() {
-    const BatchRecord first = ledger_.first().value();
-    const Seconds first_time = first.end - first.start;
-    const double first_rate = first.hashes / first_time.count();
-    // The first batch is a few percent slow, since its launches start tiny. It only tells a clear loser.
-    if (first_time > 1.5 * request_.time && threads_of(0) == 1 &&
-        first_rate < 0.85 * request_.rate_to_beat.value_or(0)) {
-      return {.rates = {{first.gpu, first_rate}}};
-    }
-
-    const Progress progress(log_, fmt::format("measuring {}", request_.algorithm.name));
-    stop_.sleep(std::min(request_.time / 4, Seconds{0.5}));  // Launches grow to their full length.
-    const Clock::time_point start = Clock::now();
-    const std::clock_t cpu_start = std::clock();
-    const std::optional<double> watts = mean_watts_until(after(request_.time, start));
-    const Clock::time_point end = Clock::now();
-    const double seconds = Seconds(end - start).count();
-    BenchResult result{.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds,
-                       .watts = watts};
-
-    await_batches_after(end);
-    for (const GpuStatus& gpu : rig_.status())
-      result.rates[gpu.index] = gpu.disabled ? 0 : ledger_.hashes_within(gpu.index, start, end) / seconds;
-    if (request_.job_time) measure_useful_rate(*request_.job_time, result);
-    return result;
-  }
-
-  std::optional<double> mean_watts_until(Clock::time_point end) const {
-    double sum = 0, readings = 0;
-    while (Clock::now() < end) {
-      stop_.sleep(std::min<Seconds>(reading_time, end - Clock::now()));
-      ++readings;
-      for (const GpuStatus& gpu : rig_.status()) sum += gpu.disabled ? 0 : gpu.reading.watts.value_or(NAN);
-    }
-    return sum > 0 ? std::optional(sum / readings) : std::nullopt;
-  }
-
-  // Jobs come as blocks do, each at any moment, except that their number is fixed: that keeps the mean.
-  void measure_useful_rate(Seconds job_time, BenchResult& result) {
-    const std::uint32_t jobs = request_.jobs.value_or(
-        static_cast<std::uint32_t>(std::max(std::round(request_.time / job_time), 2.0)));
-    const auto jobs_in_block = static_cast<std::size_t>(std::ceil(shortest_block / job_time));
-    const Seconds window = job_time * static_cast<double>(jobs);
-    std::vector<Seconds> times{Seconds{0}};
-    while (times.size() < jobs) times.push_back(window * (static_cast<double>(random_integer()) * 0x1p-64));
-    std::ranges::sort(times);
-
-    // Two jobs teach the pace, for which launches shorten. A short window would overweigh those before.
-    for (int lesson = 0; lesson < 2 && job_time <= quick_job_time; ++lesson) {
-      post_job();
-      stop_.sleep(job_time);
-    }
-
-    const std::uint32_t builds_before = ledger_.table_builds();
-    const Clock::time_point start = Clock::now();
-    for (std::size_t job = 0; job < jobs; ++job) {
-      stop_.sleep(times[job] - since(start));
-      post_job(1 + job / jobs_in_block);
-    }
-    stop_.sleep(window - since(start));
-    board_->post(nullptr);
-    const Clock::time_point end = Clock::now();
-    double hashes = 0;
-    for (const GpuStatus& gpu : rig_.status()) hashes += ledger_.hashes_within(gpu.index, start, end);
-    result.useful_rate = hashes / Seconds(end - start).count();
-    result.rebuilds = ledger_.table_builds() - builds_before;
-  }
-
-  void post_job(std::uint64_t blocks_later = 0) {
-    board_->post(issuer_.issue(made_up_job(request_, blocks_later)));
-  }
-
-  std::uint64_t pauses_and_resumptions() const {
-    std::uint64_t turns = 0;
-    for (const GpuStatus& gpu : rig_.status()) turns += gpu.rest.turns;
-    return turns;
-  }
-
-  std::uint32_t threads_of(std::size_t device) const {
-    return opencl::threads_for(request_.devices[device], request_.algorithm, request_.settings);
-  }
-
-  bool has_batches_after(Clock::time_point time) const {
-    const std::vector<GpuStatus> gpus = rig_.status();
-    for (const GpuStatus& gpu : gpus) {
-      if (gpu.wrong > 0)
-        throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no rate", gpu.index));
-      if (gpu.errors > 0)
-        throw std::runtime_error(fmt::format("GPU {} has failed, so it has no rate", gpu.index));
-      if (gpu.recent_rate && *gpu.recent_rate < request_.rate_to_beat.value_or(0) / 3)
-        throw std::runtime_error("far too slow");
-    }
-    if (std::ranges::all_of(gpus, &GpuStatus::disabled)) {
-      throw NoDeviceError(fmt::format("no device can run {}", request_.algorithm.name));
-    }
-    for (std::size_t i = 0; i < gpus.size(); ++i) {
-      for (std::uint32_t thread = 0; thread < threads_of(i) && !gpus[i].disabled; ++thread) {
-        if (gpus[i].checked == 0 || !ledger_.has_batch_after(gpus[i].index, thread, time)) return false;
-      }
-    }
-    return true;
-  }
-
-  void await_batches_after(Clock::time_point time) const {
-    while (!has_batches_after(time)) stop_.sleep(poll_time);
-  }
-
-  const BenchRequest& request_;
-  const Log& log_;
-  const Stop& stop_;
-  Ledger ledger_;
-  JobIssuer issuer_;
-  std::shared_ptr<JobSlot> board_ = std::make_shared<JobSlot>(&request_.algorithm);
-  Rig rig_;
-};
+  return sums;
+}
 
 }  // namespace
 
 double BenchResult::total() const {
   double sum = 0;
-  for (const auto& [index, rate] : rates) sum += rate;
+  for (const auto& [index, hashrate] : hashrates) sum += hashrate;
   return sum;
 }
 
@@ -245,8 +60,139 @@ std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64
   return asked.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height));
 }
 
-BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop) {
-  return Benchmark(request, log, stop).run();
+Benchmark::Benchmark(DeviceSettings settings, Log log, const Stop& stop, std::function<void()> on_hang)
+    : settings_(with_frequent_readings(std::move(settings))),
+      log_(std::move(log)),
+      stop_(stop),
+      on_hang_(std::move(on_hang)),
+      rig_(settings_, {.probe_interval = Seconds{3}, .awaits_other_work = false}, log_) {}
+
+BenchResult Benchmark::run(const BenchRequest& request) {
+  for (const GpuStatus& gpu : rig_.status()) earlier_errors_[gpu.index] = gpu.errors;
+  slot_ = std::make_shared<JobSlot>(&request.algorithm);
+  post_job(request);
+  std::vector<Assignment> assignments;
+  assignments.reserve(request.devices.size());
+  for (const opencl::Device& device : request.devices) assignments.push_back({device, slot_});
+  rig_.assign(std::move(assignments), settings_);
+
+  BenchResult result{.gpus = await_batches_after(request, Clock::now())};
+  has_paused_ = false;
+  log_.verbose("the warm-up is over");
+  // The first batch is a few percent slow, since its launches start tiny. It only tells a clear loser.
+  const GpuStatus& first = result.gpus.front();
+  const auto [start, end, hashes] = first.tasks.size() == 1 ? first.tasks.front().last_batch : BatchTiming{};
+  const Seconds time = end - start;
+  if (time > 1.5 * request.time && hashes / time.count() < 0.85 * request.hashrate_to_beat.value_or(0)) {
+    result.hashrates[first.index] = hashes / time.count();
+  } else {
+    measure(request, result);
+  }
+  result.was_paused = has_paused_;
+  slot_->post(nullptr);
+  return result;
+}
+
+void Benchmark::measure(const BenchRequest& request, BenchResult& result) {
+  const Progress progress(log_, fmt::format("measuring {}", request.algorithm.name));
+  wait(std::min(request.time / 4, Seconds{0.5}));  // Launches grow to their full length.
+  const Gpus before = rig_.status();
+  const Clock::time_point start = Clock::now();
+  const std::clock_t cpu_start = std::clock();
+  result.watts = mean_watts_over(request.time);
+  result.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / since(start).count();
+
+  result.gpus = await_batches_after(request, Clock::now());
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const GpuStatus& gpu = result.gpus[i];
+    double& hashrate = result.hashrates[gpu.index];
+    for (std::size_t task = 0; task < gpu.tasks.size() && !gpu.disabled; ++task) {
+      const TaskStatus &first = before[i].tasks.at(task), &last = gpu.tasks[task];
+      hashrate += (last.useful_hashes - first.useful_hashes) /
+                  Seconds(last.last_batch.end - first.last_batch.end).count();
+      result.checked += last.checked;
+    }
+  }
+  if (request.job_time) measure_effective_hashrate(request, *request.job_time, result);
+}
+
+std::optional<double> Benchmark::mean_watts_over(Seconds time) {
+  double sum = 0, readings = 0;
+  for (const Clock::time_point start = Clock::now(); since(start) < time; ++readings) {
+    wait(std::min(reading_time, time - since(start)));
+    for (const GpuStatus& gpu : rig_.status()) sum += gpu.disabled ? 0 : gpu.reading.watts.value_or(NAN);
+  }
+  return sum > 0 ? std::optional(sum / readings) : std::nullopt;
+}
+
+// Jobs come as blocks do, each at any moment, except that their number is fixed: that keeps the mean.
+void Benchmark::measure_effective_hashrate(const BenchRequest& request, Seconds job_time,
+                                           BenchResult& result) {
+  const std::uint32_t jobs =
+      request.jobs.value_or(static_cast<std::uint32_t>(std::max(std::round(request.time / job_time), 2.0)));
+  const auto jobs_in_block = static_cast<std::size_t>(std::ceil(shortest_block / job_time));
+  const Seconds window = job_time * static_cast<double>(jobs);
+  std::vector<Seconds> times{Seconds{0}};
+  while (times.size() < jobs) times.push_back(window * (static_cast<double>(random_integer()) * 0x1p-64));
+  std::ranges::sort(times);
+
+  // Two jobs teach the pace, for which launches shorten. A short window would overweigh those before.
+  for (int lesson = 0; lesson < 2 && job_time <= quick_job_time; ++lesson) {
+    post_job(request);
+    wait(job_time);
+  }
+
+  const auto [hashes_before, builds_before] = progress_of(rig_.status());
+  const Clock::time_point start = Clock::now();
+  for (std::size_t job = 0; job < jobs; ++job) {
+    wait(times[job] - since(start));
+    post_job(request, 1 + job / jobs_in_block);
+  }
+  wait(window - since(start));
+  const auto [hashes, builds] = progress_of(rig_.status());
+  result.effective_hashrate = (hashes - hashes_before) / since(start).count();
+  result.dag_builds = builds - builds_before;
+}
+
+void Benchmark::post_job(const BenchRequest& request, std::uint64_t blocks_later) {
+  slot_->post(issuer_.issue(made_up_job(request, blocks_later)));
+}
+
+Benchmark::Gpus Benchmark::await_batches_after(const BenchRequest& request, Clock::time_point time) {
+  const auto has_batch = [&](const TaskStatus& it) {
+    return it.checked > 0 && !it.is_warming_up && it.last_batch.end >= time;
+  };
+  for (;;) {
+    wait(poll_time);
+    Gpus gpus = rig_.status();
+    bool has_all = true;
+    for (const GpuStatus& gpu : gpus) {
+      if (std::ranges::any_of(gpu.tasks, &TaskStatus::wrong))
+        throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no hashrate", gpu.index));
+      if (gpu.errors > earlier_errors_[gpu.index])
+        throw std::runtime_error(fmt::format("GPU {} has failed, so it has no hashrate", gpu.index));
+      const bool has_run_a_second = !gpu.tasks.empty() && gpu.tasks.front().busy > Seconds{1};
+      if (has_run_a_second && gpu.recent_rate.value_or(INFINITY) < request.hashrate_to_beat.value_or(0) / 3)
+        throw std::runtime_error("far too slow");
+      has_all &= gpu.disabled || (!gpu.tasks.empty() && std::ranges::all_of(gpu.tasks, has_batch));
+    }
+    if (std::ranges::all_of(gpus, &GpuStatus::disabled)) {
+      wait({});  // So that the rig logs why.
+      throw NoDeviceError(fmt::format("no device can run {}", request.algorithm.name));
+    }
+    if (has_all) return gpus;
+  }
+}
+
+void Benchmark::wait(Seconds time) {
+  const Clock::time_point start = Clock::now();
+  do {
+    stop_.sleep(std::min(poll_time, time - since(start)));
+    for (const GpuEvent& event : rig_.poll()) {
+      has_paused_ |= event.kind == "card-paused" || event.kind == "card-resumed";
+      if (std::ranges::any_of(rig_.status(), &GpuStatus::hung)) on_hang_();
+    }
+  } while (since(start) < time);
 }
 
 }  // namespace sluice

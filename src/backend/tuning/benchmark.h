@@ -1,37 +1,36 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <memory>
+#include <utility>
 #include <vector>
 
-#include "backend/opencl/driver/device.h"
-#include "backend/rig/gpu_status.h"
-#include "base/log.h"
-#include "base/stop.h"
+#include "backend/rig/rig.h"
 
 namespace sluice {
 
 struct BenchRequest {
   const Algorithm& algorithm;
   std::vector<opencl::Device> devices;
-  DeviceSettings settings;
   Seconds time;
   std::optional<std::uint64_t> height;
-  std::function<void()> on_hang;    // The benchmark will never return.
-  std::optional<Seconds> job_time;  // Also measures the useful rate, with jobs at random times of this mean.
+  // Also measures the effective hashrate, with jobs at random times of this mean.
+  std::optional<Seconds> job_time;
   std::optional<std::uint32_t> jobs;  // By default as many as fit in `time`, and two at least.
-  // For tuning: it spends less time on a device that is well below this rate.
-  std::optional<double> rate_to_beat;
+  // For tuning: less time is spent on settings that are well below this hashrate.
+  std::optional<double> hashrate_to_beat;
 };
 
 struct BenchResult {
-  std::map<std::size_t, double> rates;  // By GPU.
-  std::uint64_t checked = 0;            // Hashes that the CPU found right.
-  double host_cpu = 0;                  // Cores that the process kept busy.
-  std::optional<double> watts;          // Of all the GPUs, if each has a sensor.
-  bool was_paused = false;              // Then the rates are too low.
+  std::map<std::size_t, double> hashrates;  // By GPU.
+  std::uint64_t checked = 0;                // Hashes that the CPU found right.
+  double host_cpu = 0;                      // Cores that the process kept busy.
+  std::optional<double> watts;              // Of all the GPUs, if each has a sensor.
+  bool was_paused = false;                  // Then the hashrates are too low.
 
-  std::optional<double> useful_rate;  // Of the batches that ended before their job did.
-  std::uint32_t rebuilds = 0;         // Of tables, while that was measured.
+  std::optional<double> effective_hashrate;  // Of the batches that ended before their job did.
+  std::uint32_t dag_builds = 0;              // While that was measured.
   std::vector<GpuStatus> gpus;
 
   double total() const;
@@ -41,9 +40,36 @@ struct BenchResult {
 // Where no height is asked for, a recent one.
 std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64_t> asked);
 
-// Runs the miner's own workers on a made-up job. Once each has ended a full batch, one window opens for all;
-// a batch counts by the part of it that falls inside, and only if it ends. Throws NoDeviceError if no device
-// can run, runtime_error for a wrong hash, and Interrupted.
-BenchResult run_benchmark(const BenchRequest& request, const Log& log, const Stop& stop);
+// Runs the miner's own workers on made-up jobs. They last from one run to the next, and so do their DAGs.
+class Benchmark {
+ public:
+  // After `on_hang`, the benchmark's end will wait for ever.
+  Benchmark(DeviceSettings settings, Log log, const Stop& stop, std::function<void()> on_hang);
+
+  // The window opens once each task has ended a full batch. A task's hashrate is that of its whole batches,
+  // from the last before the window to the first that ends after it. Throws NoDeviceError if no GPU can run,
+  // runtime_error for a wrong hash, and Interrupted.
+  BenchResult run(const BenchRequest& request);
+
+ private:
+  using Gpus = std::vector<GpuStatus>;
+
+  void measure(const BenchRequest& request, BenchResult& result);
+  void measure_effective_hashrate(const BenchRequest& request, Seconds job_time, BenchResult& result);
+  std::optional<double> mean_watts_over(Seconds time);
+  void post_job(const BenchRequest& request, std::uint64_t blocks_later = 0);
+  Gpus await_batches_after(const BenchRequest& request, Clock::time_point time);
+  void wait(Seconds time);
+
+  const DeviceSettings settings_;
+  const Log log_;
+  const Stop& stop_;
+  std::function<void()> on_hang_;
+  JobIssuer issuer_;
+  std::shared_ptr<JobSlot> slot_;
+  std::map<std::size_t, std::uint64_t> earlier_errors_;  // By GPU.
+  bool has_paused_ = false;
+  Rig rig_;
+};
 
 }  // namespace sluice

@@ -52,9 +52,9 @@ Candidates neighbours(const KernelSettings& from, std::size_t axis, const Tuning
   }
 }
 
-Trial leader_of(const std::vector<Trial>& trials, double best_rate) {
+Trial leader_of(const std::vector<Trial>& trials, double best_score) {
   return std::ranges::min(trials, {}, [&](const Trial& it) {
-    return std::pair(it.rate < 0.99 * best_rate, it.settings.intensity);
+    return std::pair(it.score < 0.99 * best_score, it.settings.intensity);
   });
 }
 
@@ -63,28 +63,28 @@ Trial leader_of(const std::vector<Trial>& trials, double best_rate) {
 std::optional<Trial> TuningSearch::run() const {
   std::vector<Trial> trials;
   Candidates tried;
-  Trial fastest;
+  Trial best;
   const auto attempt = [&](const KernelSettings& candidate) {
     const std::optional<KernelSettings> fitted = fit(candidate);
     if (!fitted || std::ranges::count(tried, *fitted) > 0 || (!trials.empty() && !has_time())) return;
     tried.push_back(*fitted);
-    const std::optional<Trial> trial = measure(*fitted, fastest.rate);
+    const std::optional<Trial> trial = measure(*fitted, best.score);
     if (!trial) return;
     trials.push_back(*trial);
-    if (trial->rate > fastest.rate) fastest = *trial;
-    on_leader(leader_of(trials, fastest.rate));
+    if (trial->score > best.score) best = *trial;
+    on_leader(leader_of(trials, best.score));
   };
 
   attempt({});
   if (tried.empty()) return std::nullopt;
   for (std::size_t before = 0; std::exchange(before, tried.size()) < tried.size();) {
     for (std::size_t axis = 0; axis < axes; ++axis) {
-      const KernelSettings from = trials.empty() ? tried.front() : leader_of(trials, fastest.rate).settings;
+      const KernelSettings from = trials.empty() ? tried.front() : leader_of(trials, best.score).settings;
       for (const KernelSettings& candidate : neighbours(from, axis, *this)) attempt(candidate);
     }
     if (trials.empty()) return std::nullopt;
   }
-  return leader_of(trials, fastest.rate);
+  return leader_of(trials, best.score);
 }
 
 }  // namespace sluice

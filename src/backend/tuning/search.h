@@ -9,7 +9,7 @@ namespace sluice {
 // Here an intensity counts the hashes of all threads together.
 struct Trial {
   KernelSettings settings;
-  double rate = 0;
+  double score = 0;  // Higher is better. For one coin it is the hashrate.
 };
 
 struct TuningSearch {
@@ -18,8 +18,8 @@ struct TuningSearch {
   KernelSettings fixed;  // By the user, and so not searched.
   // What a candidate comes to on the device. Nothing if it does not fit.
   std::function<std::optional<KernelSettings>(const KernelSettings&)> fit;
-  // Nothing if it fails, or falls far short of the best rate so far.
-  std::function<std::optional<Trial>(const KernelSettings&, double best_rate)> measure;
+  // Nothing if it fails, or falls far short of the best score so far.
+  std::function<std::optional<Trial>(const KernelSettings&, double best_score)> measure;
   std::function<bool()> has_time;
   std::function<void(const Trial&)> on_leader;
 

@@ -126,7 +126,7 @@ void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm,
   Json entry = Json::object({{"device", tuning_key(device)},
                              {"driver", printable(device.driver_version)},
                              {"algo", algorithm.name},
-                             {"hashrate", trial.rate},
+                             {"hashrate", trial.score},
                              {"kernel", trial.settings.kernel}});
   for (const Number& number : numbers) entry.add(number.key, trial.settings.*number.member);
   update_file(path_, [&] {

@@ -45,7 +45,7 @@ class AutolykosHasher final : public Hasher {
 }  // namespace
 
 std::uint32_t rows_at(const Algorithm& algorithm, std::uint64_t height) {
-  constexpr std::uint64_t first_step = 614'400, last_step = 4'198'400, blocks_in_step = 51'200;
+  constexpr std::uint64_t first_step = 614'400, last_step = 4'198'400;
   std::uint32_t rows = 1U << 26;
   for (std::uint64_t step = first_step; step <= std::min(height, last_step); step += blocks_in_step)
     rows = rows / 100 * 105;

@@ -8,7 +8,9 @@
 
 namespace sluice::autolykos2 {
 
-// The table grows by 5% every 51,200 blocks. A miniature's is 16,384 times smaller.
+constexpr std::uint64_t blocks_in_step = 51'200;
+
+// The table grows by 5% at each step. A miniature's is 16,384 times smaller.
 std::uint32_t rows_at(const Algorithm& algorithm, std::uint64_t height);
 
 // A big-endian number, whose first byte is zero.

@@ -91,15 +91,8 @@ PendingCache::PendingCache(const Epoch& epoch, const std::optional<std::filesyst
         return LightCache(epoch_, folder, cancelled_);
       })) {}
 
-const LightCache& PendingCache::wait(const std::function<void()>& check_in) const {
-  const std::shared_future<LightCache> cache = cache_;  // Each thread needs a copy.
-  while (cache.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) check_in();
-  return cache.get();
-}
-
 bool PendingCache::is_on_disk() const try {
-  const std::shared_future<LightCache> cache = cache_;
-  return cache.wait_for(std::chrono::seconds(0)) == std::future_status::ready && cache.get().is_on_disk();
+  return has_ended() && wait().is_on_disk();
 } catch (const std::exception&) {
   return false;  // Whoever waits for it hears why.
 }

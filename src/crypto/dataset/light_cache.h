@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <future>
 #include <ios>
 #include <memory>
@@ -12,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "base/clock.h"
 #include "crypto/algorithm.h"
 #include "crypto/dataset/epoch.h"
 
@@ -55,8 +55,10 @@ class PendingCache {
   PendingCache& operator=(const PendingCache&) = delete;
 
   const Epoch& epoch() const { return epoch_; }
-  // While it waits it calls `check_in`, which may throw.
-  const LightCache& wait(const std::function<void()>& check_in = [] {}) const;
+  // Whether `wait` would return at once.
+  bool has_ended() const { return sluice::has_ended(std::shared_future(cache_)); }
+  // Each thread needs its own copy of the future.
+  const LightCache& wait() const { return std::shared_future(cache_).get(); }
   // Whether it is made, and a later order would only have to read it.
   bool is_on_disk() const;
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 #include "backend/opencl/driver/api.h"
@@ -16,14 +15,6 @@ enum class FastPath { none, nvidia_ptx, amd_gcn };
 
 // The design of a GPU, whichever driver serves it. The default kernels go by this.
 enum class Architecture { other, mali, adreno, nvidia, amd, intel };
-
-struct SharedContext;
-
-// Where a device's threads find the context that they share, for as long as one holds it.
-struct ContextSlot {
-  std::mutex mutex;
-  std::weak_ptr<SharedContext> context;
-};
 
 struct Device {
   std::shared_ptr<const Api> api;
@@ -53,7 +44,6 @@ struct Device {
   bool divides_exactly = false;        // Whether float division can be correctly rounded.
   FastPath fast_path = FastPath::none;
   std::uint32_t nvidia_generation = 0;  // The first number of its compute capability: 8 from Ampere on.
-  std::shared_ptr<ContextSlot> slot = std::make_shared<ContextSlot>();
   // By algorithm: what `sluice tune` found, in place of the automatic values.
   std::map<std::string, KernelSettings, std::less<>> tuned;
   std::string unusable;  // Why it cannot mine; empty if it can.

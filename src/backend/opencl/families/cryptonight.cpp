@@ -42,7 +42,6 @@ class CryptoNightPipeline final : public Pipeline {
         finish_(kernel_of(ends_, "cn_finish", finish)),
         loop_([this](std::uint64_t height) { return build_loop(height); }) {
     finish_.bind(inputs.results);
-    loop_.move_to(variant_.base == Base::r ? inputs.height : 0);
   }
 
   // The weights are a GPU's times, in visits to a cell.
@@ -57,13 +56,11 @@ class CryptoNightPipeline final : public Pipeline {
             {}};
   }
 
-  void prepare(const Batch& batch) override {
-    if (variant_.base != Base::r) return;
-    loop_.move_to(batch.height);
-    if (batch.job) loop_.build_ahead({batch.height + 1});
+  bool move_to(std::uint64_t height) override { return loop_.move_to(variant_.base == Base::r ? height : 0); }
+  void compile_ahead(std::uint64_t height) override {
+    if (variant_.base == Base::r) loop_.build_ahead({height + 1});
   }
-
-  bool is_building() const override { return loop_.is_building(); }
+  bool is_compiling_ahead() const override { return loop_.is_building(); }
 
   Pending launch(const Batch& batch, const Slice& slice) override {
     const std::size_t items = std::size_t{batch.count} * lanes_[slice.stage];

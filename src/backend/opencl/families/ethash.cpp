@@ -1,53 +1,28 @@
 #include <algorithm>
 #include <cstdint>
-#include <optional>
-#include <vector>
 
-#include "backend/opencl/families/dataset.h"
+#include "backend/opencl/families/dag_pipeline.h"
 #include "backend/opencl/families/ethash_source.h"
 #include "backend/opencl/families/families.h"
-#include "backend/opencl/programs/rolling_kernel.h"
-#include "backend/opencl/search/table_hold.h"
 
 namespace sluice::opencl {
 namespace {
 
-// Ethash has a program for each epoch, and ProgPoW one for each period of each epoch.
-class EthashPipeline final : public Pipeline {
+DagSpec ethash_dag_at(const Algorithm& algorithm, const Plan& plan, std::uint64_t height) {
+  const ethash::Parameters& parameters = ethash::parameters_of(algorithm);
+  // A pool that gives only the seed leaves the height at the epoch's first, so its end may be near.
+  const bool may_be_by_seed = !parameters.progpow && height % parameters.epochs.blocks == 0;
+  return ethash_dag(parameters.epochs, height, may_be_by_seed ? UINT64_MAX : 100, plan);
+}
+
+class EthashPipeline final : public DagPipeline {
  public:
-  explicit EthashPipeline(const PipelineInputs& inputs)
-      : gpu_(inputs.gpu),
-        algorithm_(inputs.algorithm),
-        parameters_(ethash::parameters_of(algorithm_)),
-        plan_(inputs.plan),
-        results_(inputs.results),
-        dataset_(inputs,
-                 [this](std::uint64_t height) { return dataset_spec(parameters_.epochs.at(height), plan_); }),
-        search_([this](std::uint64_t last_height) { return build_search(last_height); }) {
-    move_to(inputs.height);
-  }
-
-  std::vector<Stage> stages() const override { return {{.weight = 1}}; }
-
-  void prepare(const Batch& batch) override {
-    if (batch.height != height_) move_to(batch.height);
-    if (!batch.job) return;
-    if (parameters_.progpow) {
-      const std::uint64_t next = last_of_program(last_of_program(batch.height) + 1);
-      search_.build_ahead({next, last_of_program(next + 1)});
-    }
-    // A pool that gives only the seed leaves the height at the epoch's first, so its end may be near.
-    const std::uint64_t end = parameters_.epochs.end_of(batch.height);
-    const bool may_be_by_seed = !parameters_.progpow && batch.height % parameters_.epochs.blocks == 0;
-    if (end - batch.height <= 100 || may_be_by_seed) dataset_.prepare_ahead(end);
-  }
-
-  bool is_building() const override { return search_.is_building(); }
+  explicit EthashPipeline(const PipelineInputs& inputs) : DagPipeline(inputs, programs_for(inputs)) {}
 
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
-    Work work{.first_nonce = algorithm_.nonce.read(batch.input)};
+    Work work{.first_nonce = algorithm.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
-    return gpu_.launch(search_.current(), work_items_for(batch.count), work, Search(batch));
+    return search(batch, work_items_for(batch.count), work);
   }
 
  private:
@@ -57,46 +32,23 @@ class EthashPipeline final : public Pipeline {
     cl_ulong first_nonce;
   };
 
+  // Ethash has a program for each epoch, and ProgPoW one for each period of each epoch.
+  static Programs programs_for(const PipelineInputs& inputs) {
+    const ethash::Parameters& parameters = ethash::parameters_of(inputs.algorithm);
+    return {.source_at =
+                [&parameters, inputs](std::uint64_t height) {
+                  return ethash_source(parameters, inputs.plan, inputs.gpu.device(), height);
+                },
+            .end_of = [&parameters](std::uint64_t height) { return parameters.end_of_program(height); },
+            .are_short_lived = parameters.progpow.has_value()};
+  }
+
   // With copies of ProgPoW's table, each work-item takes several hashes in turn.
   std::uint32_t work_items_for(std::uint32_t hashes) const {
-    if (!parameters_.progpow || progpow_copies(plan_, gpu_.device()) == 1) return hashes;
+    if (!ethash::parameters_of(algorithm).progpow || progpow_copies(plan, gpu.device()) == 1) return hashes;
     constexpr std::uint32_t at_once_in_a_unit = 1024;
-    return std::min(hashes, gpu_.device().compute_units * at_once_in_a_unit);
+    return std::min(hashes, gpu.device().compute_units * at_once_in_a_unit);
   }
-
-  // A program goes by the last height that it serves.
-  std::uint64_t last_of_program(std::uint64_t height) const {
-    return parameters_.end_of_program(std::min(height, algorithm_.max_height)) - 1;
-  }
-
-  void move_to(std::uint64_t height) {
-    height_.reset();  // Until all is in place, since a build may be interrupted.
-    dataset_.start(height);
-    search_.move_to(last_of_program(height));
-    search_.current().unbind().bind_all(dataset_.parts_at(height)).bind(results_);
-    height_ = height;
-  }
-
-  Kernel build_search(std::uint64_t height) const {
-    ProgramSource source = ethash_source(parameters_, plan_, gpu_.device(), height);
-    dataset_.shape_at(height).define_in(source);
-    const auto& progpow = parameters_.progpow;
-    Kernel kernel(gpu_.device(), progpow ? gpu_.build_transient(source) : gpu_.build(source),
-                  "search_dataset", plan_.worksize);
-    if (progpow)
-      gpu_.log().verbose("built the program for period {}, with {}", height / progpow->period,
-                         source.options);
-    return kernel;
-  }
-
-  GpuContext& gpu_;
-  const Algorithm& algorithm_;
-  const ethash::Parameters& parameters_;
-  const Plan& plan_;
-  const Buffer& results_;
-  std::optional<std::uint64_t> height_;
-  TableHold dataset_;
-  RollingKernel<Kernel> search_;  // Last, since its end waits for a build that uses the others.
 };
 
 KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorithm) {
@@ -111,6 +63,7 @@ Family ethash_family() {
   return {.name = "ethash",
           .kernels = {{.name = "plain"}, {.name = "lanes", .team = 16}},
           .has_mix = true,
+          .dag = ethash_dag_at,
           .suggest = suggest_for_ethash,
           .create = create_pipeline<EthashPipeline>};
 }

@@ -11,7 +11,7 @@ namespace sluice::opencl {
 bool has_room_for_copies(const Device& device);
 std::uint32_t progpow_copies(const Plan& plan, const Device& device);
 
-// The search of this height, less the options of cl/table.cl.
+// The search of this height, less the options of cl/dag.cl.
 ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& plan, const Device& device,
                             std::uint64_t height);
 

@@ -47,8 +47,6 @@ class QuantusPipeline final : public Pipeline {
     search_.bind(inputs.results);
   }
 
-  std::vector<Stage> stages() const override { return {{.weight = 1}}; }
-
   // One kernel for each line of nonces. A line has 60 million on average.
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     Bytes input = batch.input;

@@ -34,8 +34,6 @@ class Sha256dPipeline final : public Pipeline {
     search_.bind(inputs.results);
   }
 
-  std::vector<Stage> stages() const override { return {{.weight = 1}}; }
-
   Pending launch(const Batch& batch, const Slice& /*slice*/) override {
     const Header header{sha256d::midstate_of(batch.input), static_cast<cl_uint>(nonce_.read(batch.input))};
     return gpu_.launch(search_, (batch.count + vectors_ - 1) / vectors_, header, Search(batch));

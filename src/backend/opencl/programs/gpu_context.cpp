@@ -5,23 +5,6 @@
 #include "base/text.h"
 
 namespace sluice::opencl {
-namespace {
-
-std::shared_ptr<SharedContext> context_of(const Device& device) {
-  const std::scoped_lock lock(device.slot->mutex);
-  if (auto shared = device.slot->context.lock()) return shared;
-  const std::array<cl_context_properties, 3> properties{
-      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
-  cl_int status = CL_SUCCESS;
-  auto shared = std::make_shared<SharedContext>();
-  shared->handle = {device.api->clCreateContext(properties.data(), 1, &device.id, nullptr, nullptr, &status),
-                    device.api->clReleaseContext};
-  check(status, "creating a context");
-  device.slot->context = shared;
-  return shared;
-}
-
-}  // namespace
 
 Kernel::Kernel(const Device& device, const Program& program, std::string name, std::size_t group_size)
     : api_(device.api.get()), name_(std::move(name)), group_size_(group_size) {
@@ -36,33 +19,44 @@ Kernel::Kernel(const Device& device, const Program& program, std::string name, s
   if (group_size > limit && device.fast_path != FastPath::nvidia_ptx) throw WorkGroupTooLarge(name_, limit);
 }
 
-GpuContext::GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log)
+GpuContext::Context GpuContext::create_context(const Device& device) {
+  const std::array<cl_context_properties, 3> properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
+  cl_int status = CL_SUCCESS;
+  auto context = std::make_shared<Handle<cl_context>>(
+      device.api->clCreateContext(properties.data(), 1, &device.id, nullptr, nullptr, &status),
+      device.api->clReleaseContext);
+  check(status, "creating a context");
+  return context;
+}
+
+GpuContext::GpuContext(Context context, const Device& device, ProgramCache& cache, CacheUse cache_use,
+                       Log log)
     : device_(device),
       api_(*device.api),
       cache_(cache),
       cache_use_(cache_use),
       log_(std::move(log)),
-      shared_(context_of(device)) {
+      context_(std::move(context)) {
   cl_int status = CL_SUCCESS;
-  queue_ = {api_.clCreateCommandQueue(shared_->handle.get(), device_.id, 0, &status),
-            api_.clReleaseCommandQueue};
+  queue_ = {api_.clCreateCommandQueue(context_->get(), device_.id, 0, &status), api_.clReleaseCommandQueue};
   check(status, "creating a queue");
 }
 
 Program GpuContext::build(const ProgramSource& source) {
-  BuiltProgram built = build_program(device_, shared_->handle.get(), source, cache_, cache_use_, log_);
-  used_cached_program_ |= built.from_cache;
+  BuiltProgram built = build_program(device_, context_->get(), source, cache_, cache_use_, log_);
+  if (built.from_cache) *used_cached_program_ = true;
   return std::move(built.program);
 }
 
 Program GpuContext::build_transient(const ProgramSource& source) const {
-  return build_program(device_, shared_->handle.get(), source, cache_, CacheUse::bypass, log_).program;
+  return build_program(device_, context_->get(), source, cache_, CacheUse::bypass, log_).program;
 }
 
 Buffer GpuContext::allocate(std::uint64_t bytes, cl_mem_flags flags) const {
   cl_int status = CL_SUCCESS;
   Buffer buffer(
-      api_.clCreateBuffer(shared_->handle.get(), flags, static_cast<std::size_t>(bytes), nullptr, &status),
+      api_.clCreateBuffer(context_->get(), flags, static_cast<std::size_t>(bytes), nullptr, &status),
       api_.clReleaseMemObject);
   check(status, "allocating " + format_size(bytes));
   return buffer;
@@ -70,8 +64,8 @@ Buffer GpuContext::allocate(std::uint64_t bytes, cl_mem_flags flags) const {
 
 Buffer GpuContext::upload(std::span<const std::byte> contents) const {
   cl_int status = CL_SUCCESS;
-  Buffer buffer(api_.clCreateBuffer(shared_->handle.get(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                    contents.size(), const_cast<std::byte*>(contents.data()), &status),
+  Buffer buffer(api_.clCreateBuffer(context_->get(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, contents.size(),
+                                    const_cast<std::byte*>(contents.data()), &status),
                 api_.clReleaseMemObject);
   check(status, "uploading " + format_size(contents.size()));
   return buffer;

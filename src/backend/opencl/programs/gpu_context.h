@@ -1,12 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
-
-#include <algorithm>
+#include <utility>
 #include <vector>
+
 #include "backend/opencl/programs/compiler.h"
 
 namespace sluice::opencl {
@@ -28,29 +30,23 @@ class Kernel {
   // Sets the next arguments for good. Those of each launch follow them.
   template <class... Args>
   Kernel& bind(const Args&... arguments) {
-    (set(bound_++, arguments), ...);
-    return *this;
-  }
-
-  // As BUFFER_PARAMETERS. Some drivers mishandle a null buffer, so the spare ones repeat the last.
-  Kernel& bind_all(const std::vector<Buffer>& buffers) {
-    for (std::size_t i = 0; i < max_buffers; ++i) bind(buffers[std::min(i, buffers.size() - 1)]);
-    return *this;
-  }
-  Kernel& unbind() {
-    bound_ = 0;
+    (set(bound_, arguments), ...);
     return *this;
   }
 
  private:
   friend class GpuContext;
 
-  void set(cl_uint index, const Buffer& buffer) { set(index, buffer.get()); }
+  void set(cl_uint& index, const Buffer& buffer) { set(index, buffer.get()); }
+  // As BUFFER_PARAMETERS. Some drivers mishandle a null buffer, so the spare ones repeat the last.
+  void set(cl_uint& index, const std::vector<Buffer>& buffers) {
+    for (std::size_t i = 0; i < max_buffers; ++i) set(index, buffers[std::min(i, buffers.size() - 1)]);
+  }
   template <class Value>
-  void set(cl_uint index, const Value& value) {
+  void set(cl_uint& index, const Value& value) {
     static_assert(std::is_trivially_copyable_v<Value>);
     // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle.
-    check(api_->clSetKernelArg(kernel_.get(), index, sizeof(Value), &value), "an argument of " + name_);
+    check(api_->clSetKernelArg(kernel_.get(), index++, sizeof(Value), &value), "an argument of " + name_);
   }
 
   const Api* api_;
@@ -66,31 +62,27 @@ struct Pending {
   std::string what;
 };
 
-class TableStore;
-
-// What the threads of one device have in common.
-struct SharedContext {
-  Handle<cl_context> handle;
-  std::mutex mutex;
-  std::shared_ptr<TableStore> tables;
-};
-
-// One thread's hold on a device: it builds programs, owns the queue, and launches kernels.
+// An OpenCL context, and one command queue in it. It builds programs, allocates VRAM and launches kernels.
 class GpuContext {
  public:
-  GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log);
+  GpuContext(const Device& device, ProgramCache& cache, CacheUse cache_use, Log log)
+      : GpuContext(create_context(device), device, cache, cache_use, std::move(log)) {}
 
-  // For another thread.
-  GpuContext with_own_queue() const { return {device_, cache_, cache_use_, log_}; }
+  // The same context, so buffers and programs are shared. The `device` may differ in its fast path and
+  // limits.
+  GpuContext with_own_queue(const Device& device, CacheUse cache_use, Log log) const {
+    return {context_, device, cache_, cache_use, std::move(log)};
+  }
+  GpuContext with_own_queue() const { return with_own_queue(device_, cache_use_, log_); }
 
   const Device& device() const { return device_; }
   const Log& log() const { return log_; }
-  SharedContext& shared() const { return *shared_; }
 
+  // Any thread may build.
   Program build(const ProgramSource& source);
-  bool used_cached_program() const { return used_cached_program_; }
+  bool used_cached_program() const { return *used_cached_program_; }
 
-  // For a program of one block height. Another thread may call this.
+  // For a program of one block height, which is not kept on disk.
   Program build_transient(const ProgramSource& source) const;
 
   Buffer allocate(std::uint64_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
@@ -101,7 +93,7 @@ class GpuContext {
   template <class... Args>
   Pending launch(Kernel& kernel, std::size_t items, const Args&... arguments) {
     [[maybe_unused]] cl_uint index = kernel.bound_;
-    (kernel.set(index++, arguments), ...);
+    (kernel.set(index, arguments), ...);
     return enqueue(kernel, items);
   }
 
@@ -124,6 +116,10 @@ class GpuContext {
   bool is_done(const Pending& command) const;
 
  private:
+  using Context = std::shared_ptr<Handle<cl_context>>;
+
+  static Context create_context(const Device& device);
+  GpuContext(Context context, const Device& device, ProgramCache& cache, CacheUse cache_use, Log log);
   Pending enqueue(const Kernel& kernel, std::size_t items);
   Pending submit(cl_int status, cl_event event, std::string what);
 
@@ -132,8 +128,8 @@ class GpuContext {
   ProgramCache& cache_;
   CacheUse cache_use_;
   Log log_;
-  bool used_cached_program_ = false;
-  std::shared_ptr<SharedContext> shared_;
+  std::unique_ptr<std::atomic<bool>> used_cached_program_ = std::make_unique<std::atomic<bool>>();
+  Context context_;
   Handle<cl_command_queue> queue_;
 };
 

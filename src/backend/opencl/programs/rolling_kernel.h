@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <future>
@@ -9,33 +9,39 @@
 #include <optional>
 #include <utility>
 
+#include "base/clock.h"
+
 namespace sluice::opencl {
 
 // A kernel whose code changes with a number that counts up, such as the block height. It holds the one in
-// use, and those that it has been told to expect, which it builds on another thread.
+// use and those that are expected next. All are compiled on other threads, so that no call waits.
 template <class Built>
 class RollingKernel {
  public:
   explicit RollingKernel(std::function<Built(std::uint64_t)> build) : build_(std::move(build)) {}
 
-  // Waits for a build only if `number` was not foreseen. Throws what a build throws.
-  void move_to(std::uint64_t number) {
-    if (current_ && number == number_) return;
+  // False while that kernel is being compiled. Throws what its build threw.
+  bool move_to(std::uint64_t number) {
+    if (current_ && number == number_) return true;
     current_.reset();
-    auto foreseen = ahead_.extract(number);
-    ahead_.erase(ahead_.begin(), foreseen ? ahead_.lower_bound(number) : ahead_.end());
-    current_ = foreseen ? foreseen.mapped().get() : build_(number);
     number_ = number;
+    const bool was_foreseen = builds_.contains(number);
+    std::erase_if(builds_, [&](const auto& it) {
+      return (it.first < number || !was_foreseen) && has_ended(it.second);
+    });
+    if (!was_foreseen) start(number);
+    if (has_ended(builds_.at(number))) current_ = builds_.extract(number).mapped().get();
+    return current_.has_value();
   }
 
-  // Starts on the first that is missing. One at a time, so call it often.
+  // Starts on the first that is missing. One is compiled at a time, so call this often.
   void build_ahead(std::initializer_list<std::uint64_t> numbers) {
     has_more_to_start_ = false;
     for (const std::uint64_t number : numbers) {
-      if (number == number_ || ahead_.contains(number)) continue;
+      if (number == number_ || builds_.contains(number)) continue;
       has_more_to_start_ = is_busy();
       if (has_more_to_start_) return;
-      ahead_[number] = std::async(std::launch::async, build_, number);
+      start(number);
     }
   }
 
@@ -45,15 +51,15 @@ class RollingKernel {
   Built& current() { return current_.value(); }
 
  private:
+  void start(std::uint64_t number) { builds_[number] = std::async(std::launch::async, build_, number); }
   bool is_busy() const {
-    return !ahead_.empty() &&
-           ahead_.rbegin()->second.wait_for(std::chrono::seconds{0}) != std::future_status::ready;
+    return !std::ranges::all_of(builds_, [](const auto& it) { return has_ended(it.second); });
   }
 
   std::function<Built(std::uint64_t)> build_;
   std::uint64_t number_ = 0;
   std::optional<Built> current_;
-  std::map<std::uint64_t, std::future<Built>> ahead_;
+  std::map<std::uint64_t, std::future<Built>> builds_;
   bool has_more_to_start_ = false;
 };
 

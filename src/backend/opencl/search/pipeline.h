@@ -5,10 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include <functional>
+#include "backend/opencl/dag/dag.h"
 #include "backend/opencl/search/results.h"
-#include "base/stop.h"
-#include "crypto/dataset/light_cache.h"
 
 namespace sluice::opencl {
 
@@ -17,40 +15,31 @@ struct Plan;
 // A batch goes through its stages in order. A stage can be cut into launches between any two steps.
 struct Stage {
   std::uint32_t steps = 1;
-  double weight = 0;  // Its rough part in the work, so that a rate shows before a batch ends.
+  double weight = 0;  // Its rough part in the work, so that a hashrate shows before a batch ends.
 };
 
+// The steps from `first` to `end` of one stage: what one launch does.
 struct Slice {
   std::size_t stage = 0;
   cl_uint first = 0;
   cl_uint end = 0;
 };
 
-// One algorithm's kernels and memory on one device.
+// One algorithm's kernels and scratchpads on one GPU. It is made on another thread, since that compiles, and
+// is then used by the GPU's thread, where no call may wait.
 class Pipeline {
  public:
   virtual ~Pipeline() = default;
-  virtual std::vector<Stage> stages() const = 0;
+  virtual std::vector<Stage> stages() const { return {{.weight = 1}}; }
 
-  // Before each batch, for whatever depends on the height. Throws Interrupted if that is no longer wanted.
-  virtual void prepare(const Batch& /*batch*/) {}
-
-  // Whether a later height's program is being built, which may hold up launches.
-  virtual bool is_building() const { return false; }
+  // Before each batch. False while the kernel for that height is being compiled.
+  virtual bool move_to(std::uint64_t /*height*/) { return true; }
+  // Starts compiling the kernels of the heights that follow.
+  virtual void compile_ahead(std::uint64_t /*height*/) {}
+  // That may hold up launches.
+  virtual bool is_compiling_ahead() const { return false; }
 
   virtual Pending launch(const Batch& batch, const Slice& slice) = 0;
-};
-
-// For a preparation that takes long.
-struct BuildControl {
-  const Stop* stop = nullptr;
-  std::function<JobPtr()> newest_job = [] { return JobPtr(); };  // So that work for an old one can end.
-  std::function<void()> on_progress = [] {};
-  Seconds delay{};  // Before the device draws full power for it.
-  // Lifts the GPU's clock offsets while the result lives, since one wrong bit in a table spoils many hashes.
-  std::function<std::shared_ptr<void>()> steady_clocks = [] { return nullptr; };
-  std::shared_ptr<ethash::LightCaches> light_caches = std::make_shared<ethash::LightCaches>();
-  std::shared_ptr<TableStore> tables;  // Null: those that the device's threads share.
 };
 
 struct PipelineInputs {
@@ -58,8 +47,6 @@ struct PipelineInputs {
   const Algorithm& algorithm;
   const Plan& plan;
   const Buffer& results;
-  std::uint64_t height = 0;  // Of the first batch.
-  BuildControl build_control;
 };
 
 struct KernelChoice {
@@ -69,6 +56,7 @@ struct KernelChoice {
   std::uint32_t team = 1;  // Hashes whose work-items help each other. A worksize is whole teams.
   // Null if it suits all. Where it does not, it is right but slow, and not worth a trial.
   bool (*suits)(const Device&) = nullptr;
+  bool uses_dag = true;  // If its family has one.
 
   std::uint32_t width() const { return lanes * team; }
 };
@@ -90,6 +78,9 @@ struct Family {
 
   // Null where a hash is so short that it needs none, and a batch is one launch.
   ScratchShape (*scratch)(const Algorithm&) = nullptr;
+
+  // Null for a family with no DAG.
+  DagSpec (*dag)(const Algorithm&, const Plan&, std::uint64_t height) = nullptr;
 
   KernelSettings settings;  // That suit every device.
   // Null, or the settings that suit one device, were there no limit to its memory.

@@ -144,17 +144,13 @@ KernelSettings Plan::settings() const {
 
 std::string Plan::summary() const {
   std::string text = fmt::format("kernel {}, intensity {}{}, worksize {}", kernel->name,
-                                 automatic_intensity && !scratch ? "up to " : "", intensity, worksize);
+                                 has_short_batches() ? "up to " : "", intensity, worksize);
   if (vectors) text += fmt::format(", vectors {}", *vectors);
   if (scratch) text += fmt::format(", strided_index {}", strided_index);
   if (settings().mem_chunk) text += fmt::format(", mem_chunk {}", mem_chunk);
   if (threads > 1) text += fmt::format(", threads {}", threads);
   if (scratch) text += ", " + format_size(scratch->bytes() * intensity * threads);
   return text;
-}
-
-std::uint32_t threads_for(const Device& device, const Algorithm& algorithm, const DeviceSettings& settings) {
-  return device.with_tuning(settings.for_device(device.identity, algorithm), algorithm).threads.value_or(1);
 }
 
 void check_settings(const Algorithm& algorithm, const KernelSettings& wanted) {

@@ -23,6 +23,8 @@ struct Plan {
   // After so many failures: each halves the batch and the launch.
   void shrink(unsigned times);
   std::uint32_t hashes_in_group() const { return worksize * vectors.value_or(1); }
+  // Whether a batch is one launch, whose size follows from the launch time.
+  bool has_short_batches() const { return automatic_intensity && !scratch; }
   // The most hashes in a batch.
   std::uint32_t batch_size() const;
 
@@ -33,8 +35,6 @@ struct Plan {
   KernelSettings settings() const;
   std::string summary() const;
 };
-
-std::uint32_t threads_for(const Device& device, const Algorithm& algorithm, const DeviceSettings& settings);
 
 // The checks that need no device. Throws UsageError.
 void check_settings(const Algorithm& algorithm, const KernelSettings& wanted);

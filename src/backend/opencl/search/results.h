@@ -1,11 +1,42 @@
+// What goes into a search kernel, and what comes back.
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
 
-#include "backend/opencl/programs/gpu_context.h"
-#include "backend/opencl/search/batch.h"
+#include "backend/opencl/dag/dag.h"
+#include "work/job.h"
 
 namespace sluice::opencl {
+
+// Consecutive nonces that a GPU hashes together.
+struct Batch {
+  Bytes input;  // With the first nonce in place.
+  std::uint64_t height = 0;
+  std::uint32_t count = 1;
+  std::uint64_t target = 0;  // A hash is found if its top 64 bits are at most this.
+  std::uint32_t probe = 0;   // This hash is reported whatever its value, to show that the batch really ran.
+
+  JobPtr job;  // Null for a test.
+  NonceRange nonces;
+
+  // The searcher sets these: the DAG of this height, and the next one while that is being prefetched.
+  std::shared_ptr<Dag> dag, next_dag;
+};
+
+struct Found {
+  std::uint32_t index = 0;  // In the batch.
+  Digest digest;
+};
+
+struct BatchResult {
+  std::vector<Found> found;
+  std::uint32_t overflow = 0;  // Found beyond what the buffer holds.
+  std::optional<Found> probe;
+};
 
 // `Search` of cl/results.cl.
 struct Search {

@@ -15,7 +15,7 @@ Scratch::Scratch(const GpuContext& gpu, const Plan& plan) {
 }
 
 Kernel& Scratch::bind_to(Kernel& kernel) const {
-  return kernel.bind(capacity_, per_buffer_).bind_all(buffers_);
+  return kernel.bind(capacity_, per_buffer_, buffers_);
 }
 
 }  // namespace sluice::opencl

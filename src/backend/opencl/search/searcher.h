@@ -1,64 +1,72 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <future>
 #include <memory>
 #include <vector>
 
-#include "backend/opencl/search/batch_sizer.h"
+#include "backend/opencl/dag/dag_lease.h"
+#include "backend/opencl/programs/launch_sizer.h"
 #include "backend/opencl/search/plan.h"
-#include "backend/opencl/tables/table_store.h"
 #include "base/stop.h"
 
 namespace sluice::opencl {
 
-// What one launch achieved.
+// A kernel launch that has ended.
 struct Finished {
   std::shared_ptr<const Batch> batch;
   Clock::time_point batch_start;
   Clock::time_point start;
   Clock::time_point end;
+  Seconds busy{};                     // How long it kept the GPU at work.
   double hashes = 0;                  // Its part of the batch.
   std::optional<BatchResult> result;  // From the last launch of a batch.
 };
 
-// Runs batches through a pipeline, in launches of a set length. It enqueues each just before the one
-// ahead ends, so that the device never waits and a new job never queues behind much old work.
-// It only ever polls the driver: NVIDIA's spins a CPU core in every call that blocks.
+// Runs batches through a pipeline, on a command queue of its own. Each launch is enqueued just before the one
+// ahead ends, so that the GPU never waits and a new job never queues behind much old work.
+// Only `run` waits, and even that by polling: NVIDIA's driver spins a CPU core in every call that blocks.
 class Searcher {
  public:
-  Searcher(std::unique_ptr<GpuContext> gpu, const Algorithm& algorithm, const Plan& plan,
-           std::uint64_t height, BuildControl build_control);
+  Searcher(GpuContext gpu, std::shared_ptr<DagCache> dags, const Algorithm& algorithm, const Plan& plan);
 
   const Algorithm& algorithm() const { return algorithm_; }
   const Plan& plan() const { return plan_; }
-  const GpuContext& gpu() const { return *gpu_; }
-  // The CPU's hash, with the light caches that the device was built from.
+  const GpuContext& gpu() const { return gpu_; }
+  DagCache& dags() const { return *dags_; }
+  // The CPU's hash, with the light caches that the DAGs were built from.
   Digest hash_on_cpu(ByteView input, std::uint64_t height) const;
 
-  // Whether it is time to `begin` another batch, and how many hashes that should have.
-  bool wants_batch() const { return !batch_ && has_room(); }
-  std::uint32_t next_batch_size() const { return sizer_.size(); }
+  // Before each batch. False while that height's kernel is being compiled, or its DAG built.
+  bool move_to(std::uint64_t height);
+  // So that the next searcher builds its own.
+  void discard_dag();
 
+  std::uint32_t next_batch_size() const { return sizer_.value().batch_size(); }
   void begin(Batch batch);
+  // Whether the batch that was begun last has launches left to enqueue.
+  bool has_batch() const { return batch_ != nullptr; }
+  // Whether the queue is about to run dry.
+  bool wants_launch() const;
+  void launch();
+  // The launches that have ended. This searcher has had that share of the GPU's time. Throws ClError.
+  std::vector<Finished> collect(double share_of_gpu = 1);
 
-  // For each job that voids the work so far: it skips the launches not yet made, and learns the jobs' pace.
-  void abandon();
+  // For a job that makes all work so far stale. It skips the launches not yet made, and learns the jobs'
+  // pace, unless mining is paused.
+  void abandon(bool is_paused);
 
-  // Collects the launches that have ended, and enqueues those that are due. Throws ClError.
-  std::vector<Finished> advance();
+  // Whether a later height's kernel or DAG is being prepared, which slows the search.
+  bool is_working_ahead() const;
+  // When the oldest launch in the queue began.
+  std::optional<Clock::time_point> waiting_since() const;
+  // How long the caller may sleep before it collects again.
+  Seconds poll_delay();
 
-  bool is_idle() const { return !batch_ && in_flight_.empty(); }
-
-  bool is_building() const { return pipeline_->is_building(); }
-  std::uint32_t table_builds() const { return TableStore::of(*gpu_)->builds(); }  // On this device.
-  bool is_waiting_for_device() const { return !in_flight_.empty(); }
-  // The part of the time that the device works. It rests after each launch, and at zero gets no further one.
-  void set_duty(double duty) { duty_ = duty; }
-  // How long the caller may sleep before the next `advance`.
-  Seconds poll_delay() const;
-
-  // One batch from start to end. Throws Interrupted on a stop.
+  // These two wait, for commands that have nothing else to do. They throw Interrupted on a stop.
   BatchResult run(Batch batch, const Stop& stop);
+  void run(std::vector<Batch> batches, const Stop& stop, const std::function<void(BatchResult)>& on_result);
 
  private:
   struct Launch {
@@ -67,33 +75,30 @@ class Searcher {
     Pending kernel;
     std::optional<Pending> fetch;
     Seconds expected;
-    bool is_void = false;
+    bool is_stale = false;
   };
 
-  bool has_room() const;
-  void enqueue();
-  void learn_from(const Finished& launch, Seconds time, bool is_void);
+  void learn_from(const Finished& launch, bool is_stale, double share_of_gpu);
 
-  std::unique_ptr<GpuContext> gpu_;
+  GpuContext gpu_;
+  std::shared_ptr<DagCache> dags_;
   const Algorithm& algorithm_;
   Plan plan_;
-  BuildControl build_control_;
+  std::optional<DagLease> dag_;
   std::unique_ptr<Pipeline> pipeline_;
   Results results_;  // After the pipeline: its end waits for the queue, before any memory is released.
+  std::future<std::unique_ptr<Pipeline>> compiling_;  // After all that it uses, since its end waits for it.
   std::vector<Stage> stages_;
-  std::vector<Pacer> pacers_;
   double total_weight_ = 0;
-  BatchSizer sizer_;
+  std::optional<LaunchSizer> sizer_;
   Throttle loss_warning_{Seconds{600}};
 
   std::shared_ptr<const Batch> batch_;
   Slice next_;
-  double duty_ = 1;
-  Clock::time_point rest_until_;
   std::deque<Launch> in_flight_;
   Clock::time_point oldest_start_;
   Clock::time_point batch_start_;  // Of the batch that the oldest launch belongs to.
-  Seconds batch_time_{};           // Of its launches so far.
+  std::optional<Clock::time_point> next_poll_;
 };
 
 }  // namespace sluice::opencl

@@ -1,135 +1,143 @@
 #include "backend/opencl/search/self_test.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "backend/opencl/programs/crash_marker.h"
-#include "base/progress.h"
 #include "base/text.h"
 
 namespace sluice::opencl {
 namespace {
 
-// The ladder of ever safer ways to run an algorithm.
-class Attempt {
- public:
-  explicit Attempt(const SearcherRequest& request)
-      : request_(request), device_(request.device), wanted_(request.wanted) {}
-
-  std::unique_ptr<Searcher> open() {
-    const Log& log = request_.log;
-    Plan plan = make_plan(device_, request_.algorithm, wanted_, log);
-    plan.shrink(request_.failures);
-    plainest_ = plan.kernel == &family_of(request_.algorithm).kernels.front();
-    cached_ = false;
-    log.info("{}: {}{}", request_.algorithm.name, plan.summary(),
-             device_.tuned.contains(request_.algorithm.name) ? " (tuned)" : "");
-    BuildControl build_control = request_.build_control;
-    build_control.stop = &request_.stop;
-    auto searcher = std::make_unique<Searcher>(
-        std::make_unique<GpuContext>(device_, request_.cache, cache_use_, log), request_.algorithm, plan,
-        request_.height.value_or(request_.algorithm.known_answer.height), build_control);
-    cached_ = searcher->gpu().used_cached_program();
-    // Some drivers compile only at the first launch.
-    const CrashMarker marker(device_, describe(plan));
-    const Progress progress(log, "running the self-test");
-    self_test(*searcher, std::min(plan.batch_size(), plan.hashes_in_group()), request_.height, request_.stop);
-    log.info("{} passed its self-test in {}", request_.algorithm.name, format_duration(progress.elapsed()));
-    return searcher;
-  }
-
-  void limit_work_groups(std::size_t limit) { device_.max_work_group = limit; }
-
-  // Returns false on the last rung.
-  bool step_down(const std::exception& error) {
-    std::string next;
-    if (cached_) {
-      cache_use_ = CacheUse::refresh;
-      next = "a fresh build in place of the cached one";
-    } else if (device_.fast_path != FastPath::none) {
-      device_.fast_path = FastPath::none;
-      next = "portable code in place of the fast path";
-    } else if (!plainest_ && !wanted_.kernel) {
-      wanted_.kernel = family_of(request_.algorithm).kernels.front().name;
-      next = "the kernel " + *wanted_.kernel;
-    } else {
-      return false;
-    }
-    request_.log.write_lines(Level::warning, error.what());
-    request_.log.warning("trying {}", next);
-    return true;
-  }
-
- private:
-  std::string describe(const Plan& plan) const {
-    return fmt::format("first running the {} kernel of {}{}", plan.kernel->name, request_.algorithm.name,
-                       plan.fast_path == FastPath::none ? "" : " with its fast path");
-  }
-
-  const SearcherRequest& request_;
-  Device device_;
-  KernelSettings wanted_;
-  CacheUse cache_use_ = CacheUse::normal;
-  bool cached_ = false;
-  bool plainest_ = false;
-};
+std::uint64_t test_height(const Algorithm& algorithm, std::optional<std::uint64_t> height) {
+  return height && algorithm.needs_height ? *height : algorithm.known_answer.height;
+}
 
 }  // namespace
 
-void self_test(Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height,
-               const Stop& stop) {
-  const Algorithm& algorithm = searcher.algorithm();
-  const KnownAnswer& known = algorithm.known_answer;
-  Bytes input = from_hex(known.input).value();
-  if (!height || !algorithm.needs_height) height = known.height;
-  const Hash expected = height == known.height && !known.hash.empty()
-                            ? hash_from_hex(known.hash).value()
-                            : searcher.hash_on_cpu(input, *height).hash;
+SelfTest::SelfTest(const Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height)
+    : algorithm_(searcher.algorithm()),
+      batch_{.input = from_hex(algorithm_.known_answer.input).value(),
+             .height = test_height(algorithm_, height),
+             .count = hashes,
+             .probe = hashes - 1} {
+  const KnownAnswer& known = algorithm_.known_answer;
+  expected_ = batch_.height == known.height && !known.hash.empty()
+                  ? hash_from_hex(known.hash).value()
+                  : searcher.hash_on_cpu(batch_.input, batch_.height).hash;
+  batch_.target = Target::from_number(expected_, algorithm_.hash_order).top_bits();
   // Kernels count nonces modulo the size of their field, so the batch may begin below zero.
-  const std::uint32_t last = hashes - 1;
-  algorithm.nonce.write(input, algorithm.nonce.read(input) - last);
+  algorithm_.nonce.write(batch_.input, algorithm_.nonce.read(batch_.input) - batch_.probe);
+}
 
-  const std::uint64_t target = Target::from_number(expected, algorithm.hash_order).top_bits();
-  const BatchResult result = searcher.run(
-      {.input = input, .height = *height, .count = hashes, .target = target, .probe = last}, stop);
+void SelfTest::check(const BatchResult& result) const {
   const auto fail = [&](std::string_view how) {
-    throw WrongAnswer(fmt::format("{} failed its self-test: {}", algorithm.name, how));
+    throw WrongAnswer(fmt::format("{} failed its self-test: {}", algorithm_.name, how));
   };
-  if (!result.probe) fail("the kernel gave no result");
-  if (result.probe->digest.hash != expected) {
-    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), to_hex(expected)));
-  }
-  if (result.overflow == 0 && std::ranges::count(result.found, last, &Found::index) != 1) {
+  if (!result.probe) return fail("the kernel gave no result");
+  if (result.probe->digest.hash != expected_)
+    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), to_hex(expected_)));
+  if (result.overflow == 0 && std::ranges::count(result.found, batch_.probe, &Found::index) != 1)
     fail("the search missed a hash that meets its target");
+}
+
+std::unique_ptr<Searcher> SearcherBuilder::advance(std::optional<std::uint64_t> height) {
+  try {
+    if (!attempt_) start_attempt();
+    if (!has_passed(*attempt_, height)) return nullptr;
+    return std::move(std::exchange(attempt_, nullptr)->searcher);
+  } catch (const WorkGroupTooLarge& error) {
+    request_.log.info("{}", error.what());
+    request_.device.max_work_group = error.limit;
+  } catch (const BuildError& error) {
+    if (!fall_back(error)) throw;
+  } catch (const ClError& error) {
+    // Some drivers refuse a cached binary, or a kernel that is too much for them, only when it is used.
+    // Without the fast path, a DAG also keeps to the size of buffer that the driver names.
+    const bool is_refusal = error.code() == CL_INVALID_PROGRAM_EXECUTABLE ||
+                            error.code() == CL_INVALID_KERNEL_NAME ||
+                            error.code() == CL_INVALID_BUFFER_SIZE || request_.failures > 1;
+    if (!is_refusal || !fall_back(error)) throw;
+  } catch (const WrongAnswer& error) {
+    attempt_->searcher->discard_dag();
+    if (!fall_back(error)) throw;
+  }
+  attempt_.reset();
+  return nullptr;
+}
+
+void SearcherBuilder::start_attempt() {
+  const auto& [device, algorithm, wanted, log, failures] = request_;
+  Plan plan = make_plan(device, algorithm, wanted, log);
+  plan.shrink(failures);
+  log.info("{}: {}{}", algorithm.name, plan.summary(),
+           device.tuned.contains(algorithm.name) ? " (tuned)" : "");
+  attempt_ = std::make_unique<Attempt>(
+      std::make_unique<Searcher>(gpu_.with_own_queue(device, cache_use_, log), dags_, algorithm, plan));
+  last_progress_ = Clock::now();
+}
+
+bool SearcherBuilder::has_passed(Attempt& attempt, std::optional<std::uint64_t> height) {
+  Searcher& searcher = *attempt.searcher;
+  const std::string_view name = request_.algorithm.name;
+  if (!attempt.test) {
+    if (dags_->is_building()) last_progress_ = Clock::now();  // The DAG answers for its own waits.
+    if (!searcher.move_to(test_height(request_.algorithm, height))) return false;
+    const Plan& plan = searcher.plan();
+    attempt.first_run.emplace(request_.device,
+                              fmt::format("first running the {} kernel of {}{}", plan.kernel->name, name,
+                                          plan.fast_path == FastPath::none ? "" : " with its fast path"));
+    attempt.progress.emplace(request_.log, "running the self-test");
+    attempt.test.emplace(searcher, std::min(plan.batch_size(), plan.hashes_in_group()), height);
+    searcher.begin(attempt.test->batch());
+  }
+  for (const Finished& launch : searcher.collect()) {
+    last_progress_ = launch.end;
+    if (!launch.result) continue;
+    attempt.test.value().check(*launch.result);
+    request_.log.info("{} passed its self-test in {}", name,
+                      format_duration(attempt.progress.value().elapsed()));
+    return true;
+  }
+  while (searcher.has_batch() && searcher.wants_launch()) searcher.launch();
+  return false;
+}
+
+// False if there is nothing left to try.
+bool SearcherBuilder::fall_back(const std::exception& error) {
+  if (!attempt_) return false;
+  const KernelChoice& plainest = family_of(request_.algorithm).kernels.front();
+  std::string next;
+  if (attempt_->test && attempt_->searcher->gpu().used_cached_program()) {
+    cache_use_ = CacheUse::refresh;
+    next = "a fresh build in place of the cached one";
+  } else if (request_.device.fast_path != FastPath::none) {
+    request_.device.fast_path = FastPath::none;
+    next = "portable code in place of the fast path";
+  } else if (attempt_->searcher->plan().kernel != &plainest && !request_.wanted.kernel) {
+    request_.wanted.kernel = plainest.name;
+    next = fmt::format("the kernel {}", plainest.name);
+  } else {
+    return false;
+  }
+  request_.log.write_lines(Level::warning, error.what());
+  request_.log.warning("trying {}", next);
+  return true;
+}
+
+std::unique_ptr<Searcher> open_searcher(const GpuContext& gpu, const std::shared_ptr<DagCache>& dags,
+                                        SearcherRequest request, std::optional<std::uint64_t> height,
+                                        const Stop& stop) {
+  for (SearcherBuilder builder(gpu, dags, std::move(request));; stop.sleep(builder.poll_delay())) {
+    dags->advance();
+    if (auto searcher = builder.advance(height)) return searcher;
   }
 }
 
-std::unique_ptr<Searcher> open_searcher(const SearcherRequest& request) {
-  for (Attempt attempt(request);;) {
-    try {
-      return attempt.open();
-    } catch (const WorkGroupTooLarge& error) {
-      request.log.info("{}", error.what());
-      attempt.limit_work_groups(error.limit);
-    } catch (const BuildError& error) {
-      if (!attempt.step_down(error)) throw;
-    } catch (const ClError& error) {
-      // Some drivers refuse a cached binary, or a kernel that is too much for them, only when it is used.
-      // Without the fast path, a table also keeps to the size of buffer that the driver names.
-      const bool is_refusal = error.code() == CL_INVALID_PROGRAM_EXECUTABLE ||
-                              error.code() == CL_INVALID_KERNEL_NAME ||
-                              error.code() == CL_INVALID_BUFFER_SIZE || request.failures > 1;
-      if (!is_refusal || !attempt.step_down(error)) throw;
-    } catch (const WrongAnswer& error) {
-      if (!attempt.step_down(error)) throw;
-    }
-  }
-}
-
-std::unique_ptr<Searcher> open_small_searcher(SearcherRequest request) {
+SearcherRequest for_single_hashes(SearcherRequest request) {
   KernelSettings& wanted = request.wanted;
   if (!wanted.intensity)
     wanted.intensity = make_plan(request.device, request.algorithm, wanted, Log()).worksize;
-  return open_searcher(request);
+  return request;
 }
 
 }  // namespace sluice::opencl

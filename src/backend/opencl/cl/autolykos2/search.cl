@@ -1,5 +1,5 @@
 // Autolykos2: a nonce picks one row of the table, that row picks 32 more, and their sum is hashed.
-// Options, beside those of common.cl and table.cl:
+// Options, beside those of common.cl and dag.cl:
 //   TEAM        2 for neighbours that read each row together, a half each; or 1
 //   TABLELESS   defined to make each row as it is needed, which is several hundred times slower
 
@@ -10,7 +10,7 @@
 
 typedef uint4 Unit;  // Half a row.
 
-#include "table.cl"
+#include "dag.cl"
 
 typedef struct {
   ulong message[4];
@@ -35,7 +35,7 @@ INLINE Number read_row(Work work, uint index, BUFFER_PARAMETERS) {
 #ifdef TABLELESS
   return make_row(index, work.height);
 #else
-  const global Unit* halves = table_item(index, 2, BUFFER_ARGUMENTS);
+  const global Unit* halves = dag_item(index, 2, BUFFER_ARGUMENTS);
   return (Number)(halves[0], halves[1]);
 #endif
 }
@@ -78,7 +78,7 @@ INLINE ulong4 sum_half(Work work, Number seed, BUFFER_PARAMETERS) {
   for (uint word = 0; word < 8; ++word, seed = seed.s70123456) {
 #pragma unroll
     for (uint byte = 0; byte < 4; ++byte) {
-      const global Unit* row = table_item(row_index(work, window(seed, byte)), 2, BUFFER_ARGUMENTS);
+      const global Unit* row = dag_item(row_index(work, window(seed, byte)), 2, BUFFER_ARGUMENTS);
       columns += convert_ulong4(row[get_local_id(0) % 2]);
     }
   }
@@ -108,28 +108,28 @@ INLINE Number with_carries(ulong8 columns) {
   return convert_uint8(columns);
 }
 
-// The rows from `first` to `end` of the next height's table, in a buffer that starts with row `base`.
+// The rows from `first` to `end` of the next height's DAG, in a buffer that starts with row `base`.
 typedef struct {
   uint base, first, end;
   uint period;  // One work-group in so many makes some.
-} Chore;
+} Prefetch;
 
 // Meanwhile the other groups keep the memory busy.
-INLINE void do_chore(Chore chore, global Number* part, uint height) {
+INLINE void prefetch_rows(Prefetch rows, global Number* part, uint height) {
 #ifndef TABLELESS
-  const uint group = get_group_id(0), index = chore.first + group / chore.period * WORKSIZE + get_local_id(0);
-  if (group % chore.period == 0 && index < chore.end) part[index - chore.base] = make_row(index, height);
+  const uint group = get_group_id(0), index = rows.first + group / rows.period * WORKSIZE + get_local_id(0);
+  if (group % rows.period == 0 && index < rows.end) part[index - rows.base] = make_row(index, height);
 #endif
 }
 
 KERNEL(1)
-void search_table(global Results* results, BUFFER_PARAMETERS, Work work, Search search, Chore chore,
-                  global Number* next_table) {
+void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work, Prefetch rows,
+                global Number* next_dag) {
   DECLARE_EXCHANGE(exchange, WORKSIZE);
   const uint index = get_global_id(0);
   const Number seed = seed_of(work, work.first_nonce + index, BUFFER_ARGUMENTS);
   const Number sum = with_carries(sum_columns(exchange, work, seed, BUFFER_ARGUMENTS));
   const ulong4 hash = blake2b((ulong16)(as_ulong4(reversed(sum)), (ulong4)0, (ulong8)0), 32);
   report(results, search, index, swap_bytes64(hash.x), as_uint8(hash), 0);
-  do_chore(chore, next_table, work.height + 1);
+  prefetch_rows(rows, next_dag, work.height + 1);
 }

@@ -66,8 +66,8 @@ INLINE void mix_parents(Exchange exchange, uint4* x, uint index, const global ui
 // TableSpec describes the parameters. The constants are the cache's nodes, their inverse, and a node's
 // parents.
 KERNEL(1)
-void build_table(uint4 constants, const global uint4* cache, global uint4* part, uint base, uint first,
-                 uint end) {
+void build_dag(uint4 constants, const global uint4* cache, global uint4* part, uint base, uint first,
+               uint end) {
   const uint index = first + get_global_id(0);
   uint4 x[4];
 #pragma unroll

@@ -56,7 +56,7 @@ INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS)
 
 #endif
 
-KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
+KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work) {
   ulong state[25] = {work.header[0], work.header[1], work.header[2], work.header[3],
                      work.first_nonce + get_global_id(0)};
   keccak512(state, 5);

@@ -1,5 +1,5 @@
 // The dataset as pages of PAGE_UNITS units. Each work-item has a nonce of its own, and a team mixes its
-// members' nonces in turn, so that no Keccak is repeated. Options, beside those of table.cl:
+// members' nonces in turn, so that no Keccak is repeated. Options, beside those of dag.cl:
 //   TEAM         work-items that read a page together, a unit each; or 1
 //   PAGES        in the dataset
 
@@ -8,7 +8,7 @@
 
 typedef uint4 Unit;
 
-#include "table.cl"
+#include "dag.cl"
 
 typedef struct {
   ulong header[4];
@@ -16,7 +16,7 @@ typedef struct {
 } Work;
 
 INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
-  return table_item(page, PAGE_UNITS, BUFFER_ARGUMENTS)[unit];
+  return dag_item(page, PAGE_UNITS, BUFFER_ARGUMENTS)[unit];
 }
 
 // The same, in fewer instructions where `unit` is not the same from one load to the next.

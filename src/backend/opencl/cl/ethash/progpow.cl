@@ -172,7 +172,7 @@ INLINE void finish(uint* state, Work work, global Results* results, Search searc
          mixed);
 }
 
-KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Work work, Search search) {
+KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work) {
   uint state[25];
 #if TEAM == 1
   first_keccak(state, work, work.first_nonce + get_global_id(0));

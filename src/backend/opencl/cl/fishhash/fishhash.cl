@@ -99,7 +99,7 @@ INLINE void mix_dataset(Exchange exchange, const local uint4* seeds, local uint*
 
 #endif
 
-KERNEL(1) void search_dataset(BUFFER_PARAMETERS, global Results* results, Opening opening, Search search) {
+KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Opening opening) {
 #if TEAM == 1
   const uint16 seed = seed_of(&opening, opening.first_nonce + get_global_id(0));
   const uint8 hash = final_hash(seed, mix_dataset(seed, BUFFER_ARGUMENTS));

@@ -55,8 +55,8 @@ INLINE void draw_coefficients(ulong4 v, ulong nonce, local uint* room) {
 
 // The work-items begin at the multiple of 32 below the first nonce.
 KERNEL(1)
-void search_dataset(BUFFER_PARAMETERS, global Results* results, const global int4* tables, Work work,
-                    Search search) {
+void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, const global int4* tables,
+                Work work) {
   DECLARE_EXCHANGE(exchange, WORKSIZE);
   local uint4 rooms[WORKSIZE / 32][32 * ROOM_ROW / 4];
   local uint16 shelves[WORKSIZE / 32][64];  // For the polynomial, and then for the seeds.

@@ -1,11 +1,11 @@
-// A table of the type `Unit`, which may span buffers. TableShape sets the options:
+// A DAG of the type `Unit`, which may span buffers. DagShape sets the options:
 //   PARTS        buffers that hold it, rounded up to a power of two
 //   PART_BYTES   in each, a power of two, if there are several
 
 #include "buffers.cl"
 
-// Where an item begins, if the table is read as items of so many `units`: a constant, and a power of two.
-INLINE const global Unit* table_item(uint index, uint units, BUFFER_PARAMETERS) {
+// Where an item begins, if the DAG is read as items of so many `units`: a constant, and a power of two.
+INLINE const global Unit* dag_item(uint index, uint units, BUFFER_PARAMETERS) {
 #if PARTS == 1
   return b0 + (size_t)index * units;
 #else

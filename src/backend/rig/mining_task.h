@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "backend/opencl/search/self_test.h"
+#include "backend/rig/gpu_status.h"
+#include "backend/rig/verifier.h"
+
+namespace sluice {
+
+// One algorithm's kernels at work on a GPU. It compiles and tests them, feeds them the nonces of the newest
+// job, and passes what they find to the verifier. No call waits. Each may throw what the driver or a
+// self-test does.
+class MiningTask {
+ public:
+  struct Options {
+    Verifier& verifier;
+    std::shared_ptr<CheckTotals> totals;
+    Seconds probe_interval;
+    std::size_t gpu = 0;
+  };
+
+  // What the task is to do now.
+  struct Input {
+    std::shared_ptr<JobSlot> slot;
+    JobPtr job;  // The slot's newest, or null.
+    bool is_paused = false;
+    double share_of_gpu = 1;
+    Seconds recheck_time;  // Between self-tests.
+  };
+
+  MiningTask(const opencl::GpuContext& gpu, std::shared_ptr<opencl::DagCache> dags,
+             opencl::SearcherRequest request, Options options);
+
+  // Follows the job, and returns the launches that have ended.
+  std::vector<opencl::Finished> update(const Input& input);
+  // Enqueues one launch. False if none is due.
+  bool launch();
+
+  bool has_passed_self_test() const { return searcher_ != nullptr; }
+  // Whether it has a job, and waits for a kernel, a DAG or its self-test.
+  bool is_preparing() const { return !searcher_ || (has_nonces_ && !is_ready_); }
+  bool is_ready() const { return is_ready_; }
+  bool is_on_gpu() const { return searcher_ && searcher_->waiting_since(); }
+  // When the launch or the compile that it waits for began.
+  std::optional<Clock::time_point> waiting_since() const;
+  // A driver may compile at a kernel's first launch.
+  bool may_stall() const { return is_preparing() || (is_ready_ && !last_probe_); }
+  Seconds poll_delay() { return searcher_ ? searcher_->poll_delay() : builder_.poll_delay(); }
+  TaskStatus status() const;
+
+ private:
+  void follow(const Input& input);
+  bool get_ready();
+  bool begin_batch();
+  void take_result(const opencl::Finished& launch, const opencl::BatchResult& result);
+
+  Options options_;
+  Log log_;
+  std::shared_ptr<HashChecks> checks_;
+  opencl::SearcherBuilder builder_;
+  std::unique_ptr<opencl::Searcher> searcher_;
+
+  Input input_;
+  std::optional<std::uint64_t> height_;  // Of the last job.
+  JobPtr batch_job_;                     // Of the batch that was begun last.
+  bool has_nonces_ = false;
+  bool is_ready_ = false;  // To hash the newest job.
+  Clock::time_point last_ready_ = Clock::now();
+  std::optional<Clock::time_point> last_probe_;
+  std::optional<opencl::SelfTest> recheck_;  // In progress.
+  Clock::time_point last_recheck_ = Clock::now();
+  Throttle overflow_warning_{Seconds{60}};
+  TaskStatus status_;
+};
+
+}  // namespace sluice
