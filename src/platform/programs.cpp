@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
 #include <sstream>
 #include <vector>
 
@@ -25,34 +26,33 @@ std::vector<std::string> environment_with(std::map<std::string, std::string> var
   return entries;
 }
 
+// Deletes itself once the program has ended and libuv has closed its handles.
 class ChildProcess {
  public:
-  explicit ChildProcess(const ProgramCall& call) : call_(call) {
-    loop_.get()->data = this;
-    uv_pipe_init(loop_.get(), &output_, 0);
-    uv_timer_init(loop_.get(), &timer_);
-  }
-
-  ProgramResult run() {
-    if (const int status = start(); status < 0) return {.failure = uv_strerror(status)};
-    uv_read_start(reinterpret_cast<uv_stream_t*>(&output_), allocate, on_output);
-    uv_timer_start(&timer_, on_tick, 20, 20);
-    while (!has_ended_) uv_run(loop_.get(), UV_RUN_ONCE);
-    // What it has left running may hold the pipe open, so its end is not waited for.
-    for (std::size_t size = SIZE_MAX; size != result_.output.size();) {
-      size = result_.output.size();
-      uv_run(loop_.get(), UV_RUN_NOWAIT);
+  ChildProcess(uv_loop_t* loop, ProgramCall call, OnProgramEnd on_end)
+      : call_(std::move(call)), on_end_(std::move(on_end)) {
+    uv_pipe_init(loop, &output_, 0);
+    uv_timer_init(loop, &timer_);
+    const int status = start(loop);
+    process_.data = output_.data = timer_.data = this;
+    if (status < 0) {
+      result_.failure = uv_strerror(status);
+      close(&timer_);
+      return;
     }
-    return result_;
+    uv_read_start(reinterpret_cast<uv_stream_t*>(&output_), allocate, on_output);
+    uv_timer_start(&timer_, on_tick, tick_ms, tick_ms);
   }
 
  private:
+  static constexpr std::uint64_t tick_ms = 20;
+
   template <class UvHandle>
   static ChildProcess& of(UvHandle* handle) {
-    return *static_cast<ChildProcess*>(handle->loop->data);
+    return *static_cast<ChildProcess*>(handle->data);
   }
 
-  int start() {
+  int start(uv_loop_t* loop) {
     std::string program = call_.program;
     std::array<char*, 2> arguments{program.data()};
     std::vector<std::string> entries = environment_with(call_.variables);
@@ -61,14 +61,14 @@ class ChildProcess {
     std::array<uv_stdio_container_t, 3> streams{};
     streams[1].flags = static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_WRITABLE_PIPE);
     streams[1].data.stream = reinterpret_cast<uv_stream_t*>(&output_);
-    const uv_process_options_t options{.exit_cb = on_end,
+    const uv_process_options_t options{.exit_cb = on_exit,
                                        .file = program.c_str(),
                                        .args = arguments.data(),
                                        .env = environment.data(),
                                        .flags = native::spawn_flags(),
                                        .stdio_count = streams.size(),
                                        .stdio = streams.data()};
-    return uv_spawn(loop_.get(), &process_, &options);
+    return uv_spawn(loop, &process_, &options);
   }
 
   static void allocate(uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
@@ -89,24 +89,36 @@ class ChildProcess {
     native::kill_with_children(self.process_.pid);
   }
 
-  static void on_end(uv_process_t* process, std::int64_t status, int signal) {
+  static void on_exit(uv_process_t* process, std::int64_t status, int signal) {
     ChildProcess& self = of(process);
-    self.has_ended_ = true;
-    uv_timer_stop(&self.timer_);
+    // The last output gets one tick to arrive. The program's children may hold the pipe open for longer.
+    uv_timer_start(&self.timer_, close, tick_ms, 0);
     if (!self.result_.failure.empty()) return;
     if (status != 0) self.result_.failure = "exit status " + std::to_string(status);
     if (signal != 0) self.result_.failure = "signal " + std::to_string(signal);
   }
 
-  const ProgramCall& call_;
+  static void close(uv_timer_t* timer) {
+    ChildProcess& self = of(timer);
+    for (void* const handle : std::array<void*, 3>{&self.process_, &self.output_, timer})
+      uv_close(static_cast<uv_handle_t*>(handle), on_closed);
+  }
+
+  static void on_closed(uv_handle_t* handle) {
+    if (--of(handle).open_handles_ > 0) return;
+    const std::unique_ptr<ChildProcess> self(&of(handle));
+    self->on_end_(self->result_);
+  }
+
+  ProgramCall call_;
+  OnProgramEnd on_end_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   ProgramResult result_;
-  bool has_ended_ = false;
+  int open_handles_ = 3;
   std::array<char, 4096> buffer_{};
   uv_process_t process_{};
   uv_pipe_t output_{};
   uv_timer_t timer_{};
-  native::PrivateLoop loop_;
 };
 
 }  // namespace
@@ -129,8 +141,16 @@ bool program_exists(const std::string& program) {
   return !is_posix && is_executable(program);  // Windows looks in the current folder too.
 }
 
+void start_program(uv_loop_t* loop, ProgramCall call, OnProgramEnd on_end) {
+  new ChildProcess(loop, std::move(call), std::move(on_end));
+}
+
 ProgramResult run_program(const ProgramCall& call) {
-  return ChildProcess(call).run();
+  ProgramResult result;
+  native::PrivateLoop loop;
+  start_program(loop.get(), call, [&](const ProgramResult& it) { result = it; });
+  uv_run(loop.get(), UV_RUN_DEFAULT);
+  return result;
 }
 
 }  // namespace sluice

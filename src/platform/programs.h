@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 
+struct uv_loop_s;
+
 namespace sluice {
 
 struct ProgramCall {
@@ -22,8 +24,11 @@ struct ProgramResult {
 // Whether an executable file has this path, or this name on the PATH.
 bool program_exists(const std::string& program);
 
-// Waits for another program. One that outlasts the limit, or is no longer wanted, is killed with its
-// children.
+// Starts a program, and calls `on_end` from the loop. A program that outlasts its limit, or is no longer
+// wanted, is killed with its children.
+using OnProgramEnd = std::function<void(const ProgramResult&)>;
+void start_program(uv_loop_s* loop, ProgramCall call, OnProgramEnd on_end);
+// The same, but it blocks until the program has ended.
 ProgramResult run_program(const ProgramCall& call);
 
 }  // namespace sluice

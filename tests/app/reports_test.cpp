@@ -103,7 +103,8 @@ TEST(Reports, SharesTooQuickForMillisecondsAreCountedByTheSecond) {
 
 TEST(EventHook, WarnsOfAMissingProgramBeforeAnyEvent) {
   const test::RecordedLog log;
-  const EventHook hook(log.log());
+  Loop loop;
+  const EventHook hook(loop, log.log());
   hook.check("hostname");
   EXPECT_EQ(log.text(), "");
   for (const std::string program : {"absent-program", "./absent-program", "hostname --flag"}) {
@@ -114,11 +115,14 @@ TEST(EventHook, WarnsOfAMissingProgramBeforeAnyEvent) {
 
 TEST(EventHook, AStormIsBoundedAndItsNewestEventIsKept) {
   const test::RecordedLog log;
-  {
-    EventHook hook(log.log());
-    for (int event = 0; event < 10'000; ++event) hook.tell("absent-program", {"pool-down"});
-    hook.tell("absent-program", {"stopped"});
-  }
+  Loop loop;
+  EventHook hook(loop, log.log());
+  for (int event = 0; event < 10'000; ++event) hook.tell("absent-program", {"pool-down"});
+  hook.tell("absent-program", {"stopped"});
+  int closings = 0;
+  hook.close([&] { ++closings; });
+  loop.run();
+  EXPECT_EQ(closings, 1);
   const std::string text = log.text();
   EXPECT_LE(split(trim(text), '\n').size(), 2 * EventHook::burst + 2);
   EXPECT_TRUE(log.has("the oldest are dropped"));

@@ -119,7 +119,7 @@ TEST_F(Net, AnswersToSharesAreNoFloodButTheBacklogIsBounded) {
 TEST_F(Net, APeerThatNeverReadsIsGivenUp) {
   std::unique_ptr<Stream> server;
   std::string reason;
-  LoopbackListener listener(loop, [&] { server = listener.accept({}); });
+  Listener listener(loop, [&] { server = listener.accept({}); });
   std::unique_ptr<Stream> stream;
   const auto write_without_pause = [&] {
     for (int i = 0; i < 1024; ++i) stream->write(std::string(64 << 10, 'a'));
@@ -193,8 +193,7 @@ TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
   const auto answer_only_the_second = [&](std::string_view) {
     if (++requests == 2) callers.back()->write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}");
   };
-  LoopbackListener listener(loop,
-                            [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
+  Listener listener(loop, [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
   std::optional<HttpClient> http;
   http.emplace(loop, HttpSite{{"localhost", listener.address().port}}, Seconds(60));
   http->send({"/"}, [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });

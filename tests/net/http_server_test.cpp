@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "net/io/tcp.h"
+#include "net/io/socket.h"
 
 namespace sluice {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "net/example.h"
 #include "net/io/lines.h"
-#include "net/io/tcp.h"
+#include "net/io/socket.h"
 #include "net/pool/pool_client.h"
 #include "support/recorded_log.h"
 
@@ -65,7 +65,7 @@ class ScriptedPool {
 
   LineSplitter lines_;
   std::unique_ptr<Stream> stream_;
-  LoopbackListener listener_;
+  Listener listener_;
 };
 
 class Net : public testing::Test {

@@ -312,7 +312,7 @@ class OddServers : public Net {
                               const std::function<PoolSettings(Endpoint)>& settings) {
     std::unique_ptr<Stream> caller;
     bool has_answered = false;
-    LoopbackListener server(loop, [&] {
+    Listener server(loop, [&] {
       caller = server.accept({.on_data = [&](std::string_view) {
         if (!std::exchange(has_answered, true)) caller->write(answer);
       }});

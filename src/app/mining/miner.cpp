@@ -55,7 +55,7 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
                   [this] { mailbox_.post([this] { finish(ExitStatus::done, "by a signal"); }); }),
       tick_timer_(loop),
       report_timer_(loop),
-      hook_(app.log),
+      hook_(loop, app.log),
       rig_(config.devices, {.awaits_other_work = app.invocation.command != Command::demo}, app.log),
       watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
@@ -89,9 +89,8 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
   app_.log.info("stopping {}", reason);
   tell({"stopped", "stopping " + reason});
-  hook_.close();
   rig_.stop();
-  loop_.stop();
+  hook_.close([this] { loop_.stop(); });
 }
 
 Snapshot Miner::snapshot() const {

@@ -6,68 +6,63 @@
 #include "platform/programs.h"
 
 namespace sluice {
-namespace {
-
-constexpr Seconds time_for_the_rest{1};
-constexpr Seconds time_for_the_last{3};
-
-}  // namespace
-
-EventHook::~EventHook() {
-  close();
-  thread_.join();
-}
 
 void EventHook::check(const std::string& program) const {
   if (program_exists(program)) return;
-  log_.warning(
-      "on-event: {} was not found, or is not executable. Give the path of one program, with no arguments",
-      program);
+  log_.warning("on-event: {} was not found, or is not executable. Give one program, with no arguments",
+               program);
 }
 
 void EventHook::tell(const std::string& program, const Event& event) {
-  const std::scoped_lock lock(mutex_);
-  if (waiting_.size() >= burst) {
-    waiting_.pop_front();
-    if (storm_warning_.allows()) log_.warning("on-event: too many events wait, so the oldest are dropped");
+  if (closed_at_) return;
+  if (queue_.size() >= burst) {
+    queue_.pop_front();
+    if (drop_warning_.allows()) log_.warning("on-event: events come too fast, so the oldest are dropped");
   }
-  waiting_.push_back({program, event});
-  changed_.notify_one();
+  queue_.push_back({program, event});
+  run_next();
 }
 
-void EventHook::close() {
-  const std::scoped_lock lock(mutex_);
-  if (!closed_) closed_ = Clock::now();
-  changed_.notify_one();
+void EventHook::close(Task on_done) {
+  closed_at_ = Clock::now();
+  on_done_ = std::move(on_done);
+  run_next();
 }
 
-std::optional<EventHook::Call> EventHook::next() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return closed_ || !waiting_.empty(); });
-  paced_until_ = after(pace, std::max(paced_until_, Clock::now()));
-  changed_.wait_until(lock, after(-pace * burst, paced_until_), [this] { return closed_.has_value(); });
-  if (waiting_.empty()) return std::nullopt;
-  if (closed_ && since(*closed_) > time_for_the_rest) waiting_.erase(waiting_.begin(), waiting_.end() - 1);
-  Call call = std::move(waiting_.front());
-  waiting_.pop_front();
-  return call;
-}
+void EventHook::run_next() {
+  constexpr Seconds time_limit{30}, closing_time{1}, closing_time_for_last{3};
+  if (is_running_) return;
+  if (queue_.empty()) return notify(std::exchange(on_done_, {}));
+  const Seconds wait = -since(budget_end_) - (burst - 1) * interval_after_burst;
+  if (!closed_at_ && wait > Seconds{0}) return timer_.once(wait, [this] { run_next(); });
+  budget_end_ = after(interval_after_burst, std::max(budget_end_, Clock::now()));
 
-bool EventHook::is_overdue() const {
-  const std::scoped_lock lock(mutex_);
-  return closed_ && since(*closed_) > (waiting_.empty() ? time_for_the_last : time_for_the_rest);
-}
-
-void EventHook::run() {
-  while (const std::optional<Call> call = next()) {
-    const ProgramResult result = run_program(
-        {.program = call->program,
-         .variables = {{"SLUICE_EVENT", std::string(call->event.kind)}, {"SLUICE_TEXT", call->event.text}},
-         .limit = longest_run,
-         .is_unwanted = [this] { return is_overdue(); }});
-    if (!result.failure.empty())
-      log_.warning("on-event: {} failed for {}: {}", call->program, call->event.kind, result.failure);
-  }
+  if (closed_at_ && since(*closed_at_) > closing_time) queue_.erase(queue_.begin(), queue_.end() - 1);
+  const Call call = std::move(queue_.front());
+  queue_.pop_front();
+  is_running_ = true;
+  // After an error has ended the loop, the program may outlive the hook.
+  const auto self = lifetime_.watch();
+  const auto is_overdue = [=, this] {
+    return !self.expired() && closed_at_ &&
+           since(*closed_at_) > (queue_.empty() ? closing_time_for_last : closing_time);
+  };
+  const auto on_end = [this, self, call](const ProgramResult& result) {
+    if (self.expired()) return;
+    is_running_ = false;
+    loop_.guard([&] {
+      if (!result.failure.empty())
+        log_.warning("on-event: {} failed for {}: {}", call.program, call.event.kind, result.failure);
+      run_next();
+    });
+  };
+  start_program(
+      loop_.native(),
+      {.program = call.program,
+       .variables = {{"SLUICE_EVENT", std::string(call.event.kind)}, {"SLUICE_TEXT", call.event.text}},
+       .limit = time_limit,
+       .is_unwanted = is_overdue},
+      on_end);
 }
 
 }  // namespace sluice

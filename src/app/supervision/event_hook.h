@@ -1,35 +1,30 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
 
 #include "app/stats/journal.h"
 #include "base/log.h"
-#include "platform/condition.h"
+#include "net/io/loop.h"
 
 namespace sluice {
 
-// Runs the user's program for each event: in order, one at a time, and on a thread of its own.
+// Runs the --on-event program for each event, in order and one at a time. The loop never waits for it.
 class EventHook {
  public:
-  static constexpr std::size_t burst = 20;  // So many run without a pause, and so many may wait.
-  static constexpr Seconds pace{15};        // Between runs, after a burst.
-  static constexpr Seconds longest_run{30};
+  static constexpr std::size_t burst = 20;  // So many calls run without a pause, and so many may be queued.
+  static constexpr Seconds interval_after_burst{15};
 
-  explicit EventHook(Log log) : log_(std::move(log)), thread_([this] { run(); }) {}
-  ~EventHook();
-  EventHook(const EventHook&) = delete;
-  EventHook& operator=(const EventHook&) = delete;
+  EventHook(Loop& loop, Log log) : loop_(loop), log_(std::move(log)), timer_(loop) {}
 
   // Warns now if the program is missing, and not only when an event is lost.
   void check(const std::string& program) const;
-  // Never waits. If too many events do, the oldest is dropped.
+  // Queues a call. If the queue is full, its oldest call is dropped.
   void tell(const std::string& program, const Event& event);
-  // Those that wait get a second in all, and the newest two more, so that a stop is not held up.
-  void close();
+  // Calls `on_done` when the queue is empty. So that a stop is not held up, the queued calls get one second
+  // together, and the newest gets two more.
+  void close(Task on_done);
 
  private:
   struct Call {
@@ -37,18 +32,18 @@ class EventHook {
     Event event;
   };
 
-  std::optional<Call> next();
-  bool is_overdue() const;
-  void run();
+  void run_next();
 
-  const Log log_;
-  mutable std::mutex mutex_;
-  Condition changed_;
-  std::deque<Call> waiting_;
-  Clock::time_point paced_until_;  // When the runs so far would have ended, at one for each `pace`.
-  Throttle storm_warning_{Seconds{600}};
-  std::optional<Clock::time_point> closed_;
-  std::thread thread_;
+  Loop& loop_;
+  Log log_;
+  Timer timer_;
+  std::deque<Call> queue_;
+  bool is_running_ = false;
+  Clock::time_point budget_end_;  // When the calls so far would have ended, at one for each interval.
+  Throttle drop_warning_{Seconds{600}};
+  std::optional<Clock::time_point> closed_at_;
+  Task on_done_;
+  Lifetime lifetime_;
 };
 
 }  // namespace sluice

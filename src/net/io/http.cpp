@@ -70,7 +70,7 @@ struct HttpClient::Exchange {
 };
 
 HttpClient::HttpClient(Loop& loop, HttpSite site, Seconds timeout)
-    : site_(std::move(site)), timeout_(timeout), loop_(loop), lookup_deadline_(loop), driver_(loop) {
+    : site_(std::move(site)), timeout_(timeout), loop_(loop), driver_(loop) {
   if (site_.tls)
     certificate_check_.emplace(site_.address.host, *site_.tls, CertificateCheck::Interruption::fail);
 }
@@ -82,18 +82,16 @@ void HttpClient::send(Request request, OnReply on_reply) {
   if (addresses_) return start(exchanges_.back());
   if (lookup_) return;
   // Not libcurl's own look-up, for which it would wait when a request is abandoned.
-  lookup_.emplace(loop_, site_.address, [this](const LookupResult& found) { take_addresses(found); });
-  lookup_deadline_.once(
-      timeout_, [this] { take_addresses({.error = "timed out after " + format_duration(timeout_)}); });
+  lookup_.emplace(loop_, site_.address, timeout_,
+                  [this](const LookupResult& found) { take_addresses(found); });
 }
 
 void HttpClient::take_addresses(const LookupResult& found) {
-  lookup_deadline_.cancel();
   lookup_.reset();
   if (found.addresses.empty()) {
     const auto self = lifetime_.watch();
     for (auto waiting = exchanges_.size(); waiting > 0 && !self.expired(); --waiting) {
-      finish(exchanges_.front(), "the name was not found: " + found.error);
+      finish(exchanges_.front(), found.error);
     }
     return;
   }

@@ -55,7 +55,6 @@ class HttpClient {
   Seconds timeout_;
   Loop& loop_;
   std::optional<Lookup> lookup_;
-  Timer lookup_deadline_;
   std::optional<std::string> addresses_;  // Once found, as CURLOPT_RESOLVE takes them.
   std::list<Exchange> exchanges_;
   CurlDriver driver_;  // Last, as it must let go of the exchanges before they are freed.

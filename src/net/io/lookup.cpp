@@ -7,6 +7,8 @@
 #include <system_error>
 #include <thread>
 
+#include "base/text.h"
+
 namespace sluice {
 namespace {
 
@@ -16,7 +18,7 @@ LookupResult resolve(const Endpoint& endpoint, int flags) {
   hints.ai_socktype = SOCK_STREAM;
   addrinfo* list = nullptr;
   const int status = getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &hints, &list);
-  if (status != 0) return {.error = gai_strerror(status)};
+  if (status != 0) return {.error = std::string("the name was not found: ") + gai_strerror(status)};
 
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(list, freeaddrinfo);
   LookupResult result;
@@ -33,10 +35,14 @@ struct Lookup::ReturnAddress {
   Mailbox* mailbox = nullptr;  // Null once nobody waits for the result.
 };
 
-Lookup::Lookup(Loop& loop, const Endpoint& endpoint, std::function<void(const LookupResult&)> on_done)
-    : mailbox_(loop), return_address_(std::make_shared<ReturnAddress>()) {
+Lookup::Lookup(Loop& loop, const Endpoint& endpoint, Seconds timeout,
+               const std::function<void(const LookupResult&)>& on_done)
+    : deadline_(loop), mailbox_(loop), return_address_(std::make_shared<ReturnAddress>()) {
   return_address_->mailbox = &mailbox_;
-  const auto deliver = [to = return_address_, on_done = std::move(on_done)](const LookupResult& result) {
+  deadline_.once(timeout, [on_done, timeout] {
+    on_done({.error = "the DNS lookup timed out after " + format_duration(timeout)});
+  });
+  const auto deliver = [to = return_address_, on_done](const LookupResult& result) {
     const std::scoped_lock lock(to->mutex);
     if (to->mailbox != nullptr) to->mailbox->post([on_done, result] { on_done(result); });
   };

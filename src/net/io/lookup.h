@@ -21,12 +21,15 @@ struct LookupResult {
 // Finds the addresses of a name. Destroying it abandons the search, and never waits.
 class Lookup {
  public:
-  Lookup(Loop& loop, const Endpoint& endpoint, std::function<void(const LookupResult&)> on_done);
+  // `on_done` must destroy the lookup.
+  Lookup(Loop& loop, const Endpoint& endpoint, Seconds timeout,
+         const std::function<void(const LookupResult&)>& on_done);
   ~Lookup();
 
  private:
   struct ReturnAddress;
 
+  Timer deadline_;
   Mailbox mailbox_;
   std::shared_ptr<ReturnAddress> return_address_;
 };

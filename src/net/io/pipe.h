@@ -1,43 +1,43 @@
-// A question and its answer between two processes of one machine, over a local socket or a named pipe.
+// One request and its answer between two processes on this machine, as for `sluice status`.
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <map>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "net/io/loop.h"
-
-struct uv_pipe_s;
+#include "net/io/socket.h"
 
 namespace sluice {
 
-class PipeEnd;
-
-// Reads one short line from each caller, answers it, and hangs up.
+// Reads one short line from each client, answers it, and hangs up.
 class PipeServer {
  public:
-  using Handler = std::function<std::string(const std::string& question)>;
+  using Handler = std::function<std::string(const std::string& request)>;
 
-  // Throws runtime_error.
-  PipeServer(Loop& loop, const std::string& name, Handler handler);
-  ~PipeServer();
-  PipeServer(const PipeServer&) = delete;
-  PipeServer& operator=(const PipeServer&) = delete;
+  // Throws runtime_error if the name cannot be used.
+  PipeServer(Loop& loop, const std::string& name, Handler handler)
+      : loop_(loop), handler_(std::move(handler)), listener_(loop, name, [this] { accept(); }) {}
 
  private:
-  void admit();
+  struct Connection {
+    explicit Connection(Loop& loop) : deadline(loop) {}
+
+    Timer deadline;
+    std::unique_ptr<Stream> stream;
+    std::string request;
+  };
+
+  void accept();
 
   Loop& loop_;
   Handler handler_;
-  Handle<uv_pipe_s> listener_;
-  std::uint64_t callers_seen_ = 0;
-  std::map<std::uint64_t, std::unique_ptr<PipeEnd>> callers_;
+  std::list<Connection> connections_;  // The oldest first.
+  Listener listener_;
 };
 
-// Waits for the answer. Nothing if none comes.
-std::optional<std::string> ask_pipe(const std::string& name, const std::string& question);
+// Blocks until the answer has come. Returns nothing if there is none.
+std::optional<std::string> ask_pipe(const std::string& name, const std::string& request);
 
 }  // namespace sluice

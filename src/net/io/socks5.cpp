@@ -7,7 +7,7 @@
 #include <string_view>
 #include "net/io/layer.h"
 #include "net/io/lookup.h"
-#include "net/io/tcp.h"
+#include "net/io/socket.h"
 
 namespace sluice {
 namespace {

@@ -12,6 +12,7 @@ namespace sluice {
 struct StreamEvents {
   std::function<void()> on_open;
   std::function<void(std::string_view bytes)> on_data;
+  std::function<void()> on_written;  // The system has taken the bytes of one write. Only sockets tell this.
   std::function<void(const std::string& reason)> on_closed;  // Also if it never opened. Nothing follows.
 };
 

@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "net/io/lines.h"
 #include "net/io/loop.h"
-#include "net/io/tcp.h"
+#include "net/io/socket.h"
 #include "net/pool/share_validator.h"
 #include "settings/pool.h"
 
@@ -63,7 +63,7 @@ class DemoPool {
   Timer job_timer_;
   MinerId miners_seen_ = 0;
   std::map<MinerId, Miner> miners_;
-  LoopbackListener listener_;
+  Listener listener_;
 };
 
 }  // namespace sluice

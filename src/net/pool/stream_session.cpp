@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "net/io/lines.h"
 #include "net/io/socks5.h"
-#include "net/io/tcp.h"
+#include "net/io/socket.h"
 #include "net/io/tls.h"
 #include "net/io/websocket.h"
 #include "net/pool/password_mask.h"
