@@ -194,8 +194,7 @@ TEST_F(Net, AnHttpClientCanBeDestroyedWithRequestsUnderWay) {
     if (++requests == 2) callers.back()->write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}");
   };
   Listener listener(loop, [&] { callers.push_back(listener.accept({.on_data = answer_only_the_second})); });
-  std::optional<HttpClient> http;
-  http.emplace(loop, HttpSite{{"localhost", listener.address().port}}, Seconds(60));
+  auto http = make_http_client(loop, {"localhost", listener.address().port}, std::nullopt, Seconds(60));
   http->send({"/"}, [](const HttpReply& reply) { ADD_FAILURE() << reply.error; });
   run_until([&] { return requests == 1; });
   http->send({"/"}, [&](const HttpReply& reply) {

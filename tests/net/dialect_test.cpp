@@ -5,8 +5,8 @@
 
 #include "base/errors.h"
 #include "net/example.h"
-#include "net/io/limits.h"
 #include "net/io/lines.h"
+#include "net/io/stream.h"
 #include "net/pool/password_mask.h"
 #include "net/pool/pool_client.h"
 #include "net/protocols/common/limits.h"

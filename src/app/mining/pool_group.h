@@ -10,7 +10,7 @@
 
 #include "app/stats/snapshot.h"
 #include "backend/rig/job_slot.h"
-#include "net/io/lifetime.h"
+#include "net/io/loop.h"
 #include "net/pool/pool_client.h"
 
 namespace sluice {

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "base/bytes.h"
-#include "net/io/lifetime.h"
 #include "net/io/loop.h"
 
 struct ssl_ctx_st;

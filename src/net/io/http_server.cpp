@@ -3,16 +3,74 @@
 #include <fmt/format.h>
 #include <microhttpd.h>
 #include <uv.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
+#include <list>
+#include <mutex>
 #include <string_view>
 #include <utility>
+
 #include "base/errors.h"
+#include "base/ticker.h"
 #include "net/io/lookup.h"
 #include "platform/network.h"
 
 namespace sluice {
+
+// Keeps slow clients from locking others out. A request has only so much time, and when there are too many
+// connections, the one that has waited longest makes room for the new one.
+class ConnectionLimiter {
+ public:
+  static constexpr std::size_t max_connections = 96;
+  static constexpr std::ptrdiff_t max_per_address = 32;
+
+  explicit ConnectionLimiter(Seconds request_time)
+      : ticker_(request_time / 10, [this, request_time](const Stop&) {
+          const std::scoped_lock lock(mutex_);
+          while (!clients_.empty() && since(clients_.front().since) > request_time) cut(clients_.begin());
+        }) {}
+
+  void add(std::uintptr_t socket, const std::string& address) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(clients_, address, &Client::address) == max_per_address)
+      cut(std::ranges::find(clients_, address, &Client::address));
+    if (clients_.size() == max_connections) cut(clients_.begin());
+    clients_.push_back({socket, address});
+  }
+
+  // After an answer, the next request gets the full time again.
+  void renew(std::uintptr_t socket) {
+    const std::scoped_lock lock(mutex_);
+    const auto client = std::ranges::find(clients_, socket, &Client::socket);
+    if (client == clients_.end()) return;
+    client->since = Clock::now();
+    clients_.splice(clients_.end(), clients_, client);
+  }
+
+  void remove(std::uintptr_t socket) {
+    const std::scoped_lock lock(mutex_);
+    clients_.remove_if([&](const Client& it) { return it.socket == socket; });
+  }
+
+ private:
+  struct Client {
+    std::uintptr_t socket;
+    std::string address;
+    Clock::time_point since = Clock::now();
+  };
+
+  void cut(std::list<Client>::iterator client) {
+    cut_connection(client->socket);
+    clients_.erase(client);
+  }
+
+  std::mutex mutex_;
+  std::list<Client> clients_;  // The longest waiting first.
+  Ticker ticker_;
+};
+
 namespace {
 
 constexpr std::size_t max_head_bytes = 16 << 10;
@@ -93,22 +151,22 @@ MHD_Result on_request(void* handler, MHD_Connection* connection, const char* pat
   return MHD_NO;
 }
 
-void on_end(void* callers, MHD_Connection* connection, void** state, MHD_RequestTerminationCode /*why*/) {
+void on_end(void* limiter, MHD_Connection* connection, void** state, MHD_RequestTerminationCode /*why*/) {
   delete static_cast<HttpRequest*>(std::exchange(*state, nullptr));
-  static_cast<ConnectionLimiter*>(callers)->renew(socket_of(connection));
+  static_cast<ConnectionLimiter*>(limiter)->renew(socket_of(connection));
 }
 
 void on_connection(void* context, MHD_Connection* connection, void** /*unused*/,
                    MHD_ConnectionNotificationCode event) {
-  auto& callers = *static_cast<ConnectionLimiter*>(context);
-  if (event == MHD_CONNECTION_NOTIFY_CLOSED) return callers.remove(socket_of(connection));
-  callers.add(socket_of(connection), address_of(connection));
+  auto& limiter = *static_cast<ConnectionLimiter*>(context);
+  if (event == MHD_CONNECTION_NOTIFY_CLOSED) return limiter.remove(socket_of(connection));
+  limiter.add(socket_of(connection), address_of(connection));
 }
 
 }  // namespace
 
 HttpServer::HttpServer(const Endpoint& address, Handler handler, Seconds request_time)
-    : handler_(std::move(handler)), callers_(request_time) {
+    : handler_(std::move(handler)), limiter_(std::make_unique<ConnectionLimiter>(request_time)) {
   sockaddr_storage storage{};
   const char* const host = address.host == "localhost" ? "127.0.0.1" : address.host.c_str();
   const bool is_ipv6 = uv_ip6_addr(host, address.port, reinterpret_cast<sockaddr_in6*>(&storage)) == 0;
@@ -116,13 +174,14 @@ HttpServer::HttpServer(const Endpoint& address, Handler handler, Seconds request
     throw UsageError(
         fmt::format("http.host: expected an address such as 127.0.0.1, but got \"{}\"", address.host));
   }
-  constexpr unsigned most_connections =
-      2 * ConnectionLimiter::most;  // With those that are cut and not yet closed.
+  // There is room for the connections that are cut and not yet closed.
+  constexpr unsigned max_connections = 2 * ConnectionLimiter::max_connections;
   daemon_ = MHD_start_daemon(
       MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC | (is_ipv6 ? MHD_USE_DUAL_STACK : MHD_NO_FLAG), address.port,
       nullptr, nullptr, on_request, &handler_, MHD_OPTION_SOCK_ADDR, &storage, MHD_OPTION_NOTIFY_COMPLETED,
-      on_end, &callers_, MHD_OPTION_NOTIFY_CONNECTION, on_connection, &callers_, MHD_OPTION_CONNECTION_LIMIT,
-      most_connections, MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_memory, MHD_OPTION_END);
+      on_end, limiter_.get(), MHD_OPTION_NOTIFY_CONNECTION, on_connection, limiter_.get(),
+      MHD_OPTION_CONNECTION_LIMIT, max_connections, MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_memory,
+      MHD_OPTION_END);
   if (daemon_) return;
   const std::string reason = last_socket_error();
   throw UsageError(fmt::format("http.port: cannot listen on {}: {}", address.text(), reason));

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+
+#include "base/clock.h"
 #include "base/endpoint.h"
-#include "net/io/connection_limiter.h"
 
 struct MHD_Daemon;
 
@@ -27,6 +29,8 @@ struct HttpResponse {
   bool is_for_any_site = false;  // Whether a browser lets other sites' pages read it.
 };
 
+class ConnectionLimiter;
+
 // Serves on a thread of its own, so that no client can hold up the loop. The handler runs there too.
 class HttpServer {
  public:
@@ -42,7 +46,7 @@ class HttpServer {
 
  private:
   Handler handler_;
-  ConnectionLimiter callers_;
+  std::unique_ptr<ConnectionLimiter> limiter_;
   MHD_Daemon* daemon_ = nullptr;
 };
 

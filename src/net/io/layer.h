@@ -1,10 +1,13 @@
+// Streams that run on top of another stream: SOCKS5, TLS and WebSocket.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include "base/endpoint.h"
 #include "base/text.h"
-#include "net/io/lifetime.h"
+#include "net/io/certificate.h"
 #include "net/io/loop.h"
 #include "net/io/stream.h"
 
@@ -73,5 +76,21 @@ class Layer : public Stream {
   std::unique_ptr<Stream> beneath_;
   Lifetime lifetime_;
 };
+
+// Through a SOCKS5 proxy. A host's name goes to the proxy unresolved, as Tor needs.
+std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& proxy, const Endpoint& target,
+                                       Seconds timeout, StreamEvents events);
+
+// The stream opens only once the server's certificate has passed.
+std::unique_ptr<Stream> connect_tls(Loop& loop, const std::string& host, const TlsTrust& trust,
+                                    Seconds timeout, const Dialer& dial, StreamEvents events);
+
+// False for a build without the library wslay.
+bool has_websockets();
+
+// A stream of messages: each write is one text message, and so is each on_data. A ping is answered, and
+// passed on as an empty message. The path must need no escapes.
+std::unique_ptr<Stream> frame_websocket(Loop& loop, const Endpoint& server, const std::string& path,
+                                        Seconds timeout, const Dialer& dial, StreamEvents events);
 
 }  // namespace sluice

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "net/io/layer.h"
-#include "net/io/limits.h"
+#include "net/io/stream.h"
 
 namespace sluice {
 

@@ -6,10 +6,10 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "base/clock.h"
-#include "net/io/lifetime.h"
 
 struct uv_loop_s;
 struct uv_timer_s;
@@ -18,6 +18,25 @@ struct uv_async_s;
 namespace sluice {
 
 using Task = std::function<void()>;
+
+// A member that tells, through its watches, whether its owner still exists.
+class Lifetime {
+ public:
+  Lifetime() = default;
+  Lifetime(const Lifetime&) = delete;
+  Lifetime& operator=(const Lifetime&) = delete;
+
+  std::weak_ptr<void> watch() const { return token_; }
+
+ private:
+  std::shared_ptr<void> token_ = std::make_shared<char>();
+};
+
+// Calls a copy of the callback, if one is set, so that the original may be replaced or destroyed meanwhile.
+template <class Signature, class... Args>
+void notify(const std::function<Signature>& callback, Args&&... args) {
+  if (callback) std::function<Signature>{callback}(std::forward<Args>(args)...);
+}
 
 // libuv needs a handle's memory until its close callback, which frees it.
 struct CloseHandle {

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "net/io/handle.h"
-#include "net/io/limits.h"
 #include "net/io/lookup.h"
+#include "net/io/stream.h"
 
 namespace sluice {
 namespace {

@@ -1,5 +1,3 @@
-#include "net/io/socks5.h"
-
 #include <fmt/format.h>
 #include <array>
 #include <cstdint>

@@ -8,6 +8,11 @@
 
 namespace sluice {
 
+namespace limits {  // docs/protocols.md lists these.
+constexpr std::size_t line_bytes = 64 << 10;
+constexpr std::size_t unsent_bytes = 2 << 20;
+}  // namespace limits
+
 // All come from the loop, never from within a call to the stream.
 struct StreamEvents {
   std::function<void()> on_open;

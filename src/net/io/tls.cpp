@@ -1,5 +1,3 @@
-#include "net/io/tls.h"
-
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 

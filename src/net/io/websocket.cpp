@@ -1,6 +1,6 @@
-#include "net/io/websocket.h"
-
 #include <stdexcept>
+
+#include "net/io/layer.h"
 
 #ifdef SLUICE_HAS_WSLAY
 
@@ -18,8 +18,6 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "net/io/layer.h"
-#include "net/io/limits.h"
 
 namespace sluice {
 namespace {

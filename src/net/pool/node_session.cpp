@@ -79,7 +79,7 @@ class NodeSession final : public Session {
         events_(std::move(events)),
         poll_timer_(loop),
         resend_timer_(loop),
-        http_(loop, {node.address, trust_of(node)}, timeout) {
+        http_(make_http_client(loop, node.address, trust_of(node), timeout)) {
     poll_after(Seconds(0));
   }
 
@@ -162,7 +162,7 @@ class NodeSession final : public Session {
     }
     log_.verbose("> {} {}", http.path, http.json);
     const bool gave_login = http.login.has_value();
-    http_.send(std::move(http), [this, on_reply, on_error, gave_login, login_error](const HttpReply& reply) {
+    http_->send(std::move(http), [this, on_reply, on_error, gave_login, login_error](const HttpReply& reply) {
       try {
         if (reply.status == 401 && !login_error.empty()) throw ProtocolError(login_error);
         const Json message = parse_reply(reply, gave_login);
@@ -186,7 +186,7 @@ class NodeSession final : public Session {
 
   Timer poll_timer_;
   Timer resend_timer_;
-  HttpClient http_;
+  std::unique_ptr<HttpClient> http_;
   Lifetime lifetime_;
 };
 

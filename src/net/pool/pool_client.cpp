@@ -5,7 +5,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "net/io/websocket.h"
+#include "net/io/layer.h"
 #include "net/pool/dialect_search.h"
 #include "net/pool/session.h"
 #include "net/protocols/common/limits.h"

@@ -4,11 +4,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "net/io/layer.h"
 #include "net/io/lines.h"
-#include "net/io/socks5.h"
 #include "net/io/socket.h"
-#include "net/io/tls.h"
-#include "net/io/websocket.h"
 #include "net/pool/password_mask.h"
 #include "net/pool/session.h"
 #include "net/protocols/common/fields.h"

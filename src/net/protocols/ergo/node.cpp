@@ -1,9 +1,5 @@
 #include <fmt/format.h>
 
-#include <string>
-#include <utility>
-
-#include "net/protocols/common/fields.h"
 #include "net/protocols/ergo/ergo.h"
 
 namespace sluice {

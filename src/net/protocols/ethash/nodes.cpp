@@ -1,10 +1,5 @@
 #include <fmt/format.h>
 
-#include <string>
-#include <utility>
-
-#include "net/protocols/common/fields.h"
-#include "net/protocols/common/get_work.h"
 #include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
 

@@ -1,5 +1,3 @@
-#include "net/protocols/common/fields.h"
-#include "net/protocols/common/get_work.h"
 #include "net/protocols/dialects.h"
 
 namespace sluice {
