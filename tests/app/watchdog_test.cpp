@@ -19,7 +19,7 @@ constexpr double year = 365.25 * 86400;
 int alarms_by_chance(double years, double seconds_per_share, unsigned seed) {
   std::minstd_rand random(seed);
   std::exponential_distribution<double> gap(0.7 / seconds_per_share);
-  SilenceWatch watch;
+  NoSharesAlarm watch;
   int alarms = 0;
   for (double time = 0; time < years * year;) {
     const double silence = gap(random);
@@ -32,13 +32,13 @@ int alarms_by_chance(double years, double seconds_per_share, unsigned seed) {
 
 TEST(Watchdog, AHealthyRigHasNoFalseSilenceInAYear) {
   // The worst pace: faster shares would need a longer run of bad luck to fill the patience.
-  EXPECT_EQ(alarms_by_chance(1, patience.count() / SilenceWatch::shares_overdue, 1), 0);
+  EXPECT_EQ(alarms_by_chance(1, patience.count() / NoSharesAlarm::shares_overdue, 1), 0);
   EXPECT_EQ(alarms_by_chance(12, 120, 2), 0);  // Twelve GPUs, and a share every 10 s.
 }
 
 TEST(Watchdog, ASilenceMustBeBothLongAndUnlikely) {
   const auto seconds_to_alarm = [](double seconds_per_share, Seconds wanted) {
-    SilenceWatch watch;
+    NoSharesAlarm watch;
     for (int time = 1; time < 10'000; ++time) {
       if (watch.count_silence(Seconds{1}, 1 / seconds_per_share, wanted)) return time;
     }
@@ -56,7 +56,7 @@ TEST(Watchdog, AHealthyRigHasNoFalseDropInAYear) {
   std::bernoulli_distribution stalls(1.0 / 1000);
   const Seconds spell = patience / 3;
   const auto spells = static_cast<int>(year / spell.count());
-  PaceWatch watch;
+  LowHashrateAlarm watch;
   int alarms = 0;
   for (int i = 0; i < spells; ++i) {
     const double rate = stalls(random) ? 0 : jitter(random) * (i % 2160 < 700 ? 0.75 : 1);
@@ -66,7 +66,7 @@ TEST(Watchdog, AHealthyRigHasNoFalseDropInAYear) {
 }
 
 TEST(Watchdog, AGpuThatStaysSlowRaisesOneAlarm) {
-  PaceWatch watch;
+  LowHashrateAlarm watch;
   std::vector<int> alarms;
   for (int time = 1; time < 4000; ++time) {
     if (const auto drop = watch.count_work(Seconds{1}, time <= 600 ? 100 : 40, patience)) {

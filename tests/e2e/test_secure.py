@@ -104,8 +104,8 @@ class Secure(PoolTest):
     def test_a_server_that_cannot_be_served_is_explained(self):
         asks = "verifyChain = yes\nCAfile = localhost.pem"
         for more, words in [("sslVersion = TLSv1\nsecurityLevel = 0", "versions older than 1.2"),
-                            (asks, "wants a client's certificate, which sluice cannot give$"),
-                            (asks + "\nsslVersionMax = TLSv1.2", "wants a client's certificate")]:
+                            (asks, "wants a client certificate, which sluice cannot give$"),
+                            (asks + "\nsslVersionMax = TLSv1.2", "wants a client certificate")]:
             self.assert_refused(words, f"stratum+ssl://127.0.0.1:{self.start_stunnel(more=more)}",
                                 "--no-tls-verify")
 

@@ -25,6 +25,6 @@ class XelisNode(SluiceTest):
         self.assertEqual(self.node.lines[1], f"path /getwork/{ADDRESS}/rig1")
 
     def test_a_refusal_is_explained(self):
-        self.start(*self.solo, "-u", "someone").wait_for("opens no WebSocket.*400")
+        self.start(*self.solo, "-u", "someone").wait_for("refuses the WebSocket.*400")
         result = self.run_sluice(*self.solo, "-u", ADDRESS, "--worker-id", "my rig", status=2)
         self.assertIn("the rig's name can have", result.stderr)

@@ -32,11 +32,11 @@ class Watchdog {
   struct GpuWatch {
     const Algorithm* algorithm = nullptr;
     std::uint32_t duty_cycle = 100;
-    PaceWatch pace;
-    SilenceWatch silence;
+    LowHashrateAlarm pace;
+    NoSharesAlarm silence;
   };
   struct GroupWatch {
-    SilenceWatch silence;
+    NoSharesAlarm silence;
     std::uint64_t finds = 0;  // Since the last accepted share.
   };
 

@@ -1,22 +1,29 @@
-// What tells a GPU or a connection that is quietly failing from one that is only unlucky. They are given the
-// time, and read no clock. `timeout` is how long a fault must last, and zero turns them off.
+// The watchdog's two alarms, which tell a failing GPU or pool from an unlucky one. They read no clock.
+// `timeout` is how long a fault must last, and zero turns an alarm off.
 #pragma once
 
-#include <deque>
+#include <algorithm>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "base/clock.h"
 
 namespace sluice {
 
-// Notices a silence of shares that chance cannot explain.
-class SilenceWatch {
+// Goes off when no share has come for longer than bad luck can explain.
+class NoSharesAlarm {
  public:
-  // A healthy source stays silent for so many expected shares once in e^30, or 10^13, times.
+  // A healthy GPU or pool misses so many expected shares in a row once in e^30, or 10^13, times.
   static constexpr double shares_overdue = 30;
 
-  // For a time without a share. On an alarm it gives the length of the silence, and starts anew.
-  std::optional<Seconds> count_silence(Seconds time, double expected_shares, Seconds timeout);
+  // Adds a time with no share. If the alarm goes off, it returns the whole time with none, and starts again.
+  std::optional<Seconds> count_silence(Seconds time, double expected_shares, Seconds timeout) {
+    time_ += time;
+    expected_shares_ += expected_shares;
+    if (expected_shares_ < shares_overdue || time_ < timeout || timeout == Seconds{0}) return std::nullopt;
+    return std::exchange(*this, {}).time_;
+  }
   void count_share() { *this = {}; }
 
  private:
@@ -24,26 +31,44 @@ class SilenceWatch {
   double expected_shares_ = 0;
 };
 
-// Notices a rate far below the GPU's own usual one: the median of its recent spells, each a third of the
-// timeout long.
-class PaceWatch {
+// Goes off when a GPU's hashrate stays under half of its usual one, which is the median of recent samples.
+class LowHashrateAlarm {
  public:
   struct Drop {
     double rate = 0;
     double usual = 0;
   };
 
-  // For a time in which the GPU was to hash. After an alarm it learns the usual rate anew, so a GPU that
-  // stays slow raises only one.
-  std::optional<Drop> count_work(Seconds time, double hashes, Seconds timeout);
+  // Adds a time in which the GPU should have mined. After an alarm the usual hashrate is learned again, so a
+  // GPU that stays slow raises only one.
+  std::optional<Drop> count_work(Seconds time, double hashes, Seconds timeout) {
+    if (timeout == Seconds{0}) return std::nullopt;
+    time_ += time;
+    hashes_ += hashes;
+    if (time_ < timeout / samples_per_timeout) return std::nullopt;
+    const double rate = std::exchange(hashes_, 0) / std::exchange(time_, {}).count();
+    std::vector<double> sorted = samples_;
+    std::ranges::sort(sorted);
+    const double usual = sorted.size() < samples_per_timeout ? 0 : sorted[sorted.size() / 2];
+    if (rate < usual / 2) {
+      if (++slow_samples_ < samples_per_timeout) return std::nullopt;
+      *this = {};
+      return Drop{rate, usual};
+    }
+    slow_samples_ = 0;
+    samples_.push_back(rate);
+    if (samples_.size() > samples_kept) samples_.erase(samples_.begin());
+    return std::nullopt;
+  }
 
  private:
-  std::optional<double> usual_rate() const;
+  static constexpr unsigned samples_per_timeout = 3;
+  static constexpr std::size_t samples_kept = 15;
 
-  Seconds time_{};  // Of this spell.
+  Seconds time_{};  // Of the sample that is being taken.
   double hashes_ = 0;
-  unsigned slow_spells_ = 0;
-  std::deque<double> rates_;
+  unsigned slow_samples_ = 0;  // In a row.
+  std::vector<double> samples_;
 };
 
 }  // namespace sluice

@@ -46,7 +46,7 @@ void CertificateCheck::ask_system(Loop& loop, Task on_verdict) {
 
 std::optional<std::string> CertificateCheck::cause_of_failure() const {
   if (objection_ || !was_asked_for_certificate_) return objection_;
-  return "the server wants a client's certificate, which sluice cannot give";
+  return "the server wants a client certificate, which sluice cannot give";
 }
 
 std::optional<std::string> CertificateCheck::objection_to(X509_STORE_CTX* chain) {

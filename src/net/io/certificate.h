@@ -14,10 +14,10 @@ struct x509_store_ctx_st;
 
 namespace sluice {
 
-// Which certificates pass. With neither of these, any does.
+// Which certificates are accepted. With no pin and no authority, any certificate is.
 struct TlsTrust {
-  std::optional<Hash> pin;      // Its SHA-256.
-  bool needs_authority = true;  // One that the system trusts must have issued it, for the host's name.
+  std::optional<Hash> pin;      // The SHA-256 of the one certificate to accept.
+  bool needs_authority = true;  // An authority that the system trusts must have issued it for this host.
 };
 
 // Ends a handshake with the wrong server, before any secret is sent. The system's verdict on a certificate
@@ -32,7 +32,7 @@ class CertificateCheck {
   CertificateCheck(const CertificateCheck&) = delete;
   CertificateCheck& operator=(const CertificateCheck&) = delete;
 
-  // It must outlive the context's connections.
+  // This check must outlive the context's connections.
   void install(ssl_ctx_st* context);
 
   // Whether the last handshake was interrupted for the system's verdict.
@@ -41,9 +41,9 @@ class CertificateCheck {
   void ask_system(Loop& loop, Task on_verdict);
 
   const Hash& fingerprint() const { return fingerprint_; }
-  // Tells that the server has let the client in.
+  // Call this when data arrives, which shows that the server needs no client certificate.
   void note_data() { was_asked_for_certificate_ = false; }
-  // If a certificate of either side is why the connection has failed.
+  // The reason, if the connection has failed over the server's certificate or a missing client certificate.
   std::optional<std::string> cause_of_failure() const;
 
  private:

@@ -26,7 +26,7 @@ struct HttpResponse {
   unsigned status = 200;
   std::string type;
   std::string body;
-  bool is_for_any_site = false;  // Whether a browser lets other sites' pages read it.
+  bool is_for_any_site = false;  // CORS: whether a browser lets other sites' pages read it.
 };
 
 class ConnectionLimiter;

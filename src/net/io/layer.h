@@ -1,4 +1,4 @@
-// Streams that run on top of another stream: SOCKS5, TLS and WebSocket.
+// Streams that run on top of another stream: SOCKS5, TLS, lines of text and WebSocket.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@
 
 namespace sluice {
 
-// A stream on top of another, which opens once a handshake over that one is done.
+// The base of those streams. A layer opens when its handshake over the stream beneath it is done.
 class Layer : public Stream {
  public:
   PeerInfo peer() const override { return beneath_ ? beneath_->peer() : PeerInfo{}; }
@@ -44,10 +44,14 @@ class Layer : public Stream {
   bool open() {
     is_open_ = true;
     deadline_.cancel();
-    return survives([this] { notify(events_.on_open); });
+    const auto self = lifetime_.watch();
+    notify(events_.on_open);
+    return !self.expired();
   }
   bool deliver(std::string_view bytes) {
-    return survives([&] { notify(events_.on_data, bytes); });
+    const auto self = lifetime_.watch();
+    notify(events_.on_data, bytes);
+    return !self.expired();
   }
   void fail(const std::string& reason) {
     if (!beneath_) return;
@@ -58,16 +62,10 @@ class Layer : public Stream {
   }
 
  private:
-  virtual void begin() = 0;
+  virtual void begin() = 0;  // Starts the handshake.
   virtual void receive(std::string_view bytes) = 0;
   // Adds what this layer knows to the reason for a failure.
   virtual std::string explain(const std::string& reason) const { return reason; }
-
-  bool survives(const Task& callback) {
-    const auto self = lifetime_.watch();
-    callback();
-    return !self.expired();
-  }
 
   StreamEvents events_;
   Timer deadline_;
@@ -84,6 +82,9 @@ std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& proxy, const 
 // The stream opens only once the server's certificate has passed.
 std::unique_ptr<Stream> connect_tls(Loop& loop, const std::string& host, const TlsTrust& trust,
                                     Seconds timeout, const Dialer& dial, StreamEvents events);
+
+// A stream of messages: each write is one line, and so is each on_data. A line must end within `timeout`.
+std::unique_ptr<Stream> frame_lines(Loop& loop, Seconds timeout, const Dialer& dial, StreamEvents events);
 
 // False for a build without the library wslay.
 bool has_websockets();

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "net/io/layer.h"
-#include "net/io/stream.h"
 
 namespace sluice {
 

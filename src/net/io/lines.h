@@ -1,12 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-
-#include "net/io/loop.h"
-#include "net/io/stream.h"
 
 namespace sluice {
 
@@ -22,8 +18,5 @@ class LineSplitter {
  private:
   std::string unfinished_;
 };
-
-// A stream of messages: each write is one line, and so is each on_data. A line must end within `timeout`.
-std::unique_ptr<Stream> frame_lines(Loop& loop, Seconds timeout, const Dialer& dial, StreamEvents events);
 
 }  // namespace sluice

@@ -1,6 +1,5 @@
 #include "net/io/lookup.h"
 
-#include <uv.h>
 #include <array>
 #include <cstring>
 #include <mutex>
@@ -30,19 +29,19 @@ LookupResult resolve(const Endpoint& endpoint, int flags) {
 
 }  // namespace
 
-struct Lookup::ReturnAddress {
+struct Lookup::Receiver {
   std::mutex mutex;
   Mailbox* mailbox = nullptr;  // Null once nobody waits for the result.
 };
 
 Lookup::Lookup(Loop& loop, const Endpoint& endpoint, Seconds timeout,
                const std::function<void(const LookupResult&)>& on_done)
-    : deadline_(loop), mailbox_(loop), return_address_(std::make_shared<ReturnAddress>()) {
-  return_address_->mailbox = &mailbox_;
+    : deadline_(loop), mailbox_(loop), receiver_(std::make_shared<Receiver>()) {
+  receiver_->mailbox = &mailbox_;
   deadline_.once(timeout, [on_done, timeout] {
     on_done({.error = "the DNS lookup timed out after " + format_duration(timeout)});
   });
-  const auto deliver = [to = return_address_, on_done](const LookupResult& result) {
+  const auto deliver = [to = receiver_, on_done](const LookupResult& result) {
     const std::scoped_lock lock(to->mutex);
     if (to->mailbox != nullptr) to->mailbox->post([on_done, result] { on_done(result); });
   };
@@ -51,7 +50,7 @@ Lookup::Lookup(Loop& loop, const Endpoint& endpoint, Seconds timeout,
     deliver(literal);
     return;
   }
-  // Not libuv's thread pool: that is joined at exit, and getaddrinfo can block for minutes.
+  // getaddrinfo can block for minutes, and libuv's thread pool would wait for it at exit.
   try {
     std::thread([endpoint, deliver] { deliver(resolve(endpoint, 0)); }).detach();
   } catch (const std::system_error& error) {
@@ -60,8 +59,8 @@ Lookup::Lookup(Loop& loop, const Endpoint& endpoint, Seconds timeout,
 }
 
 Lookup::~Lookup() {
-  const std::scoped_lock lock(return_address_->mutex);
-  return_address_->mailbox = nullptr;
+  const std::scoped_lock lock(receiver_->mutex);
+  receiver_->mailbox = nullptr;
 }
 
 std::string numeric_address(const sockaddr_storage& address) {

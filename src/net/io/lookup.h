@@ -15,10 +15,10 @@ namespace sluice {
 
 struct LookupResult {
   std::vector<sockaddr_storage> addresses;
-  std::string error;  // If there are none.
+  std::string error;  // Set if there is no address.
 };
 
-// Finds the addresses of a name. Destroying it abandons the search, and never waits.
+// A DNS lookup. Destroying it abandons the lookup, and never waits.
 class Lookup {
  public:
   // `on_done` must destroy the lookup.
@@ -27,15 +27,15 @@ class Lookup {
   ~Lookup();
 
  private:
-  struct ReturnAddress;
+  struct Receiver;
 
   Timer deadline_;
   Mailbox mailbox_;
-  std::shared_ptr<ReturnAddress> return_address_;
+  std::shared_ptr<Receiver> receiver_;
 };
 
 std::string numeric_address(const sockaddr_storage& address);
-// The 4 or 16 bytes of a literal address. Empty for a name.
+// The 4 or 16 bytes of an IP address. Empty for a host name.
 Bytes address_bytes(const std::string& host);
 bool is_loopback(const std::string& host);
 

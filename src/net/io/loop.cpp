@@ -13,8 +13,8 @@
 namespace sluice {
 namespace {
 
-constexpr Seconds pulse_time{0.5};
-constexpr Seconds shortest_absence{3};
+constexpr Seconds heartbeat_interval{0.5};
+constexpr Seconds shortest_suspension{3};
 constexpr Seconds a_century{3.2e9};
 
 struct BackgroundWork {
@@ -62,14 +62,14 @@ Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
   survive_broken_pipes();
   check_uv(uv_loop_init(native()), "start the event loop");
   loop_->data = this;
-  pulse_ = std::make_unique<Timer>(*this);
-  pulse_->every(pulse_time, [this] {
+  heartbeat_ = std::make_unique<Timer>(*this);
+  heartbeat_->every(heartbeat_interval, [this] {
     double uptime = 0;
     uv_uptime(&uptime);
     const Seconds gap(uptime - std::exchange(last_uptime_, uptime));
-    if (gap > shortest_absence) notify(on_return_, gap);
+    if (gap > shortest_suspension) notify(on_return_, gap);
   });
-  uv_unref(reinterpret_cast<uv_handle_t*>(pulse_->handle_.get()));
+  uv_unref(reinterpret_cast<uv_handle_t*>(heartbeat_->handle_.get()));
 }
 
 Loop::~Loop() {
@@ -94,7 +94,7 @@ void Loop::run_in_background(Task work, Task done) {
 
 bool Loop::close() {
   if (!loop_) return true;
-  pulse_.reset();
+  heartbeat_.reset();
   while (uv_run(native(), UV_RUN_DEFAULT) != 0) continue;  // A stop() may have been pending.
   if (uv_loop_close(native()) != 0) return false;
   loop_.reset();
@@ -112,8 +112,8 @@ void Loop::guard(const Task& task) noexcept {
 
 Clock::time_point Loop::now() {
   const Clock::time_point before = std::exchange(last_seen_, Clock::now());
-  if (last_seen_ - before > shortest_absence) time_away_ += last_seen_ - before;
-  return last_seen_ - time_away_;
+  if (last_seen_ - before > shortest_suspension) time_suspended_ += last_seen_ - before;
+  return last_seen_ - time_suspended_;
 }
 
 Timer::Timer(Loop& loop) : loop_(loop), handle_(open_handle(loop, this, uv_timer_init)) {}

@@ -19,7 +19,7 @@ namespace sluice {
 
 using Task = std::function<void()>;
 
-// A member that tells, through its watches, whether its owner still exists.
+// A callback may destroy the object that calls it. With this member, the object can tell: watch() expires.
 class Lifetime {
  public:
   Lifetime() = default;
@@ -61,13 +61,13 @@ class Loop {
   // Runs `work` on another thread, then `done` on the loop. Closing the loop waits for both.
   void run_in_background(Task work, Task done);
 
-  // By the timers' clock, which stands still while the process is stopped.
+  // The time on the timers' clock, which stands still while the process is stopped.
   Clock::time_point now();
 
-  // Called with the time for which the process was stopped or the machine slept.
+  // After the process was stopped or the machine slept, `task` is called with the length of that time.
   void on_return(std::function<void(Seconds)> task) { on_return_ = std::move(task); }
 
-  // Runs the loop dry and closes it, as the destructor does. False if some handle is still open.
+  // Runs what is left and closes the loop, as the destructor does. False if some handle is still open.
   bool close();
 
   // For callbacks from libuv, whose C frames no exception may cross.
@@ -77,10 +77,10 @@ class Loop {
  private:
   std::unique_ptr<uv_loop_s> loop_;
   std::exception_ptr failure_;
-  std::unique_ptr<Timer> pulse_;
-  Clock::time_point last_seen_ = Clock::now();  // The pulse renews it, so a long gap is an absence.
-  Clock::duration time_away_{};
-  double last_uptime_ = 0;  // Unlike Clock, this one always goes on while the machine sleeps.
+  std::unique_ptr<Timer> heartbeat_;
+  Clock::time_point last_seen_ = Clock::now();  // Renewed often, so a long gap means a suspension.
+  Clock::duration time_suspended_{};
+  double last_uptime_ = 0;  // Unlike Clock, the uptime always runs while the machine sleeps.
   std::function<void(Seconds)> on_return_;
 };
 
@@ -109,7 +109,7 @@ class Timer {
   Handle<uv_timer_s> handle_;
 };
 
-// The way into the loop from other threads. It keeps the loop running for as long as it exists.
+// Lets other threads run tasks on the loop. A mailbox keeps the loop running for as long as it exists.
 class Mailbox {
  public:
   explicit Mailbox(Loop& loop);

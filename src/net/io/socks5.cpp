@@ -25,8 +25,8 @@ std::string connect_request(const Endpoint& target) {
 
 std::string describe_refusal(std::uint8_t code) {
   constexpr std::array reasons{"",
-                               "it has failed",
-                               "its rules forbid this connection",
+                               "the proxy reports a general failure",
+                               "the proxy's rules forbid this connection",
                                "the network is unreachable",
                                "the host is unreachable",
                                "the pool refuses the connection",

@@ -61,13 +61,13 @@ class WebSocket final : public Layer {
   void receive(std::string_view bytes) override {
     incoming_ += bytes;
     if (!is_open() && !finish_upgrade()) return;
-    const bool is_sound = wslay_event_recv(frames_.get()) == 0 && wslay_event_want_read(frames_.get()) != 0;
+    const bool is_valid = wslay_event_recv(frames_.get()) == 0 && wslay_event_want_read(frames_.get()) != 0;
     flush();
     for (const std::string& message : std::exchange(messages_, {})) {
       if (!deliver(message)) return;
     }
     if (wslay_event_get_close_received(frames_.get()) != 0) return fail(std::string(hung_up));
-    if (!is_sound) fail("a WebSocket message is broken, or longer than " + format_size(limits::line_bytes));
+    if (!is_valid) fail("a WebSocket message is broken, or longer than " + format_size(limits::line_bytes));
   }
 
   // Whether frames follow, and the stream still exists.
@@ -77,18 +77,18 @@ class WebSocket final : public Layer {
     const bool may_be_http = scheme.starts_with(std::string_view(incoming_).substr(0, scheme.size()));
     if (may_be_http && end == std::string::npos && incoming_.size() <= limits::line_bytes) return false;
     if (!may_be_http || end == std::string::npos) {
-      fail("this is no web server. Is it the node's RPC port?");
+      fail("this is not a web server. Is it the node's RPC port?");
       return false;
     }
     const std::string head = incoming_.substr(0, end);
     incoming_.erase(0, end + empty_line.size());
     if (head.starts_with("HTTP/1.1 101") && head.find(proof_of_key()) != std::string::npos) return open();
     const std::string words = fmt::format("{} {}", split(head, '\r').front(), incoming_);
-    fail(fmt::format("the server opens no WebSocket, and says \"{}\"", printable(trim(words), 300)));
+    fail(fmt::format("the server refuses the WebSocket, and says \"{}\"", printable(trim(words), 300)));
     return false;
   }
 
-  // By this a server shows that it has understood the request.
+  // The value of Sec-WebSocket-Accept, by which a server shows that it has understood the request.
   std::string proof_of_key() const {
     const std::string salted = key_ + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
     std::array<std::uint8_t, SHA_DIGEST_LENGTH> digest{};

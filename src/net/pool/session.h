@@ -46,7 +46,7 @@ struct SessionEvents {
   std::function<void(ShareResult)> on_result;  // With no reason, if the pool gives none.
   std::function<void(const Redirect&)> on_redirect;
   std::function<void(const Failure&)> on_failure;  // Must destroy the session.
-  std::function<bool()> has_backup = [] { return false; };
+  std::function<bool()> has_backup;                // Whether another pool comes after this one.
 };
 
 // One connection to one pool, from connecting until the first failure.

@@ -21,9 +21,9 @@ inline NodeRequest rpc_request(std::string path, std::string_view method, Json p
           Json::object({{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", std::move(params)}})};
 }
 
-// What follows from one reply in a round of polling.
+// What one reply to a poll leads to.
 struct NodeReaction {
-  std::optional<NodeRequest> next;  // The round goes on with this.
+  std::optional<NodeRequest> next;  // The poll needs this further request.
   std::optional<Job> job;           // The node's work, which may be the same as before.
   std::optional<std::string> tip;   // Changes when the chain moves. Unset if the node does not tell.
   std::optional<std::string> warning;
@@ -36,11 +36,11 @@ class NodeDialect {
       : algorithm_(algorithm), wallet_(std::move(wallet)) {}
   virtual ~NodeDialect() = default;
 
-  // Begins a round. With `renew`, a job is wanted even if the chain has not moved.
+  // The first request of a poll. With `renew`, a job is wanted even if the chain has not moved.
   virtual NodeRequest poll(bool renew) = 0;
 
-  // The reply to the round's last request. One whose HTTP status is a failure comes only if it has an
-  // "error". Throws ProtocolError, for a node that has no work too.
+  // Reads the reply to the poll's latest request. A reply with a failing HTTP status comes here only if it
+  // has an "error". Throws ProtocolError if the reply is wrong, or the node has no work.
   virtual NodeReaction receive(const Json& reply) = 0;
 
   virtual NodeRequest submission(const Share& block) const = 0;
@@ -69,14 +69,14 @@ class GetWorkNode : public NodeDialect {
   NodeRequest submission(const Share& block) const final;
 
  private:
-  // All but its id, which is the first element, and its target, which is the third.
+  // Reads all but the job's id and target, which are the first and third elements.
   virtual Job read_job(const Json& work) const = 0;
 };
 
 struct NodeKind {
-  std::string_view payee;  // For people: who gets the reward.
+  std::string_view payee;  // Who gets the reward, for the log.
   bool needs_wallet = false;
-  bool needs_password = false;  // So -u and -p are its RPC login, unless the URL has one.
+  bool needs_password = false;  // -u and -p are the RPC login, unless the URL has one.
   bool calls_new_blocks_duplicate = false;
   Seconds poll_interval{};
   Seconds block_time{};

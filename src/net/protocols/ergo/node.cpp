@@ -19,7 +19,7 @@ class ErgoNode final : public NodeDialect {
           *error));
     }
     if (!reply["msg"].is_null() && reply["h"].is_null())
-      throw AlgorithmError("the node's chain is still on the first Autolykos, which sluice does not have");
+      throw AlgorithmError("the node's chain still uses the first Autolykos, which sluice does not support");
     Job job = read_ergo_job(algorithm(), reply["msg"], reply["h"], reply["b"]);
     job.id = to_hex(ByteView(job.input).first(4));
     return {.job = std::move(job), .tip = reply["h"].text()};
