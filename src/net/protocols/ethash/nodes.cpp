@@ -16,14 +16,17 @@ class EthashNode final : public GetWorkNode {
   }
 };
 
-// Ravencoin's, and its forks'. The node builds the block, and knows it by its header's hash.
-class RavencoinNode : public NodeDialect {
+// Ravencoin's, and its forks', of which only Firo's takes the wallet in the request. The node builds the
+// block, and knows it by its header's hash.
+template <bool TakesWallet>
+class RavencoinNode final : public NodeDialect {
  public:
   using NodeDialect::NodeDialect;
 
   // The node renews its template by itself.
   NodeRequest poll(bool /*renew*/) override {
-    return rpc_request("/", "getblocktemplate", template_params());
+    return rpc_request("/", "getblocktemplate",
+                       TakesWallet ? Json::array({Json::object(), wallet()}) : Json::array());
   }
 
   NodeReaction receive(const Json& reply) override {
@@ -57,17 +60,6 @@ class RavencoinNode : public NodeDialect {
     if (reply["result"].is_null() && !error_of(reply)) return {.accepted = true};
     return verdict;
   }
-
- private:
-  virtual Json template_params() const { return Json::array(); }
-};
-
-class FiroNode final : public RavencoinNode {
- public:
-  using RavencoinNode::RavencoinNode;
-
- private:
-  Json template_params() const override { return Json::array({Json::object(), wallet()}); }
 };
 
 }  // namespace
@@ -84,7 +76,7 @@ NodeKind ravencoin_node() {
           .needs_password = true,
           .poll_interval = Seconds(0.5),
           .block_time = Seconds(60),
-          .make = make_node<RavencoinNode>};
+          .make = make_node<RavencoinNode<false>>};
 }
 
 NodeKind firo_node() {
@@ -93,7 +85,7 @@ NodeKind firo_node() {
           .calls_new_blocks_duplicate = true,
           .poll_interval = Seconds(0.5),
           .block_time = Seconds(150),
-          .make = make_node<FiroNode>};
+          .make = make_node<RavencoinNode<true>>};
 }
 
 }  // namespace sluice
