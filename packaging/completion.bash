@@ -14,7 +14,7 @@ _sluice() {
       if [[ $word == -* ]]; then
         words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')
       elif ((COMP_CWORD == 1)); then
-        words=$("$1" --help | sed -n 's/^  sluice \([a-z][a-z-]*\).*/\1/p')
+        words=$("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p')
       fi
       ;;
   esac

@@ -1,25 +1,69 @@
 #include "config/command_line.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 
-#include "base/errors.h"
 #include "config/spelling.h"
 #include "config/tables.h"
 
 namespace sluice::config {
 namespace {
 
+// Other users of a machine can read a process's flags, but not its environment, so each secret has a variable.
+bool has_variable(const Flag& flag) {
+  return flag.long_name() == "--pass" || flag.long_name() == "--http-access-token";
+}
+
+std::string variable_of(const Flag& flag) {
+  std::string name = "SLUICE_";
+  for (const char letter : flag.long_name().substr(2))
+    name += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  return name;
+}
+
+// Every occurrence of a flag is kept, because a pool flag belongs to the -o before it.
 CLI::Option* declare(CLI::App& app, const Flag& flag) {
   const std::string names(flag.names);
   CLI::Option* option = flag.argument.empty() ? app.add_flag(names)->disable_flag_override()
                                               : app.add_option(names)->allow_extra_args(false);
+  if (flag.argument.starts_with('[')) option->expected(0, 1)->default_str("true");
   return option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-[[noreturn]] void refuse_flag(const std::string& argument, const std::vector<FlagInfo>& known) {
-  const std::string name = argument.substr(0, argument.find('='));
+// Flags may stand on either side of a command, so the commands let them fall through to `app`.
+void declare_commands(CLI::App& app) {
+  for (const CommandInfo& info : commands())
+    app.add_subcommand(std::string(info.name), std::string(info.summary))->fallthrough()->group("Commands");
+  app.add_subcommand("help")->fallthrough()->group("");
+}
+
+GivenFlag given(const Flag& flag, const std::string& text, const std::string& origin) {
+  return {std::string(flag.long_name()), (flag.argument.empty() ? Json(!flag.turns_off) : Json(text)).from(origin)};
+}
+
+void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
+  std::vector<std::string> last_first;
+  for (auto word = arguments.rbegin(); word != arguments.rend(); ++word) {
+    // After "--pass=", CLI11 would take the next word for the value.
+    const std::string name = word->substr(0, word->size() - 1);
+    const bool has_empty_value = word->starts_with("--") && word->ends_with('=') && app.get_option_no_throw(name);
+    if (has_empty_value) last_first.emplace_back();
+    last_first.push_back(has_empty_value ? name : *word);
+  }
+  app.parse(last_first);
+} catch (const CLI::Error& error) {
+  throw UsageError(std::string(error.what()) + "; see sluice --help");
+}
+
+void refuse_if_flag(const std::string& word, const std::vector<FlagInfo>& known) {
+  if (word.starts_with("\u2013") || word.starts_with("\u2014"))
+    throw UsageError(in_quotes(word) + " begins with a dash from a web page; type - or -- in its place");
+  if (!word.starts_with('-')) return;
+  const std::string name = word.substr(0, word.find('='));
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const FlagInfo& info : known) names.emplace_back(info.flag.long_name());
@@ -28,28 +72,61 @@ CLI::Option* declare(CLI::App& app, const Flag& flag) {
                    (meant ? "did you mean " + *meant + "?" : "see sluice --help"));
 }
 
-// CLI11 would take the next word for a value that is empty, as in "--pass=", or that may be left out.
-std::vector<std::string> with_values_spelled_out(const std::vector<std::string>& arguments,
-                                                 const std::vector<FlagInfo>& known) {
-  std::vector<std::string> words;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const std::string& word = arguments[i];
-    const auto info = std::ranges::find_if(known, [&](const FlagInfo& it) {
-      const std::string name(it.flag.long_name());
-      return !it.flag.argument.empty() && (word == name || word == name + '=');
-    });
-    words.push_back(info == known.end() ? word : std::string(info->flag.long_name()));
-    if (info == known.end()) continue;
-    if (word.ends_with('=')) {
-      words.emplace_back();
-    } else if (!info->flag.takes(i + 1 < arguments.size() ? arguments[i + 1] : "")) {
-      words.emplace_back("true");
-    }
+// CLI11 indents each further line of a description, but its older versions do not break long ones.
+std::string description_of(const FlagInfo& info) {
+  constexpr std::size_t width = 68;
+  constexpr std::size_t longest_range = 16;  // A longer one tells only the size of a number type.
+  std::string text(info.flag.help);
+  if (!info.flag.argument.empty() && !info.range.empty() && info.range.size() <= longest_range)
+    text += " (" + info.range + ")";
+  if (has_variable(info.flag)) text += " Or set $" + variable_of(info.flag) + ", which other users cannot see.";
+  for (std::size_t start = 0; text.size() - start > width; text[start++] = '\n') start = text.rfind(' ', start + width);
+  return text;
+}
+
+std::string coins_and_algorithms() {
+  std::string text = "\nCoins:\n";
+  for (const Coin& coin : coins()) {
+    text += fmt::format("  {:<7} {}{}\n", coin.ticker, coin.name,
+                        &coin == &default_coin() ? " (the default when you name no coin)" : "");
   }
-  return words;
+  text += "\nAlgorithms:\n";
+  for (const Algorithm& algorithm : algorithms()) text += fmt::format("  {}\n", algorithm.name);
+  return text;
 }
 
 }  // namespace
+
+std::span<const CommandInfo> commands() {
+  using enum Command;
+  // clang-format off
+  static constexpr auto table = std::to_array<CommandInfo>({
+      {mine, "mine", "Mine at a pool or solo. This is the default command.",
+       "--coin RVN -o pool.example:3333 -u WALLET --worker rig1"},
+      {setup, "setup", "Ask for a coin, a pool and a wallet, and save them in config.json.", "setup --coin RVN --power-limit 150"},
+      {coin_list, "coins", "List the coins, the VRAM that each DAG needs, and the GPUs it fits.", "coins --json", false},
+      {demo, "demo", "Mine at a built-in pool. This needs no wallet and no network.", "demo --coin RVN --shares 20"},
+      {status, "status", "Show the hashrate and the shares of your running miners.", "status --json", false},
+      {stop, "stop", "Stop your running miners, and undo their overclocks.", "stop", false},
+      {devices, "devices", "List the GPUs, with their indexes, VRAM and overclocking ranges.", "devices --template --coin RVN", false},
+      {doctor, "doctor", "Find out why no GPU shows up, and which OpenCL driver is missing.", "doctor", false},
+      {self_test, "self-test", "Check that each GPU computes known hashes correctly.", "self-test --coin RVN"},
+      {bench, "bench", "Benchmark the hashrate, without a pool.", "bench --coin RVN --seconds 30"},
+      {tune, "tune", "Find the fastest kernel settings for each GPU, and save them.", "tune --coin RVN"},
+      {hash, "hash", "Print the hash of each input, which is given in hex.", "hash -a cn/r --height 1806260 --cpu HEX..."},
+  });
+  // clang-format on
+  return table;
+}
+
+const CommandInfo& command_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const CommandInfo& info : commands()) {
+    if (info.name == name) return info;
+    names.emplace_back(info.name);
+  }
+  throw UsageError(fmt::format("unknown command {}; {}", in_quotes(name), suggestion(name, names)));
+}
 
 const Json* CommandLine::find(std::string_view long_name) const {
   const auto last = std::ranges::find(flags.rbegin(), flags.rend(), long_name, &GivenFlag::key);
@@ -57,40 +134,77 @@ const Json* CommandLine::find(std::string_view long_name) const {
 }
 
 CommandLine split_command_line(const std::vector<std::string>& arguments) {
-  struct Declared {
-    const Flag* flag = nullptr;
-    std::size_t values_taken = 0;
-  };
-  const std::vector<FlagInfo> known = all_flags();
-  std::map<const CLI::Option*, Declared> declared;
-
   CLI::App app;
-  app.set_help_flag();
+  app.set_help_flag();  // --help is a row of the tables, since other miners' command lines may hold it too.
+  declare_commands(app);
   app.allow_extras();
-  for (const FlagInfo& info : known) declared[declare(app, info.flag)].flag = &info.flag;
-  try {
-    std::vector<std::string> last_first = with_values_spelled_out(arguments, known);
-    std::ranges::reverse(last_first);
-    app.parse(last_first);
-  } catch (const CLI::Error& error) {
-    throw UsageError(std::string(error.what()) + "; see sluice --help");
-  }
+  const std::vector<FlagInfo> known = all_flags();
+  std::map<const CLI::Option*, std::pair<const Flag*, std::size_t>> flags_and_counts;
+  for (const FlagInfo& info : known) flags_and_counts[declare(app, info.flag)] = {&info.flag, 0};
+  parse(app, arguments);
 
   CommandLine line;
   for (const CLI::Option* option : app.parse_order()) {
-    auto& [flag, values_taken] = declared.at(option);
-    Json value = flag->argument.empty() ? Json(!flag->turns_off) : Json(option->results().at(values_taken++));
-    const std::string name(flag->long_name());
-    line.flags.push_back({name, value.from(name)});
+    auto& [flag, count] = flags_and_counts.at(option);
+    line.flags.push_back(given(*flag, option->results().at(count++), std::string(flag->long_name())));
   }
+  for (const CLI::App* command : app.get_subcommands()) line.words.push_back(command->get_name());
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
-    if (word.starts_with("\u2013") || word.starts_with("\u2014"))
-      throw UsageError(in_quotes(word) + " begins with a dash from a web page; type - or -- in its place");
-    if (word.starts_with('-')) refuse_flag(word, known);
+    refuse_if_flag(word, known);
     line.words.push_back(word);
   }
   return line;
+}
+
+CommandLine read_environment() {
+  std::vector<FlagInfo> flags = all_flags();
+  std::erase_if(flags, [](const FlagInfo& info) { return !has_variable(info.flag); });
+  CLI::App app;
+  for (const FlagInfo& info : flags) declare(app, info.flag)->envname(variable_of(info.flag));
+  parse(app, {});
+  CommandLine line;
+  for (const FlagInfo& info : flags) {
+    const CLI::Option* option = app.get_option(std::string(info.flag.long_name()));
+    // CLI11 skips a variable that is set but empty. An empty token must be refused, and not open the API to all.
+    if (std::getenv(option->get_envname().c_str()))
+      line.flags.push_back(given(info.flag, *option ? option->results().front() : "", '$' + option->get_envname()));
+  }
+  return line;
+}
+
+std::string help_for(const CommandInfo& command) {
+  const bool is_mining = command.command == Command::mine;
+  std::vector<FlagInfo> flags = all_flags();
+  std::erase_if(flags, [&](const FlagInfo& info) {
+    const bool is_relevant = command.runs_kernels || info.heading == this_run_heading || info.heading == choice_heading;
+    return info.flag.help.empty() || !info.flag.suits(command.command) || !is_relevant;
+  });
+  if (!is_mining) std::ranges::stable_partition(flags, [](const FlagInfo& it) { return it.heading == this_run_heading; });
+  CLI::App app;
+  app.set_help_flag();
+  if (is_mining) declare_commands(app);
+  for (const FlagInfo& info : flags) {
+    declare(app, info.flag)
+        ->description(description_of(info))
+        ->option_text(std::string(info.flag.argument))
+        ->group(std::string(info.heading));
+  }
+  CLI::Formatter formatter;
+  formatter.column_width(32);
+  const std::string text = fmt::format(
+      "{}\n\nUsage:   sluice {} [FLAGS]\nExample: sluice {}\n{}{}",
+      is_mining ? "sluice is an OpenCL GPU miner with no dev fee. To begin, run: sluice setup\n"
+                  "To try it without a pool or a wallet, run: sluice demo\n"
+                  "It also takes the command line of T-Rex, Rigel, lolMiner or SRBMiner.\n"
+                  "For the flags of a command, run: sluice COMMAND --help"
+                : command.summary,
+      is_mining ? "[COMMAND]" : command.name, command.example,
+      formatter.make_subcommands(&app, CLI::AppFormatMode::Normal), formatter.make_groups(&app, CLI::AppFormatMode::Normal));
+  if (!command.runs_kernels) return text;
+  return text + coins_and_algorithms() +
+         "\nFlags override config.json, which is read from the working folder or else from ~/.config/sluice.\n"
+         "Exit status: 0 finished or stopped, 2 wrong flags or file, 3 no usable GPU, 1 anything else.\n";
 }
 
 }  // namespace sluice::config

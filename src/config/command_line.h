@@ -1,14 +1,31 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/json.h"
+#include "config/invocation.h"
 
+// The commands, the flags, the environment variables and the help. CLI11 stays behind this header.
 namespace sluice::config {
 
-using GivenFlag = Json::Member;  // Its key is the long name.
+struct CommandInfo {
+  Command command;
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  bool runs_kernels = true;  // If not, its help leaves out the flags for overclocking, kernels and the like.
+};
+
+// Mining, which needs no name, comes first.
+std::span<const CommandInfo> commands();
+
+// Throws UsageError.
+const CommandInfo& command_named(std::string_view name);
+
+using GivenFlag = Json::Member;  // The key is the flag's long name, such as "--url".
 
 // The arguments, taken apart but not yet checked.
 struct CommandLine {
@@ -22,5 +39,11 @@ struct CommandLine {
 
 // Throws UsageError for an unknown flag or a missing value.
 CommandLine split_command_line(const std::vector<std::string>& arguments);
+
+// The SLUICE_ variables that are set, each as the flag that it stands for.
+CommandLine read_environment();
+
+// A command's flags and an example. The help for mining lists the other commands too.
+std::string help_for(const CommandInfo& command);
 
 }  // namespace sluice::config

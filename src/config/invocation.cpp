@@ -9,10 +9,8 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "config/command_line.h"
-#include "config/commands.h"
 #include "config/file.h"
 #include "config/formats.h"
-#include "config/help.h"
 #include "config/import/import.h"
 #include "config/merge.h"
 #include "config/tables.h"
@@ -137,7 +135,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
         fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));
   }
   Invocation invocation{.arguments = arguments, .command = command.command};
-  if (command.reads_files) invocation.files = files_to_read(line);
+  if (has_settings(command.command)) invocation.files = files_to_read(line);
   if (command.command == Command::setup && !invocation.files.empty()) {
     // A new file in the working folder would hide the one in the user's config folder.
     invocation.file_to_write = invocation.files.back();

@@ -1,7 +1,6 @@
 #include "config/merge.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/errors.h"
 #include "config/choice.h"
@@ -27,17 +26,11 @@ void read_top_level(const Json& file, Draft& draft) {
   check_agreement(file["algo"], file["coin"]);
 }
 
-// A flag shows in the list of processes, to every user of the machine, and the environment does not.
-Json from_environment(const std::string& name) {
-  const char* const text = std::getenv(name.c_str());
-  return text ? Json(text).from('$' + name) : Json();
-}
-
-void settle_http(const CommandLine& line, HttpSettings& http, Remarks& remarks) {
+void settle_http(const CommandLine& line, const CommandLine& environment, HttpSettings& http, Remarks& remarks) {
   http.enabled |=
       std::ranges::any_of(line.flags, [](const GivenFlag& it) { return it.key.starts_with("--http-"); });
-  if (const Json token = from_environment("SLUICE_HTTP_ACCESS_TOKEN"); !http.access_token && !token.is_null())
-    http.access_token = Token::read(token);
+  if (const Json* token = environment.find("--http-access-token"); token && !http.access_token)
+    http.access_token = Token::read(*token);
   if (!http.enabled) return;
   if (http.access_token == "") {
     throw UsageError(
@@ -45,14 +38,6 @@ void settle_http(const CommandLine& line, HttpSettings& http, Remarks& remarks) 
   }
   if (!http.restricted && !http.access_token)
     remarks.warnings.emplace_back("the HTTP API stays read-only, since it has no access-token");
-}
-
-void take_password_from_environment(std::vector<PoolSettings>& pools) {
-  const Json password = from_environment("SLUICE_PASS");
-  for (PoolSettings& pool : pools) {
-    if (!password.is_null() && pool.password == PoolSettings{}.password)
-      pool.password = Password::read(password);
-  }
 }
 
 }  // namespace
@@ -68,14 +53,18 @@ Config merge(const std::vector<Json>& files, const CommandLine& line, Command co
   std::erase_if(unordered, names_algorithm);
   read_flags(general_table(), unordered, draft);
   read_flags(http_table(), line.flags, draft);
-  settle_http(line, draft.config.http, remarks);
+  const CommandLine environment = read_environment();
+  settle_http(line, environment, draft.config.http, remarks);
   read_pool_flags(line, draft);
 
   Config config = draft.config;
   read_gpu_flags(line, config.devices);
   const bool is_mining = command == Command::mine;
   std::vector<PoolSettings>& pools = config.network.pools = usable_pools(draft, is_mining, remarks);
-  take_password_from_environment(pools);
+  for (PoolSettings& pool : pools) {
+    const Json* password = environment.find("--pass");
+    if (password && pool.password == PoolSettings{}.password) pool.password = Password::read(*password);
+  }
   // With a variant, the "algo" of the whole run is only the name of a series.
   if (std::ranges::any_of(draft.pools, [](const PoolEntry& it) { return it.variant.has_value(); }) &&
       !pools.empty() && std::ranges::all_of(pools, [&](const PoolSettings& pool) {

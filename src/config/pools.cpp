@@ -83,15 +83,9 @@ void refuse_devices_for_each_pool(const CommandLine& line) {
 
 // Flags that set the same thing of a pool, such as -u and -O.
 bool set_the_same(const GivenFlag& one, const GivenFlag& other) {
-  const auto keys_of_flag = [](const GivenFlag& flag) -> std::vector<std::string_view> {
-    if (flag.key == "--userpass") return {"user", "pass"};
-    const Setting<PoolEntry>* row = row_of(pool_table(), flag);
-    if (!row) return {};
-    while (row->key.empty()) --row;  // A row without a key is another flag for the one above it.
-    return {row->key};
-  };
-  const std::vector<std::string_view> keys = keys_of_flag(one);
-  return std::ranges::find_first_of(keys, keys_of_flag(other)) != keys.end();
+  const auto is_in_userpass = [](const GivenFlag& it) { return it.key == "--userpass" || it.key == "--user"; };
+  const std::string_view key = key_of(pool_table(), one);
+  return (!key.empty() && key == key_of(pool_table(), other)) || (is_in_userpass(one) && is_in_userpass(other));
 }
 
 // "-u A -o ONE -u B -o TWO" reads as if each wallet were that of the next pool, but B would replace A.

@@ -44,9 +44,8 @@ template <class Owner>
 void list_overridden_in(const Table<Owner>& table, const Json& object, std::string_view path,
                         const CommandLine& line, std::set<std::string>& found) {
   for (const GivenFlag& flag : line.flags) {
-    const Setting<Owner>* row = row_of(table, flag);
-    while (row && row->key.empty()) --row;  // A row without a key is another flag for the one above it.
-    if (row && object.find(row->key)) found.insert(fmt::format("{}{} (by {})", path, row->key, flag.key));
+    const std::string_view key = key_of(table, flag);
+    if (!key.empty() && object.find(key)) found.insert(fmt::format("{}{} (by {})", path, key, flag.key));
   }
 }
 

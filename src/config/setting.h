@@ -42,6 +42,7 @@ struct Setting {
   std::string_view key;  // In a file. Empty: it has only a flag.
   Field<Owner> field;
   Flag flag;
+  std::string_view heading;  // A row that has only this starts a section of the help.
 };
 
 template <class Owner>
@@ -113,11 +114,19 @@ const Setting<Owner>* row_of(const Table<Owner>& table, const GivenFlag& flag) {
   return nullptr;
 }
 
+// The key in a file that a flag overrides, or nothing if the flag is another table's.
+template <class Owner>
+std::string_view key_of(const Table<Owner>& table, const GivenFlag& flag) {
+  const Setting<Owner>* row = row_of(table, flag);
+  while (row && row->key.empty()) --row;  // A flag without a key is another flag for the row above it.
+  return row ? row->key : "";
+}
+
 // Applies those of the flags that are in the table.
 template <class Owner>
 void read_flags(const Table<Owner>& table, const std::vector<GivenFlag>& flags, Owner& owner) {
   for (const GivenFlag& flag : flags) {
-    if (const auto* setting = row_of(table, flag)) setting->field.read(owner, flag.value);
+    if (const auto* row = row_of(table, flag); row && row->field.read) row->field.read(owner, flag.value);
   }
 }
 

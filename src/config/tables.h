@@ -28,10 +28,14 @@ const Table<PoolEntry>& pool_table();      // An entry of "pools".
 const Table<GpuEntry>& gpu_table();        // An entry of "gpus".
 const Table<Invocation>& one_run_table();  // Flags that a file cannot hold.
 
+// The two parts of the help that are of use to every command.
+inline constexpr std::string_view choice_heading = "What to mine, and on which GPUs";
+inline constexpr std::string_view this_run_heading = "This command";
+
 struct FlagInfo {
   Flag flag;
   std::string range;
-  std::string_view heading;  // In the help.
+  std::string_view heading;  // In the help. Empty for another miner's flag.
 };
 
 // The flags of all tables, in the order of the help.

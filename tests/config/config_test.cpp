@@ -188,6 +188,22 @@ TEST_F(ConfigTest, HelpSuitsTheCommandAndNeedsNoSoundFile) {
   EXPECT_TRUE(run("-V").text.starts_with("sluice "));
 }
 
+TEST_F(ConfigTest, EachCommandsHelpHasItsOwnFlagsAndAnExampleThatWorks) {
+  for (const config::CommandInfo& command : config::commands()) {
+    const std::string help = run(std::string(command.name) + " --help").text;
+    std::string example(command.example);
+    EXPECT_NE(help.find("\nExample: sluice " + example + '\n'), std::string::npos) << help;
+    if (example.ends_with("HEX...")) example.replace(example.size() - 6, 6, std::string(152, '0'));
+    EXPECT_EQ(run(example).command, command.command);
+    EXPECT_EQ(help.find("--seconds") != std::string::npos,
+              command.command == Command::bench || command.command == Command::tune);
+    for (const std::string_view line : split(help, '\n')) EXPECT_LE(line.size(), 100U) << line;
+  }
+  EXPECT_EQ(run("doctor --help").text.find("--fan"), std::string::npos);
+  for (const char* word : {"DAG", "Overclock", "undervolt", "VRAM", "no dev fee", "$SLUICE_PASS"})
+    EXPECT_NE(run("--help").text.find(word), std::string::npos) << word;
+}
+
 TEST_F(ConfigTest, FlagsWinOverFilesAndLaterFilesOverEarlier) {
   write(R"({"retries": 2, "timeout": 3, "algo": "lyra2-web", "pools": [
     {"url": "off.example", "tls": true, "enabled": false},

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "config/commands.h"
+#include "config/command_line.h"
 #include "config/file.h"
 #include "config/import/files.h"
 #include "config/import/translator.h"
