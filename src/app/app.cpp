@@ -3,11 +3,18 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <system_error>
 #include <utility>
+
 #include "app/layout.h"
 
 namespace sluice {
+namespace {
+
+constexpr Seconds shutdown_deadline{3.5};
+
+}  // namespace
 
 std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::Device>& devices) const {
   if (config().algorithm) return {config().algorithm};
@@ -55,6 +62,28 @@ void print_result(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
   }
+}
+
+Shutdown::Shutdown(int gpu_failure_status)
+    : gpu_failure_status_(static_cast<ExitStatus>(gpu_failure_status)), watcher_([this] { watch(); }) {}
+
+Shutdown::~Shutdown() {
+  requests_.wake();
+  finished_.request();
+  watcher_.join();
+}
+
+void Shutdown::begin(ExitStatus status) {
+  status_ = reported(status);
+  requests_.wake();
+}
+
+void Shutdown::watch() {
+  requests_.wait();
+  stop_.request();
+  if (finished_.wait_for(shutdown_deadline)) return;
+  release_process();
+  std::_Exit(static_cast<int>(status_.load()));
 }
 
 }  // namespace sluice

@@ -1,18 +1,52 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <thread>
 #include <vector>
 
-#include "app/shutdown.h"
 #include "backend/opencl/driver/device.h"
 #include "backend/opencl/search/self_test.h"
 #include "backend/tuning/benchmark.h"
+#include "base/errors.h"
 #include "base/log.h"
+#include "base/stop.h"
 #include "config/invocation.h"
+#include "platform/process.h"
 
 namespace sluice {
+
+// Turns the system's requests into a stop, and ends the process if the stop takes too long: no call can
+// interrupt a driver that compiles or hangs. It must be made before any other thread.
+class Shutdown {
+ public:
+  explicit Shutdown(int gpu_failure_status);
+  ~Shutdown();
+  Shutdown(const Shutdown&) = delete;
+  Shutdown& operator=(const Shutdown&) = delete;
+
+  Stop& stop() { return stop_; }
+
+  // As a signal does, but with this status should the deadline pass.
+  void begin(ExitStatus status);
+
+  // What the process exits with. Another miner's restart script may wait for its own status of a GPU failure.
+  ExitStatus reported(ExitStatus status) const {
+    return status == ExitStatus::no_device ? gpu_failure_status_ : status;
+  }
+
+ private:
+  void watch();
+
+  ExitStatus gpu_failure_status_;
+  StopRequests requests_;
+  Stop stop_;
+  Stop finished_;
+  std::atomic<ExitStatus> status_{ExitStatus::done};
+  std::thread watcher_;
+};
 
 // What every command is given.
 struct App {

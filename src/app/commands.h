@@ -1,4 +1,4 @@
-// Each command has a file of its own in commands/.
+// The commands, whose code is in commands/.
 #pragma once
 
 #include <string>

@@ -15,7 +15,7 @@
 #include "net/protocols/table.h"
 #include "platform/files.h"
 #include "platform/folders.h"
-#include "settings/groups.h"
+#include "settings/pool.h"
 
 namespace sluice {
 namespace {

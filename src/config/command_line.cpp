@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <map>
 
-#include "config/spelling.h"
 #include "config/tables.h"
 
 namespace sluice::config {
 namespace {
 
-// Other users of a machine can read a process's flags, but not its environment, so each secret has a variable.
+// Other users of a machine can read a process's flags, but not its environment, so each secret has a
+// variable.
 bool has_variable(const Flag& flag) {
   return flag.long_name() == "--pass" || flag.long_name() == "--http-access-token";
 }
@@ -42,7 +42,8 @@ void declare_commands(CLI::App& app) {
 }
 
 GivenFlag given(const Flag& flag, const std::string& text, const std::string& origin) {
-  return {std::string(flag.long_name()), (flag.argument.empty() ? Json(!flag.turns_off) : Json(text)).from(origin)};
+  return {std::string(flag.long_name()),
+          (flag.argument.empty() ? Json(!flag.turns_off) : Json(text)).from(origin)};
 }
 
 void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
@@ -50,7 +51,8 @@ void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
   for (auto word = arguments.rbegin(); word != arguments.rend(); ++word) {
     // After "--pass=", CLI11 would take the next word for the value.
     const std::string name = word->substr(0, word->size() - 1);
-    const bool has_empty_value = word->starts_with("--") && word->ends_with('=') && app.get_option_no_throw(name);
+    const bool has_empty_value =
+        word->starts_with("--") && word->ends_with('=') && app.get_option_no_throw(name);
     if (has_empty_value) last_first.emplace_back();
     last_first.push_back(has_empty_value ? name : *word);
   }
@@ -79,8 +81,10 @@ std::string description_of(const FlagInfo& info) {
   std::string text(info.flag.help);
   if (!info.flag.argument.empty() && !info.range.empty() && info.range.size() <= longest_range)
     text += " (" + info.range + ")";
-  if (has_variable(info.flag)) text += " Or set $" + variable_of(info.flag) + ", which other users cannot see.";
-  for (std::size_t start = 0; text.size() - start > width; text[start++] = '\n') start = text.rfind(' ', start + width);
+  if (has_variable(info.flag))
+    text += " Or set $" + variable_of(info.flag) + ", which other users cannot see.";
+  for (std::size_t start = 0; text.size() - start > width; text[start++] = '\n')
+    start = text.rfind(' ', start + width);
   return text;
 }
 
@@ -166,9 +170,11 @@ CommandLine read_environment() {
   CommandLine line;
   for (const FlagInfo& info : flags) {
     const CLI::Option* option = app.get_option(std::string(info.flag.long_name()));
-    // CLI11 skips a variable that is set but empty. An empty token must be refused, and not open the API to all.
+    // CLI11 skips a variable that is set but empty. An empty token must be refused, and not open the API to
+    // all.
     if (std::getenv(option->get_envname().c_str()))
-      line.flags.push_back(given(info.flag, *option ? option->results().front() : "", '$' + option->get_envname()));
+      line.flags.push_back(
+          given(info.flag, *option ? option->results().front() : "", '$' + option->get_envname()));
   }
   return line;
 }
@@ -177,10 +183,12 @@ std::string help_for(const CommandInfo& command) {
   const bool is_mining = command.command == Command::mine;
   std::vector<FlagInfo> flags = all_flags();
   std::erase_if(flags, [&](const FlagInfo& info) {
-    const bool is_relevant = command.runs_kernels || info.heading == this_run_heading || info.heading == choice_heading;
+    const bool is_relevant =
+        command.runs_kernels || info.heading == this_run_heading || info.heading == choice_heading;
     return info.flag.help.empty() || !info.flag.suits(command.command) || !is_relevant;
   });
-  if (!is_mining) std::ranges::stable_partition(flags, [](const FlagInfo& it) { return it.heading == this_run_heading; });
+  if (!is_mining)
+    std::ranges::stable_partition(flags, [](const FlagInfo& it) { return it.heading == this_run_heading; });
   CLI::App app;
   app.set_help_flag();
   if (is_mining) declare_commands(app);
@@ -192,18 +200,20 @@ std::string help_for(const CommandInfo& command) {
   }
   CLI::Formatter formatter;
   formatter.column_width(32);
-  const std::string text = fmt::format(
-      "{}\n\nUsage:   sluice {} [FLAGS]\nExample: sluice {}\n{}{}",
-      is_mining ? "sluice is an OpenCL GPU miner with no dev fee. To begin, run: sluice setup\n"
-                  "To try it without a pool or a wallet, run: sluice demo\n"
-                  "It also takes the command line of T-Rex, Rigel, lolMiner or SRBMiner.\n"
-                  "For the flags of a command, run: sluice COMMAND --help"
-                : command.summary,
-      is_mining ? "[COMMAND]" : command.name, command.example,
-      formatter.make_subcommands(&app, CLI::AppFormatMode::Normal), formatter.make_groups(&app, CLI::AppFormatMode::Normal));
+  const std::string text =
+      fmt::format("{}\n\nUsage:   sluice {} [FLAGS]\nExample: sluice {}\n{}{}",
+                  is_mining ? "sluice is an OpenCL GPU miner with no dev fee. To begin, run: sluice setup\n"
+                              "To try it without a pool or a wallet, run: sluice demo\n"
+                              "It also takes the command line of T-Rex, Rigel, lolMiner or SRBMiner.\n"
+                              "For the flags of a command, run: sluice COMMAND --help"
+                            : command.summary,
+                  is_mining ? "[COMMAND]" : command.name, command.example,
+                  formatter.make_subcommands(&app, CLI::AppFormatMode::Normal),
+                  formatter.make_groups(&app, CLI::AppFormatMode::Normal));
   if (!command.runs_kernels) return text;
   return text + coins_and_algorithms() +
-         "\nFlags override config.json, which is read from the working folder or else from ~/.config/sluice.\n"
+         "\nFlags override config.json, which is read from the working folder or else from "
+         "~/.config/sluice.\n"
          "Exit status: 0 finished or stopped, 2 wrong flags or file, 3 no usable GPU, 1 anything else.\n";
 }
 

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "base/json.h"
+#include "config/invocation.h"
 
 namespace sluice::config {
 
@@ -17,5 +19,11 @@ std::optional<std::filesystem::path> default_file();
 Json read_file(const std::filesystem::path& path);
 // The same for a file's content.
 Json parse_file(std::string_view content, const std::filesystem::path& path);
+
+// A config file, ending in a line break, that has the effect of these settings. It holds the passwords.
+std::string to_json(const Config& config);
+
+// With stars in place of the passwords and the token.
+Config with_secrets_masked(Config config);
 
 }  // namespace sluice::config

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include "config/choice.h"
 #include "config/formats.h"
 
 namespace sluice::config {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "config/choice.h"
+#include "config/formats.h"
 #include "config/import/import.h"
 #include "config/lists.h"
 #include "config/pools.h"
@@ -26,7 +26,8 @@ void read_top_level(const Json& file, Draft& draft) {
   check_agreement(file["algo"], file["coin"]);
 }
 
-void settle_http(const CommandLine& line, const CommandLine& environment, HttpSettings& http, Remarks& remarks) {
+void settle_http(const CommandLine& line, const CommandLine& environment, HttpSettings& http,
+                 Remarks& remarks) {
   http.enabled |=
       std::ranges::any_of(line.flags, [](const GivenFlag& it) { return it.key.starts_with("--http-"); });
   if (const Json* token = environment.find("--http-access-token"); token && !http.access_token)

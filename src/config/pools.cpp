@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "config/choice.h"
+#include "config/formats.h"
 
 namespace sluice::config {
 namespace {
@@ -83,9 +83,12 @@ void refuse_devices_for_each_pool(const CommandLine& line) {
 
 // Flags that set the same thing of a pool, such as -u and -O.
 bool set_the_same(const GivenFlag& one, const GivenFlag& other) {
-  const auto is_in_userpass = [](const GivenFlag& it) { return it.key == "--userpass" || it.key == "--user"; };
+  const auto is_in_userpass = [](const GivenFlag& it) {
+    return it.key == "--userpass" || it.key == "--user";
+  };
   const std::string_view key = key_of(pool_table(), one);
-  return (!key.empty() && key == key_of(pool_table(), other)) || (is_in_userpass(one) && is_in_userpass(other));
+  return (!key.empty() && key == key_of(pool_table(), other)) ||
+         (is_in_userpass(one) && is_in_userpass(other));
 }
 
 // "-u A -o ONE -u B -o TWO" reads as if each wallet were that of the next pool, but B would replace A.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -14,6 +15,11 @@
 // printing and the help all follow from it.
 namespace sluice::config {
 
+// False for the commands that only talk to running miners.
+inline bool has_settings(Command command) {
+  return command != Command::status && command != Command::stop;
+}
+
 struct Flag {
   std::string_view names;         // "-u,--user". Empty: the setting has no flag.
   std::string_view argument;      // "WALLET". Empty: the flag takes none. "[N]": a number, or none.
@@ -22,12 +28,14 @@ struct Flag {
   bool turns_off = false;         // Without an argument, it means false rather than true.
 
   std::string_view long_name() const { return names.substr(names.find("--")); }
-  bool takes(std::string_view next) const;  // Whether the word after it is its value.
-  bool suits(Command command) const;
+  // Whether the word after the flag is its value.
+  bool takes(std::string_view next) const {
+    return argument.starts_with('[') ? next.find_first_of("0123456789") == 0 : !argument.empty();
+  }
+  bool suits(Command command) const {
+    return commands.empty() ? has_settings(command) : std::ranges::count(commands, command) > 0;
+  }
 };
-
-// False for the commands that only ask the running miners.
-bool has_settings(Command command);
 
 // Where a setting lives in its owner, and in which format.
 template <class Owner>
@@ -80,11 +88,6 @@ std::vector<std::string> keys_of(const Table<Owner>& table) {
   }
   return keys;
 }
-
-// Refuses anything but an object that has each of its keys once.
-void check_object(const Json& object);
-// And one with a key that is not in `keys`.
-void check_keys(const Json& object, const std::vector<std::string>& keys);
 
 // A key that is missing or null leaves its field as it was.
 template <class Owner>

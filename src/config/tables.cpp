@@ -1,6 +1,5 @@
 #include "config/tables.h"
 
-#include "config/choice.h"
 #include "config/formats.h"
 #include "config/lists.h"
 #include "config/wallets.h"

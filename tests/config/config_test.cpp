@@ -3,7 +3,6 @@
 #include "config/file.h"
 #include "config/fixture.h"
 #include "config/merge.h"
-#include "config/print.h"
 #include "config/tables.h"
 
 namespace sluice {
@@ -59,7 +58,7 @@ TEST_F(ConfigTest, ANodeIsNamedByFlagKeyOrScheme) {
   EXPECT_EQ(config.network.pools[0].daemon_poll_interval, Seconds(0.07));
   EXPECT_EQ(config.network.pools[0].daemon_job_timeout, Seconds(2.5));
   EXPECT_FALSE(config.network.pools[1].daemon);
-  write(to_json(config));
+  write(config::to_json(config));
   EXPECT_EQ(run("").config, config);
   expect_refusal("--daemon-poll-interval 0", "--daemon-poll-interval: expected");
   EXPECT_EQ(pools("-o http://a.example:1"), node);
@@ -68,7 +67,7 @@ TEST_F(ConfigTest, ANodeIsNamedByFlagKeyOrScheme) {
   EXPECT_EQ(secure.network.pools[0].node_login, "me:p@s%");
   EXPECT_EQ(secure.network.pools[0].address.port, 443);
   EXPECT_TRUE(secure.network.pools[0].tls.needs_trust() && secure.network.pools[0].tls.is_on());
-  write(to_json(secure));
+  write(config::to_json(secure));
   EXPECT_EQ(run("").config, secure);
 }
 
@@ -131,7 +130,7 @@ TEST_F(ConfigTest, ChecksCertificatesUnlessToldNotTo) {
   EXPECT_EQ(pools("-o a.example -u A --tls-verify")[0].tls, TlsSettings{.enabled = true});
   EXPECT_FALSE(pools("-o ssl://a.example -u A --no-tls-verify")[0].tls.needs_trust());
   const Config config = run("-o a.example -u A -o ssl://b.example -u A --no-tls-verify").config;
-  write(to_json(config));
+  write(config::to_json(config));
   EXPECT_EQ(run("").config, config);
   EXPECT_FALSE(config.network.pools[0].tls.is_on());
 }
@@ -141,7 +140,7 @@ TEST_F(ConfigTest, AListGivesEachSelectedGpuItsValue) {
   const std::string flags =
       "bench --devices 4,1,2 --power-limit 150,_,75% --core-offset -200 --fan-target 60,_,_";
   const Config config = run(flags).config;
-  write(to_json(config));
+  write(config::to_json(config));
   for (const DeviceSettings& devices : {config.devices, run("bench").config.devices}) {
     EXPECT_EQ(devices.for_gpu({4}, *v1),
               (GpuSettings{.power_limit = PowerLimit{150}, .core_offset = -200, .fan_target = 60}));
@@ -164,7 +163,7 @@ TEST_F(ConfigTest, ReadsWhenToMineAndWhoIsMining) {
   EXPECT_EQ(config.on_event, "./tell");
   EXPECT_EQ(to_text(config.network.pools[0].devices), "1,0");
   EXPECT_EQ(config.network.pools[0].worker_id.value_or("{").find_first_of("{."), std::string::npos);
-  write(to_json(config));
+  write(config::to_json(config));
   EXPECT_EQ(run("").config, config);
   for (const std::string hours : {"22", "7-7", "25-3", "1:5-3", "24:01-3", "10pm-7am"})
     expect_refusal("--hours " + hours, "--hours: expected");
@@ -305,7 +304,8 @@ TEST_F(ConfigTest, ExplainsAFileThatIsNotJson) {
 }
 
 TEST_F(ConfigTest, ADamagedFileIsReadOrRefusedAndNothingElse) {
-  const std::string sound = to_json(run("-o a.example -u A --devices 0,03:00.0 --intensity 64").config);
+  const std::string sound =
+      config::to_json(run("-o a.example -u A --devices 0,03:00.0 --intensity 64").config);
   std::mt19937 random(7);
   int refused = 0;
   for (int round = 0; round < 500; ++round) {
@@ -331,7 +331,7 @@ TEST_F(ConfigTest, PrintedSettingsReadBackToTheSameEffect) {
         "-a lyra2-web -R 0.1 --verbose --no-color --opencl-no-cache --opencl-platform 1"}) {
     write(file);
     Config original = run(flags).config;
-    write(to_json(original));
+    write(config::to_json(original));
     const Config copy = run("").config;
     for (const DeviceIdentity& device : {DeviceIdentity{0}, {1, "0000:03:00.0"}, {2}, {3}}) {
       if (!original.devices.selected.empty() && device.index > 1) continue;

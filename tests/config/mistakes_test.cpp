@@ -1,8 +1,8 @@
 // What people type and paste, and what they mean by it.
 #include <fmt/format.h>
 
+#include "config/file.h"
 #include "config/fixture.h"
-#include "config/print.h"
 #include "crypto/coin.h"
 #include "support/environment.h"
 
@@ -209,7 +209,7 @@ TEST_F(Mistakes, SecretsStayOutOfMessagesAndMayComeFromTheEnvironment) {
   EXPECT_EQ(config.network.pools[1].password, "own");
   EXPECT_EQ(config.http.access_token, "secret");
 
-  const std::string shown = to_json(with_secrets_masked(config));
+  const std::string shown = config::to_json(config::with_secrets_masked(config));
   EXPECT_EQ(shown.find("secret"), std::string::npos);
   write(shown);
   expect_refusal("", "is masked");

@@ -1,7 +1,7 @@
 // The start lines of T-Rex, Rigel, lolMiner and SRBMiner.
 #include "base/json.h"
+#include "config/file.h"
 #include "config/fixture.h"
-#include "config/print.h"
 
 namespace sluice {
 namespace {
@@ -96,7 +96,7 @@ TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
     }
     const Invocation invocation = read_invocation(arguments);
     EXPECT_NE(join(invocation.notices).find(sample["miner"].scalar().substr(0, 5)), std::string::npos);
-    write(to_json(invocation.config), "converted.json");
+    write(config::to_json(invocation.config), "converted.json");
     for (const Config& config : {invocation.config, run("-c converted.json").config}) {
       expect_pools(config, sample);
       expect_gpus(config, sample);
@@ -195,7 +195,7 @@ TEST_F(StartLine, ClocksPowerAndFansReachOnlyNvidiaGpus) {
        {"--gpu-mclock0 810 --gpu-off-temperature 80",
         "--gpu-id 0,1 --gpu-mclock0 810,810 --gpu-off-temperature 80,80", "--mclk 810,810 --tstop 80",
         "--devices 0,1 --mclk 810 --tstop 80", "--lock-mclock 810 --temp-limit tc[70-80]"}) {
-    write(to_json(run(pool + flags).config), "converted.json");
+    write(config::to_json(run(pool + flags).config), "converted.json");
     for (const Config& config : {run(pool + flags).config, run("-c converted.json").config}) {
       EXPECT_EQ(config.devices.for_gpu(gpu(1), *v1).memory_clock, 810U) << flags;
       EXPECT_EQ(config.devices.for_gpu(gpu(0), *v1).memory_clock, std::nullopt) << flags;

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "config/file.h"
 #include "config/merge.h"
-#include "config/print.h"
 
 namespace sluice::config {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "base/errors.h"
 #include "settings/gpu.h"
-#include "settings/groups.h"
 #include "settings/hours.h"
 #include "settings/pool.h"
 

@@ -8,7 +8,7 @@
 
 #include "app/stats/snapshot.h"
 #include "base/json.h"
-#include "settings/watching.h"
+#include "config/invocation.h"
 
 namespace sluice {
 

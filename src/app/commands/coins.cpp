@@ -1,8 +1,64 @@
+#include "app/commands/coins.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "app/commands.h"
-#include "app/commands/coin_chart.h"
+#include "backend/opencl/driver/discovery.h"
+#include "backend/opencl/driver/memory_budget.h"
 #include "base/json.h"
+#include "base/text.h"
 
 namespace sluice {
+
+std::vector<opencl::Device> devices_to_chart(const App& app) try {
+  const DeviceSettings& settings = app.config().devices;
+  return opencl::select_devices(opencl::find_devices(settings, app.log), settings, app.log);
+} catch (const NoDeviceError& error) {
+  app.log.write_lines(Level::warning, error.what());
+  return {};
+}
+
+std::optional<std::uint64_t> memory_of(const Coin& coin) {
+  return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
+}
+
+std::optional<std::vector<std::size_t>> holders_of(const Coin& coin,
+                                                   const std::vector<opencl::Device>& devices) {
+  const auto memory = memory_of(coin);
+  if (!memory) return std::nullopt;
+  std::vector<std::size_t> indexes;
+  for (const opencl::Device& device : devices) {
+    if (*memory <= opencl::memory_budget(device).most) indexes.push_back(device.identity.index);
+  }
+  return indexes;
+}
+
+std::string coin_chart(const std::vector<Coin>& list, const std::vector<opencl::Device>& devices) {
+  std::string text;
+  for (const opencl::Device& device : devices) {
+    text += fmt::format("{}: {}, {} usable\n", device.label(), printable(device.name),
+                        format_size(opencl::memory_budget(device).most));
+  }
+  constexpr std::string_view row = "{:<7} {:<17} {:<17} {:<9} {:<9} {}\n";
+  text += fmt::format(row, "\nCoin   ", "Name", "Algorithm", "Memory", "Fits GPU", "Wallet");
+  for (const Coin& coin : list) {
+    const auto memory = memory_of(coin);
+    const auto holders = holders_of(coin, devices);
+    const std::string fits = !holders           ? "?"
+                             : holders->empty() ? "none"
+                             : holders->size() == devices.size()
+                                 ? "all"
+                                 : fmt::format("{}", fmt::join(*holders, ","));
+    text += fmt::format(row, coin.ticker, coin.name, coin.algorithm_name,
+                        !memory        ? "?"
+                        : *memory == 0 ? "little"
+                                       : format_size(*memory),
+                        fits, coin.wallet.description);
+  }
+  return text +
+         fmt::format("\nThe memory is an estimate for {}, and grows with most chains.\n", Coin::height_date);
+}
 
 ExitStatus list_coins(const App& app) {
   const std::vector<opencl::Device> devices = devices_to_chart(app);

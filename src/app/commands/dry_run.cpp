@@ -1,9 +1,9 @@
 #include "app/commands.h"
 #include "backend/opencl/search/plan.h"
-#include "config/print.h"
+#include "config/file.h"
 #include "net/pool/pool_client.h"
 #include "platform/terminal.h"
-#include "settings/groups.h"
+#include "settings/pool.h"
 
 namespace sluice {
 
@@ -27,9 +27,9 @@ ExitStatus dry_run(const App& app) {
       opencl::check_settings(*algorithm, config.devices.flags.over(entry.settings));
   }
   // What a terminal shows ends up in bug reports.
-  const Config shown = is_terminal(stdout) ? with_secrets_masked(config) : config;
+  const Config shown = is_terminal(stdout) ? config::with_secrets_masked(config) : config;
   if (shown != config) app.log.info("secrets are masked on a terminal; redirect the output to get them");
-  print_result(to_json(shown));
+  print_result(config::to_json(shown));
   return ExitStatus::done;
 }
 

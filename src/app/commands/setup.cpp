@@ -1,23 +1,52 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <future>
+#include <optional>
+#include <stdexcept>
+#include <thread>
 
 #include "app/commands.h"
-#include "app/commands/coin_chart.h"
-#include "app/commands/questions.h"
+#include "app/commands/coins.h"
 #include "app/reports/report.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "config/file.h"
 #include "config/formats.h"
 #include "config/merge.h"
-#include "config/print.h"
 #include "config/wallets.h"
 #include "net/pool/pool_client.h"
 #include "platform/files.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 namespace {
+
+// Returns the typed line without blanks around it, or `usual` for an empty one. A stop throws Interrupted.
+std::string prompt(const Stop& stop, std::string_view question, std::string_view usual) {
+  print_result(usual.empty() ? fmt::format("{}: ", question) : fmt::format("{} [{}]: ", question, usual));
+  // No call ends a read of the terminal, so a stop leaves its thread behind.
+  std::packaged_task reading(read_typed_line);
+  std::future<std::optional<std::string>> typed = reading.get_future();
+  std::thread(std::move(reading)).detach();
+  while (typed.wait_for(Seconds(0.05)) != std::future_status::ready && !stop.requested()) {
+  }
+  const std::optional<std::string> line = stop.requested() ? std::nullopt : typed.get();
+  if (!line) {
+    print_result("\n");
+    if (stop.requested()) throw Interrupted();
+    throw std::runtime_error("the input ended before the last question");
+  }
+  return std::string(trim(*line).empty() ? usual : trim(*line));
+}
+
+bool confirm(const Stop& stop, std::string_view question, bool usual) {
+  while (true) {
+    const std::string answer = lower_case(prompt(stop, fmt::format("{} (y/n)", question), usual ? "y" : "n"));
+    if (answer == "y" || answer == "yes") return true;
+    if (answer == "n" || answer == "no") return false;
+  }
+}
 
 // Whether the pool gives work for this login. The log says why not.
 bool gives_work(const App& app, const NetworkSettings& network) {
@@ -59,7 +88,7 @@ class Setup {
              Log([](Level, const std::string& line) { print_result("  " + line + '\n'); },
                  app.config().log.verbose),
              app.shutdown},
-        questions_(app.shutdown.stop()),
+        stop_(app.shutdown.stop()),
         coin_(app.config().coin) {
     if (app.invocation.files.empty()) return;
     const std::filesystem::path& path = app.invocation.file_to_write;
@@ -70,13 +99,14 @@ class Setup {
   // Whether it wrote the file, and the user wants to mine at once.
   bool run() {
     const Invocation& invocation = app_.invocation;
-    if (invocation.offered_for && !questions_.confirm("No pool is set up yet. Set one up now?", true))
+    if (invocation.offered_for && !confirm(stop_, "No pool is set up yet. Set one up now?", true))
       throw UsageError(*invocation.offered_for);
     const std::filesystem::path& path = invocation.file_to_write;
     if (!invocation.files.empty() &&
-        !questions_.confirm(fmt::format("{} exists. Replace its main pool, and keep its other settings?",
-                                        printable(path.string())),
-                            invocation.offered_for.has_value())) {
+        !confirm(stop_,
+                 fmt::format("{} exists. Replace its main pool, and keep its other settings?",
+                             printable(path.string())),
+                 invocation.offered_for.has_value())) {
       print_result("The file is unchanged. \"sluice setup -c FILE\" writes another one.\n");
       return false;
     }
@@ -88,7 +118,7 @@ class Setup {
              updated_file(path).pretty() + '\n';
     });
     print_result(fmt::format("Wrote {}.\n", printable(std::filesystem::absolute(path).string())));
-    return questions_.confirm("Start mining now?", true);
+    return confirm(stop_, "Start mining now?", true);
   }
 
  private:
@@ -103,7 +133,7 @@ class Setup {
       until_sound([&] { ask_worker(); });
       print_result("Trying the login...\n");
     } while (!gives_work(app_, network()) &&
-             questions_.confirm("The pool gave no work. Change the answers, rather than save them?", true));
+             confirm(stop_, "The pool gave no work. Change the answers, rather than save them?", true));
   }
 
   // The file as it is now, with the flags and the answers put in. Its comments survive in a copy.
@@ -114,8 +144,8 @@ class Setup {
       store_file(path.string() + ".old", *old);
       print_result(fmt::format("Kept a copy of the old file as {}.old.\n", printable(path.string())));
     }
-    const Json without_flags = Json::parse(to_json(saved_));
-    const Json with_flags = Json::parse(to_json(app_.config()));
+    const Json without_flags = Json::parse(config::to_json(saved_));
+    const Json with_flags = Json::parse(config::to_json(app_.config()));
     for (const auto& [key, value] : with_flags.members()) {
       const bool is_asked_for = key == "coin" || key == "algo" || key == "pools";
       if (!is_asked_for && value.text() != without_flags[key].text()) file.set(key, value);
@@ -172,7 +202,7 @@ class Setup {
 
   // The last answer is the usual one.
   void ask(std::string_view key, std::string_view question, const std::string& help) {
-    const std::string answer = questions_.ask(question, printable(pool_[key].scalar()));
+    const std::string answer = prompt(stop_, question, printable(pool_[key].scalar()));
     if (lower_case(answer) == "help" || answer == "?") throw UsageError(help);
     pool_.set(key, answer.empty() ? Json() : Json(answer).from(std::string(key)));
   }
@@ -190,7 +220,7 @@ class Setup {
     if (by_flag != saved_.algorithm && !coin->is_mined_with(*by_flag))
       drop("coin", fmt::format("The flags name something else. Give a coin of {}, or start again without -a.",
                                by_flag->name));
-    if (!fits(*coin) && !questions_.confirm("No GPU here has the memory for it. Keep it anyway?", false))
+    if (!fits(*coin) && !confirm(stop_, "No GPU here has the memory for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
     pool_.set("coin", coin->ticker);
     coin_ = coin;
@@ -221,7 +251,7 @@ class Setup {
     } catch (const UsageError& error) {
       drop("user", pool_["user"].scalar().empty() ? "A wallet is needed." : error.what());
     }
-    if (doubt && !questions_.confirm(fmt::format("Careful: {}.\nUse it anyway?", printable(*doubt)), false))
+    if (doubt && !confirm(stop_, fmt::format("Careful: {}.\nUse it anyway?", printable(*doubt)), false))
       drop("user", "Copy it from your wallet again.");
   }
 
@@ -243,7 +273,7 @@ class Setup {
   }
 
   App app_;
-  Questions questions_;
+  const Stop& stop_;
   std::vector<opencl::Device> devices_;
   const Coin* coin_;
   Config saved_;                // What the file says without the flags.

@@ -8,7 +8,7 @@
 #include "app/reports/report.h"
 #include "base/errors.h"
 #include "base/text.h"
-#include "config/print.h"
+#include "config/file.h"
 
 namespace sluice {
 namespace {
@@ -32,7 +32,7 @@ void add_changes(const Json& one, const Json& other, const std::string& path,
 
 std::vector<std::string> changed_keys(const Config& old, const Config& fresh) {
   std::set<std::string> changed;
-  add_changes(Json::parse(to_json(old)), Json::parse(to_json(fresh)), "", changed);
+  add_changes(Json::parse(config::to_json(old)), Json::parse(config::to_json(fresh)), "", changed);
   return {changed.begin(), changed.end()};
 }
 

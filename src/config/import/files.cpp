@@ -8,7 +8,7 @@
 #include "config/formats.h"
 #include "config/import/import.h"
 #include "config/lists.h"
-#include "config/spelling.h"
+#include "config/refusal.h"
 
 namespace sluice::config {
 namespace {
