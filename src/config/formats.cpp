@@ -1,6 +1,7 @@
 #include "config/formats.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
@@ -119,11 +120,7 @@ std::optional<Hours> HoursOfDay::read(const Json& value) {
 }
 
 std::string OneOf::range() const {
-  std::string list;
-  for (const std::uint64_t choice : choices) {
-    list += fmt::format("{}{}", list.empty() ? "" : choice == choices.back() ? " or " : ", ", choice);
-  }
-  return list;
+  return fmt::format("{} or {}", fmt::join(choices.begin(), choices.end() - 1, ", "), choices.back());
 }
 
 std::uint64_t OneOf::read(const Json& value) const {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include "config/formats.h"
+#include <set>
 
 namespace sluice::config {
 namespace {
@@ -44,14 +44,41 @@ GpuEntry& flag_entry(const DeviceRef& device, std::vector<GpuEntry>& entries,
   const auto found = std::ranges::find_if(entries, [&](const GpuEntry& it) {
     return it.is_from_flags && it.device == device && it.vendor == vendor;
   });
-  return found != entries.end()
-             ? *found
-             : entries.emplace_back(GpuEntry{.device = device, .is_from_flags = true, .vendor = vendor});
+  if (found != entries.end()) return *found;
+  return entries.emplace_back(GpuEntry{.device = device, .is_from_flags = true, .vendor = vendor});
 }
 
 void overlay(const GpuEntry& stronger, GpuEntry& entry) {
   entry.settings = stronger.settings.over(entry.settings);
   entry.gpu = stronger.gpu.over(entry.gpu);
+}
+
+// An index and an address may be the same GPU, which only its driver knows.
+bool may_overlap(const DeviceRef& one, const DeviceRef& other) {
+  return one == other || one.index() != other.index() || names_many(one) || names_many(other);
+}
+
+void tell_lifted_limits(const GpuSettings& flags, const GpuEntry& entry, Remarks& remarks) {
+  const auto compare = [&](std::string_view key, auto in_file, auto by_flag) {
+    if (!in_file || !by_flag || *in_file >= *by_flag) return;
+    remarks.warnings.push_back(fmt::format("a flag lifts the file's {} for GPU {} from {} to {}", key,
+                                           to_text(entry.device), *in_file, *by_flag));
+  };
+  const GpuSettings& gpu = entry.gpu;
+  compare("pause_temp", gpu.pause_temp, flags.pause_temp);
+  compare("memory_pause_temp", gpu.memory_pause_temp, flags.memory_pause_temp);
+  compare("junction_pause_temp", gpu.junction_pause_temp, flags.junction_pause_temp);
+  compare("fan_target", gpu.fan_target, flags.fan_target);
+  compare("duty_cycle", gpu.duty_cycle, flags.duty_cycle);
+  if (gpu.power_limit && flags.power_limit && gpu.power_limit->is_percent == flags.power_limit->is_percent)
+    compare("power_limit", std::optional(gpu.power_limit->amount), std::optional(flags.power_limit->amount));
+}
+
+// A pool that names no coin may switch within its algorithm's family, unless that takes a dataset.
+bool may_mine(const PoolSettings& pool, const Algorithm& algorithm) {
+  if (pool.algorithm == &algorithm) return true;
+  return !pool.coin && algorithm.memory_needed(0) == 0 &&
+         (!pool.algorithm || pool.algorithm->family == algorithm.family);
 }
 
 }  // namespace
@@ -79,12 +106,10 @@ void read_gpus(Draft& draft, const Json& list) {
     GpuEntry entry{.device = EveryDevice{}};
     read_object(gpu_table(), item, entry);
     if (const auto twin = find_twin(entries, entry); twin != entries.end()) {
-      refuse(
-          item,
-          fmt::format(
-              "gpus[{}] is already the entry for index {}; give each its own \"index\" or \"algo\", or set "
-              "\"threads\" for several threads on one GPU",
-              twin - entries.begin(), to_text(entry.device)));
+      refuse(item, fmt::format(
+                       R"(gpus[{}] is already the entry for index {}; give each its own "index" or "algo", )"
+                       R"(or set "threads" for several threads on one GPU)",
+                       twin - entries.begin(), to_text(entry.device)));
     }
     entries.push_back(std::move(entry));
   }
@@ -144,6 +169,37 @@ Json write_gpus(const Draft& draft) {
     }
   }
   return write_list(gpu_table(), entries);
+}
+
+void review_gpu_flags(const DeviceSettings& devices, Remarks& remarks) {
+  for (const GpuEntry& entry : devices.entries) {
+    if (entry.is_from_flags) continue;
+    tell_lifted_limits(devices.gpu_flags, entry, remarks);
+    for (const GpuEntry& listed : devices.entries) {
+      if (listed.is_from_flags && may_overlap(listed.device, entry.device))
+        tell_lifted_limits(listed.gpu, entry, remarks);
+    }
+  }
+  if (const auto hashes = devices.flags.intensity; hashes && *hashes <= 100) {
+    remarks.warnings.push_back(fmt::format(
+        "--intensity {0} means {0} hashes at a time here, not a level as in other miners; a graphics card is "
+        "much faster without it",
+        *hashes));
+  }
+}
+
+void review_entries(const Config& config, Remarks& remarks) {
+  std::set<std::string> unused;
+  for (const GpuEntry& entry : config.devices.entries) {
+    const auto uses_it = [&](const PoolSettings& pool) { return may_mine(pool, *entry.algorithm); };
+    if (entry.algorithm && std::ranges::none_of(config.network.pools, uses_it))
+      unused.emplace(entry.algorithm->name);
+  }
+  if (unused.empty()) return;
+  remarks.warnings.push_back(
+      fmt::format("\"gpus\" has entries for {}, which no pool mines; only their limits of heat and power and "
+                  "their fans apply",
+                  join({unused.begin(), unused.end()})));
 }
 
 }  // namespace sluice::config

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/command_line.h"
+#include "config/remarks.h"
 #include "config/tables.h"
 
 // The lists "pools" and "gpus" of a file. Reading one replaces what an earlier file gave.
@@ -18,5 +19,10 @@ void read_gpu_flags(const CommandLine& line, DeviceSettings& devices);
 
 // With the device flags folded in, so that the list alone has their effect.
 Json write_gpus(const Draft& draft);
+
+// Warns where a flag raises a limit of the file, or where --intensity looks like another miner's level.
+void review_gpu_flags(const DeviceSettings& devices, Remarks& remarks);
+// Warns of entries for an algorithm that no pool mines.
+void review_entries(const Config& config, Remarks& remarks);
 
 }  // namespace sluice::config

@@ -1,18 +1,55 @@
 #include "config/merge.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "base/errors.h"
 #include "config/formats.h"
 #include "config/import/import.h"
 #include "config/lists.h"
 #include "config/pools.h"
-#include "config/review.h"
 #include "config/tables.h"
 #include "config/wallets.h"
 
 namespace sluice::config {
 namespace {
+
+template <class Owner>
+void list_overridden_in(const Table<Owner>& table, const Json& object, std::string_view path,
+                        const CommandLine& line, std::set<std::string>& found) {
+  for (const GivenFlag& flag : line.flags) {
+    const std::string_view key = key_of(table, flag);
+    if (!key.empty() && object.find(key)) found.insert(fmt::format("{}{} (by {})", path, key, flag.key));
+  }
+}
+
+// Notes the keys of a file, in sluice's format, that flags override.
+void list_overridden(const Json& file, const CommandLine& line, Remarks& remarks) {
+  std::set<std::string> found(remarks.overridden.begin(), remarks.overridden.end());
+  list_overridden_in(general_table(), file, "", line, found);
+  list_overridden_in(http_table(), file["http"], "http.", line, found);
+  for (const Json& entry : file["gpus"].items()) list_overridden_in(gpu_table(), entry, "gpus.", line, found);
+  for (const Json& imported : line.gpus) {
+    for (const Json::Member& it : imported.members()) {
+      const auto has_key = [&](const Json& entry) { return entry.find(it.key) != nullptr; };
+      if (it.key != "index" && it.value.origin().starts_with('-') &&
+          std::ranges::any_of(file["gpus"].items(), has_key))
+        found.insert(fmt::format("gpus.{} (by {})", it.key, it.value.origin()));
+    }
+  }
+  for (const Json& pool : file["pools"].items()) {
+    if (line.has("--url")) {
+      found.insert("pools (by --url)");
+      break;
+    }
+    list_overridden_in(pool_table(), pool, "pools.", line, found);
+    list_overridden_in(general_table(), Json::object({{"algo", pool["algo"]}, {"coin", pool["coin"]}}),
+                       "pools.", line, found);
+  }
+  remarks.overridden.assign(found.begin(), found.end());
+}
 
 void read_top_level(const Json& file, Draft& draft) {
   const std::vector<std::string> general = keys_of(general_table());

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <chrono>
 #include <string>
 #include <vector>
@@ -16,8 +19,23 @@ struct Hours {
   };
   std::vector<Span> spans;
 
-  bool contains(std::chrono::minutes time_of_day) const;
-  std::string text() const;  // "22:00-07:00"
+  bool contains(std::chrono::minutes time_of_day) const {
+    return std::ranges::any_of(spans, [&](const Span& span) {
+      const bool has_begun = time_of_day >= span.start;
+      const bool has_ended = time_of_day >= span.end;
+      return span.start < span.end ? has_begun && !has_ended : has_begun || !has_ended;
+    });
+  }
+
+  std::string text() const {  // Such as "22:00-07:00".
+    std::string all;
+    for (const auto& [start, end] : spans) {
+      all += fmt::format("{}{:02}:{:02}-{:02}:{:02}", all.empty() ? "" : ",", start.count() / 60,
+                         start.count() % 60, end.count() / 60, end.count() % 60);
+    }
+    return all;
+  }
+
   bool operator==(const Hours&) const = default;
 };
 

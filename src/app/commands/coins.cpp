@@ -10,6 +10,14 @@
 #include "base/text.h"
 
 namespace sluice {
+namespace {
+
+// The VRAM at the coin's dated height. Zero if it has no DAG, and nothing if the height is not known.
+std::optional<std::uint64_t> memory_of(const Coin& coin) {
+  return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
+}
+
+}  // namespace
 
 std::vector<opencl::Device> devices_to_chart(const App& app) try {
   const DeviceSettings& settings = app.config().devices;
@@ -17,10 +25,6 @@ std::vector<opencl::Device> devices_to_chart(const App& app) try {
 } catch (const NoDeviceError& error) {
   app.log.write_lines(Level::warning, error.what());
   return {};
-}
-
-std::optional<std::uint64_t> memory_of(const Coin& coin) {
-  return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
 }
 
 std::optional<std::vector<std::size_t>> holders_of(const Coin& coin,

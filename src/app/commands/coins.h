@@ -13,9 +13,6 @@ namespace sluice {
 // Those that would mine. With none, the log says why.
 std::vector<opencl::Device> devices_to_chart(const App& app);
 
-// The bytes that a device needs at the coin's dated height. Zero: no table. Nothing: the height is not known.
-std::optional<std::uint64_t> memory_of(const Coin& coin);
-
 // The indexes of the devices that hold it. Nothing if that is not known.
 std::optional<std::vector<std::size_t>> holders_of(const Coin& coin,
                                                    const std::vector<opencl::Device>& devices);

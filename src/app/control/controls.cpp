@@ -1,15 +1,16 @@
 #include "app/control/controls.h"
 
+#include <cctype>
 #include <string>
 #include <vector>
 
 #include "app/api/api.h"
-#include "app/control/keyboard.h"
 #include "app/control/reloader.h"
 #include "app/mining/wake_lock.h"
 #include "app/reports/report.h"
 #include "base/text.h"
 #include "net/io/pipe.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 namespace {
@@ -24,6 +25,30 @@ std::string answer_owner(const std::string& question, Miner& miner, Api& api) {
     for (const std::string& line : lines) text += printable(line) + '\n';
   }
   return text;
+}
+
+// The hot keys, which work if the standard input is a terminal.
+void press_key(char key, Miner& miner, const Log& log) {
+  switch (std::tolower(static_cast<unsigned char>(key))) {
+    case 'h':
+      return report_rates(log, miner.snapshot());
+    case 'p':
+      return miner.set_paused(true);
+    case 'r':
+      return miner.set_paused(false);
+    case 's':
+      return report_results(log, miner.snapshot());
+    case 'c':
+      return report_connection(log, miner.snapshot());
+    case 'e':
+      return report_health(log, miner.snapshot());
+    case 'q':
+      return miner.finish(ExitStatus::done, "on request");
+    case '?':
+      return log.info("keys: h hash rate, p pause, r resume, s results, c connection, e health, q quit");
+    default:
+      return;
+  }
 }
 
 }  // namespace
@@ -50,7 +75,9 @@ ExitStatus run_with_controls(const App& app, Loop& loop, Miner& miner,
   if (app.config().devices.defaults.needs_wake_lock && app.config().wake_lock) wake_lock.emplace(app.log);
   std::optional<Reloader> reloader;
   if (app.invocation.command == Command::mine) reloader.emplace(app, loop, miner, api);
-  Keyboard keyboard(app, loop, miner);  // It ends first, so that nothing slow can leave the terminal changed.
+  Mailbox mailbox(loop);
+  // The reader is destroyed first, so that nothing slow can leave the terminal changed.
+  const KeyReader keys([&](char key) { mailbox.post([&, key] { press_key(key, miner, app.log); }); });
   return miner.run(wanted_shares);
 }
 
