@@ -19,7 +19,7 @@ ExitStatus dispatch(const App& app) {
     return ExitStatus::done;
   }
   const std::map<Command, ExitStatus (*)(const App&)> functions{{Command::mine, mine},
-                                                                {Command::setup, set_up},
+                                                                {Command::setup, run_setup},
                                                                 {Command::coin_list, list_coins},
                                                                 {Command::demo, demo},
                                                                 {Command::status, show_status},

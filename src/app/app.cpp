@@ -23,7 +23,8 @@ std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::D
       devices, [](const opencl::Device& it) { return it.is_gpu && !it.shares_host_memory; });
   for (const Algorithm& algorithm : algorithms()) {
     if (algorithm.table_memory && !has_gpu) {
-      log.info("{0} is left out, since it needs a graphics card; -a {0} tries it anyway", algorithm.name);
+      log.info("{0} is left out, since its DAG needs a GPU with VRAM of its own; -a {0} tries it anyway",
+               algorithm.name);
     } else if (std::ranges::any_of(devices, [&](const auto& it) {
                  return config().devices.is_enabled(it.identity, algorithm);
                })) {

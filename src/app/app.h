@@ -18,7 +18,7 @@
 
 namespace sluice {
 
-// Turns the system's requests into a stop, and ends the process if the stop takes too long: no call can
+// Turns signals into a stop request, and ends the process if stopping takes too long, since no call can
 // interrupt a driver that compiles or hangs. It must be made before any other thread.
 class Shutdown {
  public:
@@ -29,7 +29,7 @@ class Shutdown {
 
   Stop& stop() { return stop_; }
 
-  // As a signal does, but with this status should the deadline pass.
+  // Requests a stop as a signal does. If the deadline passes, the process exits with `status`.
   void begin(ExitStatus status);
 
   // What the process exits with. Another miner's restart script may wait for its own status of a GPU failure.
@@ -56,7 +56,7 @@ struct App {
 
   const Config& config() const { return invocation.config; }
 
-  // The one that was named, or else all that suit these devices.
+  // The algorithm that the user named, or else all that suit these devices.
   std::vector<const Algorithm*> chosen_algorithms(const std::vector<opencl::Device>& devices) const;
 
   // Finds and logs the devices that the settings select.
@@ -72,7 +72,7 @@ struct App {
   std::unique_ptr<Benchmark> make_benchmark(Log to) const;
 };
 
-// To stdout, at once. Throws if it cannot be written.
+// Writes to stdout at once, and throws if that fails.
 void print_result(std::string_view text);
 
 }  // namespace sluice

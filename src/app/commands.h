@@ -8,7 +8,7 @@
 namespace sluice {
 
 ExitStatus mine(const App& app);
-ExitStatus set_up(const App& app);
+ExitStatus run_setup(const App& app);
 ExitStatus list_coins(const App& app);
 ExitStatus demo(const App& app);
 ExitStatus show_status(const App& app);

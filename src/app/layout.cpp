@@ -43,8 +43,8 @@ bool has_gpu_on_bus() {
   });
 }
 
-// A rig whose driver has not loaded would else earn next to nothing, for ever. An index then leads to the CPU
-// too, so it counts as a choice only where it can have meant no GPU.
+// Without this check, a rig whose GPU driver has not loaded would mine on its CPU for ever. A GPU's index
+// then names the CPU, so an index counts as choosing the CPU only where it cannot have meant a GPU.
 void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool is_a_gpu_missing) {
   if (std::ranges::any_of(inventory.selected, &opencl::Device::is_gpu) || config.devices.platform) return;
   const bool has_gpu = inventory.selected.front().identity.index > 0;  // GPUs are numbered first.
@@ -62,17 +62,17 @@ void refuse_unchosen_cpu(const Config& config, const Inventory& inventory, bool 
   }
 }
 
-// Unless one of the devices has the memory. A pool's height is not known yet, so the smallest table counts.
-void require_room(const Algorithm& algorithm, const std::vector<opencl::Device>& devices,
+// Throws unless one of the GPUs has the VRAM. A pool's height is not known yet, so the smallest DAG counts.
+void require_vram(const Algorithm& algorithm, const std::vector<opencl::Device>& devices,
                   const DeviceSettings& settings) {
   std::string refusal;
   for (const opencl::Device& device : devices) {
     try {
       opencl::make_plan(device, algorithm, settings.for_device(device.identity, algorithm), Log());
       if (algorithm.memory_needed(0) <= device.memory) return;
-      refusal = fmt::format("{} needs at least {} of memory, and {} has {}. `sluice coins` shows what fits",
-                            algorithm.name, format_size(algorithm.memory_needed(0)), device.label(),
-                            format_size(device.memory));
+      refusal = fmt::format(
+          "{} needs at least {} of VRAM, and {} has {}. `sluice coins` shows which coins fit", algorithm.name,
+          format_size(algorithm.memory_needed(0)), device.label(), format_size(device.memory));
     } catch (const NoDeviceError& error) {
       refusal = error.what();
     }
@@ -94,7 +94,7 @@ void check_group(const GroupLayout& group, const DeviceSettings& settings) {
     const bool is_backup = &pool != &group.network.pools.front();
     const std::string place = is_backup ? fmt::format("for the backup pool {}: ", pool.address.text()) : "";
     try {
-      require_room(*algorithm, devices_for(*algorithm, group.devices, settings), settings);
+      require_vram(*algorithm, devices_for(*algorithm, group.devices, settings), settings);
     } catch (const UsageError& error) {
       throw UsageError(place + error.what());
     } catch (const NoDeviceError& error) {
@@ -119,15 +119,15 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
                                         const DeviceSettings& settings) {
   std::erase_if(devices,
                 [&](const opencl::Device& it) { return !settings.is_enabled(it.identity, algorithm); });
-  if (devices.empty()) throw NoDeviceError(fmt::format("every device is disabled for {}", algorithm.name));
+  if (devices.empty()) throw NoDeviceError(fmt::format("every GPU is disabled for {}", algorithm.name));
   for (const opencl::Device& device : devices) {
     try {
-      const GpuSettings monitor = settings.for_gpu(device.identity, algorithm);
-      monitor.check();
-      check_gpu_settings(device.identity.pci_address, monitor);
+      const GpuSettings limits = settings.for_gpu(device.identity, algorithm);
+      limits.check();
+      check_gpu_settings(device.identity.pci_address, limits);
       opencl::make_plan(device, algorithm, settings.for_device(device.identity, algorithm), Log());
     } catch (const NoDeviceError&) {
-      // Its worker reports a device that is too small, and the others go on.
+      // A GPU with too little VRAM is reported when it starts to mine, and the others go on.
     }
   }
   return devices;

@@ -1,4 +1,4 @@
-// Which GPU mines at which pools. All that can be known of that before mining is checked here.
+// Decides which GPU mines at which pools, and checks all that can be checked before mining starts.
 #pragma once
 
 #include <string>
@@ -11,8 +11,8 @@
 namespace sluice {
 
 struct Inventory {
-  std::vector<DeviceIdentity> present;
-  std::vector<opencl::Device> selected;
+  std::vector<DeviceIdentity> present;   // Every device of the machine.
+  std::vector<opencl::Device> selected;  // The devices that the settings choose.
 };
 
 // Asks the drivers, and logs the devices that the settings select.
@@ -24,7 +24,7 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
                                         const DeviceSettings& settings);
 
 struct GroupLayout {
-  NetworkSettings network;  // Without the pools' lists of devices, of which a client knows nothing.
+  NetworkSettings network;  // The pools' `devices` are cleared, so that moving a GPU drops no connection.
   std::vector<opencl::Device> devices;
 };
 

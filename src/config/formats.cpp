@@ -194,7 +194,7 @@ std::string Password::read(const Json& value) {
 }
 
 std::string Token::read(const Json& value) {
-  if (value.scalar().starts_with("--")) refuse(value, "has no value, since a flag follows it");
+  if (value.scalar().starts_with("--")) refuse(value, "has no value, since another flag follows it");
   if (value.scalar().starts_with("${"))
     refuse(value, "is a variable that was not filled in; put in the token");
   return Name::read(value.with_text(Password::read(value))).value_or("");

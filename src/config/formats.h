@@ -12,11 +12,11 @@
 #include "settings/hours.h"
 #include "settings/pool.h"
 
-// The kinds of value that settings have. Each reads a Json or refuses it, and writes it back. Those with
-// a range state it for the help.
+// The formats of settings' values. Each has `read`, which converts a Json or throws UsageError, and `write`,
+// which converts back. A format with `range` states its range in the help.
 namespace sluice::config {
 
-// Written 64, 64.0 or "64".
+// The value of a whole number that is written 64, 64.0 or "64".
 std::optional<std::uint64_t> whole_of(const Json& value);
 
 struct Whole {
@@ -78,7 +78,7 @@ struct Switch {
   static Json write(bool on) { return Json(on); }
 };
 
-// A switch that is written as one of two words.
+// A boolean that is written as one of two words.
 struct Either {
   std::string_view off;
   std::string_view on;
@@ -101,13 +101,13 @@ struct OrSwitch : Format {
   }
 };
 
-// Exactly as written. Digits need no quotes.
+// Text exactly as it was written. Digits need no quotes.
 struct Text {
   static std::string read(const Json& value);
   static Json write(const std::string& text) { return Json(text); }
 };
 
-// Without the blanks that pasting leaves around it. If nothing remains, it is unset.
+// Text without the blanks that pasting leaves around it. If nothing remains, the setting is unset.
 struct Name {
   static std::optional<std::string> read(const Json& value);
   static Json write(const std::string& text) { return Json(text); }
@@ -125,12 +125,12 @@ struct Password : Text {
   static std::string read(const Json& value);
 };
 
-// As Name, but it stays when it is empty, so that it can be refused.
+// As Name, but an empty token stays set, so that it can be refused.
 struct Token : Name {
   static std::string read(const Json& value);
 };
 
-// As Name, but empty where that is unset, and without the characters that no editor shows.
+// As Name, but without invisible characters, and empty in place of unset.
 struct Wallet : Name {
   static std::string read(const Json& value);
 };

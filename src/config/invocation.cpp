@@ -25,8 +25,8 @@ void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   for (const FlagInfo& info : all_flags()) {
     if (!line.has(info.flag.long_name()) || info.flag.suits(command.command)) continue;
     if (!has_settings(command.command)) {
-      throw UsageError(fmt::format("{} takes no {}: it is for every miner of this user", command.name,
-                                   info.flag.long_name()));
+      throw UsageError(fmt::format("{} takes no {}, since it acts on every miner that this user runs",
+                                   command.name, info.flag.long_name()));
     }
     std::vector<std::string> names;
     for (const CommandInfo& other : commands()) {
@@ -37,7 +37,8 @@ void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
   }
 }
 
-// Most often it comes of a script's unset variable, and to pass over it would drop a coin, a proxy or a pin.
+// An empty value most often comes from an unset variable. Ignoring it would drop a coin, a proxy or a
+// fingerprint.
 void refuse_empty_values(const CommandLine& line) {
   constexpr std::array may_be_empty{"--user",      "--pass",   "--worker",
                                     "--worker-id", "--rig-id", "--api-worker-id"};

@@ -41,7 +41,7 @@ struct LogSettings {
 
 // Flags and files, merged and validated.
 struct Config {
-  const Algorithm* algorithm = nullptr;  // Each pool that names none has it too.
+  const Algorithm* algorithm = nullptr;  // The default for pools that name no algorithm.
   const Coin* coin = nullptr;
   NetworkSettings network;
   DeviceSettings devices;
@@ -52,8 +52,8 @@ struct Config {
   HttpSettings http;
   bool background = false;
   bool watch = true;           // Whether a changed file is read again.
-  Seconds print_time{60};      // Between reports of the rate. Zero: none.
-  Seconds watchdog_time{120};  // How long a low rate or a silence of shares may last. Zero: for ever.
+  Seconds print_time{60};      // Between hashrate reports. Zero: none.
+  Seconds watchdog_time{120};  // How long a low hashrate or a lack of shares may last. Zero: for ever.
   std::optional<std::string> on_event;  // A program to run at each event.
   std::optional<Hours> hours;           // Mining pauses outside them.
   std::optional<Seconds> time_limit;    // Mining stops after so long.
@@ -82,15 +82,15 @@ struct Invocation {
   std::vector<std::string> arguments;
   Command command = Command::mine;
   Config config;
-  std::vector<std::filesystem::path> files;  // That were read.
-  std::vector<FileStamp> file_stamps;        // From just before that, so that no later edit is missed.
+  std::vector<std::filesystem::path> files;  // The config files that were read.
+  std::vector<FileStamp> file_stamps;        // Taken before the reading, so that no edit is missed.
   std::vector<std::string> notices;
   std::vector<std::string> warnings;    // About the settings, for the log.
   std::vector<std::string> overridden;  // Keys of the files that flags win over: "retries (by --retries)".
 
   std::string text;                                     // print_text: the help or the version.
   std::filesystem::path file_to_write = "config.json";  // setup
-  std::optional<std::string> offered_for;  // setup: the error that it stands in for, if nobody asked for it.
+  std::optional<std::string> offered_for;  // setup: the error that it was offered in place of, if any.
   bool dry_run = false;
   std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
   bool json = false;                    // coins, status, devices, bench
@@ -105,13 +105,14 @@ struct Invocation {
   std::vector<Bytes> inputs;            // hash: each of a length that the algorithm takes.
 };
 
-// Nothing says where to mine.
+// Neither a flag nor a file names a pool.
 class NoPoolError : public UsageError {
  public:
   using UsageError::UsageError;
 };
 
-// Drops the program's name, unless a link or copy bears another miner's, which then says whose line it is.
+// Drops the program's name. If a link or a copy has another miner's name, the name stays, since it tells
+// whose command line this is.
 std::vector<std::string> without_own_name(std::vector<std::string> words);
 
 // Reads the arguments, less the program's name, and the config files. Throws UsageError.

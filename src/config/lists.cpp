@@ -22,7 +22,7 @@ Json write_list(const Table<Entry>& table, const std::vector<Entry>& entries) {
 }
 
 // The entry for the same device and algorithm.
-auto find_twin(std::vector<GpuEntry>& entries, const GpuEntry& entry) {
+auto find_same_entry(std::vector<GpuEntry>& entries, const GpuEntry& entry) {
   return std::ranges::find_if(entries, [&](const GpuEntry& other) {
     return other.device == entry.device && other.algorithm == entry.algorithm && other.vendor == entry.vendor;
   });
@@ -33,7 +33,7 @@ DeviceRef gpu_at(std::size_t position, const Json& flag, const DeviceSettings& d
   const std::vector<DeviceRef>& selected = devices.selected;
   if (selected.empty() && !devices.platform) return position;
   if (selected.empty() || std::ranges::any_of(selected, names_many))
-    refuse(flag, "a list needs to know the order of the cards: name each with --devices");
+    refuse(flag, "a list of values needs the order of the GPUs, so name each GPU with --devices");
   if (position >= selected.size())
     refuse(flag, fmt::format("has more values than the devices {}", to_text(selected)));
   return selected[position];
@@ -58,7 +58,7 @@ bool may_overlap(const DeviceRef& one, const DeviceRef& other) {
   return one == other || one.index() != other.index() || names_many(one) || names_many(other);
 }
 
-void tell_lifted_limits(const GpuSettings& flags, const GpuEntry& entry, Remarks& remarks) {
+void warn_of_raised_limits(const GpuSettings& flags, const GpuEntry& entry, Remarks& remarks) {
   const auto compare = [&](std::string_view key, auto in_file, auto by_flag) {
     if (!in_file || !by_flag || *in_file >= *by_flag) return;
     remarks.warnings.push_back(fmt::format("a flag lifts the file's {} for GPU {} from {} to {}", key,
@@ -105,11 +105,11 @@ void read_gpus(Draft& draft, const Json& list) {
   for (const Json& item : entries_of(list)) {
     GpuEntry entry{.device = EveryDevice{}};
     read_object(gpu_table(), item, entry);
-    if (const auto twin = find_twin(entries, entry); twin != entries.end()) {
+    if (const auto same = find_same_entry(entries, entry); same != entries.end()) {
       refuse(item, fmt::format(
                        R"(gpus[{}] is already the entry for index {}; give each its own "index" or "algo", )"
                        R"(or set "threads" for several threads on one GPU)",
-                       twin - entries.begin(), to_text(entry.device)));
+                       same - entries.begin(), to_text(entry.device)));
     }
     entries.push_back(std::move(entry));
   }
@@ -154,7 +154,7 @@ Json write_gpus(const Draft& draft) {
     const std::vector<DeviceRef> all{EveryDevice{}};
     for (const DeviceRef& device : devices.selected.empty() ? all : devices.selected) {
       const GpuEntry entry{.device = device};
-      if (find_twin(entries, entry) == entries.end()) entries.push_back(entry);
+      if (find_same_entry(entries, entry) == entries.end()) entries.push_back(entry);
     }
   }
   for (GpuEntry& entry : entries) overlay({.settings = devices.flags, .gpu = devices.gpu_flags}, entry);
@@ -162,7 +162,7 @@ Json write_gpus(const Draft& draft) {
   auto added = 0;
   for (const GpuEntry& listed : devices.entries) {
     if (!listed.is_from_flags) continue;
-    if (find_twin(entries, listed) == entries.end()) entries.insert(entries.begin() + added++, listed);
+    if (find_same_entry(entries, listed) == entries.end()) entries.insert(entries.begin() + added++, listed);
     for (GpuEntry& entry : entries) {
       if (entry.device == listed.device && (!listed.vendor || listed.vendor == entry.vendor))
         overlay(listed, entry);
@@ -174,16 +174,16 @@ Json write_gpus(const Draft& draft) {
 void review_gpu_flags(const DeviceSettings& devices, Remarks& remarks) {
   for (const GpuEntry& entry : devices.entries) {
     if (entry.is_from_flags) continue;
-    tell_lifted_limits(devices.gpu_flags, entry, remarks);
+    warn_of_raised_limits(devices.gpu_flags, entry, remarks);
     for (const GpuEntry& listed : devices.entries) {
       if (listed.is_from_flags && may_overlap(listed.device, entry.device))
-        tell_lifted_limits(listed.gpu, entry, remarks);
+        warn_of_raised_limits(listed.gpu, entry, remarks);
     }
   }
   if (const auto hashes = devices.flags.intensity; hashes && *hashes <= 100) {
     remarks.warnings.push_back(fmt::format(
-        "--intensity {0} means {0} hashes at a time here, not a level as in other miners; a graphics card is "
-        "much faster without it",
+        "--intensity {0} means {0} hashes at a time here, not a level as in other miners. A GPU is much "
+        "faster without this flag",
         *hashes));
   }
 }
@@ -197,8 +197,8 @@ void review_entries(const Config& config, Remarks& remarks) {
   }
   if (unused.empty()) return;
   remarks.warnings.push_back(
-      fmt::format("\"gpus\" has entries for {}, which no pool mines; only their limits of heat and power and "
-                  "their fans apply",
+      fmt::format("\"gpus\" has entries for {}, which no pool mines. Only their temperature limits, power "
+                  "limits and fan settings apply",
                   join({unused.begin(), unused.end()})));
 }
 

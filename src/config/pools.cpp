@@ -67,7 +67,7 @@ void refuse_swapped_choices(const CommandLine& line, const std::vector<PoolEntry
   }
 }
 
-// The last list would else win, and the other GPUs would not mine.
+// Otherwise the last list would win, and the other GPUs would not mine.
 void refuse_devices_for_each_pool(const CommandLine& line) {
   const Json* earlier = nullptr;
   bool is_other_pool = false;
@@ -76,7 +76,7 @@ void refuse_devices_for_each_pool(const CommandLine& line) {
     if (flag.key != "--devices") continue;
     if (is_other_pool && flag.value.scalar() != earlier->scalar())
       refuse(flag.value,
-             "this is one list for all pools; for the GPUs of one, put --pool-devices after its -o");
+             "this list is for all pools. To give one pool its own GPUs, put --pool-devices after its -o");
     earlier = &flag.value;
   }
 }
@@ -162,7 +162,7 @@ PoolSettings settings_of(const PoolEntry& entry, const Draft& draft) {
   if (!pool.coin && general_coin && general_coin->is_mined_with(*pool.algorithm)) pool.coin = general_coin;
   if (pool.daemon && pool.socks5)
     throw UsageError(
-        fmt::format("{}: a node is reached only directly, without a proxy", pool.address.text()));
+        fmt::format("{}: a node can only be reached directly, without a proxy", pool.address.text()));
   return pool;
 }
 

@@ -24,7 +24,7 @@ struct Flag {
   std::string_view names;         // "-u,--user". Empty: the setting has no flag.
   std::string_view argument;      // "WALLET". Empty: the flag takes none. "[N]": a number, or none.
   std::string_view help;          // Empty: the help leaves it out.
-  std::vector<Command> commands;  // That take it. Empty: all that have settings.
+  std::vector<Command> commands;  // The commands that take it. Empty: all that have settings.
   bool turns_off = false;         // Without an argument, it means false rather than true.
 
   std::string_view long_name() const { return names.substr(names.find("--")); }

@@ -15,7 +15,7 @@ struct PoolEntry {
   std::string origin;           // "config.json: pools[0]". Empty: the command line.
 };
 
-// What the files and flags read so far add up to.
+// The settings so far, while files and flags are being read.
 struct Draft {
   Config config;  // Without its pools.
   std::vector<PoolEntry> pools;

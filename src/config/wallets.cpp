@@ -108,7 +108,7 @@ void check_login(const PoolSettings& pool) {
     throw UsageError("the wallet looks like a pool's address; the pool goes with -o, the wallet with -u");
 }
 
-std::optional<std::string> doubt_about_wallet(const PoolSettings& pool) {
+std::optional<std::string> wallet_warning(const PoolSettings& pool) {
   const std::string_view address = address_in(pool.user);
   const Coin* const coin = likely_coin(pool);
   const WalletFit fit = coin ? coin->wallet.fit(address) : WalletFit::other_coin;
@@ -118,26 +118,27 @@ std::optional<std::string> doubt_about_wallet(const PoolSettings& pool) {
     // Many coins have addresses of one form, so that is weak evidence for the rarer coin of an algorithm.
     if (pool.coin || !pool.algorithm || coin == of_algorithm.front() || others.size() == 1)
       return std::nullopt;
-    return fmt::format("the wallet is no {} address. If the pool mines {}, say so with --coin",
+    return fmt::format("the wallet is not a valid {} address. If the pool mines {}, say so with --coin",
                        of_algorithm.front()->ticker, coin->ticker);
   }
   if (is_placeholder(pool.user))
     return fmt::format("the wallet {} looks like a placeholder; put in your own address", shortened(address));
   if (fit == WalletFit::mistyped) {
-    return fmt::format("the wallet fails the check of a {} address ({}), so a character is wrong or missing",
-                       coin->ticker, coin->wallet.description);
+    return fmt::format(
+        "the wallet fails the checksum of a {} address ({}), so a character is wrong or missing",
+        coin->ticker, coin->wallet.description);
   }
   if (!pool.algorithm) {
     if (others.empty()) return std::nullopt;
-    return fmt::format("no coin is named, and the wallet is one of {0}; add --coin {0}",
+    return fmt::format("no coin is named, but the wallet is a {0} address; add --coin {0}",
                        others.front()->ticker);
   }
   // A node's user is no wallet, and an unnamed coin may be one that sluice does not know.
   if (pool.daemon || of_algorithm.empty() || (!coin && others.empty())) return std::nullopt;
   const Coin& meant = coin ? *coin : *of_algorithm.front();
-  return fmt::format("the wallet is no {} address ({}){}. That is right only if the pool takes {}",
+  return fmt::format("the wallet is not a valid {} address ({}){}. That is right only if the pool takes {}",
                      meant.ticker, meant.wallet.description,
-                     others.empty() ? "" : ", but one of " + tickers_of(others),
+                     others.empty() ? "" : ", but one for " + tickers_of(others),
                      others.empty() ? "account names" : "those");
 }
 
@@ -145,20 +146,20 @@ void review_logins(const std::vector<PoolSettings>& pools, Remarks& remarks) {
   for (auto pool = pools.begin(); pool != pools.end(); ++pool) {
     check_login(*pool);
     const std::string name = pool->address.text();
-    if (const auto doubt = doubt_about_wallet(*pool)) remarks.warnings.push_back(name + ": " + *doubt);
+    if (const auto doubt = wallet_warning(*pool)) remarks.warnings.push_back(name + ": " + *doubt);
     if (pool->algorithm && pool->algorithm->is_miniature) {
       remarks.warnings.push_back(
-          fmt::format("{}: {} is a small form for tests, whose shares no real pool accepts", name,
+          fmt::format("{}: {} is a small form for tests, and no real pool accepts its shares", name,
                       pool->algorithm->name));
     }
     if (std::any_of(pools.begin(), pool, [&](const PoolSettings& it) { return it.has_devices_of(*pool); }))
       continue;
     if (!pool->algorithm && likely_coin(*pool)) {
-      remarks.notices.push_back(
-          fmt::format("no coin is named, which means {}; for another, add --coin. `sluice coins` lists them",
-                      default_coin().name));
+      remarks.notices.push_back(fmt::format(
+          "no coin is named, so sluice mines {}. For another coin, add --coin; `sluice coins` lists them",
+          default_coin().name));
     }
-    remarks.notices.push_back((pool->devices.empty() ? "" : "devices " + to_text(pool->devices) + ": ") +
+    remarks.notices.push_back((pool->devices.empty() ? "" : "GPUs " + to_text(pool->devices) + ": ") +
                               introduction(*pool));
   }
 }

@@ -13,17 +13,17 @@
 // doubts are only warnings.
 namespace sluice::config {
 
-// The address of a coin, or a key.
+// Whether the text is some coin's address, or a private key.
 bool looks_like_wallet(std::string_view text);
 
 // Throws UsageError for a login that must not be sent: an unfilled variable, a private key, or the pool's
 // own address.
 void check_login(const PoolSettings& pool);
 
-// Why this pool may not pay its login, if there is a reason.
-std::optional<std::string> doubt_about_wallet(const PoolSettings& pool);
+// A warning if the pool might not pay this login, such as for a mistyped address.
+std::optional<std::string> wallet_warning(const PoolSettings& pool);
 
-// Checks each pool, and says what each group of them mines, and for whom.
+// Checks the login of each pool, and adds a notice with the coin, wallet and worker of each group.
 void review_logins(const std::vector<PoolSettings>& pools, Remarks& remarks);
 
 }  // namespace sluice::config

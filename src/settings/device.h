@@ -40,14 +40,15 @@ using DeviceRef =
 
 std::string to_text(const DeviceRef& ref);
 std::string to_text(const std::vector<DeviceRef>& refs);  // "0,2"
-bool names_many(const DeviceRef& ref);
+bool names_many(const DeviceRef& ref);                    // True for "all", "AMD/all" and the like.
 
+// All the ways in which a user can name one device.
 struct DeviceIdentity {
   std::size_t index = 0;
   std::optional<std::string> pci_address;
 
   std::size_t platform_index = 0;
-  std::string platform_names;  // With the vendor's.
+  std::string platform_names;  // The platform's name and its vendor's.
   std::size_t index_in_platform = 0;
   std::optional<std::size_t> nvidia_index;     // On a machine with no such GPU, every device has one.
   std::optional<std::size_t> amd_first_index;  // Unset where SRBMiner's order is not known.

@@ -105,7 +105,8 @@ void GpuSettings::check() const {
   };
   check_pair("", pause_temp, resume_temp);
   check_pair("memory_", memory_pause_temp, memory_resume_temp);
-  if (fan && fan_target) throw UsageError("fan and fan_target both set the fans; give a card one of them");
+  if (fan && fan_target)
+    throw UsageError("fan and fan_target both set the fans; give a GPU only one of them");
 }
 
 KernelSettings DeviceSettings::for_device(const DeviceIdentity& device, const Algorithm& algorithm) const {

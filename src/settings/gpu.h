@@ -36,7 +36,7 @@ struct PowerLimit {
   bool operator==(const PowerLimit&) const = default;
 };
 
-// How one GPU is cared for. What is unset is automatic, or left to the driver.
+// One GPU's temperature limits, overclock and fans. What is unset is automatic, or left to the driver.
 struct GpuSettings {
   std::optional<std::uint32_t> duty_cycle;  // The percentage of time that the GPU works.
   std::optional<std::uint32_t> pause_temp;  // Degrees Celsius.
@@ -51,7 +51,7 @@ struct GpuSettings {
   std::optional<std::uint32_t> memory_clock;
   std::optional<std::int32_t> core_offset;  // MHz, as the driver counts them.
   std::optional<std::int32_t> memory_offset;
-  std::optional<std::uint32_t> fan;         // Percent. Never together with the next.
+  std::optional<std::uint32_t> fan;         // Percent. Never set together with fan_target.
   std::optional<std::uint32_t> fan_target;  // Degrees Celsius to hold.
 
   GpuSettings over(const GpuSettings& weaker) const;
@@ -70,7 +70,7 @@ struct GpuEntry {
   bool enabled = true;
   KernelSettings settings;
   GpuSettings gpu;
-  bool is_from_flags = false;         // It comes of a flag with a value for each GPU.
+  bool is_from_flags = false;         // A flag with a value for each GPU made this entry.
   std::optional<std::string> vendor;  // Part of a platform's name or vendor. The entry skips other GPUs.
 
   bool is_for(const DeviceIdentity& it) const { return it.is(device) && (!vendor || it.is_on(*vendor)); }
@@ -85,15 +85,15 @@ struct DeviceSettings {
   bool cache = true;                    // Whether compiled programs are kept on disk.
   bool uses_tuning = true;
   Seconds hang_timeout{30};
-  Seconds recheck_time{1800};  // Between known answers.
-  Seconds dataset_stagger{0};  // Between the GPUs' builds.
-  Seconds sensor_time{2};      // Between readings.
+  Seconds recheck_time{1800};  // Between self-tests while mining.
+  Seconds dataset_stagger{0};  // Between the starts of the GPUs' DAG builds.
+  Seconds sensor_time{2};      // Between readings of the sensors.
   // Off the charger, mining pauses at this percentage and below. Zero: never. Unset: 100 on Android.
   std::optional<std::uint32_t> pause_on_battery;
-  std::optional<Seconds> when_idle;  // Mining waits until keyboard and mouse have rested for so long.
+  std::optional<Seconds> when_idle;  // Mining waits until keyboard and mouse have been idle for this long.
   std::vector<GpuEntry> entries;
-  // As in other miners, a GPU without an entry does not mine. Entries for the algorithm decide, or if its
-  // platform has none, those for every algorithm, or else any.
+  // If true, a GPU without an entry does not mine, as in other miners. The entries for the algorithm decide.
+  // If the GPU's platform has none, the entries for every algorithm decide, and failing those, all entries.
   bool only_listed = false;
   KernelSettings flags;  // From the command line, for every device.
   GpuSettings gpu_flags;
@@ -101,7 +101,7 @@ struct DeviceSettings {
   // Flags win over entries, an entry for the device over one for all devices, and among equals an entry
   // for the algorithm over one for all algorithms.
   KernelSettings for_device(const DeviceIdentity& device, const Algorithm& algorithm) const;
-  // A GPU's care also comes from entries for other algorithms, as the weakest. Their clocks do not.
+  // Limits and fan settings are also taken from entries for other algorithms, last of all. Clocks are not.
   GpuSettings for_gpu(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
 

@@ -45,7 +45,7 @@ std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network) {
   return groups;
 }
 
-void check_lists_apart(const std::vector<NetworkSettings>& groups) {
+void check_groups_share_no_gpu(const std::vector<NetworkSettings>& groups) {
   for (std::size_t later = 1; later < groups.size(); ++later) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const PoolSettings &one = groups[earlier].pools.front(), &other = groups[later].pools.front();

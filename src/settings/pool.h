@@ -18,7 +18,7 @@ struct Coin;
 struct TlsSettings {
   bool enabled = false;
   std::optional<Hash> pin;  // The SHA-256 of the server's certificate.
-  bool verify = true;       // Whether that must be trusted, and for the host's name.
+  bool verify = true;       // Whether the certificate must be trusted and match the host name.
 
   bool is_on() const { return enabled || pin; }
   bool needs_trust() const { return verify && !pin; }  // A pin is the stricter check, and replaces it.
@@ -32,22 +32,22 @@ struct PoolSettings {
   std::optional<std::string> rig_id;
   std::optional<std::string> worker_id;
   const Algorithm* algorithm = nullptr;  // Picks the dialect, and serves jobs that name no algorithm.
-  const Coin* coin = nullptr;            // Where the user named one.
+  const Coin* coin = nullptr;            // Null unless the user named one.
   Seconds keepalive{60};                 // Zero: none.
   bool auto_variant = false;  // The block's version picks cn/1, cn/2 or cn/r for a job that names none.
-  std::optional<std::string> dialect;  // Where the algorithm has several. Unset: it is detected.
+  std::optional<std::string> dialect;  // The stratum dialect. Unset: it is detected.
   bool submit_hashrate = true;
   std::optional<std::string> user_agent;
   TlsSettings tls;
   std::optional<Endpoint> socks5;
   bool nicehash = false;
   bool extranonce_subscribe = false;
-  bool daemon = false;                     // It is a coin's node, for solo mining.
+  bool daemon = false;                     // The address is a coin's node, for solo mining.
   std::optional<std::string> node_login;   // "user:password", for a node's RPC.
   std::optional<std::string> cookie_file;  // Holds the node's login, and wins over node_login.
   std::optional<Seconds> daemon_poll_interval;
-  Seconds daemon_job_timeout{15};  // After which a block template is renewed.
-  std::vector<DeviceRef> devices;  // That mine here. Empty: those that no other pool names.
+  Seconds daemon_job_timeout{15};  // The age at which a block template is renewed.
+  std::vector<DeviceRef> devices;  // The GPUs that mine here. Empty: those that no other pool names.
 
   bool has_devices_of(const PoolSettings& other) const;
   std::string agent() const;
@@ -68,8 +68,8 @@ struct NetworkSettings {
 // first pools.
 std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network);
 
-// Throws UsageError for a GPU that two lists name alike. It needs no look at the GPUs.
-void check_lists_apart(const std::vector<NetworkSettings>& groups);
+// Throws UsageError for a GPU that two groups name in the same way. This needs no OpenCL driver.
+void check_groups_share_no_gpu(const std::vector<NetworkSettings>& groups);
 
 // The index of the group that a GPU mines for, if any. Throws UsageError for a GPU in two lists.
 std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu);

@@ -34,11 +34,13 @@ TEST_F(Mistakes, APastedWalletIsCleanedOrItsStrayCharacterNamed) {
 TEST_F(Mistakes, AWalletThatWillNotBePaidGetsAWarning) {
   const std::string pool = "-o a.example -u ";
   expect_said(pool + "YOUR_WALLET --coin RVN", "looks like a placeholder");
-  expect_said(pool + "RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNZ.rig -a kawpow", "fails the check of a RVN address");
+  expect_said(pool + "RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNZ.rig -a kawpow",
+              "fails the checksum of a RVN address");
   expect_said(pool + rvn.substr(0, 33) + " --coin RVN", "fails the check");
-  expect_said(pool + etc + " --coin RVN", "is no RVN address");
-  expect_said(pool + etc + " -a kawpow", "is no RVN address");
-  expect_said(pool + rvn + " -a etchash", "is no ETC address (0x and 40 hex digits), but one of RVN");
+  expect_said(pool + etc + " --coin RVN", "is not a valid RVN address");
+  expect_said(pool + etc + " -a kawpow", "is not a valid RVN address");
+  expect_said(pool + rvn + " -a etchash",
+              "is not a valid ETC address (0x and 40 hex digits), but one for RVN");
   expect_said(pool + rvn, "add --coin RVN");
   for (const std::string& sound : {rvn + ".rig -a kawpow", etc + "/rig --coin QUAI",
                                    "solo:" + etc + " -a etchash", std::string("alice.rig -a sha256d")})
@@ -61,7 +63,7 @@ TEST_F(Mistakes, AVariableThatWasNotFilledInIsRefused) {
 TEST_F(Mistakes, AMistypedQuantusAddressGetsAWarning) {
   const std::string pool = "--coin QTC -o a.example -u qzjsiKLbNdNkrNQhJfXjvvHY2Lao8LMGqHdNnGGqaURWKTLk";
   EXPECT_TRUE(said(pool + "P.rig").ends_with("warnings:")) << said(pool + "P.rig");
-  expect_said(pool + "Q.rig", "fails the check of a QTC address");
+  expect_said(pool + "Q.rig", "fails the checksum of a QTC address");
 }
 
 TEST_F(Mistakes, PoolFlagsAheadOfEachPoolAreRefused) {
@@ -84,7 +86,7 @@ TEST_F(Mistakes, PoolFlagsAheadOfEachPoolAreRefused) {
 TEST_F(Mistakes, TheStartNamesCoinWalletAndWorker) {
   expect_said("--coin ravencoin -o a.example -u " + rvn + ".shed",
               "coin RVN (Ravencoin), algorithm kawpow, wallet RRtjfHthvS...iJscNY, worker shed");
-  expect_said("-o a.example --worker loft -u " + etc, "no coin is named, which means MintMe");
+  expect_said("-o a.example --worker loft -u " + etc, "no coin is named, so sluice mines MintMe");
   expect_said("-o a.example --worker loft -u " + etc, "worker loft");
 }
 

@@ -64,4 +64,4 @@ class Bitcoin(PoolTest):
         self.assertEqual(len(pool.connections), 1)
 
     def test_demo(self):
-        self.assertIn(" 0 invalid", self.run_sluice("demo", "-a", "sha256d", "--shares", 5).stdout)
+        self.assertIn(" 0 rejected", self.run_sluice("demo", "-a", "sha256d", "--shares", 5).stdout)

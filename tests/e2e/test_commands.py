@@ -11,7 +11,7 @@ class Commands(SluiceTest):
     def test_demo_ends_by_itself(self):
         log = self.run_sluice("demo", "--shares", 3).stdout
         self.assertRegex(log, r"share accepted \(3 accepted, 0 rejected, \d+ stale\) from GPU 0, .* in \d")
-        self.assertRegex(log, r"\d+ accepted, \d+ stale, 0 invalid")
+        self.assertRegex(log, r"\d+ accepted, \d+ stale, 0 rejected")
         self.assertNotIn("\x1b", log)
 
     def test_devices_lists_every_device(self):

@@ -53,7 +53,7 @@ class Ethash(PoolTest):
 
     def test_the_commands(self):
         for flags in ("kawpow-mini",), ("etchash-mini",), ("etchash-mini", "--dialect", "eth-proxy"):
-            self.assertIn(" 0 invalid", self.run_sluice("demo", "--shares", 3, "-a", *flags).stdout)
+            self.assertIn(" 0 rejected", self.run_sluice("demo", "--shares", 3, "-a", *flags).stdout)
         self.run_sluice("bench", "-a", "kawpow-mini", "--seconds", 0.2, "--height", 1)
         known = vectors("ethash")[0]
         line = self.run_sluice("hash", "--cpu", "--coin", "RVN", "--height", 0, known["input"]).stdout

@@ -19,7 +19,7 @@ std::optional<std::uint64_t> memory_of(const Coin& coin) {
 
 }  // namespace
 
-std::vector<opencl::Device> devices_to_chart(const App& app) try {
+std::vector<opencl::Device> selected_gpus(const App& app) try {
   const DeviceSettings& settings = app.config().devices;
   return opencl::select_devices(opencl::find_devices(settings, app.log), settings, app.log);
 } catch (const NoDeviceError& error) {
@@ -27,8 +27,8 @@ std::vector<opencl::Device> devices_to_chart(const App& app) try {
   return {};
 }
 
-std::optional<std::vector<std::size_t>> holders_of(const Coin& coin,
-                                                   const std::vector<opencl::Device>& devices) {
+std::optional<std::vector<std::size_t>> gpus_that_fit(const Coin& coin,
+                                                      const std::vector<opencl::Device>& devices) {
   const auto memory = memory_of(coin);
   if (!memory) return std::nullopt;
   std::vector<std::size_t> indexes;
@@ -38,17 +38,17 @@ std::optional<std::vector<std::size_t>> holders_of(const Coin& coin,
   return indexes;
 }
 
-std::string coin_chart(const std::vector<Coin>& list, const std::vector<opencl::Device>& devices) {
+std::string coin_table(const std::vector<Coin>& list, const std::vector<opencl::Device>& devices) {
   std::string text;
   for (const opencl::Device& device : devices) {
     text += fmt::format("{}: {}, {} usable\n", device.label(), printable(device.name),
                         format_size(opencl::memory_budget(device).most));
   }
   constexpr std::string_view row = "{:<7} {:<17} {:<17} {:<9} {:<9} {}\n";
-  text += fmt::format(row, "\nCoin   ", "Name", "Algorithm", "Memory", "Fits GPU", "Wallet");
+  text += fmt::format(row, "\nCoin   ", "Name", "Algorithm", "VRAM", "Fits GPU", "Wallet");
   for (const Coin& coin : list) {
     const auto memory = memory_of(coin);
-    const auto holders = holders_of(coin, devices);
+    const auto holders = gpus_that_fit(coin, devices);
     const std::string fits = !holders           ? "?"
                              : holders->empty() ? "none"
                              : holders->size() == devices.size()
@@ -60,19 +60,19 @@ std::string coin_chart(const std::vector<Coin>& list, const std::vector<opencl::
                                        : format_size(*memory),
                         fits, coin.wallet.description);
   }
-  return text +
-         fmt::format("\nThe memory is an estimate for {}, and grows with most chains.\n", Coin::height_date);
+  return text + fmt::format("\nThe VRAM is an estimate for {}. The DAG of most coins grows over time.\n",
+                            Coin::height_date);
 }
 
 ExitStatus list_coins(const App& app) {
-  const std::vector<opencl::Device> devices = devices_to_chart(app);
+  const std::vector<opencl::Device> devices = selected_gpus(app);
   if (!app.invocation.json) {
-    print_result(coin_chart(coins(), devices));
+    print_result(coin_table(coins(), devices));
     return ExitStatus::done;
   }
   Json list = Json::array();
   for (const Coin& coin : coins()) {
-    const auto holders = holders_of(coin, devices);
+    const auto holders = gpus_that_fit(coin, devices);
     list.push(
         Json::object({{"ticker", coin.ticker},
                       {"name", coin.name},

@@ -10,21 +10,21 @@ namespace sluice {
 namespace {
 
 constexpr std::uint64_t default_shares = 10;
-constexpr double no_shares = 0x1p62;     // Hashes per share, until the rate is known.
+constexpr double no_shares = 0x1p62;     // Hashes per share, until the hashrate is known.
 constexpr double finds_per_batch = 150;  // Well within what a batch can report.
 
 // Aims at 5 s in all. The verifier and the pool each hash every share, and must keep up.
 double shares_per_second(std::uint64_t shares, const Algorithm& algorithm) {
   const auto hasher = algorithm.make_hasher(algorithm);
   const Bytes input = from_hex(algorithm.known_answer.input).value();
-  hasher->hash(input, algorithm.known_answer.height);  // The first may build tables.
+  hasher->hash(input, algorithm.known_answer.height);  // The first may build a light cache.
   const auto start = Clock::now();
   hasher->hash(input, algorithm.known_answer.height);
   const double cpu_limit = 0.4 / since(start).count();
   return std::min({std::max(static_cast<double>(shares) / 5, 2.0), cpu_limit, 250.0});
 }
 
-// False while no device has a rate yet.
+// False while no device has a hashrate yet.
 bool fit_pool_to(const std::vector<GpuStatus>& gpus, double share_rate, DemoPool& pool, const App& app) {
   double rate = 0;
   Seconds longest_batch{0};
@@ -48,7 +48,7 @@ ExitStatus demo(const App& app) {
   const std::uint64_t shares = app.invocation.shares.value_or(default_shares);
   const double share_rate = shares_per_second(shares, algorithm);
 
-  app.log.info("the demo pool asks for no shares until the rate is known");
+  app.log.info("the demo pool asks for no shares until the hashrate is known");
   Loop loop;
   DemoPool pool(loop, algorithm, app.log, app.invocation.dialect, app.invocation.height.value_or(1));
   pool.set_hashes_per_share(no_shares);
@@ -70,7 +70,7 @@ ExitStatus demo(const App& app) {
   for (const GpuStatus& gpu : end.groups.front().gpus) wrong += gpu.wrong;
   const bool flawless = stats.invalid + wrong == 0;
   std::string verdict =
-      fmt::format("the demo pool recomputed every share that it got: {} accepted, {} stale, {} invalid",
+      fmt::format("the demo pool recomputed every share that it got: {} accepted, {} stale, {} rejected",
                   stats.accepted, stats.stale, stats.invalid);
   if (const std::uint64_t dropped = end.groups.front().stats.total.dropped; dropped > 0)
     verdict += fmt::format("; the miner held back {} more as stale", dropped);

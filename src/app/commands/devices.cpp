@@ -38,13 +38,13 @@ Json json_of(const Device& device) {
 
 std::string text_of(const Device& device) {
   std::vector<std::string> lines{
-      fmt::format("{}: {} ({})", device.identity.index, device.name, device.is_gpu ? "GPU" : "no GPU"),
+      fmt::format("{}: {} ({})", device.identity.index, device.name, device.is_gpu ? "GPU" : "not a GPU"),
       fmt::format("   platform {}: {}, driver {}, {}", device.identity.platform_index, device.platform_name,
                   device.driver_version, device.c_version),
       fmt::format("   {} compute units, work-groups of up to {}, {} of local memory", device.compute_units,
                   device.max_work_group, format_size(device.local_memory)),
-      fmt::format("   {} of memory, up to {} in one buffer", format_size(device.memory),
-                  format_size(device.max_buffer))};
+      fmt::format("   {} of {}, up to {} in one buffer", format_size(device.memory),
+                  device.is_gpu ? "VRAM" : "memory", format_size(device.max_buffer))};
   if (const auto& address = device.identity.pci_address) {
     lines.push_back("   PCI address " + *address);
     if (const auto driver = open_gpu(*address)) {
@@ -56,7 +56,7 @@ std::string text_of(const Device& device) {
   return join(lines, "\n") + '\n';
 }
 
-// That of the device's own pool, or else of the pool for the remaining devices.
+// The algorithm of the GPU's own pool, or else of the pool for the remaining GPUs.
 const Algorithm& algorithm_for(const Device& device, const Config& config) {
   const Algorithm* found = nullptr;
   for (const PoolSettings& pool : config.network.pools) {

@@ -18,7 +18,7 @@ ExitStatus dry_run(const App& app) {
       app.log.warning("{}", error.what());
     }
   }
-  check_lists_apart(split_into_groups(config.network));
+  check_groups_share_no_gpu(split_into_groups(config.network));
   config.devices.gpu_flags.check();
   for (const GpuEntry& entry : config.devices.entries) config.devices.gpu_flags.over(entry.gpu).check();
   if (config.algorithm) opencl::check_settings(*config.algorithm, config.devices.flags);

@@ -22,9 +22,11 @@
 namespace sluice {
 namespace {
 
-// Returns the typed line without blanks around it, or `usual` for an empty one. A stop throws Interrupted.
-std::string prompt(const Stop& stop, std::string_view question, std::string_view usual) {
-  print_result(usual.empty() ? fmt::format("{}: ", question) : fmt::format("{} [{}]: ", question, usual));
+// Returns the typed line without blanks around it, or `default_answer` for an empty one. A stop throws
+// Interrupted.
+std::string prompt(const Stop& stop, std::string_view question, std::string_view default_answer) {
+  print_result(default_answer.empty() ? fmt::format("{}: ", question)
+                                      : fmt::format("{} [{}]: ", question, default_answer));
   // No call ends a read of the terminal, so a stop leaves its thread behind.
   std::packaged_task reading(read_typed_line);
   std::future<std::optional<std::string>> typed = reading.get_future();
@@ -37,12 +39,13 @@ std::string prompt(const Stop& stop, std::string_view question, std::string_view
     if (stop.requested()) throw Interrupted();
     throw std::runtime_error("the input ended before the last question");
   }
-  return std::string(trim(*line).empty() ? usual : trim(*line));
+  return std::string(trim(*line).empty() ? default_answer : trim(*line));
 }
 
-bool confirm(const Stop& stop, std::string_view question, bool usual) {
+bool confirm(const Stop& stop, std::string_view question, bool default_answer) {
   while (true) {
-    const std::string answer = lower_case(prompt(stop, fmt::format("{} (y/n)", question), usual ? "y" : "n"));
+    const std::string answer =
+        lower_case(prompt(stop, fmt::format("{} (y/n)", question), default_answer ? "y" : "n"));
     if (answer == "y" || answer == "yes") return true;
     if (answer == "n" || answer == "no") return false;
   }
@@ -82,7 +85,7 @@ Json without_nulls(const Json& value) {
 
 class Setup {
  public:
-  // Its log stays in step with the questions.
+  // The log is printed at once, so that its lines stay in order with the questions.
   explicit Setup(const App& app)
       : app_{app.invocation,
              Log([](Level, const std::string& line) { print_result("  " + line + '\n'); },
@@ -127,10 +130,10 @@ class Setup {
     const bool has_coin_flag = coin_ && coin_ != saved_.coin;
     if (coin_) pool_.set("coin", coin_->ticker);
     do {
-      if (!has_coin_flag) until_sound([&] { ask_coin(); });
-      until_sound([&] { ask_pool(); });
-      until_sound([&] { ask_wallet(); });
-      until_sound([&] { ask_worker(); });
+      if (!has_coin_flag) until_valid([&] { ask_coin(); });
+      until_valid([&] { ask_pool(); });
+      until_valid([&] { ask_wallet(); });
+      until_valid([&] { ask_worker(); });
       print_result("Trying the login...\n");
     } while (!gives_work(app_, network()) &&
              confirm(stop_, "The pool gave no work. Change the answers, rather than save them?", true));
@@ -178,7 +181,7 @@ class Setup {
   }
 
   template <class Question>
-  void until_sound(const Question& question) const {
+  void until_valid(const Question& question) const {
     while (true) {
       try {
         return question();
@@ -189,18 +192,18 @@ class Setup {
   }
 
   bool fits(const Coin& coin) const {
-    const auto holders = holders_of(coin, devices_);
+    const auto holders = gpus_that_fit(coin, devices_);
     return devices_.empty() || !holders || !holders->empty();
   }
 
   void show_coins() {
-    devices_ = devices_to_chart(app_);
+    devices_ = selected_gpus(app_);
     std::vector<Coin> fitting = coins();
     std::erase_if(fitting, [&](const Coin& coin) { return !fits(coin); });
-    print_result(coin_chart(fitting, devices_) + '\n');
+    print_result(coin_table(fitting, devices_) + '\n');
   }
 
-  // The last answer is the usual one.
+  // The previous answer is the default.
   void ask(std::string_view key, std::string_view question, const std::string& help) {
     const std::string answer = prompt(stop_, question, printable(pool_[key].scalar()));
     if (lower_case(answer) == "help" || answer == "?") throw UsageError(help);
@@ -220,7 +223,7 @@ class Setup {
     if (by_flag != saved_.algorithm && !coin->is_mined_with(*by_flag))
       drop("coin", fmt::format("The flags name something else. Give a coin of {}, or start again without -a.",
                                by_flag->name));
-    if (!fits(*coin) && !confirm(stop_, "No GPU here has the memory for it. Keep it anyway?", false))
+    if (!fits(*coin) && !confirm(stop_, "No GPU here has enough VRAM for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
     pool_.set("coin", coin->ticker);
     coin_ = coin;
@@ -247,7 +250,7 @@ class Setup {
     try {
       const PoolSettings pool = network().pools.front();
       pool_.set("user", pool.user);
-      doubt = config::doubt_about_wallet(pool);
+      doubt = config::wallet_warning(pool);
     } catch (const UsageError& error) {
       drop("user", pool_["user"].scalar().empty() ? "A wallet is needed." : error.what());
     }
@@ -262,11 +265,11 @@ class Setup {
     network();
   }
 
-  // By the same checks as when the file is read for mining.
+  // The answers as settings, after the same checks that a file gets for mining.
   NetworkSettings network() const {
-    config::Remarks unheard;
+    config::Remarks ignored;
     NetworkSettings settings =
-        config::merge({Json::object({{"pools", Json::array({main_pool()})}})}, {}, Command::mine, unheard)
+        config::merge({Json::object({{"pools", Json::array({main_pool()})}})}, {}, Command::mine, ignored)
             .network;
     check_pool(settings.pools.front());
     return settings;
@@ -283,7 +286,7 @@ class Setup {
 
 }  // namespace
 
-ExitStatus set_up(const App& app) {
+ExitStatus run_setup(const App& app) {
   if (!Setup(app).run()) return ExitStatus::done;
   const Invocation mining = read_invocation({"-c", app.invocation.file_to_write.string()});
   report_settings(app.log, mining);

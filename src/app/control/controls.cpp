@@ -15,8 +15,8 @@
 namespace sluice {
 namespace {
 
-// To `sluice status` and `sluice stop`.
-std::string answer_owner(const std::string& question, Miner& miner, Api& api) {
+// Answers `sluice status` and `sluice stop`.
+std::string answer_command(const std::string& question, Miner& miner, Api& api) {
   if (question == "json") return api.summary().text() + '\n';
   if (question == "stop") miner.finish(ExitStatus::done, "on request");
   const Snapshot now = miner.snapshot();
@@ -45,7 +45,7 @@ void press_key(char key, Miner& miner, const Log& log) {
     case 'q':
       return miner.finish(ExitStatus::done, "on request");
     case '?':
-      return log.info("keys: h hash rate, p pause, r resume, s results, c connection, e health, q quit");
+      return log.info("keys: h hashrate, p pause, r resume, s results, c connection, e health, q quit");
     default:
       return;
   }
@@ -63,7 +63,7 @@ ExitStatus run_with_controls(const App& app, Loop& loop, Miner& miner,
     pipe_generation = miner.record().generation();
     try {
       pipe.emplace(loop, miner.record().pipe(),
-                   [&](const std::string& question) { return answer_owner(question, miner, api); });
+                   [&](const std::string& question) { return answer_command(question, miner, api); });
     } catch (const std::runtime_error& error) {
       app.log.warning("`sluice status` will not reach this miner: {}", error.what());
     }

@@ -46,7 +46,7 @@ class Lyra2Hasher final : public Hasher {
 
   Digest hash(ByteView input, std::uint64_t /*height*/) override {
     State s = absorb(padded_message(input, version_));
-    set_up(s);
+    run_setup(s);
     const Cell& last = matrix_[wander(s)][0];
     for (std::size_t j = 0; j < cell_words; ++j) s[j] ^= last[j];
     permute(s, 12);
@@ -55,7 +55,7 @@ class Lyra2Hasher final : public Hasher {
   }
 
  private:
-  void set_up(State& s) {
+  void run_setup(State& s) {
     for (std::size_t c = 0; c < columns; ++c) {
       matrix_[0][columns - 1 - c] = with_state({}, s);
       permute(s);

@@ -69,7 +69,7 @@ class Lyra2Pipeline final : public Pipeline {
   }
 
  private:
-  enum StageIndex : std::size_t { start, set_up, wander, finish };
+  enum StageIndex : std::size_t { start, run_setup, wander, finish };
   static constexpr std::size_t saved_state_bytes = 160;
 
   GpuContext& gpu_;
