@@ -184,7 +184,7 @@ std::string help_for(const CommandInfo& command) {
   std::vector<FlagInfo> flags = all_flags();
   std::erase_if(flags, [&](const FlagInfo& info) {
     const bool is_relevant =
-        command.runs_kernels || info.heading == this_run_heading || info.heading == choice_heading;
+        command.shows_all_flags || info.heading == this_run_heading || info.heading == choice_heading;
     return info.flag.help.empty() || !info.flag.suits(command.command) || !is_relevant;
   });
   if (!is_mining)
@@ -210,7 +210,7 @@ std::string help_for(const CommandInfo& command) {
                   is_mining ? "[COMMAND]" : command.name, command.example,
                   formatter.make_subcommands(&app, CLI::AppFormatMode::Normal),
                   formatter.make_groups(&app, CLI::AppFormatMode::Normal));
-  if (!command.runs_kernels) return text;
+  if (!command.shows_all_flags) return text;
   return text + coins_and_algorithms() +
          "\nFlags override config.json, which is read from the working folder or else from "
          "~/.config/sluice.\n"

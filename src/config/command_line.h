@@ -16,7 +16,8 @@ struct CommandInfo {
   std::string_view name;
   std::string_view summary;
   std::string_view example;
-  bool runs_kernels = true;  // If not, its help leaves out the flags for overclocking, kernels and the like.
+  bool shows_all_flags =
+      true;  // If not, its help leaves out the flags for overclocking, kernels and the like.
 };
 
 // Mining, which needs no name, comes first.
