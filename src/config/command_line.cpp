@@ -79,13 +79,13 @@ std::string description_of(const FlagInfo& info) {
   constexpr std::size_t width = 68;
   constexpr std::size_t longest_range = 16;  // A longer one tells only the size of a number type.
   std::string text(info.flag.help);
-  if (!info.flag.argument.empty() && !info.range.empty() && info.range.size() <= longest_range)
-    text += " (" + info.range + ")";
   if (has_variable(info.flag))
     text += " Or set $" + variable_of(info.flag) + ", which other users cannot see.";
-  for (std::size_t start = 0; text.size() - start > width; text[start++] = '\n')
-    start = text.rfind(' ', start + width);
-  return text;
+  std::size_t start = 0;  // Of the last line.
+  for (; text.size() - start > width; text[start++] = '\n') start = text.rfind(' ', start + width);
+  if (info.flag.argument.empty() || info.range.empty() || info.range.size() > longest_range) return text;
+  return fmt::format("{}{}({})", text, text.size() - start + info.range.size() + 3 > width ? '\n' : ' ',
+                     info.range);
 }
 
 std::string coins_and_algorithms() {
