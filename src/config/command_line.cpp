@@ -64,7 +64,7 @@ void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
 void refuse_if_flag(const std::string& word, const std::vector<FlagInfo>& known) {
   if (word.starts_with("\u2013") || word.starts_with("\u2014"))
     throw UsageError(in_quotes(word) + " begins with a dash from a web page; type - or -- in its place");
-  if (!word.starts_with('-')) return;
+  if (!word.starts_with('-') || word == "-") return;
   const std::string name = word.substr(0, word.find('='));
   std::vector<std::string> names;
   names.reserve(known.size());
@@ -117,7 +117,7 @@ std::span<const CommandInfo> commands() {
       {self_test, "self-test", "Check that each GPU computes known hashes correctly.", "self-test --coin RVN"},
       {bench, "bench", "Benchmark the hashrate, without a pool.", "bench --coin RVN --seconds 30"},
       {tune, "tune", "Find the fastest kernel settings for each GPU, and save them.", "tune --coin RVN"},
-      {hash, "hash", "Print the hash of each input, which is given in hex.", "hash -a cn/r --height 1806260 --cpu HEX..."},
+      {hash, "hash", "Hash each hex argument, or each line of the standard input.", "hash -a cn/r --height 1806260 --cpu HEX..."},
   });
   // clang-format on
   return table;

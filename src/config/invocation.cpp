@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iomanip>
+#include <iostream>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -15,6 +17,7 @@
 #include "config/merge.h"
 #include "config/tables.h"
 #include "platform/folders.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 namespace {
@@ -103,9 +106,18 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
   if (algorithm->needs_height && !invocation.height) {
     throw UsageError(fmt::format("{} depends on the block height: give --height N", algorithm->name));
   }
-  if (words.empty()) throw UsageError("hash needs at least one input, in hex");
   std::vector<Bytes> inputs;
-  for (const std::string& word : words) inputs.push_back(read_input(word, inputs.size() + 1, *algorithm));
+  const auto add = [&](const std::string& word) {
+    inputs.push_back(read_input(word, inputs.size() + 1, *algorithm));
+  };
+  const auto add_standard_input = [&] {
+    constexpr int longest_word = 1 << 16;  // More than any algorithm takes, so that endless input is refused.
+    for (std::string word; std::cin >> std::setw(longest_word) >> word;) add(word);
+  };
+  if (words.empty() && !is_terminal(stdin)) add_standard_input();
+  for (const std::string& word : words) word == "-" ? add_standard_input() : add(word);
+  if (inputs.empty())
+    throw UsageError("hash needs at least one input in hex, as an argument or on the standard input");
   return inputs;
 }
 

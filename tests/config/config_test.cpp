@@ -1,4 +1,6 @@
+#include <iostream>
 #include <random>
+#include <sstream>
 
 #include "config/file.h"
 #include "config/fixture.h"
@@ -174,9 +176,24 @@ TEST_F(ConfigTest, HashChecksItsInputs) {
   EXPECT_EQ(run("hash 0x" + input + " --cpu -a lyra2-web " + input).inputs,
             std::vector(2, Bytes(v1->min_input, 0xaa)));
   expect_refusal("hash " + input, "needs an algorithm");
-  expect_refusal("hash -a lyra2-web", "at least one input");
   expect_refusal("hash -a lyra2-web " + input + " abc", "input 2: expected an even number of hex digits");
   expect_refusal("hash -a lyra2-web " + std::string(2 * v1->max_input + 2, '0'), "bytes, but got 1025");
+}
+
+TEST_F(ConfigTest, HashReadsTheStandardInput) {
+  const std::string input(2 * v1->min_input, 'A');
+  std::stringstream piped;
+  std::streambuf* const original = std::cin.rdbuf(piped.rdbuf());
+  const auto pipe_in = [&](const std::string& text) {
+    piped.str(text);
+    std::cin.clear();
+  };
+  expect_refusal("hash -a lyra2-web", "at least one input");
+  pipe_in(input + "\r\n\n0x" + input);
+  EXPECT_EQ(run("hash -a lyra2-web - " + input).inputs, std::vector(3, Bytes(v1->min_input, 0xaa)));
+  pipe_in(input + "\nxyz\n");
+  expect_refusal("hash -a lyra2-web -", "input 2: expected an even number of hex digits");
+  std::cin.rdbuf(original);
 }
 
 TEST_F(ConfigTest, HelpSuitsTheCommandAndNeedsNoSoundFile) {
