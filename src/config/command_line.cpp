@@ -123,15 +123,6 @@ std::span<const CommandInfo> commands() {
   return table;
 }
 
-const CommandInfo& command_named(std::string_view name) {
-  std::vector<std::string> names;
-  for (const CommandInfo& info : commands()) {
-    if (info.name == name) return info;
-    names.emplace_back(info.name);
-  }
-  throw UsageError(fmt::format("unknown command {}; {}", in_quotes(name), suggestion(name, names)));
-}
-
 const Json* CommandLine::find(std::string_view long_name) const {
   const auto last = std::ranges::find(flags.rbegin(), flags.rend(), long_name, &GivenFlag::key);
   return last == flags.rend() ? nullptr : &last->value;
@@ -152,11 +143,23 @@ CommandLine split_command_line(const std::vector<std::string>& arguments) {
     auto& [flag, count] = flags_and_counts.at(option);
     line.flags.push_back(given(*flag, option->results().at(count++), std::string(flag->long_name())));
   }
-  for (const CLI::App* command : app.get_subcommands()) line.words.push_back(command->get_name());
+  if (app.got_subcommand("help")) line.flags.push_back({"--help", true});
+  std::vector<std::string> names;
+  const CommandInfo* named = nullptr;
+  for (const CommandInfo& info : commands()) {
+    if (!app.got_subcommand(names.emplace_back(info.name))) continue;
+    if (named) throw UsageError(fmt::format("{} and {} are two commands; give one", named->name, info.name));
+    line.command = named = &info;
+  }
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
     refuse_if_flag(word, known);
-    line.words.push_back(word);
+    if (!named)
+      throw UsageError(fmt::format("unknown command {}; {}", in_quotes(word), suggestion(word, names)));
+    if (named->command != Command::hash)
+      throw UsageError(
+          fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(word), named->name));
+    line.inputs.push_back(word);
   }
   return line;
 }

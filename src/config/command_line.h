@@ -23,22 +23,20 @@ struct CommandInfo {
 // Mining, which needs no name, comes first.
 std::span<const CommandInfo> commands();
 
-// Throws UsageError.
-const CommandInfo& command_named(std::string_view name);
-
 using GivenFlag = Json::Member;  // The key is the flag's long name, such as "--url".
 
 // The arguments, taken apart but not yet checked.
 struct CommandLine {
-  std::vector<GivenFlag> flags;    // In the order given.
-  std::vector<std::string> words;  // The rest: a command and its inputs.
-  std::vector<Json> gpus;          // Entries of "gpus" that another miner's flags became.
+  const CommandInfo* command = &commands().front();
+  std::vector<GivenFlag> flags;     // In the order given.
+  std::vector<std::string> inputs;  // Of the command `hash`.
+  std::vector<Json> gpus;           // Entries of "gpus" that another miner's flags became.
 
   bool has(std::string_view long_name) const { return find(long_name) != nullptr; }
   const Json* find(std::string_view long_name) const;  // The last value.
 };
 
-// Throws UsageError for an unknown flag or a missing value.
+// Throws UsageError for an unknown command or flag, or for a missing value.
 CommandLine split_command_line(const std::vector<std::string>& arguments);
 
 // The SLUICE_ variables that are set, each as the flag that it stands for.

@@ -67,18 +67,10 @@ std::optional<std::uint64_t> whole_of(const Json& value) {
   return parse_whole(without_padding(value.scalar()));
 }
 
-std::string Whole::range() const {
-  return fmt::format("{} to {}", min, max);
-}
-
 std::uint64_t Whole::read(const Json& value) const {
   const auto number = whole_of(value);
   if (!number || *number < min || *number > max) expected(value, "a whole number from " + range());
   return *number;
-}
-
-std::string Signed::range() const {
-  return fmt::format("-{0} to {0}", limit);
 }
 
 std::int32_t Signed::read(const Json& value) const {
@@ -129,10 +121,6 @@ std::uint64_t OneOf::read(const Json& value) const {
   return *number;
 }
 
-std::string Duration::range() const {
-  return fmt::format("{} to {}", min, max);
-}
-
 Seconds Duration::read(const Json& value) const {
   const std::string text(without_padding(value.scalar()));
   char* end = nullptr;
@@ -140,14 +128,6 @@ Seconds Duration::read(const Json& value) const {
   const bool in_range = seconds >= min && seconds <= max;  // Not so for "nan".
   if (text.empty() || *end != '\0' || !in_range) expected(value, "a number of seconds from " + range());
   return Seconds(seconds);
-}
-
-Seconds Milliseconds::read(const Json& value) const {
-  return std::chrono::milliseconds(Whole::read(value));
-}
-
-Json Milliseconds::write(Seconds duration) {
-  return Json(std::round(duration.count() * 1000));
 }
 
 std::optional<bool> truth_of(const Json& value) {
@@ -237,10 +217,6 @@ const Algorithm* AlgorithmName::read(const Json& value) {
   std::vector<std::string> names;
   for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
   refuse(value, fmt::format("unknown algorithm {}; the choices are {}", in_quotes(*name), join(names)));
-}
-
-Json AlgorithmName::write(const Algorithm* algorithm) {
-  return algorithm ? Json(algorithm->name) : Json();
 }
 
 const Coin* CoinName::read(const Json& value) {

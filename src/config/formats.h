@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,7 +26,7 @@ struct Whole {
   std::uint64_t min;
   std::uint64_t max;
 
-  std::string range() const;
+  std::string range() const { return fmt::format("{} to {}", min, max); }
   std::uint64_t read(const Json& value) const;
   static Json write(std::uint64_t number) { return number; }
 };
@@ -32,7 +35,7 @@ struct Whole {
 struct Signed {
   std::int32_t limit;
 
-  std::string range() const;
+  std::string range() const { return fmt::format("-{0} to {0}", limit); }
   std::int32_t read(const Json& value) const;
   static Json write(std::int32_t number) { return Json(number); }
 };
@@ -62,15 +65,15 @@ struct Duration {
   double min;
   double max;
 
-  std::string range() const;
+  std::string range() const { return fmt::format("{} to {}", min, max); }
   Seconds read(const Json& value) const;
   static Json write(Seconds duration) { return Json(duration.count()); }
 };
 
 // In whole milliseconds.
 struct Milliseconds : Whole {
-  Seconds read(const Json& value) const;
-  static Json write(Seconds duration);
+  Seconds read(const Json& value) const { return std::chrono::milliseconds(Whole::read(value)); }
+  static Json write(Seconds duration) { return Json(std::round(duration.count() * 1000)); }
 };
 
 struct Switch {
@@ -143,7 +146,7 @@ struct RigName : Name {
 // A coin's name stands for its algorithm.
 struct AlgorithmName {
   static const Algorithm* read(const Json& value);
-  static Json write(const Algorithm* algorithm);
+  static Json write(const Algorithm* algorithm) { return algorithm ? Json(algorithm->name) : Json(); }
 };
 
 struct CoinName {

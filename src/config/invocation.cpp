@@ -61,15 +61,15 @@ std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
   return files;
 }
 
-void tell(Remarks remarks, bool drops_tuning, Invocation& invocation) {
+void add_remarks(Remarks remarks, bool drops_tuning, Invocation& invocation) {
   std::ranges::sort(remarks.idle);
   remarks.idle.erase(std::unique(remarks.idle.begin(), remarks.idle.end()), remarks.idle.end());
   if (!remarks.idle.empty())
     remarks.notices.push_back("these settings do not apply to sluice: " + join(remarks.idle));
   if (!remarks.hardware.empty()) {
     remarks.warnings.push_back(
-        "sluice does not take these over, so they do not protect your cards: " + join(remarks.hardware) +
-        ". Its own are power_limit, core_clock, fan and their like");
+        "sluice ignores these settings, so they do not protect your GPUs: " + join(remarks.hardware) +
+        ". Use its own, such as power_limit, core_clock and fan");
   }
   if (remarks.has_tuning && !drops_tuning) {
     remarks.warnings.emplace_back(
@@ -103,9 +103,8 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
   const Algorithm* algorithm = invocation.config.algorithm;
   if (!algorithm)
     throw UsageError(fmt::format("hash needs an algorithm, such as -a {}", default_algorithm().name));
-  if (algorithm->needs_height && !invocation.height) {
+  if (algorithm->needs_height && !invocation.height)
     throw UsageError(fmt::format("{} depends on the block height: give --height N", algorithm->name));
-  }
   std::vector<Bytes> inputs;
   const auto add = [&](const std::string& word) {
     inputs.push_back(read_input(word, inputs.size() + 1, *algorithm));
@@ -133,20 +132,13 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   const ImportedArguments imported = import_arguments(arguments, remarks);
   CommandLine line = split_command_line(imported.arguments);
   line.gpus = imported.gpus;
-  const bool help_word = !line.words.empty() && line.words.front() == "help";
-  if (help_word) line.words.erase(line.words.begin());
-  const CommandInfo& command = line.words.empty() ? commands().front() : command_named(line.words.front());
-
-  if (help_word || line.has("--help")) return {.command = Command::print_text, .text = help_for(command)};
+  const CommandInfo& command = *line.command;
+  if (line.has("--help")) return {.command = Command::print_text, .text = help_for(command)};
   if (line.has("--version"))
     return {.command = Command::print_text, .text = fmt::format("sluice {}\n", full_version())};
 
   check_flags_suit(command, line);
   refuse_empty_values(line);
-  if (command.command != Command::hash && line.words.size() > 1) {
-    throw UsageError(
-        fmt::format("unexpected argument {}; see sluice {} --help", in_quotes(line.words[1]), command.name));
-  }
   Invocation invocation{.arguments = arguments, .command = command.command};
   if (has_settings(command.command)) invocation.files = files_to_read(line);
   if (command.command == Command::setup && !invocation.files.empty()) {
@@ -165,13 +157,11 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     files.push_back(config::read_file(file));
   }
   invocation.config = merge(files, line, command.command, remarks);
-  tell(remarks, line.has("--ignore-imported-tuning"), invocation);
+  add_remarks(remarks, line.has("--ignore-imported-tuning"), invocation);
   if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();
   if (const Json* height = line.find("--height"); height && invocation.config.algorithm)
     Whole{0, invocation.config.algorithm->max_height}.read(*height);
-  if (command.command == Command::hash) {
-    invocation.inputs = read_inputs(std::span(line.words).subspan(1), invocation);
-  }
+  if (command.command == Command::hash) invocation.inputs = read_inputs(line.inputs, invocation);
   return invocation;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/command_line.h"
-#include "config/remarks.h"
+#include "config/refusal.h"
 #include "config/tables.h"
 
 // The lists "pools" and "gpus" of a file. Reading one replaces what an earlier file gave.

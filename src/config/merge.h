@@ -3,7 +3,7 @@
 #include <vector>
 #include "config/command_line.h"
 #include "config/invocation.h"
-#include "config/remarks.h"
+#include "config/refusal.h"
 
 namespace sluice::config {
 

@@ -7,9 +7,19 @@
 
 #include "base/json.h"
 
-// The errors for wrong settings. What a user wrote, in a flag or in a file, is a Json that knows its origin,
-// so both go through the same checks.
+// The errors and warnings about settings. What a user wrote, in a flag or in a file, is a Json that knows its
+// origin, so both go through the same checks.
 namespace sluice::config {
+
+// What the user should be told about settings that are not wrong enough to refuse.
+struct Remarks {
+  std::vector<std::string> notices;
+  std::vector<std::string> warnings;
+  std::vector<std::string> idle;        // Another miner's settings that do not apply.
+  std::vector<std::string> hardware;    // Those of them that set clocks, fans or voltages.
+  std::vector<std::string> overridden;  // Keys of the files that flags win over.
+  bool has_tuning = false;              // Another miner's intensity or worksize was given.
+};
 
 // These throw a UsageError that begins with the origin.
 [[noreturn]] void refuse(const Json& value, std::string_view reason);

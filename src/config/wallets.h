@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/remarks.h"
+#include "config/refusal.h"
 #include "crypto/coin.h"
 #include "settings/pool.h"
 

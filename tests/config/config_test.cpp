@@ -112,6 +112,7 @@ TEST_F(ConfigTest, NamesTheFlagThatIsWrong) {
   expect_refusal("demo --intensty=5", "did you mean --intensity?");
   expect_refusal("demo \u2013coin RVN", "begins with a dash");
   expect_refusal("bnech", "did you mean \"bench\"?");
+  expect_refusal("bench demo", "demo and bench are two commands");
   expect_refusal("demo extra", "unexpected argument \"extra\"");
   expect_refusal("demo --seconds 5", "--seconds is a flag of bench and tune, not of demo");
   expect_refusal("-o a.example -u A -k phatk", "use --kernel");

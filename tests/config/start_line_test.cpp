@@ -142,7 +142,7 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
   expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a GPU mines one algorithm");
   expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
                  "\"etchash\": a GPU mines one algorithm");
-  expect_said(pool + "--lock-cv 800", "do not protect your cards: --lock-cv");
+  expect_said(pool + "--lock-cv 800", "do not protect your GPUs: --lock-cv");
 }
 
 TEST_F(StartLine, AFlagIsNamedAsItWasTyped) {

@@ -52,7 +52,7 @@ class Files(OtherMinerTest):
     def test_what_does_not_apply_is_said(self):
         self.convert("-c", SAMPLES / "cgminer.conf")
         self.assertIn("do not apply to sluice: expiry, queue, scan-time\n", self.log)
-        self.assertRegex(self.log, "warning: .*do not protect your cards: gpu-engine, gpu-fan")
+        self.assertRegex(self.log, "warning: .*do not protect your GPUs: gpu-engine, gpu-fan")
         self.assertIn("--ignore-imported-tuning", self.log)
         self.convert_file({"cpu": {"enabled": True}, "pools": [{"url": "pool.example", "user": "a"}]})
         self.assertRegex(self.log, 'warning: the "cpu" section')

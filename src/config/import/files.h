@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "config/refusal.h"
-#include "config/remarks.h"
 
 namespace sluice::config {
 

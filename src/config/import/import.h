@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "config/remarks.h"
+#include "config/refusal.h"
 
 namespace sluice::config {
 
