@@ -27,7 +27,9 @@ class Soak(SluiceTest):
             raise AssertionError("\n".join([*log, f"seed {SEED}: {failure}"])) from None
         self.assertEqual(rig.miner.stop(), 0)
         print(dict(Counter(share.verdict for coin in coins for pool in coin.pools for share in pool.submits)))
-        self.assert_no_growth(use)
+        # The HTTP client of solo mining has descriptors of its own, so like is compared with like.
+        for solo in False, True:
+            self.assert_no_growth([sample for sample in use if sample["solo"] == solo])
 
     def build_every_kernel(self, rig):
         """PoCL's first build may take longer than a rig may idle."""
@@ -57,6 +59,8 @@ class Soak(SluiceTest):
     def assert_no_growth(self, use):
         """Use depends on the coins of the moment, but a leak lifts its floor. At first, caches fill."""
         quarter = len(use) // 4
+        if quarter < 3:
+            return print(f"{len(use)} samples are too few to show growth")
         for name, allowance in ("MiB", 20), ("threads", 1), ("descriptors", 1):
             early, late = (min(sample[name] for sample in part)
                            for part in (use[quarter:2 * quarter], use[-quarter:]))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from harness import PATIENCE, SHIM
 
+from .solo import SoloCoin
+
 LONGEST_IDLING = 30
 CARDS = (0, 1)
 
@@ -42,17 +44,22 @@ class Rig:
             "log-file": str(self.log_file), "http": {"enabled": True}}))
         draft.rename(self.config)
 
+    def is_solo(self):
+        return any(isinstance(coin, SoloCoin) for coin in self.mined)
+
     def inject(self, fault):
         (self._faults / fault).touch()
 
     def await_shares(self, patience=LONGEST_IDLING):
         """Until each card has earned a share, and the pools of each coin have credited one."""
         first_line, before = len(self.miner.lines), self._credited()
+        # Two GPUs at one node race for each block, and the slower may lose for long.
+        enough = any if len(self.mined) == 1 and self.is_solo() else all
 
         def all_earn():
             self._check()
             lines = "\n".join(self.miner.lines[first_line:])
-            return (all(re.search(rf"share accepted.*GPU {card}", lines) for card in CARDS)
+            return (enough(re.search(rf"share accepted.*GPU {card}", lines) for card in CARDS)
                     and all(now > then for now, then in zip(self._credited(), before)))
 
         self._test.wait_until(all_earn, "a share of each card and coin", patience)
@@ -70,7 +77,7 @@ class Rig:
     def use(self):
         process = Path(f"/proc/{self.miner.process.pid}")
         return {"MiB": self.miner.resident_mib(), "threads": len(os.listdir(process / "task")),
-                "descriptors": len(os.listdir(process / "fd"))}
+                "descriptors": len(os.listdir(process / "fd")), "solo": self.is_solo()}
 
     def _credited(self):
         return [sum(len(pool.accepted()) for pool in coin.pools) for coin in self.mined]
