@@ -101,6 +101,19 @@ Bytes random_header() {
   return header;
 }
 
+class WebchainNode final : public GetWorkNode {
+ public:
+  using GetWorkNode::GetWorkNode;
+
+ private:
+  Job read_job(const Json& work) const override {
+    return {.algorithm = &algorithm(),
+            .input = read_blob(work[1], algorithm()),
+            .height = hex_number(work[3]),
+            .nonce_space = {.free_bits = algorithm().nonce.bits()}};
+  }
+};
+
 }  // namespace
 
 DialectKind webchain_dialect() {
@@ -117,6 +130,13 @@ DialectKind webchain_dialect() {
             return std::make_unique<LoginDemo>(it, "0x12ab12ab12ab12ab12ab12ab12ab12ab12ab12ab",
                                                random_header);
           }};
+}
+
+NodeKind webchain_node() {
+  return {.payee = GetWorkNode::payee,
+          .poll_interval = Seconds(0.25),  // Blocks are only seconds apart.
+          .block_time = Seconds(15),
+          .make = make_node<WebchainNode>};
 }
 
 }  // namespace sluice
