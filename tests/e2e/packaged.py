@@ -36,15 +36,20 @@ class PackageTest(PoolTest):
         return f"stratum+ssl://localhost:{port}"
 
     def earn_in_every_dialect_over_tls(self):
-        subprocess.run("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout pool.key "
-                       "-out pool.pem".split(), cwd=self.folder, check=True, stderr=subprocess.DEVNULL)
-        stranger = self.start_pool()
-        miner = self.start("-o", self.behind_tls(stranger), "-u", WALLET)
-        miner.wait_for("--tls-fingerprint")
-        miner.process.kill()
-        self.assertEqual(stranger.requests("login"), [])
+        def certify(name, arguments):
+            subprocess.run(f"openssl req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem "
+                           f"{arguments}".split(), cwd=self.folder, check=True, stderr=subprocess.DEVNULL)
 
-        self.trust(self.folder / "pool.pem")
+        certify("root", "-subj /CN=root.example")
+        for issuer in "", "-CA root.pem -CAkey root.key":
+            certify("pool", f"-subj /CN=localhost {issuer}")
+            stranger = self.start_pool()
+            miner = self.start("-o", self.behind_tls(stranger), "-u", WALLET)
+            miner.wait_for("--tls-fingerprint")
+            miner.process.kill()
+            self.assertEqual(stranger.requests("login"), [])
+
+        self.trust(self.folder / "root.pem")
         for name, (kind, flags, make_job) in DIALECTS.items():
             with self.subTest(name):
                 pool = self.start_pool(make_job(), kind)

@@ -64,7 +64,10 @@ std::optional<std::string> native::why_untrusted_by_system(STACK_OF(X509) * chai
   CERT_CHAIN_POLICY_STATUS status{.cbSize = sizeof status};
   if (!CertVerifyCertificateChainPolicy(CERT_CHAIN_POLICY_SSL, built, &policy, &status))
     return describe(GetLastError());
-  return status.dwError == 0 ? std::nullopt : std::optional(describe(status.dwError));
+  if (status.dwError != 0) return describe(status.dwError);
+  // Wine's policy passes a chain that reaches no root.
+  if (built->TrustStatus.dwErrorStatus != CERT_TRUST_NO_ERROR) return "it does not lead to a trusted root";
+  return std::nullopt;
 }
 
 }  // namespace sluice
