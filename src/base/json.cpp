@@ -10,9 +10,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
+
+#include "base/text.h"
 
 namespace sluice {
 namespace {
@@ -250,11 +251,7 @@ std::optional<double> Json::number() const {
 
 std::optional<std::uint64_t> Json::unsigned_integer() const {
   if (type_ != Type::number) return std::nullopt;
-  std::uint64_t exact = 0;
-  const char* const end = scalar_.data() + scalar_.size();
-  if (const auto [stop, error] = std::from_chars(scalar_.data(), end, exact); stop == end) {
-    return error == std::errc() ? std::optional(exact) : std::nullopt;
-  }
+  if (const auto exact = parse_whole(scalar_)) return exact;
   if (number_ < 0 || number_ >= 0x1p64 || number_ != std::floor(number_)) return std::nullopt;
   return static_cast<std::uint64_t>(number_);
 }

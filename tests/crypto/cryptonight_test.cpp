@@ -4,8 +4,8 @@
 
 #include "crypto/algorithm.h"
 #include "crypto/cryptonight/final_hashes.h"
-#include "crypto/cryptonight/random_math.h"
 #include "crypto/cryptonight/scratchpad.h"
+#include "crypto/cryptonight/variant.h"
 #include "support/root_edges.h"
 
 namespace sluice::cryptonight {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "crypto/cryptonight/random_math.h"
 #include "crypto/cryptonight/scratchpad.h"
+#include "crypto/cryptonight/variant.h"
 #include "crypto/words.h"
 
 namespace sluice::cryptonight {

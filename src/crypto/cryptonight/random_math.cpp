@@ -1,4 +1,4 @@
-#include "crypto/cryptonight/random_math.h"
+#include "crypto/cryptonight/variant.h"
 
 #include <algorithm>
 #include <bit>

@@ -5,7 +5,7 @@
 
 #include "crypto/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
-#include "crypto/cryptonight/random_math.h"
+#include "crypto/cryptonight/variant.h"
 #include "crypto/keccak.h"
 
 namespace sluice::opencl {
