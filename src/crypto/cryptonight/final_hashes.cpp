@@ -10,6 +10,15 @@
 namespace sluice::cryptonight {
 namespace {
 
+// 0x80, zeros and a big-endian number, to fill blocks of 64 bytes.
+Bytes padded_to_blocks(ByteView message, std::size_t blocks, std::uint64_t number) {
+  Bytes padded(message.begin(), message.end());
+  padded.push_back(0x80);
+  padded.resize(64 * blocks);
+  store_integer(std::span(padded).last(8), number, ByteOrder::big);
+  return padded;
+}
+
 // BLAKE-256.
 using Words = std::array<std::uint32_t, 16>;
 using Chain = std::array<std::uint32_t, 8>;

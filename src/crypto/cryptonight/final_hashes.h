@@ -15,13 +15,4 @@ Hash skein512_256(ByteView message);
 Bytes jh_sliced_constants();
 Bytes jh_initial_state();
 
-// 0x80, zeros and a big-endian number, to fill blocks of 64 bytes.
-inline Bytes padded_to_blocks(ByteView message, std::size_t blocks, std::uint64_t number) {
-  Bytes padded(message.begin(), message.end());
-  padded.push_back(0x80);
-  padded.resize(64 * blocks);
-  store_integer(std::span(padded).last(8), number, ByteOrder::big);
-  return padded;
-}
-
 }  // namespace sluice::cryptonight

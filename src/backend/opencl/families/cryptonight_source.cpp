@@ -5,7 +5,6 @@
 
 #include "crypto/aes.h"
 #include "crypto/cryptonight/final_hashes.h"
-#include "crypto/cryptonight/variant.h"
 #include "crypto/keccak.h"
 
 namespace sluice::opencl {
