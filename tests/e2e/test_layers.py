@@ -18,7 +18,7 @@ BREACHES = {
     "families/lone: missing": {"backend/opencl/cl/lone/a.cl": "", "crypto/lone/a.h": ""},
     "only platform may include <unistd.h>": {"base/a.cpp": "#include <unistd.h>"},
     "only platform may ask for is_android": {"app/b.cpp": "if (native::is_android()) {}"},
-    'only platform may ask for == ".exe"': {"config/c.cpp": 'if (suffix == ".exe") {}'},
+    'only platform may ask for == ".exe"': {"app/c.cpp": 'if (suffix == ".exe") {}'},
     "only platform may ask for _WIN32": {"base/b.cpp": "#ifdef _WIN32"},
 }
 
