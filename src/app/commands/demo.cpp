@@ -57,7 +57,7 @@ ExitStatus demo(const App& app) {
   config.network.pools = {pool.settings()};
   config.devices.pause_on_battery = 0;
   Miner miner(app, loop, config);
-  miner.rehearse_above(no_shares / 2);
+  miner.set_calibration_difficulty(no_shares / 2);
   Timer calibration(loop);
   calibration.every(Seconds{0.25}, [&] {
     if (fit_pool_to(miner.snapshot().groups.front().gpus, share_rate, pool, app)) calibration.cancel();

@@ -164,7 +164,7 @@ void Miner::arrange() {
     group.set_gpus(indexes_of(wanted.devices));
     group.reconfigure(wanted.network);
     if (groups.size() > 1) report_group(group.log(), group.gpus(), wanted.network);
-    for (const opencl::Device& device : wanted.devices) assignments.push_back({device, group.board()});
+    for (const opencl::Device& device : wanted.devices) assignments.push_back({device, group.job_slot()});
     devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
   }
   groups_ = std::move(groups);

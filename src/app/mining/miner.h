@@ -37,7 +37,9 @@ class Miner {
   // In each group that has a pool of this address.
   void prefer_pool(const std::string& address);
   // As a group's.
-  void rehearse_above(double hashes_per_share) { groups_.front()->rehearse_above(hashes_per_share); }
+  void set_calibration_difficulty(double hashes_per_share) {
+    groups_.front()->set_calibration_difficulty(hashes_per_share);
+  }
 
   // Applies what differs.
   void reconfigure(const Config& config, Layout layout);

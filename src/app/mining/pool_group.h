@@ -49,14 +49,14 @@ class PoolGroup {
 
   const NetworkSettings& network() const { return network_; }
   const std::vector<std::size_t>& gpus() const { return gpus_; }
-  const std::shared_ptr<JobSlot>& board() const { return job_slot_; }
+  const std::shared_ptr<JobSlot>& job_slot() const { return job_slot_; }
   const Log& log() const { return log_; }
 
   // Counts the time since the last call, and the hashes that each GPU has made in it.
   void count_time(Seconds time, const GroupSnapshot& now, const std::map<std::size_t, double>& hashes);
   void count_suspension(Seconds time) { stats_.time.paused += time; }
   // Jobs of this difficulty and above only serve to measure the hashrate, and are not logged.
-  void rehearse_above(double hashes_per_share) { calibration_difficulty_ = hashes_per_share; }
+  void set_calibration_difficulty(double hashes_per_share) { calibration_difficulty_ = hashes_per_share; }
 
   // Takes the status of all GPUs, and keeps that of this group's.
   GroupSnapshot snapshot(const std::vector<GpuStatus>& rig) const;
