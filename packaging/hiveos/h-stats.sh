@@ -4,9 +4,9 @@
 source "$(dirname "${BASH_SOURCE[0]}")/api.sh"
 
 stats=$(sluice_stats '{
-  hs: [.cards[].rate], hs_units: "hs", total_khs: ((.hashrate.total[0] // 0) / 1000),
-  temp: [.cards[].health.temperature], mtemp: [.cards[].health.mem_temperature], fan: [.cards[].health.fan],
-  power: [.cards[].health.power], bus_numbers: [.cards[].bus],
+  hs: [.gpus[].current_hashrate], hs_units: "hs", total_khs: ((.hashrate.total[0] // 0) / 1000),
+  temp: [.gpus[].health.temperature], mtemp: [.gpus[].health.mem_temperature], fan: [.gpus[].health.fan],
+  power: [.gpus[].health.power], bus_numbers: [.gpus[].bus],
   ar: [([.groups[].connection.accepted] | add), ([.groups[].connection.rejected] | add)],
   uptime, algo, ver: .version
 }') || stats=null

@@ -4,8 +4,8 @@
 source "$(dirname "$(readlink -f "$0")")/api.sh"
 
 sluice_stats '{
-  busid: [.cards[].bus], hash: [.cards[].rate], units: "hs",
-  air: [([.cards[].accepted] | add), ([.cards[].wrong] | add), ([.cards[].rejected] | add)],
-  shares: {accepted: [.cards[].accepted], rejected: [.cards[].rejected], invalid: [.cards[].wrong]},
+  busid: [.gpus[].bus], hash: [.gpus[].current_hashrate], units: "hs",
+  air: [([.gpus[].accepted] | add), ([.gpus[].wrong] | add), ([.gpus[].rejected] | add)],
+  shares: {accepted: [.gpus[].accepted], rejected: [.gpus[].rejected], invalid: [.gpus[].wrong]},
   miner_name: "sluice", miner_version: .version
 }'

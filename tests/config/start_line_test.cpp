@@ -134,6 +134,7 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
   EXPECT_EQ(monitor(lol + "--tstop 100 --tmode memory", 0), GpuSettings{.memory_pause_temp = 100});
   EXPECT_EQ(monitor(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
   EXPECT_FALSE(run(pool + "--disable-gpu-amd").config.devices.is_enabled(gpu(0), *v1));
+  expect_refusal(lol + "--devices NVIDIA --pl 100,110", "select each by its number");
   expect_refusal(lol + "--tstop 100 --tmode junction", "--tmode: expected edge or memory");
   expect_refusal(pool + "--fan tm:90", "--memory-pause-temp");
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
@@ -233,6 +234,9 @@ TEST_F(StartLine, AllUnknownFlagsAreNamedAtOnceWithTheLineThatLacksThem) {
   expect_refusal(line, R"(these flags: "--one", "--two", "--three")");
   expect_refusal(line, "is: sluice --algorithm kawpow --pool a.example:1 --wallet W --password ");
   expect_refusal(line, "***");
+  expect_refusal("--algo kawpow --pool a.example:1 --user W --one 1",
+                 "is: sluice --algo kawpow --pool a.example:1 --user W\n");
+  expect_refusal(pool + "--one --two", R"("--one", "--two")");
   expect_refusal("t-rex" + pool + "-p x --one", "is: sluice --as t-rex -o a.example:1 -u A -p x\n");
 }
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "config/command_line.h"
@@ -18,6 +17,11 @@ namespace {
 constexpr std::string_view own_form =
     "sluice's own form is: sluice --coin COIN -o HOST:PORT -u WALLET --worker NAME";
 
+// A list counts too, as in SRBMiner's "--tls false,true".
+bool is_on_or_off(std::string_view word) {
+  return is_one_of(lower_case(split(word, ',')[0]), "on off true false 1 0");
+}
+
 const ImportedMiner* miner_named(std::string_view program) {
   const std::string name = lower_case(program.substr(program.find_last_of("/\\") + 1));
   const auto found =
@@ -32,30 +36,28 @@ std::optional<Flag> own_flag(std::string_view name) {
   return found == flags.end() ? std::nullopt : std::optional(found->flag);
 }
 
-// Takes the argument that begins at `words`.
+// The flag that `words` begin with, and its value.
 Argument first_argument(const ImportedMiner& miner, std::span<const std::string> words) {
-  using enum ImportedFlag::Takes;
   const std::string& word = words[0];
+  if (!word.starts_with('-') || word == "-" || word == "--") return {.words = {word}, .value = true};
   const std::string next = words.size() > 1 ? words[1] : "";
   const bool is_long = word.starts_with("--");
-  const bool is_short = !is_long && word.starts_with('-') && !miner.is_closed();  // It may be "-t4".
+  const bool is_short = !is_long && !miner.is_closed_source();  // It may be "-t4".
   const std::string name = word.substr(0, is_long ? word.find('=') : is_short ? 2 : word.size());
   Argument argument{.words = {word}, .rows = rows_for(miner, name), .value = true};
   if (name != word) argument.value = word.substr(name.size() + (is_long ? 1 : 0));
   // "-no-color" is a typing mistake, and not the bare flag -n.
-  if (is_short && name != word && !argument.rows.empty() && argument.rows[0]->takes != value)
-    argument.rows.clear();
+  if (is_short && name != word) std::erase_if(argument.rows, [](auto* row) { return !row->needs_value(); });
   bool takes_next = false;
   if (!argument.rows.empty()) {
     const ImportedFlag& row = *argument.rows[0];
     argument.meaning = row.becomes;
-    takes_next = row.takes < on_or_off || (row.takes == on_or_off && miner.is_closed() &&
-                                           parse_on_or_off(split(next, ',')[0]).has_value());
+    takes_next = row.needs_value() || (row.takes == ImportedFlag::Takes::on_or_off && is_on_or_off(next));
   } else if (const auto own = own_flag(name)) {
     argument.meaning = own->long_name();
     takes_next = own->takes(next);
   } else {  // An unknown flag is taken to own the value after it, which may be a negative number.
-    takes_next = word.starts_with('-') && !next.empty() && (next[0] != '-' || parse_whole(next.substr(1, 1)));
+    takes_next = !next.empty() && (next[0] != '-' || parse_whole(next.substr(1, 1)));
   }
   if (takes_next && name == word) {
     if (words.size() > 1) argument.words.push_back(next);
@@ -91,7 +93,7 @@ bool has_value_of(const ImportedMiner& miner, const Argument& it) {
     return it.name() == "-p" ? is_pool_address(value) : miner.has_pool_lists && has(",");
   if (it.meaning == "--algo" || it.meaning == "--coin") return has("+") || has(";");
   if (it.meaning == "--devices") return it.name() != "-d" && is_one_of(lower_case(value), "amd nvidia");
-  if (it.meaning == "--fan") return has(miner.skip == "*" ? "*" : "t");
+  if (it.meaning == "--fan") return has(miner.name == "lolminer" ? "*" : "t");
   return it.meaning == "--time-limit" && value == "0";
 }
 
@@ -101,7 +103,7 @@ std::size_t score_of(const MinerCommandLine& line) {
     return it.rows.empty() && is_one_of(it.meaning, "--url --config");
   });
   std::size_t known_flags = 0;
-  bool has_new_flag = false;
+  bool has_new_flag = false;  // One that neither sluice nor the open source miners have.
   bool has_value = false;
   for (const Argument& it : line.arguments) {
     if (it.rows.empty()) continue;
@@ -113,16 +115,13 @@ std::size_t score_of(const MinerCommandLine& line) {
     has_new_flag |= !own_flag(it.name()) && rows_for(open_source_miners, it.name()).empty();
     has_value |= has_value_of(*line.miner, it);
   }
-  return has_new_flag || (has_value && line.find("--user --config")) ? 2 * known_flags + (has_value ? 1 : 0)
-                                                                     : 0;
+  if (!has_new_flag && !(has_value && line.find("--user --config"))) return 0;
+  return 2 * known_flags + (has_value ? 1 : 0);
 }
 
 std::string quoted_for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char it) {
-    return std::isalnum(it) != 0 ||
-           std::string_view("+,-./:=@_").find(static_cast<char>(it)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz0123456789+,-./:=@_";
+  if (!word.empty() && lower_case(word).find_first_not_of(plain) == std::string::npos) return word;
   const Defaults system = system_defaults();
   return fmt::format("{0}{1}{0}", system.shell_quote,
                      fmt::join(split(printable(word), system.shell_quote), system.escaped_shell_quote));
@@ -136,7 +135,7 @@ void refuse_unknown_flags(const MinerCommandLine& line, std::string command) {
     const bool is_secret = (is_one_of(it.meaning, "--pass --userpass --http-access-token") && value != "x") ||
                            value.find('@', value.find(':')) != std::string::npos;
     if (it.is_unknown_flag()) {
-      unknown.push_back(in_quotes(it.name()));
+      unknown.push_back(in_quotes(split(it.words[0], '=')[0]));
     } else {
       for (const std::string& word : is_secret ? std::vector{it.name(), std::string(masked)} : it.words)
         command += ' ' + quoted_for_shell(word);
@@ -171,8 +170,7 @@ void check_clash(const Argument& it, const std::string& next, bool has_wallet, R
       (flag == "-P" && next.find("://") != std::string::npos))
     fail(fmt::format("belongs to a kind of command line that sluice does not read; {}", own_form));
   if (it.meaning == "--keepalive" && has_value)
-    fail(
-        R"(takes no value. For cgminer's -k use --kernel, and for another interval set "keepalive" in config.json)");
+    fail("takes no value; for cgminer's -k use --kernel, and for another interval use the config file");
   if (flag == "-r" && has_value && !number)
     fail("takes the number of retries; for xmr-stak's -r use --rig-id");
   if (flag == "-l" && number) fail("takes the name of a log file; for cgminer's -l use --print-time");
@@ -190,14 +188,16 @@ void check_clash(const Argument& it, const std::string& next, bool has_wallet, R
 
 ImportedArguments import_open_source_flags(const MinerCommandLine& line,
                                            const std::vector<std::string>& words, Remarks& remarks) {
-  std::size_t start = 0;
-  for (const Argument& it : line.arguments) {
+  const bool has_wallet = line.find("--user") != nullptr;
+  for (std::size_t start = 0; const Argument& it : line.arguments) {
     if (it.words[0] == it.name())
-      check_clash(it, start + 1 < words.size() ? words[start + 1] : "-", line.find("--user") != nullptr,
-                  remarks);
+      check_clash(it, start + 1 < words.size() ? words[start + 1] : "-", has_wallet, remarks);
     start += it.words.size();
   }
   const bool is_own = std::ranges::all_of(line.arguments, [](const Argument& it) { return it.rows.empty(); });
+  // One unknown flag among sluice's own is likely misspelt, and the parser suggests the right one.
+  if (!is_own || std::ranges::count_if(line.arguments, &Argument::is_unknown_flag) > 1)
+    refuse_unknown_flags(line, "sluice");
   return is_own ? ImportedArguments{words} : translate(line, remarks);
 }
 

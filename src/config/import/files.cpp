@@ -184,8 +184,8 @@ std::vector<Json> import_files(std::vector<Json> files, bool drops_tuning, Remar
           fmt::format("{} is read as a config file of {}", file.origin(), format->miner));
       ImportedSettings to{remarks, drops_tuning};
       format->read(file, to);
-      std::vector<Json> gpus =
-          ImportedObject(file, remarks).take_list("gpus");  // The user may add sluice's own.
+      // The user may have added sluice's own list.
+      std::vector<Json> gpus = ImportedObject(file, remarks).take_list("gpus");
       add_earlier_gpus(to.finish_gpus(), gpus);
       add_earlier_gpus(earlier_gpus, gpus);
       file = to.file.set("gpus", Json::array(gpus).from(file.origin() + ": gpus"));

@@ -25,7 +25,8 @@ std::vector<const ImportedFlag*> rows_for(const ImportedMiner& miner, std::strin
       {"--pass", {"--password", "-p --pass", "-p --password", "--pass", "-p --password"}},
       {"--worker", {"", "-w --worker", "-w --worker", "--worker", "--worker"}},
       {"--rig-id", {"--rigid"}},
-      {"--tls", {"--tls-url", "", "", "--tls", "--tls"}, on_or_off},
+      {"--tls", {"--tls-url"}, nothing},
+      {"--tls", {"", "", "", "--tls", "--tls"}, on_or_off},
       {"--no-tls-verify", {"", "--no-strict-ssl", "--no-strict-ssl"}, nothing},
       {"--dialect", {"", "", "", "--ethstratum"}, choice, rename, "ethproxy=eth-proxy ethv1=ethereum-stratum"},
       {"--dialect", {"", "", "", "", "--esm"}, choice, rename, "0=eth-proxy 1=ethereum-stratum 2=ethereum-stratum"},
@@ -68,7 +69,7 @@ std::vector<const ImportedFlag*> rows_for(const ImportedMiner& miner, std::strin
       {"strided_index", {"--opencl-strided-index"}, value, xmrig_amd_list},
       {"mem_chunk", {"--opencl-mem-chunk"}, value, xmrig_amd_list},
 
-      // The API, the log and the watchdog. A value after = gives way to one that the line spells out.
+      // The API, the log and the watchdog.
       {"--http-port", {"--api-port -i --httpd"}, value, rename, "0="},
       {"--http-port", {"", "--api-bind-http", "--api-bind", "--apiport", "--api-port"}, value, api_address},
       {"--http-port=21550", {"", "", "", "", "--api-enable"}, nothing},

@@ -17,7 +17,7 @@ struct ImportedMiner {
   bool has_pool_lists = false;        // As in "--pool A,B --wallet V,W".
   bool lists_may_follow_all = false;  // A list that is not as long as the GPU selection is for all GPUs.
 
-  bool is_closed() const { return column > 0; }
+  bool is_closed_source() const { return column > 0; }
 };
 
 // The flags of XMRig, xmr-stak and cgminer fit beside sluice's, so any command line may have them.
@@ -65,6 +65,8 @@ struct ImportedFlag {
   Takes takes = Takes::value;
   Action action = Action::rename;
   std::string_view replacements;  // Of values, as in "x=0 off=". An empty replacement drops the flag.
+
+  bool needs_value() const { return takes == Takes::value || takes == Takes::choice; }
 };
 
 // Empty if the miner has no such flag. A flag that does two things has two rows.

@@ -39,6 +39,11 @@ Words split_with_escapes(std::string_view text, char separator) {
   return items;
 }
 
+bool read_switch(const ImportedFlag& row, const Json& value) {
+  if (row.takes == ImportedFlag::Takes::nothing) return true;
+  return Switch::read(replace_value(value, "on=true off=false"));
+}
+
 // The text between `opening` and the next closing bracket.
 std::optional<std::string_view> bracketed(std::string_view text, std::string_view opening) {
   const std::size_t start = text.find(opening);
@@ -103,7 +108,7 @@ class PoolList {
   // A value that is given once serves every pool, unless it plainly belongs to one.
   bool is_shared(const std::string& flag, const std::vector<Value>& values, std::size_t pool) const {
     if (values.size() != 1 || !values[0].is_imported) return false;
-    if (!urls_[pool].is_imported && urls_.back().is_imported) return false;  // As a flight sheet's pool.
+    if (!urls_[pool].is_imported && urls_.back().is_imported) return false;  // Added by sluice's --url.
     if (flag == "--pass") return values_.contains("--user") && values_.at("--user").size() == 1;
     const bool stands_between = values[0].urls_before > 0 && values[0].urls_before < urls_.size();
     return !stands_between || !is_one_of(flag, "--tls --dialect");
@@ -154,7 +159,7 @@ class Translator {
     return row_of(table, {std::string(flag), {}}) != nullptr;
   }
   bool is_for_pool_list(std::string_view flag) const {
-    return miner_.is_closed() && is_in(pool_table(), flag);
+    return miner_.is_closed_source() && is_in(pool_table(), flag);
   }
 
   void keep(const Argument& own) {
@@ -165,12 +170,13 @@ class Translator {
 
   void take(const ImportedFlag& row, Json value) {
     // Rigel's number in brackets says which algorithm a value is for.
-    if (miner_.is_closed() && value.scalar().starts_with("[1]"))
+    if (miner_.is_closed_source() && value.scalar().starts_with("[1]"))
       value = value.with_text(value.scalar().substr(3));
-    if (miner_.is_closed() && value.scalar().starts_with("[2]")) refuse(value, one_algorithm_only);
+    if (miner_.is_closed_source() && value.scalar().starts_with("[2]")) refuse(value, one_algorithm_only);
     if (is_in(gpu_table(), row.becomes)) return take_for_gpus(row, value);
     if (is_for_pool_list(row.becomes)) return take_for_pools(row, value);
     for (const GivenFlag& flag : convert(row, value)) {
+      // A command goes first, and so does a default such as "--http-port=21550", so that later flags win.
       const bool goes_first = !flag.key.starts_with('-') || flag.key.find('=') != std::string::npos;
       for (const std::string& word : words_of(flag))
         words_.insert(goes_first ? words_.begin() : words_.end(), word);
@@ -206,10 +212,10 @@ class Translator {
 
   // The GPU that an item of a list is for.
   std::string gpu_at(std::size_t position, std::size_t count, const Json& list) const {
-    if (selected_.empty() || (miner_.lists_may_follow_all && count != selected_.size()))
-      return fmt::format("{}{}", miner_.gpu_prefix, position);
     if (std::ranges::any_of(selected_, names_many))
       refuse(list, "a list needs to know the order of the GPUs, so select each by its number");
+    if (selected_.empty() || (miner_.lists_may_follow_all && count != selected_.size()))
+      return fmt::format("{}{}", miner_.gpu_prefix, position);
     if (position >= selected_.size()) refuse(list, "has more values than there are selected GPUs");
     return to_text(selected_[position]);
   }
@@ -221,7 +227,7 @@ class Translator {
     const GivenFlag flag{std::string(row.becomes), value};
     // clang-format off
     switch (row.action) {
-      case rename: return {{flag.key, row.takes < ImportedFlag::Takes::on_or_off ? value : read_switch(value)}};
+      case rename: return {{flag.key, row.needs_value() ? value : Json(read_switch(row, value))}};
       case algorithm: return read_algorithm(flag);
       case api_address: return read_api_address(value);
       case gpu_selection: return select_gpus(value);
@@ -237,12 +243,6 @@ class Translator {
     }
     // clang-format on
     return {};
-  }
-
-  Json read_switch(const Json& value) const {
-    const auto is_on = miner_.is_closed() ? parse_on_or_off(value.scalar()) : true;
-    if (!is_on) expected(value, "on or off");
-    return *is_on;
   }
 
   Flags read_algorithm(const GivenFlag& flag) {
@@ -276,9 +276,9 @@ class Translator {
       return {};
     }
     // The open source miners count within a platform, and their flags add up.
-    Json gpus = miner_.is_closed() ? Json() : DeviceList::write(selected_);
+    Json gpus = miner_.is_closed_source() ? Json() : DeviceList::write(selected_);
     const std::string_view platform = value.origin() == "--cuda-devices" ? "NVIDIA" : "*";
-    for (const Json& item : miner_.is_closed() ? comma_list(value) : within_platform(platform, value))
+    for (const Json& item : miner_.is_closed_source() ? comma_list(value) : within_platform(platform, value))
       gpus.push(item.with_text(gpu_named(item.scalar())));
     if (gpus.is_null()) return {};
     selected_ = DeviceList::read(gpus);
@@ -340,11 +340,6 @@ const Argument* MinerCommandLine::find(std::string_view meanings) const {
   const auto last = std::find_if(arguments.rbegin(), arguments.rend(),
                                  [&](const Argument& it) { return is_one_of(it.meaning, meanings); });
   return last == arguments.rend() ? nullptr : &*last;
-}
-
-std::optional<bool> parse_on_or_off(std::string_view word) {
-  const bool is_on = is_one_of(lower_case(word), "on true 1");
-  return is_on || is_one_of(lower_case(word), "off false 0") ? std::optional(is_on) : std::nullopt;
 }
 
 ImportedArguments translate(const MinerCommandLine& line, Remarks& remarks) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "config/import/flag_table.h"
 #include "config/import/import.h"
 
@@ -14,8 +12,10 @@ struct Argument {
   std::string meaning;                    // The row's `becomes`, or the long name of sluice's own flag.
   Json value;                             // True for a bare flag, null if it is missing.
 
-  const std::string& name() const { return value.origin(); }  // The flag as typed.
-  bool is_unknown_flag() const { return rows.empty() && meaning.empty() && name().starts_with('-'); }
+  const std::string& name() const {
+    return value.origin();
+  }  // The flag as typed. Empty for a word that is no flag.
+  bool is_unknown_flag() const { return rows.empty() && meaning.empty() && !name().empty(); }
 };
 
 // A command line, split as one miner would split it.
@@ -26,9 +26,6 @@ struct MinerCommandLine {
 
   const Argument* find(std::string_view meanings) const;  // The last that has one of these, or null.
 };
-
-// Nothing, unless the word is "on", "false", "1" or the like.
-std::optional<bool> parse_on_or_off(std::string_view word);
 
 // Throws UsageError for what sluice cannot do.
 ImportedArguments translate(const MinerCommandLine& line, Remarks& remarks);
