@@ -118,6 +118,8 @@ void read_gpus(Draft& draft, const Json& list) {
 
 void read_gpu_flags(const CommandLine& line, DeviceSettings& devices) {
   GpuEntry every_gpu;
+  // As in xmrig-amd, flags that both select and set up GPUs decide which mine, whatever the file lists.
+  if (!line.gpus.empty() && line.has("--devices")) devices.only_listed = false;
   for (const Json& item : line.gpus) {
     GpuEntry given;
     read_object(gpu_table(), item, given);

@@ -165,6 +165,15 @@ TEST_F(StartLine, XmrStaksFlagsBecomeSluices) {
   EXPECT_EQ(run("--print-platforms").command, Command::devices);
 }
 
+TEST_F(StartLine, XmrigAmdsFlagsMayChooseAGpuThatItsFileLacks) {
+  write(R"({"threads": [{"index": 0, "intensity": 64}]})");
+  const DeviceSettings devices = run(pool + "--opencl-devices 1 --opencl-launch 128x4").config.devices;
+  const DeviceIdentity second{.index = 1, .index_in_platform = 1};
+  EXPECT_TRUE(second.is_among(devices.selected) && devices.is_enabled(second, *v1));
+  EXPECT_FALSE(DeviceIdentity{}.is_among(devices.selected));
+  EXPECT_EQ(devices.for_device(second, *v1), (KernelSettings{.intensity = 128, .worksize = 4}));
+}
+
 TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {
   const std::string lol = "-p a.example:1 -u A --tstop 0,80 --tstart 0 --cclk 0 --pl 0 --fan 0 --coff 0";
   EXPECT_EQ(run(lol).config.devices.for_gpu(on_nvidia_rig(0), *v1), GpuSettings{.core_offset = 0});
