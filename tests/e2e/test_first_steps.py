@@ -1,4 +1,4 @@
-"""What a new user meets: the coins, the setup, and the start line of their old miner."""
+"""What a new user meets: the coins, the setup, and the command line of their old miner."""
 import json
 
 from pool_test import PoolTest
@@ -88,7 +88,7 @@ class FirstSteps(PoolTest):
         self.assertEqual(result.stdout, "")
         self.assertIn("cannot make the folder file", result.stderr)
 
-    def test_a_line_of_each_rival_earns_shares(self):
+    def test_a_line_of_each_other_miner_earns_shares(self):
         for miner, line in (("T-Rex", "-a sha256d -o stratum+tcp://{} -u {} -p x -w rig -i 22 -d 0"),
                             ("Rigel", "--algorithm sha256d -o {} -u {} -w rig --no-tui"),
                             ("lolMiner", "--algo SHA256D -p {} -u {} --worker rig --tls off"),

@@ -1,4 +1,4 @@
-// The start lines of T-Rex, Rigel, lolMiner and SRBMiner.
+// The command lines of other miners.
 #include "base/json.h"
 #include "config/file.h"
 #include "config/fixture.h"
@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-class StartLine : public ConfigTest {
+class Import : public ConfigTest {
  protected:
   // A rig whose first GPU is AMD's, and whose others are NVIDIA's.
   static DeviceIdentity gpu(std::size_t index) {
@@ -20,7 +20,7 @@ class StartLine : public ConfigTest {
     return {.index = index, .platform_names = "NVIDIA", .nvidia_index = index, .amd_first_index = index};
   }
 
-  GpuSettings monitor(const std::string& flags, std::size_t index) const {
+  GpuSettings settings_of(const std::string& flags, std::size_t index) const {
     return run(flags).config.devices.for_gpu(gpu(index), *v1);
   }
 
@@ -81,8 +81,8 @@ class StartLine : public ConfigTest {
   const std::string pool = " -o a.example:1 -u A ";
 };
 
-TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
-  const Json samples = Json::parse(source_file("tests/configs/start-lines.json"))["cases"];
+TEST_F(Import, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
+  const Json samples = Json::parse(source_file("tests/configs/command-lines.json"))["cases"];
   ASSERT_EQ(samples.items().size(), 10U);
   for (const Json& sample : samples.items()) {
     SCOPED_TRACE(sample["name"].scalar());
@@ -106,7 +106,7 @@ TEST_F(StartLine, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
   }
 }
 
-TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
+TEST_F(Import, ALineOfSluiceKeepsItsMeaning) {
   for (const std::string flags :
        {"-w 64 -d 0 -i 8080", "-p b.example:2", "--tls --fan 70 --devices 1", "-l a.log -B"})
     EXPECT_EQ(said(pool + flags).find("read as"), std::string::npos) << flags;
@@ -115,24 +115,24 @@ TEST_F(StartLine, ALineOfSluiceKeepsItsMeaning) {
   EXPECT_EQ(pools("--pool b.example --wallet B --password p")[0].password, "p");
 }
 
-TEST_F(StartLine, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
+TEST_F(Import, WhereTheMinersDisagreeItAsksWhoseLineItIs) {
   expect_said(pool + "-w rig --mclock 1100", "a command line of T-Rex or Rigel");
   expect_refusal(pool + "-w rig --cclock 100,0", "add --as t-rex or rigel");
-  EXPECT_EQ(monitor(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
-  EXPECT_EQ(monitor(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
+  EXPECT_EQ(settings_of(pool + "--cclock 100,0 --as t-rex", 2).core_offset, std::nullopt);
+  EXPECT_EQ(settings_of(pool + "--cclock 100,0 --as=rigel", 2).core_offset, 0);
   EXPECT_EQ(without_own_name({"/opt/rigel", "-V"}).size(), 2U);
   EXPECT_EQ(without_own_name({"/opt/rigel/sluice", "-V"}).size(), 1U);
   expect_refusal(pool + "--as gminer", "--as: expected t-rex or rigel or lolminer or srbminer");
 }
 
-TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
-  EXPECT_EQ(monitor(pool + "--mclock 1100 --temperature-limit 80", 0), GpuSettings{.pause_temp = 80});
-  EXPECT_EQ(monitor(pool + "--fan-control t:[65;_][_;_-_]", 1).fan_target, 65U);
-  EXPECT_EQ(monitor(pool + "--temp-limit _,tm[90-100]", 2),
+TEST_F(Import, NoLimitIsDroppedOrGoesToAnotherGpu) {
+  EXPECT_EQ(settings_of(pool + "--mclock 1100 --temperature-limit 80", 0), GpuSettings{.pause_temp = 80});
+  EXPECT_EQ(settings_of(pool + "--fan-control t:[65;_][_;_-_]", 1).fan_target, 65U);
+  EXPECT_EQ(settings_of(pool + "--temp-limit _,tm[90-100]", 2),
             (GpuSettings{.memory_pause_temp = 100, .memory_resume_temp = 90}));
   const std::string lol = "-p a.example:1 -u A ";
-  EXPECT_EQ(monitor(lol + "--tstop 100 --tmode memory", 0), GpuSettings{.memory_pause_temp = 100});
-  EXPECT_EQ(monitor(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
+  EXPECT_EQ(settings_of(lol + "--tstop 100 --tmode memory", 0), GpuSettings{.memory_pause_temp = 100});
+  EXPECT_EQ(settings_of(lol + "--devices 0,2 --pl 100,110,120", 2).power_limit, PowerLimit{120});
   EXPECT_FALSE(run(pool + "--disable-gpu-amd").config.devices.is_enabled(gpu(0), *v1));
   expect_refusal(lol + "--devices NVIDIA --pl 100,110", "select each by its number");
   expect_refusal(lol + "--tstop 100 --tmode junction", "--tmode: expected edge or memory");
@@ -146,7 +146,7 @@ TEST_F(StartLine, NoLimitIsDroppedOrGoesToAnotherGpu) {
   expect_said(pool + "--lock-cv 800", "do not protect your GPUs: --lock-cv");
 }
 
-TEST_F(StartLine, AFlagIsNamedAsItWasTyped) {
+TEST_F(Import, AFlagIsNamedAsItWasTyped) {
   expect_refusal(pool + "--apiport many", "--apiport: expected a whole number");
   expect_refusal(pool + "--mclock 100 -p", "-p: needs a value");
   expect_refusal(pool + "-no-color", "-no-color");
@@ -155,7 +155,7 @@ TEST_F(StartLine, AFlagIsNamedAsItWasTyped) {
   EXPECT_EQ(join(run(pool + "--as rigel --pl 150").overridden), "gpus.power_limit (by --pl)");
 }
 
-TEST_F(StartLine, XmrStaksFlagsBecomeSluices) {
+TEST_F(Import, XmrStaksFlagsBecomeSluices) {
   const Config config = run("--tls-url=a.example:1 -u A --rigid r --currency Ryo --use-nicehash --noAMDCache "
                             "--amdGpus 0-1 --cuda-devices 2")
                             .config;
@@ -165,7 +165,7 @@ TEST_F(StartLine, XmrStaksFlagsBecomeSluices) {
   EXPECT_EQ(run("--print-platforms").command, Command::devices);
 }
 
-TEST_F(StartLine, XmrigAmdsFlagsMayChooseAGpuThatItsFileLacks) {
+TEST_F(Import, XmrigAmdsFlagsMayChooseAGpuThatItsFileLacks) {
   write(R"({"threads": [{"index": 0, "intensity": 64}]})");
   const DeviceSettings devices = run(pool + "--opencl-devices 1 --opencl-launch 128x4").config.devices;
   const DeviceIdentity second{.index = 1, .index_in_platform = 1};
@@ -174,14 +174,14 @@ TEST_F(StartLine, XmrigAmdsFlagsMayChooseAGpuThatItsFileLacks) {
   EXPECT_EQ(devices.for_device(second, *v1), (KernelSettings{.intensity = 128, .worksize = 4}));
 }
 
-TEST_F(StartLine, ZeroTurnsAllButAnOffsetOff) {
+TEST_F(Import, ZeroTurnsAllButAnOffsetOff) {
   const std::string lol = "-p a.example:1 -u A --tstop 0,80 --tstart 0 --cclk 0 --pl 0 --fan 0 --coff 0";
   EXPECT_EQ(run(lol).config.devices.for_gpu(on_nvidia_rig(0), *v1), GpuSettings{.core_offset = 0});
-  EXPECT_EQ(monitor(lol, 1), (GpuSettings{.pause_temp = 80, .core_offset = 0}));
-  EXPECT_EQ(monitor(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), GpuSettings{});
+  EXPECT_EQ(settings_of(lol, 1), (GpuSettings{.pause_temp = 80, .core_offset = 0}));
+  EXPECT_EQ(settings_of(pool + "--gpu-off-temperature 0 --gpu-mclock 0", 0), GpuSettings{});
 }
 
-TEST_F(StartLine, EachPoolGetsItsOwnLogin) {
+TEST_F(Import, EachPoolGetsItsOwnLogin) {
   auto list = pools("--pool a.example:1,b.example:2 --wallet A,B --password c=1,d=2!e --worker w");
   EXPECT_EQ(join({list.at(0).password, list.at(1).password, list[1].user, list[1].worker_id.value_or("")}),
             "c=1,d=2, e, B, w");
@@ -191,7 +191,7 @@ TEST_F(StartLine, EachPoolGetsItsOwnLogin) {
   EXPECT_FALSE(list[0].tls.verify);
 }
 
-TEST_F(StartLine, SrbMinersMainPoolGetsThePasswordWithoutItsEscapes) {
+TEST_F(Import, SrbMinersMainPoolGetsThePasswordWithoutItsEscapes) {
   const auto list = pools("--pool a.example:1,b.example:2 --wallet W,W --password c=BTC");
   EXPECT_EQ(join({list.at(0).password, list.at(1).password}), "c=BTC, x");
   EXPECT_EQ(pools("--pool a.example:1 --wallet W --password a#;b#!c#d").at(0).password, "a;b!c#d");
@@ -199,7 +199,7 @@ TEST_F(StartLine, SrbMinersMainPoolGetsThePasswordWithoutItsEscapes) {
   EXPECT_EQ(pools(pool + "-p a#!b").at(0).password, "a#!b");
 }
 
-TEST_F(StartLine, ClocksPowerAndFansReachOnlyNvidiaGpus) {
+TEST_F(Import, ClocksPowerAndFansReachOnlyNvidiaGpus) {
   const DeviceIdentity lone_radeon{.platform_names = "AMD", .nvidia_index = 0, .amd_first_index = 0};
   for (const std::string flags :
        {"--gpu-mclock0 810 --gpu-off-temperature 80",
@@ -213,17 +213,18 @@ TEST_F(StartLine, ClocksPowerAndFansReachOnlyNvidiaGpus) {
       EXPECT_EQ(config.devices.for_gpu(gpu(0), *v1).pause_temp, 80U) << flags;
     }
   }
-  EXPECT_EQ(monitor(pool + "--cclk 1500 --power-limit 90", 0), GpuSettings{.power_limit = PowerLimit{90}});
+  EXPECT_EQ(settings_of(pool + "--cclk 1500 --power-limit 90", 0),
+            GpuSettings{.power_limit = PowerLimit{90}});
 }
 
-TEST_F(StartLine, SrbMinersGpuNumbersCountAmdFirst) {
+TEST_F(Import, SrbMinersGpuNumbersCountAmdFirst) {
   EXPECT_EQ(to_text(run(pool + "--gpu-id 1,0a:00.0").config.devices.selected), "amd-first:1,0000:0a:00.0");
   const DeviceIdentity first_on_the_bus{.platform_names = "NVIDIA", .amd_first_index = 1};
   EXPECT_EQ(run(pool + "--gpu-plimit0 100,200").config.devices.for_gpu(first_on_the_bus, *v1).power_limit,
             PowerLimit{200});
 }
 
-TEST_F(StartLine, FlagsThatConcernOnlyTheOldMinerDoNotStopTheStart) {
+TEST_F(Import, FlagsThatConcernOnlyTheOldMinerDoNotStopTheStart) {
   const Config srb =
       run(pool +
           "--retry-time 7 --give-up-limit 3 --gpu-reset-oc --log-file-mode 1 --autotune-no-load "
@@ -237,7 +238,7 @@ TEST_F(StartLine, FlagsThatConcernOnlyTheOldMinerDoNotStopTheStart) {
               "--hashrate-avg, --log-network, --long-timestamps");
 }
 
-TEST_F(StartLine, AllUnknownFlagsAreNamedAtOnceWithTheLineThatLacksThem) {
+TEST_F(Import, AllUnknownFlagsAreNamedAtOnceWithTheLineThatLacksThem) {
   const std::string line =
       "--algorithm kawpow --one -5 --pool a.example:1 --two --wallet W --three=3 --password secret";
   expect_refusal(line, R"(these flags: "--one", "--two", "--three")");
@@ -249,8 +250,8 @@ TEST_F(StartLine, AllUnknownFlagsAreNamedAtOnceWithTheLineThatLacksThem) {
   expect_refusal("t-rex" + pool + "-p x --one", "is: sluice --as t-rex -o a.example:1 -u A -p x\n");
 }
 
-TEST_F(StartLine, TheLessCommonValuesAreTaken) {
-  EXPECT_EQ(monitor(pool + "--fan t:69[45-100]", 1).fan_target, 69U);
+TEST_F(Import, TheLessCommonValuesAreTaken) {
+  EXPECT_EQ(settings_of(pool + "--fan t:69[45-100]", 1).fan_target, 69U);
   expect_said(pool + "--fan t:69[45-100]", "range of speeds");
   EXPECT_EQ(run(pool + "--time-limit 0").config.time_limit, std::nullopt);
   EXPECT_EQ(run(pool + "--mclock 1 --time-limit 9").config.time_limit, Seconds(9));
@@ -262,7 +263,7 @@ TEST_F(StartLine, TheLessCommonValuesAreTaken) {
   EXPECT_EQ(run(pool + "--watchdog script").config.gpu_failure_status, 3);
 }
 
-TEST_F(StartLine, AMinerThatSluiceDoesNotReadIsNotTakenForAnother) {
+TEST_F(Import, AMinerThatSluiceDoesNotReadIsNotTakenForAnother) {
   write(
       R"({"api-bind-http": "127.0.0.1:4067", "cpu-priority": 2, "pools": [{"url": "a.example:1", "user": "W"}]})",
       "other.json");
