@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "backend/hardware/gpu_monitor.h"
+#include "backend/hardware/gpu_control.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/search/plan.h"
 #include "backend/tuning/store.h"

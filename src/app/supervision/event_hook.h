@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "app/stats/journal.h"
+#include "app/stats/snapshot.h"
 #include "base/log.h"
 #include "net/io/loop.h"
 

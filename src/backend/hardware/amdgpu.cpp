@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "backend/hardware/gpu_driver.h"
+#include "backend/hardware/sysfs.h"
 #include "base/text.h"
 #include "platform/files.h"
 
@@ -44,14 +44,13 @@ class OverdriveTable {
   }
 
   const std::vector<Row>& rows(const std::string& heading) const {
-    const auto found = rows_.find(heading);
-    if (found == rows_.end()) throw ControlRefused::as_unsupported();
-    return found->second;
+    if (count_rows(heading) == 0) throw ControlRefused(not_offered);
+    return rows_.at(heading);
   }
 
   KnobRange range(const std::string& name) const {
     const auto found = limits_.find(name);
-    if (found == limits_.end() || found->second.size() != 2) throw ControlRefused::as_unsupported();
+    if (found == limits_.end() || found->second.size() != 2) throw ControlRefused(not_offered);
     return {found->second[0], found->second[1]};
   }
 
@@ -73,30 +72,23 @@ class OverdriveTable {
 };
 
 // A clock is undone by writing its old rows. The driver's own reset would also wipe another tool's voltages.
-class AmdgpuGpu : public GpuDriver {
+class AmdgpuGpu : public SysfsGpu {
  public:
-  explicit AmdgpuGpu(SysfsGpu gpu)
-      : gpu_(std::move(gpu)),
-        level_(gpu_.device() / "power_dpm_force_performance_level"),
-        clocks_(gpu_.device() / "pp_od_clk_voltage"),
-        curve_(gpu_.device() / "gpu_od/fan_ctrl/fan_curve"),
-        zero_rpm_(gpu_.device() / "gpu_od/fan_ctrl/fan_zero_rpm_enable") {}
+  using SysfsGpu::SysfsGpu;
 
-  SensorReading read() override { return gpu_.read_hwmon(); }
-  HeatLimits heat_limits() const override { return gpu_.heat_limits(); }
   bool needs_manual_clocks() const override { return true; }
 
   KnobRange range(Knob knob) const override {
     if (knob == Knob::power_limit) {
-      const auto watts = [&](const char* name) { return gpu_.whole(gpu_.hwmon() / name) / 1'000'000; };
+      const auto watts = [&](const char* name) { return read_integer(hwmon() / name) / 1'000'000; };
       // To the driver, zero means the default.
       return {std::max(static_cast<int>(watts("power1_cap_min")), 1),
               static_cast<int>(watts("power1_cap_max")),
-              rounded(number_in(gpu_.hwmon() / "power1_cap_default", 1e-6))};
+              rounded(number_in(hwmon() / "power1_cap_default", 1e-6))};
     }
     if (knob == Knob::fan && has_curve()) return OverdriveTable(curve_).range("FAN_CURVE(fan speed)");
     if (knob == Knob::fan) {
-      if (!is_there(gpu_.hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
+      if (!is_there(hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
       return {0, 100};
     }
     if (knob == Knob::memory_offset) throw ControlRefused("AMD's driver takes only memory_clock");
@@ -115,7 +107,7 @@ class AmdgpuGpu : public GpuDriver {
   }
 
   OldValues note(Knob knob) const override {
-    if (knob == Knob::power_limit) return {gpu_.whole(gpu_.hwmon() / "power1_cap")};
+    if (knob == Knob::power_limit) return {read_integer(hwmon() / "power1_cap")};
     if (knob == Knob::manual_clocks) {
       const auto found = std::ranges::find(levels, word_in(level_));
       return {found == levels.end() ? 0 : found - levels.begin()};
@@ -133,19 +125,19 @@ class AmdgpuGpu : public GpuDriver {
   }
 
   void set(Knob knob, int value) override {
-    if (knob == Knob::power_limit) return gpu_.write(gpu_.hwmon() / "power1_cap", value * 1'000'000LL);
-    if (knob == Knob::manual_clocks) return gpu_.write(level_, "manual");
+    if (knob == Knob::power_limit) return write(hwmon() / "power1_cap", value * 1'000'000LL);
+    if (knob == Knob::manual_clocks) return write(level_, "manual");
     if (knob == Knob::fan) return has_curve() ? flatten_curve(value) : set_pwm((value * 255 + 50) / 100);
     // Under load the GPU runs at its last level, and no level before that may be higher.
     const auto rows = clock_rows(knob);
     for (const auto& row : rows) {
       if (row[place_of_mhz(row)] > value || &row == &rows.back()) write_row(knob, row, value);
     }
-    gpu_.write(clocks_, "c");
+    write(clocks_, "c");
   }
 
   std::optional<int> read_back(Knob knob) const override {
-    if (knob == Knob::power_limit) return rounded(number_in(gpu_.hwmon() / "power1_cap", 1e-6));
+    if (knob == Knob::power_limit) return rounded(number_in(hwmon() / "power1_cap", 1e-6));
     if (knob == Knob::fan && has_curve()) return curve_points().back().back();
     // pwm1 tells the speed of the moment, which lags.
     if (knob == Knob::fan || knob == Knob::manual_clocks) return std::nullopt;
@@ -154,28 +146,27 @@ class AmdgpuGpu : public GpuDriver {
   }
 
   void undo(Knob knob, const OldValues& old) override {
-    if (knob == Knob::power_limit) return gpu_.write(gpu_.hwmon() / "power1_cap", old.at(0));
-    if (knob == Knob::manual_clocks)
-      return gpu_.write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
+    if (knob == Knob::power_limit) return write(hwmon() / "power1_cap", old.at(0));
+    if (knob == Knob::manual_clocks) return write(level_, levels.at(static_cast<std::size_t>(old.at(0))));
     if (knob == Knob::fan && has_curve()) return restore_curve(old);
     // The old mode is no guide: an idle RX 580 shows the manual one while the driver controls its fan.
-    if (knob == Knob::fan) return gpu_.write(gpu_.hwmon() / "pwm1_enable", automatic_fan);
+    if (knob == Knob::fan) return write(hwmon() / "pwm1_enable", automatic_fan);
     const auto rows = clock_rows(knob);
     for (std::size_t level = rows.size(); level-- > 0;) {
       if (rows[level][place_of_mhz(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
     }
-    gpu_.write(clocks_, "c");
+    write(clocks_, "c");
   }
 
   void release_fans_and_clocks() override {
     const OldValues default_curve{1, 0, 0};
-    if (has_curve() || is_there(gpu_.hwmon() / "pwm1_enable")) undo(Knob::fan, default_curve);
+    if (has_curve() || is_there(hwmon() / "pwm1_enable")) undo(Knob::fan, default_curve);
     if (word_in(level_) != "manual") return;
     if (is_there(clocks_)) {
-      gpu_.write(clocks_, "r");
-      gpu_.write(clocks_, "c");
+      write(clocks_, "r");
+      write(clocks_, "c");
     }
-    gpu_.write(level_, "auto");
+    write(level_, "auto");
   }
 
  private:
@@ -200,15 +191,15 @@ class AmdgpuGpu : public GpuDriver {
 
   void write_row(Knob knob, OverdriveTable::Row row, std::int64_t mhz) const {
     row[place_of_mhz(row)] = static_cast<int>(mhz);
-    gpu_.write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
+    write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
   }
 
   void set_pwm(std::int64_t pwm) const {
-    const std::filesystem::path mode = gpu_.hwmon() / "pwm1_enable";
-    gpu_.write(mode, manual_fan);
+    const std::filesystem::path mode = hwmon() / "pwm1_enable";
+    write(mode, manual_fan);
     // An RX 7000 or 9000 takes that without effect.
-    if (gpu_.whole(mode) != manual_fan) throw ControlError(needs_overdrive);
-    gpu_.write(gpu_.hwmon() / "pwm1", pwm);
+    if (read_integer(mode) != manual_fan) throw ControlError(needs_overdrive);
+    write(hwmon() / "pwm1", pwm);
   }
 
   bool has_curve() const { return is_there(curve_); }
@@ -221,9 +212,9 @@ class AmdgpuGpu : public GpuDriver {
     const int points = static_cast<int>(curve_points().size());
     for (int point = 0; point < points; ++point) {
       const int celsius = heat.min + (heat.max - heat.min) * (point + 1) / points;
-      gpu_.write(curve_, fmt::format("{} {} {}", point, celsius, percent));
+      write(curve_, fmt::format("{} {} {}", point, celsius, percent));
     }
-    gpu_.write(curve_, "c");
+    write(curve_, "c");
     set_zero_rpm(0);
   }
 
@@ -231,31 +222,30 @@ class AmdgpuGpu : public GpuDriver {
   // cool.
   void restore_curve(const OldValues& old) const {
     const bool resets = std::max(old.at(2), old.back()) < lowest_fan_percent;
-    if (resets) gpu_.write(curve_, "r");
+    if (resets) write(curve_, "r");
     for (std::size_t point = 0; !resets && 2 * point + 2 < old.size(); ++point) {
-      gpu_.write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
+      write(curve_, fmt::format("{} {} {}", point, old[2 * point + 1], old[2 * point + 2]));
     }
-    gpu_.write(curve_, "c");
+    write(curve_, "c");
     set_zero_rpm(old[0]);
   }
 
   void set_zero_rpm(std::int64_t stops_when_cool) const {
     if (OverdriveTable(zero_rpm_).is_empty()) return;
-    gpu_.write(zero_rpm_, stops_when_cool);
-    gpu_.write(zero_rpm_, "c");
+    write(zero_rpm_, stops_when_cool);
+    write(zero_rpm_, "c");
   }
 
-  SysfsGpu gpu_;
-  std::filesystem::path level_;
-  std::filesystem::path clocks_;
-  std::filesystem::path curve_;
-  std::filesystem::path zero_rpm_;
+  const std::filesystem::path level_ = device() / "power_dpm_force_performance_level";
+  const std::filesystem::path clocks_ = device() / "pp_od_clk_voltage";
+  const std::filesystem::path curve_ = device() / "gpu_od/fan_ctrl/fan_curve";
+  const std::filesystem::path zero_rpm_ = device() / "gpu_od/fan_ctrl/fan_zero_rpm_enable";
 };
 
 }  // namespace
 
-std::unique_ptr<GpuDriver> open_amdgpu_gpu(SysfsGpu gpu) {
-  return std::make_unique<AmdgpuGpu>(std::move(gpu));
+std::unique_ptr<GpuDriver> open_amdgpu_gpu(const std::string& pci_address, SysfsWriter writer) {
+  return std::make_unique<AmdgpuGpu>(pci_address, std::move(writer));
 }
 
 }  // namespace sluice

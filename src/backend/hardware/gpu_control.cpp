@@ -52,16 +52,15 @@ int value_within(const KnobRange& range, Knob knob, int value, const GpuSettings
 
 }  // namespace
 
-bool sets_a_knob(const GpuSettings& settings) {
-  return !asked_for(settings).empty();
-}
-
-void check_ranges(const GpuDriver& driver, const GpuSettings& settings) {
-  for (const auto& [knob, value] : asked_for(settings)) {
+void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings) {
+  const std::map<Knob, int> asked = asked_for(settings);
+  const std::unique_ptr<GpuDriver> driver = pci_address && !asked.empty() ? open_gpu(*pci_address) : nullptr;
+  if (!driver) return;
+  for (const auto& [knob, value] : asked) {
     try {
-      value_within(driver.range(knob), knob, value, settings);
+      value_within(driver->range(knob), knob, value, settings);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {}", key_of(knob), error.what()));
+      throw UsageError(fmt::format("{}: {} (the card at {})", key_of(knob), error.what(), *pci_address));
     } catch (const ControlError&) {
       continue;  // One value for all GPUs may not suit each, and its control then says so.
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -8,13 +9,31 @@
 #include <string>
 #include <vector>
 
-#include "backend/hardware/fan_governor.h"
 #include "backend/hardware/gpu_driver.h"
 #include "backend/hardware/undo_file.h"
 #include "base/log.h"
 #include "settings/gpu.h"
 
 namespace sluice {
+
+// Finds the fan speed that holds a temperature. Each reading moves the speed by how far the GPU is from the
+// target, and by how much it has warmed since the last.
+class FanGovernor {
+ public:
+  int next(double celsius, double target, const KnobRange& range) {
+    constexpr double per_degree_off = 0.3;
+    constexpr double per_degree_warmer = 3;
+    percent_ += per_degree_off * (celsius - target) + per_degree_warmer * (celsius - last_.value_or(celsius));
+    percent_ =
+        std::min<double>(std::max<double>(percent_, std::max(range.min, lowest_fan_percent)), range.max);
+    last_ = celsius;
+    return static_cast<int>(std::lround(percent_));
+  }
+
+ private:
+  double percent_ = 60;
+  std::optional<double> last_;
+};
 
 // Holds one GPU's knobs at what the user asked for, and touches no other. Each old value is on disk before
 // its knob is set. What fails is logged and tried again, and never thrown. Any thread may use it.
@@ -79,8 +98,7 @@ class GpuControl {
 bool restore_abandoned_gpus(const Log& log);
 
 // Throws UsageError for a value outside the GPU's range.
-void check_ranges(const GpuDriver& driver, const GpuSettings& settings);
-bool sets_a_knob(const GpuSettings& settings);
+void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings);
 
 // What the GPU can be set to, as in "power_limit 100 W to 370 W".
 std::vector<std::string> describe_ranges(const GpuDriver& driver);

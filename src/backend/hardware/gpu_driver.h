@@ -3,6 +3,8 @@
 
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -10,7 +12,6 @@
 #include <vector>
 
 #include "backend/hardware/reading.h"
-#include "backend/hardware/sysfs.h"
 #include "platform/drivers.h"
 
 namespace sluice {
@@ -47,9 +48,11 @@ class ControlError : public std::runtime_error {
 class ControlRefused : public ControlError {
  public:
   using ControlError::ControlError;
-  static ControlRefused for_lack_of_rights();
-  static ControlRefused as_unsupported();
 };
+
+constexpr const char* needs_root =
+    "only root may do that. Start sluice with sudo, or on Windows as Administrator";
+constexpr const char* not_offered = "this GPU or its driver does not support it";
 
 // One thread may read while another sets. The calls that take a knob throw ControlError.
 class GpuDriver {
@@ -60,7 +63,7 @@ class GpuDriver {
   virtual HeatLimits heat_limits() const { return {}; }
 
   // It throws for a knob that the GPU lacks, for which the other calls are then never made.
-  virtual KnobRange range(Knob) const { throw ControlRefused::as_unsupported(); }
+  virtual KnobRange range(Knob) const { throw ControlRefused(not_offered); }
   virtual bool needs_manual_clocks() const { return false; }
   virtual OldValues note(Knob) const { return {}; }
   virtual void set(Knob, int) {}
@@ -74,13 +77,15 @@ inline std::optional<int> rounded(std::optional<double> number) {
   return number ? std::optional(static_cast<int>(std::lround(*number))) : std::nullopt;
 }
 
+// Writes one line to a file under /sys. Tests put a model of the kernel in its place.
+std::error_code write_attribute(const std::filesystem::path& path, const std::string& line);
+using SysfsWriter = std::function<decltype(write_attribute)>;
+
 // Null while no driver answers for the GPU at this address, as in "0000:03:00.0".
 std::unique_ptr<GpuDriver> open_gpu(const std::string& pci_address, SysfsWriter writer = write_attribute);
 
-// Each maker's part of that.
+// The vendors' parts of `open_gpu`.
 std::unique_ptr<GpuDriver> open_nvidia_gpu(Library nvml, const std::string& pci_address);
 std::unique_ptr<GpuDriver> open_adl_gpu(Library adl, const std::string& pci_address);
-std::unique_ptr<GpuDriver> open_amdgpu_gpu(SysfsGpu gpu);
-std::unique_ptr<GpuDriver> open_intel_gpu(SysfsGpu gpu);
 
 }  // namespace sluice

@@ -1,11 +1,8 @@
 #include "backend/hardware/gpu_monitor.h"
 
-#include <fmt/format.h>
-
-#include <mutex>
 #include <utility>
 
-#include "base/errors.h"
+#include "backend/hardware/sysfs.h"
 
 namespace sluice {
 
@@ -74,15 +71,6 @@ SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
     if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
   }
   return reading;
-}
-
-void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings) {
-  if (!pci_address || !sets_a_knob(settings)) return;
-  try {
-    if (const auto driver = open_gpu(*pci_address)) check_ranges(*driver, settings);
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{} (the card at {})", error.what(), *pci_address));
-  }
 }
 
 }  // namespace sluice

@@ -55,7 +55,4 @@ class GpuMonitor {
   std::optional<Ticker> ticker_;
 };
 
-// Throws UsageError for a value outside the GPU's range.
-void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings);
-
 }  // namespace sluice

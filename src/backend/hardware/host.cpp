@@ -18,13 +18,16 @@ bool watches_battery(const DeviceSettings& settings) {
   return settings.defaults.guards_battery || battery_level(settings) > 0;
 }
 
+std::string reason_to_wait(Seconds wanted) {
+  return fmt::format("until nobody has touched the keyboard or mouse for {:g} s", wanted.count());
+}
+
 }  // namespace
 
 Host::Host(const DeviceSettings& settings, Log log)
     : log_(std::move(log)),
       tick_(std::min(settings.sensor_time, Seconds{0.25})),
       settings_(settings),
-      idle_guard_(log_),
       battery_ticker_(tick_, [this](const Stop& stop) { look_at_battery(stop); }),
       user_ticker_(tick_, [this](const Stop&) { look_at_user(); }) {
   restore_abandoned_gpus(log_);
@@ -48,8 +51,7 @@ Host::View Host::view() const {
     view.battery = battery_;
     view.battery_reason = charge_reason_;
   }
-  if (settings_.when_idle)
-    view.owner_reason = idle_reason_.value_or(IdleGuard::reason_to_wait(*settings_.when_idle));
+  if (settings_.when_idle) view.owner_reason = idle_reason_.value_or(reason_to_wait(*settings_.when_idle));
   return view;
 }
 
@@ -110,9 +112,25 @@ void Host::look_at_user() {
   std::unique_lock lock(mutex_);
   const std::optional<Seconds> wanted = settings_.when_idle;
   lock.unlock();
-  auto reason = wanted ? std::optional(idle_guard_.look(*wanted)) : std::nullopt;
+  auto reason = wanted ? std::optional(idle_pause_reason(*wanted)) : std::nullopt;
   lock.lock();
   idle_reason_ = std::move(reason);
+}
+
+// Empty once the machine has been idle for long enough. The call may wait for the desktop.
+std::string Host::idle_pause_reason(Seconds wanted) {
+  // A desktop may start after the miner, and ends at each logout.
+  if (!idle_clock_ && idle_clock_search_.allows()) {
+    idle_clock_ = open_idle_clock();
+    if (idle_clock_)
+      log_.info("when-idle: {} tells how long the keyboard and mouse have rested", idle_clock_->source());
+  }
+  if (const auto idle = idle_clock_ ? idle_clock_->idle_time() : std::nullopt) {
+    return *idle >= wanted ? "" : reason_to_wait(wanted);
+  }
+  idle_clock_.reset();
+  return "it cannot be told whether the machine is in use. Start sluice from the desktop, or without "
+         "--when-idle";
 }
 
 }  // namespace sluice

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "backend/hardware/battery.h"
-#include "backend/hardware/idle_guard.h"
 #include "base/log.h"
 #include "base/ticker.h"
+#include "platform/machine.h"
 #include "settings/gpu.h"
 
 namespace sluice {
@@ -45,6 +45,7 @@ class Host {
   DeviceSettings settings() const;
   void look_at_battery(const Stop& stop);
   void look_at_user();
+  std::string idle_pause_reason(Seconds wanted);
 
   Log log_;
   const Seconds tick_;
@@ -61,7 +62,8 @@ class Host {
   Clock::time_point next_battery_look_;
   bool has_program_answered_ = false;
   ChargeGuard charge_guard_;
-  IdleGuard idle_guard_;
+  std::unique_ptr<IdleClock> idle_clock_;
+  Throttle idle_clock_search_{Seconds{2}};
   Ticker battery_ticker_;
   Ticker user_ticker_;
 };

@@ -2,19 +2,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/hardware/gpu_driver.h"
+#include "backend/hardware/sysfs.h"
 #include "base/clock.h"
 #include "platform/folders.h"
 
 namespace sluice {
 namespace {
 
-class IntelGpu : public GpuDriver {
+class IntelGpu : public SysfsGpu {
  public:
-  explicit IntelGpu(SysfsGpu gpu) : gpu_(std::move(gpu)) {}
+  using SysfsGpu::SysfsGpu;
 
   SensorReading read() override {
-    SensorReading reading = gpu_.read_hwmon();
+    SensorReading reading = SysfsGpu::read();
     reading.watts = watts_since_last_reading();
     const auto limit = number_in(file_of(Knob::power_limit), 1e-6);
     reading.power_limit = limit > 0.0 ? limit : std::nullopt;  // Zero turns it off.
@@ -22,24 +22,22 @@ class IntelGpu : public GpuDriver {
     return reading;
   }
 
-  HeatLimits heat_limits() const override { return gpu_.heat_limits(); }
-
   KnobRange range(Knob knob) const override {
     if (knob == Knob::core_clock) {
       return {rounded(number_in(frequency_file("RPn", "rpn"))).value_or(1),
-              static_cast<int>(gpu_.whole(frequency_file("RP0", "rp0")))};
+              static_cast<int>(read_integer(frequency_file("RP0", "rp0")))};
     }
     if (knob != Knob::power_limit)
       throw ControlRefused("Intel's driver takes only power_limit and core_clock");
     // The driver names no range, and clamps what it is given.
-    const auto now = static_cast<int>(gpu_.whole(file_of(knob)) / 1'000'000);
-    const auto rated = rounded(number_in(gpu_.hwmon_file({"power1_rated_max", "power2_rated_max"}), 1e-6));
+    const auto now = static_cast<int>(read_integer(file_of(knob)) / 1'000'000);
+    const auto rated = rounded(number_in(hwmon_file({"power1_rated_max", "power2_rated_max"}), 1e-6));
     return rated > 0 ? KnobRange{1, std::max(*rated, now), rated} : KnobRange{1, std::max(now, 500)};
   }
 
-  OldValues note(Knob knob) const override { return {gpu_.whole(file_of(knob))}; }
-  void set(Knob knob, int value) override { gpu_.write(file_of(knob), value * units_in_one(knob)); }
-  void undo(Knob knob, const OldValues& old) override { gpu_.write(file_of(knob), old.at(0)); }
+  OldValues note(Knob knob) const override { return {read_integer(file_of(knob))}; }
+  void set(Knob knob, int value) override { write(file_of(knob), value * units_in_one(knob)); }
+  void undo(Knob knob, const OldValues& old) override { write(file_of(knob), old.at(0)); }
   void release_fans_and_clocks() override { set(Knob::core_clock, range(Knob::core_clock).max); }
 
   std::optional<int> read_back(Knob knob) const override {
@@ -50,35 +48,34 @@ class IntelGpu : public GpuDriver {
   static std::int64_t units_in_one(Knob knob) { return knob == Knob::power_limit ? 1'000'000 : 1; }
 
   std::filesystem::path file_of(Knob knob) const {
-    return knob == Knob::power_limit ? gpu_.hwmon_file({"power1_max", "power2_max", "power1_cap"})
+    return knob == Knob::power_limit ? hwmon_file({"power1_max", "power2_max", "power1_cap"})
                                      : frequency_file("max", "max");
   }
 
   std::filesystem::path frequency_file(const std::string& in_i915, const std::string& in_xe) const {
-    for (const std::filesystem::path& folder : list_folder(gpu_.device() / "drm")) {
+    for (const std::filesystem::path& folder : list_folder(device() / "drm")) {
       if (auto file = folder / ("gt_" + in_i915 + "_freq_mhz"); is_there(file)) return file;
     }
-    return gpu_.device() / "tile0/gt0/freq0" / (in_xe + "_freq");
+    return device() / "tile0/gt0/freq0" / (in_xe + "_freq");
   }
 
   // Both drivers count only energy.
   std::optional<double> watts_since_last_reading() {
-    const auto joules = number_in(gpu_.hwmon_file({"energy1_input", "energy2_input"}), 1e-6);
+    const auto joules = number_in(hwmon_file({"energy1_input", "energy2_input"}), 1e-6);
     const auto before = std::exchange(joules_, joules);
     const Seconds time = since(std::exchange(last_reading_, Clock::now()));
     if (!joules || !before || *joules < *before) return std::nullopt;
     return (*joules - *before) / time.count();
   }
 
-  SysfsGpu gpu_;
   std::optional<double> joules_;
   Clock::time_point last_reading_;
 };
 
 }  // namespace
 
-std::unique_ptr<GpuDriver> open_intel_gpu(SysfsGpu gpu) {
-  return std::make_unique<IntelGpu>(std::move(gpu));
+std::unique_ptr<GpuDriver> open_intel_gpu(const std::string& pci_address, SysfsWriter writer) {
+  return std::make_unique<IntelGpu>(pci_address, std::move(writer));
 }
 
 }  // namespace sluice

@@ -93,7 +93,7 @@ class NvidiaGpu : public GpuDriver {
     }
     if (is_offset(knob)) {
       const nvml::Offset found = offset(knob);
-      if (found.min == found.max) throw ControlRefused::as_unsupported();  // As on a server's GPU.
+      if (found.min == found.max) throw ControlRefused(not_offered);  // As on a server's GPU.
       return {found.min, found.max};
     }
     check(call("GetMaxClockInfo", clock_of(knob), &max));
@@ -167,8 +167,8 @@ class NvidiaGpu : public GpuDriver {
 
   void check(int status) const {
     if (status == nvml::success) return;
-    if (status == nvml::no_permission) throw ControlRefused::for_lack_of_rights();
-    if (nvml::is_too_new(status)) throw ControlRefused::as_unsupported();
+    if (status == nvml::no_permission) throw ControlRefused(needs_root);
+    if (nvml::is_too_new(status)) throw ControlRefused(not_offered);
     const auto text = library_.function<const char*(int)>("nvmlErrorString");
     throw ControlError(fmt::format("the driver answers: {} ({})", text ? text(status) : "error", status));
   }

@@ -9,7 +9,6 @@
 #include <fstream>
 #include <utility>
 
-#include "backend/hardware/gpu_driver.h"
 #include "base/text.h"
 #include "platform/files.h"
 #include "platform/folders.h"
@@ -71,7 +70,7 @@ HeatLimits SysfsGpu::temperatures(std::string_view suffix) const {
   return found;
 }
 
-SensorReading SysfsGpu::read_hwmon() const {
+SensorReading SysfsGpu::read() {
   const fs::path folder = hwmon();
   const HeatLimits now = temperatures("input");
   const auto average_power = number_in(folder / "power1_average", 1e-6);
@@ -101,15 +100,15 @@ HeatLimits SysfsGpu::heat_limits() const {
   return {limit(&HeatLimits::core, 90), limit(&HeatLimits::junction, 110), limit(&HeatLimits::memory, 105)};
 }
 
-std::int64_t SysfsGpu::whole(const fs::path& path) const {
+std::int64_t SysfsGpu::read_integer(const fs::path& path) const {
   if (const auto number = number_in(path)) return std::llround(*number);
-  if (!is_there(path)) throw ControlRefused::as_unsupported();
+  if (!is_there(path)) throw ControlRefused(not_offered);
   throw ControlError(path.string() + " cannot be read");
 }
 
 void SysfsGpu::write(const fs::path& path, const std::string& line) const {
   const std::error_code error = writer_(path, line);
-  if (error == std::errc::permission_denied) throw ControlRefused::for_lack_of_rights();
+  if (error == std::errc::permission_denied) throw ControlRefused(needs_root);
   if (error == std::errc::read_only_file_system) throw ControlRefused("/sys is read-only, as in a container");
   if (error) {
     throw ControlError(
@@ -117,8 +116,19 @@ void SysfsGpu::write(const fs::path& path, const std::string& line) const {
   }
 }
 
-void SysfsGpu::write(const fs::path& path, std::int64_t number) const {
-  write(path, std::to_string(number));
+std::unique_ptr<GpuDriver> open_gpu(const std::string& pci_address, SysfsWriter writer) {
+  auto gpu = std::make_unique<SysfsGpu>(pci_address, writer);
+  const std::string driver = word_in(gpu->hwmon() / "name");
+  if (driver == "amdgpu") return open_amdgpu_gpu(pci_address, std::move(writer));
+  // An integrated GPU has no hwmon.
+  if (driver == "i915" || driver == "xe" || word_in(gpu->device() / "vendor") == "0x8086")
+    return open_intel_gpu(pci_address, std::move(writer));
+  if (is_there(gpu->hwmon())) return gpu;  // Any other driver with sensors, such as nouveau.
+  if (const auto library = open_nvml()) {
+    if (auto nvidia = open_nvidia_gpu(*library, pci_address)) return nvidia;
+  }
+  const auto library = open_adl();
+  return library ? open_adl_gpu(*library, pci_address) : nullptr;
 }
 
 }  // namespace sluice

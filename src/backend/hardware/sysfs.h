@@ -1,48 +1,40 @@
 // Linux's files about a GPU.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <initializer_list>
-#include <optional>
-#include <string>
 #include <string_view>
-#include <system_error>
 
-#include "backend/hardware/reading.h"
+#include "backend/hardware/gpu_driver.h"
 
 namespace sluice {
-
-struct HeatLimits;
 
 // A file's whole content, as a number or without the blanks around it.
 std::optional<double> number_in(const std::filesystem::path& path, double scale = 1);
 std::string word_in(const std::filesystem::path& path);
 bool is_there(const std::filesystem::path& path);
 
-// One line in one write. Tests put a model of the kernel in its place.
-std::error_code write_attribute(const std::filesystem::path& path, const std::string& line);
-using SysfsWriter = std::function<decltype(write_attribute)>;
-
-class SysfsGpu {
+// Reads the sensors that every Linux driver shows in the same way. AMD's and Intel's classes add control.
+class SysfsGpu : public GpuDriver {
  public:
   SysfsGpu(const std::string& pci_address, SysfsWriter writer);
 
+  SensorReading read() override;
+  HeatLimits heat_limits() const override;
+
   const std::filesystem::path& device() const { return device_; }
-  // Looked up each time, since its number changes when the driver is loaded again.
+  // The folder is looked up each time, since its number changes when the driver is loaded again.
   std::filesystem::path hwmon() const;
-  // The first of these files that it has, or else the last.
+
+ protected:
+  // The first of these files that exists, or else the last.
   std::filesystem::path hwmon_file(std::initializer_list<const char*> names) const;
 
-  // What every driver shows in the same way.
-  SensorReading read_hwmon() const;
-  HeatLimits heat_limits() const;
-
   // These throw ControlError.
-  std::int64_t whole(const std::filesystem::path& path) const;
+  std::int64_t read_integer(const std::filesystem::path& path) const;
   void write(const std::filesystem::path& path, const std::string& line) const;
-  void write(const std::filesystem::path& path, std::int64_t number) const;
+  void write(const std::filesystem::path& path, std::int64_t number) const {
+    write(path, std::to_string(number));
+  }
 
  private:
   HeatLimits temperatures(std::string_view suffix) const;
@@ -50,5 +42,8 @@ class SysfsGpu {
   std::filesystem::path device_;
   SysfsWriter writer_;
 };
+
+std::unique_ptr<GpuDriver> open_amdgpu_gpu(const std::string& pci_address, SysfsWriter writer);
+std::unique_ptr<GpuDriver> open_intel_gpu(const std::string& pci_address, SysfsWriter writer);
 
 }  // namespace sluice

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "backend/hardware/sysfs.h"
 #include "base/clock.h"
 #include "base/json.h"
 #include "platform/folders.h"
