@@ -33,7 +33,7 @@ TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
   now.groups[0].stats.by_gpu[0].shares = {.accepted = 120, .stale = 2, .invalid = 1};
   now.groups[1].gpus[0].throttle.pause_reason = "on request";
   EXPECT_EQ(
-      join(rate_lines(now), "\n"),
+      join(hashrate_lines(now), "\n"),
       "       group    hashrate  acc/rej/stale  core  VRAM  fan        MHz  power    per watt\n"
       "GPU 0      1  30.00 MH/s        120/1/2  61 C  84 C  55%  1710/7000  150 W  200.0 kH/s"
       "  throttled: power limit\n"
@@ -46,9 +46,9 @@ TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
 
 TEST(Reports, ThePoolHashrateIsComparedWithTheLocalOne) {
   Snapshot now{.groups = {{.gpus = {made_up_gpu(0, 50e6)}}}};
-  now.groups[0].stats.earnings.count_work(Seconds{3200}, 160e9, 1e8);  // 1600 shares are expected.
-  now.groups[0].stats.earnings.count_pay(1568e8);
-  EXPECT_EQ(rate_lines(now).back(),
+  now.groups[0].stats.meter.count_work(Seconds{3200}, 160e9, 1e8);  // 1600 shares are expected.
+  now.groups[0].stats.meter.count_accepted(1568e8);
+  EXPECT_EQ(hashrate_lines(now).back(),
             "pool hashrate 49.00 MH/s over 53 min, 2.0% below the local one (luck: +-5.0%)");
 }
 
@@ -56,7 +56,7 @@ TEST(Reports, EverySensorReachesTheLogTheJsonAndTheMetrics) {
   Snapshot now{.groups = {{.gpus = {made_up_gpu(0, 8e3)}}}};
   now.groups[0].gpus[0].reading = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
   const test::RecordedLog log;
-  report_health(log.log(), now);
+  report_sensors(log.log(), now);
   EXPECT_EQ(
       log.text(),
       "GPU 0: core temperature 1 C, hot spot temperature 2 C, VRAM temperature 3 C, fan setting 6%, "
@@ -97,7 +97,8 @@ TEST(Reports, ADifficultyIsInHashesWhateverThePoolsUnit) {
 TEST(Reports, SharesTooQuickForMillisecondsAreCountedByTheSecond) {
   const test::RecordedLog log;
   const auto job = std::make_shared<const Job>(Job{.target = Target::one_in(1000)});
-  for (const double rate : {100.0, 5e6}) report_pace(log.log(), {.job = job, .gpus = {made_up_gpu(0, rate)}});
+  for (const double rate : {100.0, 5e6})
+    report_share_interval(log.log(), {.job = job, .gpus = {made_up_gpu(0, rate)}});
   EXPECT_EQ(log.text(), "expect a share every 10 s\nexpect 5000 shares a second\n");
 }
 

@@ -77,17 +77,17 @@ TEST(Watchdog, AGpuThatStaysSlowRaisesOneAlarm) {
   EXPECT_EQ(alarms, std::vector{720});
 }
 
-TEST(Earnings, ChanceStaysWithinTheMargin19TimesIn20) {
+TEST(PoolHashrateMeter, ChanceStaysWithinTheMargin19TimesIn20) {
   std::minstd_rand random(4);
   int outside = 0;
   for (int night = 0; night < 2000; ++night) {
-    Earnings earnings;
+    PoolHashrateMeter meter;
     for (const double difficulty : {1e3, 8e3, 2e3}) {
-      earnings.count_work(Seconds{1000}, 1e6, difficulty);
-      earnings.count_pay(difficulty * std::poisson_distribution<int>(1e6 / difficulty)(random));
+      meter.count_work(Seconds{1000}, 1e6, difficulty);
+      meter.count_accepted(difficulty * std::poisson_distribution<int>(1e6 / difficulty)(random));
     }
-    ASSERT_EQ(earnings.local(), 1000);
-    outside += std::abs(earnings.pool().value() - 1000) > earnings.luck();
+    ASSERT_EQ(meter.local(), 1000);
+    outside += std::abs(meter.pool().value() - 1000) > meter.luck();
   }
   EXPECT_NEAR(outside, 100, 40);
 }

@@ -79,7 +79,7 @@ class Control : public Machine {
 
   std::unique_ptr<GpuControl> start(const GpuSettings& settings) {
     auto control = std::make_unique<GpuControl>(address, log.log());
-    control->steer(driver = open(), settings, 60);
+    control->update(driver = open(), settings, 60);
     return control;
   }
 
@@ -100,7 +100,7 @@ class Control : public Machine {
     const Files before = gpu_state();
     const RecordedLog said;
     GpuControl control(address, said.log());
-    control.steer(open(), settings, 60);
+    control.update(open(), settings, 60);
     control.set_hashing(true);
     EXPECT_EQ(gpu_state(), before);
     return said.text();
@@ -155,7 +155,7 @@ TEST_F(Control, OffsetsComeLastAndOnlyWhileItHashes) {
   control->set_hashing(true);
   EXPECT_EQ(take_calls(), "memory_offset=2000 memory_offset=0 memory_offset=2000 ");
   control->restore();
-  control->steer(driver, {.fan = 50}, 60);
+  control->update(driver, {.fan = 50}, 60);
   EXPECT_EQ(take_calls(), "memory_offset=0 limit=300000 ");
   EXPECT_EQ(log.text(),
             "power_limit: set to 150 W\nmemory_offset: set to +2000 MHz\nits settings are restored\n");
@@ -165,9 +165,9 @@ TEST_F(Control, AReloadChangesOnlyWhatDiffersAndKeepsTheFirstOldValue) {
   install("geforce");
   const auto control = start({.power_limit = watts_150, .core_clock = 1400, .memory_clock = 5001});
   take_calls();
-  control->steer(driver, {.power_limit = PowerLimit{170}, .core_clock = 1400}, 60);
+  control->update(driver, {.power_limit = PowerLimit{170}, .core_clock = 1400}, 60);
   EXPECT_EQ(take_calls(), "memory_lock=0 limit=170000 ");
-  control->steer(driver, {}, 60);
+  control->update(driver, {}, 60);
   EXPECT_EQ(take_calls(), "core_lock=0 limit=300000 ");
 }
 
@@ -197,7 +197,7 @@ TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
   put(nvml, {{"core_offset_min", "0"}, {"core_offset_max", "0"}});
   start({.core_offset = 100});
   EXPECT_TRUE(log.has("core_offset is not set: this card or its driver does not offer that"));
-  GpuControl(std::nullopt, log.log()).steer(nullptr, {.power_limit = watts_150}, 60);
+  GpuControl(std::nullopt, log.log()).update(nullptr, {.power_limit = watts_150}, 60);
   EXPECT_TRUE(log.has("power_limit is not set: no driver"));
 }
 
@@ -209,7 +209,7 @@ TEST_F(Control, MissingRightsAreSaidOnceForEachKeyAndLeaveNoFile) {
     write_error = std::make_error_code(std::errc::permission_denied);
     const GpuSettings settings{.power_limit = watts_150, .core_clock = 1300};
     auto control = start(settings);
-    for (int reading = 0; reading < 40; ++reading) control->steer(driver, settings, 60);
+    for (int reading = 0; reading < 40; ++reading) control->update(driver, settings, 60);
     control.reset();
     const char* const why =
         " is not set: only root may do that. Start sluice with sudo, or on Windows as Administrator\n";
@@ -224,17 +224,17 @@ TEST_F(Control, WhatASuspendRefusesOrTakesAwayIsSetAgain) {
   write_error = std::make_error_code(std::errc::operation_not_permitted);
   auto control = start(settings);
   write_error = {};
-  for (int reading = 0; reading < 15; ++reading) control->steer(driver, settings, 60);
+  for (int reading = 0; reading < 15; ++reading) control->update(driver, settings, 60);
   EXPECT_EQ(get(hwmon, "power1_cap"), "150000000");
   put(hwmon, {{"power1_cap", "200000000"}});
-  control->steer(driver, settings, 60);
+  control->update(driver, settings, 60);
   EXPECT_EQ(get(hwmon, "power1_cap"), "150000000");
   EXPECT_TRUE(log.has("power_limit: something has changed it to 200 W"));
   control.reset();
   EXPECT_EQ(get(hwmon, "power1_cap"), "203000000");
 }
 
-TEST_F(Control, AValueThatTheGpuBendsIsReported) {
+TEST_F(Control, AValueThatTheGpuClampsIsReported) {
   install("xe");
   on_change() = [&] { put(hwmon, {{"power2_max", "165000000"}}); };
   start({.power_limit = watts_150});
@@ -246,9 +246,9 @@ TEST_F(Control, TheFanIsTheDriversWhileNoTemperatureCanBeRead) {
   for (const GpuSettings& settings : {GpuSettings{.fan = 60}, GpuSettings{.fan_target = 60}}) {
     const auto control = start(settings);
     take_calls();
-    control->steer(driver, settings, std::nullopt);
+    control->update(driver, settings, std::nullopt);
     EXPECT_EQ(take_calls(), "fan0=0 fan1=0 ");
-    control->steer(driver, settings, 60);
+    control->update(driver, settings, 60);
     EXPECT_EQ(take_calls(), "fan0=60 fan1=60 ");
   }
   EXPECT_TRUE(log.has("so the fan is left to the driver"));
@@ -291,7 +291,7 @@ TEST_F(Control, ARadeonsFanIsNeverLeftAtALowFixedSpeed) {
   auto control = start(settings);
   EXPECT_EQ(get(hwmon, "pwm1"), "77");
   EXPECT_TRUE(log.has("fan: 10% is too slow to be safe, so 30% is used"));
-  control->steer(driver, settings, std::nullopt);
+  control->update(driver, settings, std::nullopt);
   EXPECT_EQ(get(hwmon, "pwm1_enable"), "2");
 
   const std::string curve = "gpu_od/fan_ctrl/fan_curve";
@@ -408,7 +408,7 @@ TEST_F(Control, DeletedNotesAreWrittenAndLockedAgain) {
   const std::string notes = get("state", undo_file);
   EXPECT_EQ(Json::parse(notes)["power_limit"].text(), "[300000]");
   remove("", "state");
-  control->steer(driver, settings, 60);
+  control->update(driver, settings, 60);
   EXPECT_EQ(get("state", undo_file), notes);
   EXPECT_FALSE(restore_abandoned_gpus(log.log()));
 }

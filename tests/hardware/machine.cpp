@@ -36,13 +36,13 @@ std::string clock_table_of(const std::string& gpu) {
            "VDDC_CURVE_SCLK[0]:     800Mhz       2150Mhz\n";
   }
   // The files of real GPUs have such runs of NUL bytes.
-  const std::string rest = "OD_MCLK:\n0: 97Mhz\n1: 1000MHz\n" + std::string(90, '\0') +
-                           "OD_VDDGFX_OFFSET:\n-50mV\n" + std::string(300, '\0') +
-                           "OD_RANGE:\nMCLK:     674Mhz       1075Mhz\n";
+  const std::string other_rows = "OD_MCLK:\n0: 97Mhz\n1: 1000MHz\n" + std::string(90, '\0') +
+                                 "OD_VDDGFX_OFFSET:\n-50mV\n" + std::string(300, '\0') +
+                                 "OD_RANGE:\nMCLK:     674Mhz       1075Mhz\n";
   const std::string end(1100, '\0');
   if (gpu == "rdna4")
-    return "OD_SCLK_OFFSET:\n0Mhz\n" + rest + "SCLK_OFFSET:    -500Mhz       1000Mhz\n" + end;
-  return "OD_SCLK:\n0: 500Mhz\n1: 2464Mhz\n" + rest + "SCLK:     500Mhz       2800Mhz\n" + end;
+    return "OD_SCLK_OFFSET:\n0Mhz\n" + other_rows + "SCLK_OFFSET:    -500Mhz       1000Mhz\n" + end;
+  return "OD_SCLK:\n0: 500Mhz\n1: 2464Mhz\n" + other_rows + "SCLK:     500Mhz       2800Mhz\n" + end;
 }
 
 // Puts a command's numbers in the place of a row's. False if the table has no such row.

@@ -22,7 +22,7 @@ TEST_F(Sensors, NvmlGivesEveryReadingWithItsNewerCallsOrWithout) {
     EXPECT_EQ(it.memory_mhz, 9251);
     EXPECT_EQ(it.load_percent, 99);
     EXPECT_EQ(it.slowed, "power limit");
-    EXPECT_EQ(open()->heat_limits().core, 93);
+    EXPECT_EQ(open()->pause_temperatures().core, 93);
   }
   put(nvml, {{"memory_celsius", "84"}, {"reasons", "73"}});
   EXPECT_EQ(open()->read().memory_celsius, 84);
@@ -32,9 +32,9 @@ TEST_F(Sensors, NvmlGivesEveryReadingWithItsNewerCallsOrWithout) {
 TEST_F(Sensors, NvmlsLimitForTheMemoryIsNotOneOfTheCores) {
   install("geforce");
   put(nvml, {{"shutdown", "98"}, {"core_hottest", "87"}});
-  EXPECT_EQ(open()->heat_limits().memory, std::nullopt);
+  EXPECT_EQ(open()->pause_temperatures().memory, std::nullopt);
   put(nvml, {{"memory_hottest", "95"}});
-  EXPECT_EQ(open()->heat_limits().memory, 95);
+  EXPECT_EQ(open()->pause_temperatures().memory, 95);
 }
 
 TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
@@ -52,9 +52,9 @@ TEST_F(Sensors, AmdsTemperaturesGoByTheirLabels) {
 
 TEST_F(Sensors, ARadeonWithNoEmergencyLimitPausesBeforeTheKernelShutsDown) {
   install("polaris");
-  EXPECT_EQ(open()->heat_limits().core, 89);
+  EXPECT_EQ(open()->pause_temperatures().core, 89);
   put(hwmon, {{"temp1_crit", "120000"}});  // An R9 280.
-  EXPECT_EQ(open()->heat_limits().core, 90);
+  EXPECT_EQ(open()->pause_temperatures().core, 90);
 }
 
 TEST_F(Sensors, ARadeonFromVegaOnMinesAtTheLimitsThatItsFirmwareHolds) {
@@ -69,7 +69,7 @@ TEST_F(Sensors, ARadeonFromVegaOnMinesAtTheLimitsThatItsFirmwareHolds) {
                     {name + "input", std::to_string(1000 * (crit[i] + (i == hot_sensor ? over : 0)))}});
       }
       return !ThermalGuard({}, true, Log())
-                  .look({}, open()->read(), open()->heat_limits(), std::nullopt)
+                  .update({}, open()->read(), open()->pause_temperatures(), std::nullopt)
                   .pause_reason.empty();
     };
     for (std::size_t sensor = 0; sensor < crit.size(); ++sensor) {
@@ -106,7 +106,7 @@ TEST_F(Sensors, AdlFindsAGpuByItsAddress) {
   EXPECT_EQ(it.fan_percent, 45);
   EXPECT_EQ(it.fan_rpm, std::nullopt);
   const auto older = open_adl_gpu(adl, "0000:0a:00.0");
-  EXPECT_EQ(older->heat_limits().junction, 113);
+  EXPECT_EQ(older->pause_temperatures().junction, 113);
   EXPECT_EQ(older->read().celsius, 66);
   EXPECT_EQ(older->read().watts, 95);
   EXPECT_THROW(older->range(Knob::power_limit), ControlRefused);
@@ -131,22 +131,22 @@ TEST_F(Sensors, ALaptopGoesByItsChargerAndAllItsBatteries) {
 }
 
 TEST(Charge, APhoneKeepsAReserveAndAMissingReadingLiftsNoPause) {
-  ChargeGuard guard;
-  EXPECT_EQ(guard.look(BatteryState{false, 16}, 0, true), "");
-  EXPECT_NE(guard.look(BatteryState{false, 3}, 0, true), "");
-  EXPECT_NE(guard.look(std::nullopt, 0, true), "");
-  EXPECT_NE(guard.look(BatteryState{true, 19}, 0, true), "");
-  EXPECT_EQ(guard.look(BatteryState{true, 20}, 0, true), "");
-  EXPECT_NE(guard.look(BatteryState{false, 80}, 100, true), "");
-  EXPECT_NE(guard.look(std::nullopt, 100, true), "");
-  EXPECT_EQ(guard.look(BatteryState{false, 3}, 0, false), "");
+  BatteryGuard guard;
+  EXPECT_EQ(guard.update(BatteryState{false, 16}, 0, true), "");
+  EXPECT_NE(guard.update(BatteryState{false, 3}, 0, true), "");
+  EXPECT_NE(guard.update(std::nullopt, 0, true), "");
+  EXPECT_NE(guard.update(BatteryState{true, 19}, 0, true), "");
+  EXPECT_EQ(guard.update(BatteryState{true, 20}, 0, true), "");
+  EXPECT_NE(guard.update(BatteryState{false, 80}, 100, true), "");
+  EXPECT_NE(guard.update(std::nullopt, 100, true), "");
+  EXPECT_EQ(guard.update(BatteryState{false, 3}, 0, false), "");
 }
 
 TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheGpusOrTheUsualOne) {
   struct Case {
     GpuSettings wanted;
     SensorReading reading;
-    HeatLimits own;
+    SensorTemperatures own;
     std::string reason;
   };
   const std::vector<Case> cases{
@@ -174,10 +174,10 @@ TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheGpusOrTheUsualOne) {
        "its memory has reached 90 C, and resumes at 70 C"}};
   for (const Case& it : cases) {
     ThermalGuard guard({}, true, Log());
-    EXPECT_EQ(guard.look(it.wanted, it.reading, it.own, std::nullopt).pause_reason, it.reason);
-    EXPECT_EQ(guard.look(it.wanted, {}, it.own, std::nullopt).pause_reason, it.reason);
+    EXPECT_EQ(guard.update(it.wanted, it.reading, it.own, std::nullopt).pause_reason, it.reason);
+    EXPECT_EQ(guard.update(it.wanted, {}, it.own, std::nullopt).pause_reason, it.reason);
     const SensorReading cool{.celsius = 50, .junction_celsius = 99, .memory_celsius = 70};
-    EXPECT_EQ(guard.look(it.wanted, cool, it.own, std::nullopt).pause_reason, "");
+    EXPECT_EQ(guard.update(it.wanted, cool, it.own, std::nullopt).pause_reason, "");
   }
 }
 
@@ -185,7 +185,7 @@ TEST(Heat, APhonesBatteryKeepsItsOwnLimitWhateverTheChipsIs) {
   const RecordedLog log;
   const auto reason = [&](const GpuSettings& wanted, double chip, double battery) {
     return ThermalGuard({.guards_battery = true}, false, log.log())
-        .look(wanted, {.celsius = chip}, {}, battery)
+        .update(wanted, {.celsius = chip}, {}, battery)
         .pause_reason;
   };
   EXPECT_EQ(reason({.pause_temp = 44}, 43, 43), "");
@@ -201,8 +201,8 @@ TEST(Heat, APhonesBatteryKeepsItsOwnLimitWhateverTheChipsIs) {
 TEST(Heat, ALimitThatCannotActIsSaidOnce) {
   const RecordedLog log;
   ThermalGuard guard({.duty_cycle_when_blind = 50}, true, log.log());
-  for (int look = 0; look < 2; ++look)
-    EXPECT_EQ(guard.look({.memory_pause_temp = 90}, {}, {}, std::nullopt).duty_cycle, 50U);
+  for (int update = 0; update < 2; ++update)
+    EXPECT_EQ(guard.update({.memory_pause_temp = 90}, {}, {}, std::nullopt).duty_cycle, 50U);
   EXPECT_EQ(log.text(),
             "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of 50%\n"
             "memory_pause_temp has no effect, because the driver does not report that temperature\n");

@@ -15,23 +15,23 @@ constexpr std::string_view status_page =
 #include "status_page.inc"
     ;
 
-void add_sample(RateHistory::Samples& samples, Seconds span, Seconds uptime, double rate) {
+void add_sample(HashrateHistory::Samples& samples, Seconds span, Seconds uptime, double rate) {
   constexpr std::size_t samples_kept = 720;
   if (!samples.empty() && uptime.count() < samples.back().first + span.count() / samples_kept) return;
   samples.emplace_back(uptime.count(), rate);
   if (samples.size() > samples_kept) samples.pop_front();
 }
 
-void add_samples(RateHistory& history, Seconds uptime, const GroupSnapshot& group) {
+void add_samples(HashrateHistory& history, Seconds uptime, const GroupSnapshot& group) {
   if (group.algorithm != history.algorithm) history = {.algorithm = group.algorithm};
-  const Hashrates rates = group.total_rates();
+  const Hashrates rates = group.total_hashrates();
   const double rate = group.current_rate().value_or(0);
   history.highest = std::max(history.highest, rates[0].value_or(0));
   add_sample(history.hour, std::chrono::hours{1}, uptime, rate);
   add_sample(history.day, std::chrono::hours{24}, uptime, rates[1].value_or(rate));
 }
 
-Json json_of(const RateHistory::Samples& samples) {
+Json json_of(const HashrateHistory::Samples& samples) {
   Json pairs = Json::array();
   for (const auto& [time, rate] : samples) pairs.push(Json::array({std::round(time), rate}));
   return pairs;
@@ -47,9 +47,9 @@ HttpResponse view(const std::string& path, const ApiState& state) {
   if (path == "/2/backends") return json_reply(backends_of(state.now));
   if (path == "/metrics") return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_of(state.now)};
   if (path == "/history") return json_reply(json_of(state.histories.front().hour));
-  if (path != "/2/history") return refusal(404, "there is no such path");
+  if (path != "/2/history") return error_response(404, "there is no such path");
   Json groups = Json::array();
-  for (const RateHistory& it : state.histories)
+  for (const HashrateHistory& it : state.histories)
     groups.push(Json::object({{"hour", json_of(it.hour)}, {"day", json_of(it.day)}}));
   return json_reply(groups);
 }
@@ -113,20 +113,22 @@ HttpResponse Api::answer(const HttpRequest& request) {
     const std::scoped_lock lock(mutex_);
     return state_;
   }();
-  return guarded(request, state.settings, [&](const HttpRequest& allowed) { return serve(allowed, state); });
+  return serve_if_allowed(request, state.settings,
+                          [&](const HttpRequest& allowed) { return serve(allowed, state); });
 }
 
 HttpResponse Api::serve(const HttpRequest& request, const ApiState& state) {
   const bool reads = request.method == "GET" || request.method == "HEAD";
   if (reads && request.path == "/") return {200, "text/html; charset=utf-8", std::string(status_page)};
   if (reads) return view(request.path, state);
-  if (!state.settings.allows_control()) return refusal(403, "the API is read-only");
-  return request.method == "POST" && request.path == "/json_rpc" ? control(request.body, state.now)
-                                                                 : refusal(404, "there is no such path");
+  if (!state.settings.allows_control()) return error_response(403, "the API is read-only");
+  return request.method == "POST" && request.path == "/json_rpc"
+             ? control(request.body, state.now)
+             : error_response(404, "there is no such path");
 }
 
 HttpResponse Api::control(const std::string& body, const Snapshot& now) try {
-  const RpcCall call = read_call(Json::parse(body), now);
+  const RpcCall call = parse_rpc_call(Json::parse(body), now);
   const Task act = [this, action = call.action] { action(miner_); };
   if (call.stops) {
     // A moment later, so that the reply goes out.
@@ -136,7 +138,7 @@ HttpResponse Api::control(const std::string& body, const Snapshot& now) try {
   }
   return json_reply(call.reply);
 } catch (const JsonError& error) {
-  return refusal(400, error.what());
+  return error_response(400, error.what());
 }
 
 }  // namespace sluice

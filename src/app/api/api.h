@@ -40,11 +40,11 @@ class Api {
   std::unique_ptr<HttpServer> server_;
 };
 
-HttpResponse refusal(unsigned status, std::string_view why);
+HttpResponse error_response(unsigned status, std::string_view why);
 
 // Checks the request's token and origin, and passes it to `serve` if it may see the miner.
-HttpResponse guarded(const HttpRequest& request, const HttpSettings& settings,
-                     const HttpServer::Handler& serve);
+HttpResponse serve_if_allowed(const HttpRequest& request, const HttpSettings& settings,
+                              const HttpServer::Handler& serve);
 
 // A call of /json_rpc, checked against the miner's state.
 struct RpcCall {
@@ -53,6 +53,6 @@ struct RpcCall {
   bool stops = false;
 };
 
-RpcCall read_call(const Json& request, const Snapshot& now);
+RpcCall parse_rpc_call(const Json& request, const Snapshot& now);
 
 }  // namespace sluice

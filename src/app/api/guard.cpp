@@ -27,22 +27,23 @@ bool has_token(std::string_view authorization, std::string_view token) {
 
 }  // namespace
 
-HttpResponse refusal(unsigned status, std::string_view why) {
+HttpResponse error_response(unsigned status, std::string_view why) {
   return {status, "application/json", Json::object({{"status", status}, {"error", why}}).text()};
 }
 
-HttpResponse guarded(const HttpRequest& request, const HttpSettings& settings,
-                     const HttpServer::Handler& serve) {
+HttpResponse serve_if_allowed(const HttpRequest& request, const HttpSettings& settings,
+                              const HttpServer::Handler& serve) {
   if (!settings.access_token && is_from_another_site(request, settings))
-    return refusal(403, "requests from another site or host name need http.access-token to be set");
+    return error_response(403, "requests from another site or host name need http.access-token to be set");
   // The status page holds no data, and asks for the token itself.
   const bool needs_token = settings.access_token && request.path != "/";
   HttpResponse response = [&] {
     if (request.method == "OPTIONS") return HttpResponse{204, "text/plain", ""};
     if (!needs_token) return serve(request);
-    if (!request.authorization) return refusal(401, "send Authorization: Bearer TOKEN");
-    return has_token(*request.authorization, *settings.access_token) ? serve(request)
-                                                                     : refusal(403, "the token is wrong");
+    if (!request.authorization) return error_response(401, "send Authorization: Bearer TOKEN");
+    return has_token(*request.authorization, *settings.access_token)
+               ? serve(request)
+               : error_response(403, "the token is wrong");
   }();
   response.is_for_any_site = settings.access_token.has_value();
   return response;

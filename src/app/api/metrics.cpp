@@ -60,7 +60,7 @@ std::vector<std::string> with_group(std::vector<std::string> labels, const Group
   return labels;
 }
 
-void add_pool_hashrate(Metrics& out, const std::string& prefix, const Earnings& meter) {
+void add_pool_hashrate(Metrics& out, const std::string& prefix, const PoolHashrateMeter& meter) {
   out.add(prefix + "paid_hashes_per_second", "The pool hashrate, from accepted shares.", meter.pool());
   out.add(prefix + "own_hashes_per_second", "The local hashrate over the same time.", meter.local());
   out.add(prefix + "chance_hashes_per_second", "How far luck can part the two, with 95% confidence.",
@@ -81,7 +81,7 @@ void add_gpu(Metrics& out, const GpuStatus& gpu, const GpuStats& stats) {
   out.add("gpu_invalid_shares_total", "Rejected shares that were not stale.", stats.shares.invalid);
   out.add("gpu_wrong_hashes_total", "Hashes that failed the CPU's check.", gpu.wrong);
   out.add("gpu_errors_total", "Failures after which the GPU was restarted.", gpu.errors);
-  add_pool_hashrate(out, "gpu_", stats.earnings);
+  add_pool_hashrate(out, "gpu_", stats.meter);
   for (const Sensor& sensor : gpu_sensors) {
     const std::optional<double> value = gpu.reading.*sensor.value;
     out.add(fmt::format("gpu_{}", sensor.metric), fmt::format("The {}.", sensor.name),
@@ -105,7 +105,7 @@ void add_group(Metrics& out, const GroupSnapshot& group) {
   out.add("backup_seconds_total", "Time spent mining for a backup pool.", time.backup.count());
   out.add("paused_seconds_total", "Time with every GPU paused.", time.paused.count());
   out.add("offline_seconds_total", "Time without a job.", time.offline.count());
-  add_pool_hashrate(out, "", group.stats.earnings);
+  add_pool_hashrate(out, "", group.stats.meter);
 
   for (const GpuStatus& gpu : group.gpus) {
     out.set_labels(

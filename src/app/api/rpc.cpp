@@ -53,7 +53,7 @@ std::string named_pool(const Json& request, const Snapshot& now) {
 
 }  // namespace
 
-RpcCall read_call(const Json& request, const Snapshot& now) {
+RpcCall parse_rpc_call(const Json& request, const Snapshot& now) {
   RpcCall call{.reply = Json::object({{"jsonrpc", "2.0"}, {"id", request["id"]}})};
   const auto refuse = [&](int code, std::string_view message) {
     call.reply.add("error", Json::object({{"code", code}, {"message", message}}));

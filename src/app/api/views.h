@@ -13,7 +13,7 @@
 namespace sluice {
 
 // A group's hashrates since it began its current algorithm.
-struct RateHistory {
+struct HashrateHistory {
   using Samples = std::deque<std::pair<double, double>>;  // Uptime and hashrate.
 
   const Algorithm* algorithm = nullptr;
@@ -25,7 +25,7 @@ struct RateHistory {
 struct ApiState {
   HttpSettings settings;
   Snapshot now;
-  std::vector<RateHistory> histories;  // For each group.
+  std::vector<HashrateHistory> histories;  // For each group.
 };
 
 // In XMRig's layout, with sluice's own members added. The summary describes the first group, and version 1

@@ -14,7 +14,7 @@
 namespace sluice {
 namespace {
 
-Json two_places(std::optional<double> value) {
+Json rounded_to_hundredths(std::optional<double> value) {
   return value ? Json(std::round(*value * 100) / 100) : Json();
 }
 
@@ -22,8 +22,9 @@ Json whole(double value) {
   return static_cast<std::uint64_t>(std::clamp(value, 0.0, 0x1p63));
 }
 
-Json triple(const Hashrates& rates) {
-  return Json::array({two_places(rates[0]), two_places(rates[1]), two_places(rates[2])});
+Json hashrate_array(const Hashrates& rates) {
+  return Json::array(
+      {rounded_to_hundredths(rates[0]), rounded_to_hundredths(rates[1]), rounded_to_hundredths(rates[2])});
 }
 
 Json name_of(const Algorithm* algorithm) {
@@ -87,17 +88,17 @@ Json connection(const GroupSnapshot& group) {
                        {"rejected", group.stats.total.rejected()}});
 }
 
-Json pool_hashrate_of(const Earnings& meter) {
+Json pool_hashrate_of(const PoolHashrateMeter& meter) {
   if (!meter.pool()) return {};
-  return Json::object({{"rate", two_places(meter.pool())},
-                       {"own_rate", two_places(meter.local())},
-                       {"chance", two_places(meter.luck())},
-                       {"seconds", two_places(meter.time().count())}});
+  return Json::object({{"rate", rounded_to_hundredths(meter.pool())},
+                       {"own_rate", rounded_to_hundredths(meter.local())},
+                       {"chance", rounded_to_hundredths(meter.luck())},
+                       {"seconds", rounded_to_hundredths(meter.time().count())}});
 }
 
 // Null if no sensor can be read.
 Json health_of(const GpuStatus& gpu) {
-  Json health = Json::object({{"hashrate_per_watt", two_places(gpu.rate_per_watt())}});
+  Json health = Json::object({{"hashrate_per_watt", rounded_to_hundredths(gpu.rate_per_watt())}});
   bool is_known = false;
   for (const Sensor& sensor : gpu_sensors) {
     const std::optional<double> value = gpu.reading.*sensor.value;
@@ -118,8 +119,8 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
                               {"strided_index", Json::array({settings.strided_index, settings.mem_chunk})},
                               {"threads", Json::array(std::vector<Json>(settings.threads.value_or(1), -1))},
                               {"affinity", -1},
-                              {"hashrate", triple(gpu.rates)},
-                              {"paid", pool_hashrate_of(stats.earnings)},
+                              {"hashrate", hashrate_array(gpu.rates)},
+                              {"paid", pool_hashrate_of(stats.meter)},
                               {"board", printable(device.name)},
                               {"name", printable(device.name)},
                               {"bus_id", address ? Json(address->substr(address->find(':') + 1)) : Json()},
@@ -128,7 +129,7 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
                               {"kernel", settings.kernel},
                               {"state", halt.empty() ? "ok" : printable(halt)},
                               {"slowed", gpu.slowed().empty() ? Json() : Json(gpu.slowed())},
-                              {"paused_time", two_places(stats.paused.count())},
+                              {"paused_time", rounded_to_hundredths(stats.paused.count())},
                               {"accepted", stats.shares.accepted},
                               {"rejected", stats.shares.rejected()},
                               {"stale", stats.shares.stale},
@@ -144,12 +145,12 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   const Snapshot& now = state.now;
   const GroupSnapshot& group = now.groups[number];
   const double highest = state.histories[number].highest;
-  Json rates = Json::object(
-      {{"total", triple(group.total_rates())}, {"highest", highest > 0 ? two_places(highest) : Json()}});
+  Json rates = Json::object({{"total", hashrate_array(group.total_hashrates())},
+                             {"highest", highest > 0 ? rounded_to_hundredths(highest) : Json()}});
   Json rows = Json::array();
   Json gpus = Json::array();
   for (const GpuStatus& gpu : group.gpus) {
-    rows.push(triple(gpu.rates));
+    rows.push(hashrate_array(gpu.rates));
     gpus.push(gpu.index);
   }
   if (version == 1) rates.add("threads", rows);
@@ -157,11 +158,11 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   return Json::object({{"algo", name_of(group.algorithm)},
                        {"gpus", gpus},
                        {"hashrate", rates},
-                       {"paid", pool_hashrate_of(group.stats.earnings)},
-                       {"time", Json::object({{"mining", two_places(time.mining.count())},
-                                              {"backup", two_places(time.backup.count())},
-                                              {"paused", two_places(time.paused.count())},
-                                              {"offline", two_places(time.offline.count())}})},
+                       {"paid", pool_hashrate_of(group.stats.meter)},
+                       {"time", Json::object({{"mining", rounded_to_hundredths(time.mining.count())},
+                                              {"backup", rounded_to_hundredths(time.backup.count())},
+                                              {"paused", rounded_to_hundredths(time.paused.count())},
+                                              {"offline", rounded_to_hundredths(time.offline.count())}})},
                        {"results", with_totals(results(group), group, now.uptime, version)},
                        {"connection", with_totals(connection(group), group, now.uptime, version)}});
 }
@@ -184,7 +185,7 @@ Json events_of(const Journal& journal) {
     events.push(Json::object({{"event", it.kind},
                               {"text", it.text},
                               {"gpus", Json::array({it.gpus.begin(), it.gpus.end()})},
-                              {"uptime", two_places(it.uptime.count())},
+                              {"uptime", rounded_to_hundredths(it.uptime.count())},
                               {"time", std::int64_t{std::chrono::system_clock::to_time_t(it.time)}}}));
   }
   return events;
@@ -217,7 +218,7 @@ Json summary_of(const ApiState& state, int version) {
   if (now.groups.size() > 1) summary.add("groups", groups);
   return summary.add("pools", pools_of(now))
       .add("missing_gpus", Json::array({now.missing.begin(), now.missing.end()}))
-      .add("energy_wh", two_places(now.journal.joules / 3600))
+      .add("energy_wh", rounded_to_hundredths(now.journal.joules / 3600))
       .add("events", events_of(now.journal));
 }
 
@@ -236,7 +237,7 @@ Json backends_of(const Snapshot& now) {
                                 {"algo", name_of(group.algorithm)},
                                 {"profile", name_of(group.algorithm)},
                                 {"platform", platform},
-                                {"hashrate", triple(group.total_rates())},
+                                {"hashrate", hashrate_array(group.total_hashrates())},
                                 {"threads", threads}}));
   }
   return backends;

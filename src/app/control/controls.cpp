@@ -21,7 +21,7 @@ std::string answer_command(const std::string& question, Miner& miner, Api& api) 
   if (question == "stop") miner.finish(ExitStatus::done, "on request");
   const Snapshot now = miner.snapshot();
   std::string text;
-  for (const std::vector<std::string>& lines : {rate_lines(now), summary_lines(now)}) {
+  for (const std::vector<std::string>& lines : {hashrate_lines(now), summary_lines(now)}) {
     for (const std::string& line : lines) text += printable(line) + '\n';
   }
   return text;
@@ -31,7 +31,7 @@ std::string answer_command(const std::string& question, Miner& miner, Api& api) 
 void press_key(char key, Miner& miner, const Log& log) {
   switch (std::tolower(static_cast<unsigned char>(key))) {
     case 'h':
-      return report_rates(log, miner.snapshot());
+      return report_hashrates(log, miner.snapshot());
     case 'p':
       return miner.set_paused(true);
     case 'r':
@@ -41,7 +41,7 @@ void press_key(char key, Miner& miner, const Log& log) {
     case 'c':
       return report_connection(log, miner.snapshot());
     case 'e':
-      return report_health(log, miner.snapshot());
+      return report_sensors(log, miner.snapshot());
     case 'q':
       return miner.finish(ExitStatus::done, "on request");
     case '?':

@@ -85,7 +85,7 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   update_stats(since(last_tick_));
   for (const auto& group : groups_) group->close();
   const Snapshot now = snapshot();
-  report_rates(app_.log, now);
+  report_hashrates(app_.log, now);
   for (const std::string& line : summary_lines(now)) app_.log.info("{}", line);
   app_.log.info("stopping {}", reason);
   tell({"stopped", "stopping " + reason});
@@ -181,10 +181,10 @@ void Miner::schedule_reports() {
   // The first report comes as soon as there is a rate to show.
   report_timer_.every(std::min(interval, Seconds{1}), [this, interval] {
     const Snapshot now = snapshot();
-    const bool has_rate = now.groups.front().total_rates().front().has_value();
+    const bool has_rate = now.groups.front().total_hashrates().front().has_value();
     if (!has_rate && interval > hashrate_windows.front() && now.uptime < interval) return;
-    report_rates(app_.log, now);
-    report_timer_.every(interval, [this] { report_rates(app_.log, snapshot()); });
+    report_hashrates(app_.log, now);
+    report_timer_.every(interval, [this] { report_hashrates(app_.log, snapshot()); });
   });
 }
 

@@ -73,7 +73,7 @@ void PoolGroup::set_name(std::string name) {
 }
 
 void PoolGroup::reset_earnings() {
-  stats_.forget_earnings();
+  stats_.reset_meters();
   has_logged_share_interval_ = has_warned_of_rare_shares_ = false;
 }
 
@@ -124,20 +124,20 @@ void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
   double total = 0;
   for (const GpuStatus& gpu : now.gpus) {
     GpuStats& stats = stats_.by_gpu[gpu.index];
-    stats.earnings.count_work(time, hashes.at(gpu.index), hashes_per_share_);
+    stats.meter.count_work(time, hashes.at(gpu.index), hashes_per_share_);
     if (!gpu.halt().empty()) stats.paused += time;
     total += hashes.at(gpu.index);
   }
-  stats_.earnings.count_work(time, total, hashes_per_share_);
+  stats_.meter.count_work(time, total, hashes_per_share_);
 
-  if (const auto rate = now.total_rates().front(); rate && hashrate_reports_.allows())
+  if (const auto rate = now.total_hashrates().front(); rate && hashrate_reports_.allows())
     client_.report_hashrate(*rate);
   const auto has_settled = [&](const GpuStatus& gpu) {
-    return !gpu.halt().empty() || stats_.by_gpu[gpu.index].earnings.time() >= time_to_settle;
+    return !gpu.halt().empty() || stats_.by_gpu[gpu.index].meter.time() >= time_to_settle;
   };
   watch_for_unusable_job(time, now);
   if (hashes_per_share_ >= calibration_difficulty_ || !std::ranges::all_of(now.gpus, has_settled)) return;
-  if (!has_logged_share_interval_) has_logged_share_interval_ = report_pace(log_, now);
+  if (!has_logged_share_interval_) has_logged_share_interval_ = report_share_interval(log_, now);
   watch_for_rare_shares(now);
 }
 

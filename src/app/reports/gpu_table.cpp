@@ -31,7 +31,7 @@ std::string describe_state(const GpuStatus& gpu) {
 
 std::vector<Cell> cells_of(const GroupSnapshot& group, const GpuStatus& gpu) {
   const GpuStats stats = group.stats.of(gpu.index);
-  const Earnings& meter = stats.earnings;
+  const PoolHashrateMeter& meter = stats.meter;
   const bool is_mining = gpu.halt().empty();
   std::vector<Cell> cells{
       {"", gpu.device->label()},
@@ -90,7 +90,7 @@ std::vector<std::string> gpu_table(const Snapshot& now) {
   return lines;
 }
 
-void report_health(const Log& log, const Snapshot& now, Level level) {
+void report_sensors(const Log& log, const Snapshot& now, Level level) {
   for (const GroupSnapshot& group : now.groups) {
     for (const GpuStatus& gpu : group.gpus) {
       std::vector<std::string> parts;

@@ -12,10 +12,10 @@
 namespace sluice {
 namespace {
 
-std::string describe_rates(const GroupSnapshot& group) {
+std::string describe_hashrates(const GroupSnapshot& group) {
   if (std::string halt = group.halt(); !halt.empty()) return halt;
   constexpr std::array<std::string_view, hashrate_windows.size()> names{"10 s", "60 s", "15 min"};
-  const Hashrates rates = group.total_rates();
+  const Hashrates rates = group.total_hashrates();
   std::vector<std::string> parts;
   for (std::size_t window = 0; window < rates.size(); ++window) {
     if (const auto rate = rates[window])
@@ -26,7 +26,7 @@ std::string describe_rates(const GroupSnapshot& group) {
   return rate ? format_hashrate(*rate) + " (1 s)" : "no rate yet";
 }
 
-std::optional<std::string> describe_pace(const GroupSnapshot& group) {
+std::optional<std::string> describe_share_interval(const GroupSnapshot& group) {
   const std::optional<Seconds> time = group.time_between_shares();
   if (!time) return std::nullopt;
   if (*time < Seconds{0.001}) return fmt::format("expect {:.0f} shares a second", 1 / time->count());
@@ -38,7 +38,7 @@ std::string describe_shares(const ShareCounts& shares) {
 }
 
 // Nothing before the first hash.
-std::optional<std::string> describe_pool_hashrate(const Earnings& meter) {
+std::optional<std::string> describe_pool_hashrate(const PoolHashrateMeter& meter) {
   if (!meter.pool()) return std::nullopt;
   const double difference = 100 * (*meter.pool() / *meter.local() - 1);
   const std::string comparison =
@@ -101,22 +101,21 @@ void report_share(const Log& log, const ShareResult& result, const ShareCounts& 
   log.warning("share rejected {}{}: {}", result.stale ? "as stale " : "", details, result.reason);
 }
 
-bool report_pace(const Log& log, const GroupSnapshot& group) {
-  const std::optional<std::string> pace = describe_pace(group);
-  if (pace) log.info("{}", *pace);
-  return pace.has_value();
+bool report_share_interval(const Log& log, const GroupSnapshot& group) {
+  const std::optional<std::string> interval = describe_share_interval(group);
+  if (interval) log.info("{}", *interval);
+  return interval.has_value();
 }
 
-std::vector<std::string> rate_lines(const Snapshot& now) {
+std::vector<std::string> hashrate_lines(const Snapshot& now) {
   std::vector<std::string> lines = gpu_table(now);
   for (const GroupSnapshot& group : now.groups) {
     const bool names_algorithm = !group.name.empty() && group.algorithm;
     lines.push_back(fmt::format("{}total{}: {}", group.prefix(),
                                 names_algorithm ? fmt::format(" of {}", group.algorithm->name) : "",
-                                describe_rates(group)));
-    if (const auto pool = describe_pool_hashrate(group.stats.earnings))
-      lines.push_back(group.prefix() + *pool);
-    if (const auto pace = describe_pace(group)) lines.push_back(group.prefix() + *pace);
+                                describe_hashrates(group)));
+    if (const auto pool = describe_pool_hashrate(group.stats.meter)) lines.push_back(group.prefix() + *pool);
+    if (const auto interval = describe_share_interval(group)) lines.push_back(group.prefix() + *interval);
   }
   return lines;
 }
@@ -137,14 +136,14 @@ std::vector<std::string> summary_lines(const Snapshot& now) {
   return lines;
 }
 
-void report_rates(const Log& log, const Snapshot& now) {
-  for (const std::string& line : rate_lines(now)) log.info("{}", line);
-  report_health(log, now, Level::verbose);
+void report_hashrates(const Log& log, const Snapshot& now) {
+  for (const std::string& line : hashrate_lines(now)) log.info("{}", line);
+  report_sensors(log, now, Level::verbose);
 }
 
 void report_results(const Log& log, const Snapshot& now) {
   for (const GroupSnapshot& group : now.groups) {
-    const std::optional<std::string> pool = describe_pool_hashrate(group.stats.earnings);
+    const std::optional<std::string> pool = describe_pool_hashrate(group.stats.meter);
     log.info("{}results: {}{}", group.prefix(), describe_shares(group.stats.total), pool ? "; " + *pool : "");
   }
   for (const std::string& line : summary_lines(now)) log.info("{}", line);

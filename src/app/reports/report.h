@@ -14,18 +14,18 @@ void report_group(const Log& log, const std::vector<std::size_t>& gpus, const Ne
 void report_job(const Log& log, const Job& job);
 void report_share(const Log& log, const ShareResult& result, const ShareCounts& counts);
 // Logs the expected time between shares. False while that is not known.
-bool report_pace(const Log& log, const GroupSnapshot& group);
+bool report_share_interval(const Log& log, const GroupSnapshot& group);
 
-void report_rates(const Log& log, const Snapshot& now);
+void report_hashrates(const Log& log, const Snapshot& now);
 // Every sensor of every GPU.
-void report_health(const Log& log, const Snapshot& now, Level level = Level::info);
+void report_sensors(const Log& log, const Snapshot& now, Level level = Level::info);
 void report_results(const Log& log, const Snapshot& now);
 void report_connection(const Log& log, const Snapshot& now);
 
 // A heading and a row for each GPU. A column that no GPU has a value for is left out.
 std::vector<std::string> gpu_table(const Snapshot& now);
 // The table of GPUs, and then each group's hashrates.
-std::vector<std::string> rate_lines(const Snapshot& now);
+std::vector<std::string> hashrate_lines(const Snapshot& now);
 // The whole run: its times, the shares of each pool, the energy and the last events.
 std::vector<std::string> summary_lines(const Snapshot& now);
 

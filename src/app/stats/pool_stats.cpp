@@ -15,9 +15,9 @@ void ShareCounts::count(ShareStatus status) {
   if (status == ShareStatus::dropped) ++dropped;
 }
 
-// Shares come as a Poisson process: hashes / d of them are expected, each is paid d, and so the pay varies by
-// hashes * d.
-void Earnings::count_work(Seconds time, double hashes, double hashes_per_share) {
+// Shares arrive as a Poisson process. At difficulty d, hashes / d shares are expected and each counts d, so
+// their sum has the variance hashes * d.
+void PoolHashrateMeter::count_work(Seconds time, double hashes, double hashes_per_share) {
   hashes_ += hashes;
   variance_ += hashes * hashes_per_share;
   if (hashes_ > 0) time_ += time;
@@ -33,13 +33,13 @@ void PoolStats::count(const Share& share, ShareStatus status, const Algorithm* m
   best.back() = std::max(best.back(), share.difficulty() * share.job->hashes_per_difficulty);
   std::ranges::sort(best, std::greater());
   if (share.job->algorithm != mined) return;
-  earnings.count_pay(worth);
-  gpu.earnings.count_pay(worth);
+  meter.count_accepted(worth);
+  gpu.meter.count_accepted(worth);
 }
 
-void PoolStats::forget_earnings() {
-  earnings = {};
-  for (auto& [index, gpu] : by_gpu) gpu.earnings = {};
+void PoolStats::reset_meters() {
+  meter = {};
+  for (auto& [index, gpu] : by_gpu) gpu.meter = {};
 }
 
 }  // namespace sluice

@@ -18,19 +18,19 @@ ShareStatus status_of(const ShareResult& result);
 struct ShareCounts {
   std::uint64_t accepted = 0;
   std::uint64_t stale = 0;
-  std::uint64_t invalid = 0;
+  std::uint64_t invalid = 0;  // Rejected, and not stale. The reports call these "rejected".
   std::uint64_t dropped = 0;  // Those of the stale ones that were never sent.
 
   void count(ShareStatus status);
-  std::uint64_t rejected() const { return stale - dropped + invalid; }  // By the pool.
+  std::uint64_t rejected() const { return stale - dropped + invalid; }  // Stale or not.
 };
 
 // Compares the pool hashrate, which the accepted shares stand for, with the miner's own count. It covers one
 // algorithm, and its hashrates are unknown before that algorithm's first hash.
-class Earnings {
+class PoolHashrateMeter {
  public:
   void count_work(Seconds time, double hashes, double hashes_per_share);
-  void count_pay(double hashes) { accepted_ += hashes; }
+  void count_accepted(double hashes) { accepted_ += hashes; }
 
   Seconds time() const { return time_; }
   std::optional<double> pool() const { return per_second(accepted_); }
@@ -52,30 +52,30 @@ class Earnings {
 // These add up to the time that a group has existed.
 struct TimeSpent {
   Seconds mining{};
-  Seconds paused{};  // No GPU was to mine, or the process was stopped.
+  Seconds paused{};  // Every GPU was paused, or the process was suspended.
   Seconds offline{};
   Seconds backup{};  // The part of `mining` that was not for the preferred pool.
 };
 
 struct GpuStats {
   ShareCounts shares;
-  Earnings earnings;
+  PoolHashrateMeter meter;
   Seconds paused{};
 };
 
-// What a group of pools has got from its GPUs.
+// The statistics of one pool group.
 struct PoolStats {
   ShareCounts total;
   std::map<std::size_t, GpuStats> by_gpu;
-  Earnings earnings;
+  PoolHashrateMeter meter;
   TimeSpent time;
-  double hashes = 0;              // That the accepted shares stand for.
-  std::array<double, 10> best{};  // In hashes, the highest first.
-  Seconds latency{};              // Of the last answer.
+  double hashes = 0;              // The sum of the accepted shares' difficulties.
+  std::array<double, 10> best{};  // The best shares' difficulties, the highest first.
+  Seconds latency{};              // Of the pool's last answer to a share.
 
-  // A share earns only while its algorithm is still the one that is mined.
+  // A share adds to the pool hashrate only if its algorithm is still being mined.
   void count(const Share& share, ShareStatus status, const Algorithm* mined);
-  void forget_earnings();
+  void reset_meters();
   GpuStats of(std::size_t gpu) const { return by_gpu.contains(gpu) ? by_gpu.at(gpu) : GpuStats{}; }
 };
 

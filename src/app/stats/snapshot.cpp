@@ -4,7 +4,7 @@
 
 namespace sluice {
 
-Hashrates GroupSnapshot::total_rates() const {
+Hashrates GroupSnapshot::total_hashrates() const {
   Hashrates total;
   for (const GpuStatus& gpu : gpus) {
     for (std::size_t window = 0; window < total.size(); ++window) {

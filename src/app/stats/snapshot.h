@@ -16,18 +16,18 @@ namespace sluice {
 struct Event {
   std::string_view kind;  // As in SLUICE_EVENT.
   std::string text;
-  std::vector<std::size_t> gpus;  // That it concerns. Empty: all.
+  std::vector<std::size_t> gpus;  // The GPUs concerned. Empty means all.
   Seconds uptime{};
   std::chrono::system_clock::time_point time = std::chrono::system_clock::now();
 };
 
-// What is kept of the whole run, whatever a reload does to the groups.
+// The records of the whole run, which outlast any change to the pool groups.
 struct Journal {
   static constexpr std::size_t events_kept = 100;
 
   std::deque<Event> events;
   std::map<std::string, ShareCounts> by_pool;
-  double joules = 0;  // Of the GPUs that tell their power.
+  double joules = 0;  // Used by the GPUs that report their power.
 
   void add(Event event) {
     events.push_back(std::move(event));
@@ -48,19 +48,19 @@ struct GroupSnapshot {
   std::string number() const { return name.substr(name.find(' ') + 1); }
   bool is_on_backup() const { return job && connection.rank > 0; }
 
-  // For each window, the sum over the GPUs that have a rate for it.
-  Hashrates total_rates() const;
-  // The sum of each GPU's current rate.
+  // For each window, the sum over the GPUs that have a hashrate for it.
+  Hashrates total_hashrates() const;
+  // The sum of each GPU's current hashrate.
   std::optional<double> current_rate() const;
   std::optional<Seconds> time_between_shares() const;
-  // Why none of its GPUs is to hash. Empty: some GPU is.
+  // Why none of the group's GPUs is mining. Empty if any is.
   std::string halt() const;
 };
 
 // A miner's state at one moment, for reports and the API.
 struct Snapshot {
   Seconds uptime{};
-  bool paused = false;  // As a whole, on request.
+  bool paused = false;  // The user has paused the whole miner.
   std::vector<GroupSnapshot> groups;
   std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
   Journal journal;

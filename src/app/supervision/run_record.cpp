@@ -87,7 +87,7 @@ RunRecord::RunRecord(Log log)
     log_.warning("`sluice status` will not find this miner: {}", error.what());
     return;
   }
-  pulse_.emplace(Seconds{1}, [this](const Stop&) { renew(); });
+  renewal_.emplace(Seconds{1}, [this](const Stop&) { renew(); });
 }
 
 void RunRecord::create() {

@@ -1,5 +1,5 @@
 // Each miner keeps a locked file in its user's cache folder while it runs. That is how `sluice status` and a
-// second miner find it. A file without its lock is left by a run that ended without a stop.
+// second miner find it. A file without its lock is left by a run that crashed or was killed.
 #pragma once
 
 #include <atomic>
@@ -23,29 +23,29 @@ struct Run {
   std::vector<std::string> gpus;
   bool is_alive = false;
 
-  std::string pipe() const;  // Where it answers.
+  std::string pipe() const;  // The name of the socket on which the miner answers.
 };
 
-// This user's, on this machine.
+// This user's runs on this machine, alive or not.
 std::vector<Run> find_runs();
 
 class RunRecord {
  public:
-  // Says when a run has ended without a stop. A record that cannot be kept is only a warning.
+  // Logs the earlier runs that crashed. A record that cannot be written is only a warning.
   explicit RunRecord(Log log);
   // The lock lasts until here, so that `sluice stop` can wait for it.
   ~RunRecord() { withdraw(); }
   RunRecord(const RunRecord&) = delete;
   RunRecord& operator=(const RunRecord&) = delete;
 
-  // Warns of those that another miner has too.
+  // Also warns of the GPUs that another miner uses.
   void set_gpus(const std::vector<opencl::Device>& devices);
-  void withdraw();
+  void withdraw();  // Deletes the file, and keeps its lock.
 
   std::string pipe() const { return run_.pipe(); }
   // Zero while there is no record. It rises each time the record is made, and the pipe must then be opened.
   unsigned generation() const { return generation_; }
-  // The lines that it has logged of earlier runs.
+  // The log lines about earlier runs that crashed.
   const std::vector<std::string>& crashes() const { return crashes_; }
 
  private:
@@ -63,7 +63,7 @@ class RunRecord {
   bool is_withdrawn_ = false;
   bool has_socket_ = false;
   Throttle touch_{Seconds{30}};  // The file's time tells when a run was last alive.
-  std::optional<Ticker> pulse_;
+  std::optional<Ticker> renewal_;
 };
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// AMD's GPUs on Windows, through ADL. They are only read.
+// AMD's GPUs on Windows, through ADL. sluice only reads their sensors.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -88,7 +88,7 @@ class AdlGpu : public GpuDriver {
   }
 
   // ADL names no limits. The firmware holds the hot spot at 110 C, which is therefore normal.
-  HeatLimits heat_limits() const override { return {.junction = 113}; }
+  SensorTemperatures pause_temperatures() const override { return {.junction = 113}; }
 
   KnobRange range(Knob) const override {
     throw ControlRefused("on Windows, sluice only reads AMD's cards. Use AMD's own software");

@@ -84,11 +84,11 @@ class AmdgpuGpu : public SysfsGpu {
       // To the driver, zero means the default.
       return {std::max(static_cast<int>(watts("power1_cap_min")), 1),
               static_cast<int>(watts("power1_cap_max")),
-              rounded(number_in(hwmon() / "power1_cap_default", 1e-6))};
+              rounded(read_number(hwmon() / "power1_cap_default", 1e-6))};
     }
     if (knob == Knob::fan && has_curve()) return OverdriveTable(curve_).range("FAN_CURVE(fan speed)");
     if (knob == Knob::fan) {
-      if (!is_there(hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
+      if (!path_exists(hwmon() / "pwm1_enable")) throw ControlRefused(needs_overdrive);
       return {0, 100};
     }
     if (knob == Knob::memory_offset) throw ControlRefused("AMD's driver takes only memory_clock");
@@ -106,10 +106,10 @@ class AmdgpuGpu : public SysfsGpu {
     }
   }
 
-  OldValues note(Knob knob) const override {
+  OldValues read_old_values(Knob knob) const override {
     if (knob == Knob::power_limit) return {read_integer(hwmon() / "power1_cap")};
     if (knob == Knob::manual_clocks) {
-      const auto found = std::ranges::find(levels, word_in(level_));
+      const auto found = std::ranges::find(levels, read_trimmed(level_));
       return {found == levels.end() ? 0 : found - levels.begin()};
     }
     if (knob == Knob::fan && !has_curve()) return {};
@@ -119,7 +119,7 @@ class AmdgpuGpu : public SysfsGpu {
       old.push_back(zero_rpm.is_empty() ? 0 : zero_rpm.rows("FAN_ZERO_RPM_ENABLE")[0][0]);
       for (const auto& point : curve_points()) old.insert(old.end(), {point.at(1), point.at(2)});
     } else {
-      for (const auto& row : clock_rows(knob)) old.push_back(row[place_of_mhz(row)]);
+      for (const auto& row : clock_rows(knob)) old.push_back(row[mhz_column(row)]);
     }
     return old;
   }
@@ -131,18 +131,18 @@ class AmdgpuGpu : public SysfsGpu {
     // Under load the GPU runs at its last level, and no level before that may be higher.
     const auto rows = clock_rows(knob);
     for (const auto& row : rows) {
-      if (row[place_of_mhz(row)] > value || &row == &rows.back()) write_row(knob, row, value);
+      if (row[mhz_column(row)] > value || &row == &rows.back()) write_row(knob, row, value);
     }
     write(clocks_, "c");
   }
 
   std::optional<int> read_back(Knob knob) const override {
-    if (knob == Knob::power_limit) return rounded(number_in(hwmon() / "power1_cap", 1e-6));
+    if (knob == Knob::power_limit) return rounded(read_number(hwmon() / "power1_cap", 1e-6));
     if (knob == Knob::fan && has_curve()) return curve_points().back().back();
     // pwm1 tells the speed of the moment, which lags.
     if (knob == Knob::fan || knob == Knob::manual_clocks) return std::nullopt;
     const OverdriveTable::Row last = clock_rows(knob).back();
-    return last[place_of_mhz(last)];
+    return last[mhz_column(last)];
   }
 
   void undo(Knob knob, const OldValues& old) override {
@@ -153,16 +153,16 @@ class AmdgpuGpu : public SysfsGpu {
     if (knob == Knob::fan) return write(hwmon() / "pwm1_enable", automatic_fan);
     const auto rows = clock_rows(knob);
     for (std::size_t level = rows.size(); level-- > 0;) {
-      if (rows[level][place_of_mhz(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
+      if (rows[level][mhz_column(rows[level])] != old.at(level)) write_row(knob, rows[level], old[level]);
     }
     write(clocks_, "c");
   }
 
   void release_fans_and_clocks() override {
     const OldValues default_curve{1, 0, 0};
-    if (has_curve() || is_there(hwmon() / "pwm1_enable")) undo(Knob::fan, default_curve);
-    if (word_in(level_) != "manual") return;
-    if (is_there(clocks_)) {
+    if (has_curve() || path_exists(hwmon() / "pwm1_enable")) undo(Knob::fan, default_curve);
+    if (read_trimmed(level_) != "manual") return;
+    if (path_exists(clocks_)) {
       write(clocks_, "r");
       write(clocks_, "c");
     }
@@ -183,14 +183,14 @@ class AmdgpuGpu : public SysfsGpu {
   }
 
   // A row is "OFFSET", "LEVEL MHZ" or "LEVEL MHZ MILLIVOLTS", and is written as it is read.
-  static std::size_t place_of_mhz(const OverdriveTable::Row& row) { return row.size() > 1 ? 1 : 0; }
+  static std::size_t mhz_column(const OverdriveTable::Row& row) { return row.size() > 1 ? 1 : 0; }
 
   std::vector<OverdriveTable::Row> clock_rows(Knob knob) const {
     return OverdriveTable(clocks_).rows("OD_" + name_of(knob));
   }
 
   void write_row(Knob knob, OverdriveTable::Row row, std::int64_t mhz) const {
-    row[place_of_mhz(row)] = static_cast<int>(mhz);
+    row[mhz_column(row)] = static_cast<int>(mhz);
     write(clocks_, fmt::format("{} {}", knob == Knob::memory_clock ? 'm' : 's', fmt::join(row, " ")));
   }
 
@@ -202,7 +202,7 @@ class AmdgpuGpu : public SysfsGpu {
     write(hwmon() / "pwm1", pwm);
   }
 
-  bool has_curve() const { return is_there(curve_); }
+  bool has_curve() const { return path_exists(curve_); }
   std::vector<OverdriveTable::Row> curve_points() const {
     return OverdriveTable(curve_).rows("OD_FAN_CURVE");
   }

@@ -16,28 +16,28 @@ std::optional<BatteryState> read_power_supplies() {
   std::optional<BatteryState> state;
   std::optional<bool> has_live_charger;
   double charge = 0;
-  double room = 0;
+  double capacity = 0;
   for (const std::filesystem::path& supply : list_folder(system_path("/sys/class/power_supply"))) {
-    if (word_in(supply / "scope") == "Device") continue;  // A mouse or the like.
-    if (word_in(supply / "type") != "Battery") {
-      const auto online = number_in(supply / "online");
+    if (read_trimmed(supply / "scope") == "Device") continue;  // A mouse or the like.
+    if (read_trimmed(supply / "type") != "Battery") {
+      const auto online = read_number(supply / "online");
       if (online) has_live_charger = has_live_charger.value_or(false) || *online != 0;
       continue;
     }
-    const std::string status = word_in(supply / "status");
-    if (status.empty() || number_in(supply / "present") == 0.0) continue;
+    const std::string status = read_trimmed(supply / "status");
+    if (status.empty() || read_number(supply / "present") == 0.0) continue;
     if (!state) state = BatteryState{};
     state->is_plugged_in &= status != "Discharging";
-    state->celsius = std::max(state->celsius, number_in(supply / "temp", 0.1));
-    if (const auto percent = number_in(supply / "capacity")) {
+    state->celsius = std::max(state->celsius, read_number(supply / "temp", 0.1));
+    if (const auto percent = read_number(supply / "capacity")) {
       const double size =
-          number_in(supply / "energy_full").value_or(number_in(supply / "charge_full").value_or(1));
+          read_number(supply / "energy_full").value_or(read_number(supply / "charge_full").value_or(1));
       charge += *percent * size;
-      room += size;
+      capacity += size;
     }
   }
   if (state && has_live_charger) state->is_plugged_in = *has_live_charger;
-  if (state && room > 0) state->percent = charge / room;
+  if (state && capacity > 0) state->percent = charge / capacity;
   return state;
 }
 
@@ -56,8 +56,8 @@ std::optional<BatteryState> ask_termux_for_battery(const Stop& stop) {
   }
 }
 
-std::string ChargeGuard::look(const std::optional<BatteryState>& battery, std::uint32_t level,
-                              bool keeps_reserve) {
+std::string BatteryGuard::update(const std::optional<BatteryState>& battery, std::uint32_t level,
+                                 bool keeps_reserve) {
   constexpr double reserve = 15;
   constexpr double recharged = 20;
   if (battery) is_below_level_ = !battery->is_plugged_in && battery->percent.value_or(0) <= level;

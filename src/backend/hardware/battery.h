@@ -15,16 +15,18 @@ struct BatteryState {
   std::optional<double> celsius;
 };
 
-// Each is nothing if it does not tell. The second, for where Android denies /sys, may take 5 s.
+// Both return nothing if there is no answer. The second is for phones that deny access to /sys, and may take
+// 5 s.
 std::optional<BatteryState> read_power_supplies();
 std::optional<BatteryState> ask_termux_for_battery(const Stop& stop);
 
 // Decides whether the charge allows mining. A missing reading never ends a pause.
-class ChargeGuard {
+class BatteryGuard {
  public:
-  // Off the charger it pauses at `level` percent and below. With `keeps_reserve`, a nearly empty battery
-  // pauses it in any case, since a weak charger gives less than the GPU takes.
-  std::string look(const std::optional<BatteryState>& battery, std::uint32_t level, bool keeps_reserve);
+  // Returns the reason to pause, or nothing. Off the charger, mining pauses at `level` percent and below.
+  // With `keeps_reserve`, a nearly empty battery pauses mining even on the charger, since a weak charger
+  // gives less than the GPU takes.
+  std::string update(const std::optional<BatteryState>& battery, std::uint32_t level, bool keeps_reserve);
 
  private:
   bool is_below_level_ = false;

@@ -13,7 +13,7 @@ namespace sluice {
 namespace {
 
 // In readings. A driver refuses everything during a reset or a suspend.
-constexpr int rounds_between_tries = 15;
+constexpr int readings_between_retries = 15;
 
 std::string with_unit(Knob knob, int value) {
   if (knob == Knob::power_limit) return fmt::format("{} W", value);
@@ -21,8 +21,8 @@ std::string with_unit(Knob knob, int value) {
   return knob >= Knob::core_offset ? fmt::format("{:+} MHz", value) : fmt::format("{} MHz", value);
 }
 
-// As the user gave them. A fan with a target has no value of its own.
-std::map<Knob, int> asked_for(const GpuSettings& settings) {
+// The values as the user gave them. For a fan with a target, the value is that temperature.
+std::map<Knob, int> requested_values(const GpuSettings& settings) {
   std::map<Knob, int> asked;
   const auto add = [&](Knob knob, const auto& value) {
     if (value) asked[knob] = static_cast<int>(*value);
@@ -36,14 +36,14 @@ std::map<Knob, int> asked_for(const GpuSettings& settings) {
   return asked;
 }
 
-// Throws UsageError if it is out of range.
-int value_within(const KnobRange& range, Knob knob, int value, const GpuSettings& settings) {
+// Throws UsageError if the value is out of range.
+int checked_value(const KnobRange& range, Knob knob, int value, const GpuSettings& settings) {
   if (knob == Knob::fan && !settings.fan) return range.max;
   std::string asked;
   if (knob == Knob::power_limit && settings.power_limit->is_percent) {
-    if (!range.standard) throw ControlRefused("the driver names no default, so give it in watts");
-    asked = fmt::format("{}% of {} W, that is ", value, *range.standard);
-    value = (value * *range.standard + 50) / 100;
+    if (!range.factory_default) throw ControlRefused("the driver names no default, so give it in watts");
+    asked = fmt::format("{}% of {} W, that is ", value, *range.factory_default);
+    value = (value * *range.factory_default + 50) / 100;
   }
   if (value >= range.min && value <= range.max) return value;
   throw UsageError(fmt::format("{}{} is outside the card's range, {} to {}", asked, with_unit(knob, value),
@@ -53,16 +53,16 @@ int value_within(const KnobRange& range, Knob knob, int value, const GpuSettings
 }  // namespace
 
 void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings) {
-  const std::map<Knob, int> asked = asked_for(settings);
+  const std::map<Knob, int> asked = requested_values(settings);
   const std::unique_ptr<GpuDriver> driver = pci_address && !asked.empty() ? open_gpu(*pci_address) : nullptr;
   if (!driver) return;
   for (const auto& [knob, value] : asked) {
     try {
-      value_within(driver->range(knob), knob, value, settings);
+      checked_value(driver->range(knob), knob, value, settings);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("{}: {} (the card at {})", key_of(knob), error.what(), *pci_address));
     } catch (const ControlError&) {
-      continue;  // One value for all GPUs may not suit each, and its control then says so.
+      continue;  // A setting for all GPUs may not suit this one. GpuControl logs that.
     }
   }
 }
@@ -85,7 +85,7 @@ std::vector<std::string> describe_ranges(const GpuDriver& driver) {
 bool restore_abandoned_gpus(const Log& log) {
   const std::set<std::string> addresses = UndoFile::list();
   for (const std::string& address : addresses) {
-    GpuControl(address, log.named("the GPU at " + address)).steer(open_gpu(address), {}, std::nullopt);
+    GpuControl(address, log.named("the GPU at " + address)).update(open_gpu(address), {}, std::nullopt);
   }
   return UndoFile::list().size() < addresses.size();
 }
@@ -93,8 +93,8 @@ bool restore_abandoned_gpus(const Log& log) {
 GpuControl::GpuControl(const std::optional<std::string>& pci_address, Log log)
     : log_(std::move(log)), undo_file_(pci_address.value_or(""), log_) {}
 
-void GpuControl::steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings,
-                       std::optional<double> celsius, bool is_too_hot) {
+void GpuControl::update(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings,
+                        std::optional<double> celsius, bool is_too_hot) {
   const std::scoped_lock lock(mutex_);
   if (is_restored_) return;
   is_too_hot_ = is_too_hot;
@@ -105,11 +105,11 @@ void GpuControl::steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& set
     wanted_.clear();
     failures_.clear();
   }
-  for (auto& [knob, failure] : failures_) failure.rounds_to_wait -= failure.rounds_to_wait > 0 ? 1 : 0;
+  for (auto& [knob, failure] : failures_) failure.readings_to_wait -= failure.readings_to_wait > 0 ? 1 : 0;
   if (has_new_driver && driver_) undo_leftovers();
-  choose_values();
-  steer_fan(celsius);
-  notice_changes();
+  resolve_wanted_values();
+  update_fan(celsius);
+  forget_overridden_values();
   apply();
 }
 
@@ -145,7 +145,7 @@ bool GpuControl::take_undo_file() {
 }
 
 void GpuControl::release_fans_and_clocks() try {
-  held_.clear();
+  applied_.clear();
   driver_->release_fans_and_clocks();
   log_.warning(
       "the notes of the GPU's old settings are damaged. The driver controls its fans and clocks again, but "
@@ -155,13 +155,13 @@ void GpuControl::release_fans_and_clocks() try {
   log_.error("the notes of the GPU's old settings are damaged, and it cannot be reset: {}", error.what());
 }
 
-void GpuControl::choose_values() {
-  for (const auto& [knob, value] : asked_for(settings_)) {
-    if (wanted_.contains(knob) || is_waiting(knob)) continue;
+void GpuControl::resolve_wanted_values() {
+  for (const auto& [knob, value] : requested_values(settings_)) {
+    if (wanted_.contains(knob) || is_awaiting_retry(knob)) continue;
     try {
       if (!driver_) throw ControlRefused("no driver for sensors and control answers for this device");
       const KnobRange range = driver_->range(knob);
-      wanted_[knob] = value_within(range, knob, value, settings_);
+      wanted_[knob] = checked_value(range, knob, value, settings_);
       if (knob != Knob::fan) continue;
       fan_range_ = range;
       if (wanted_[knob] >= lowest_fan_percent) continue;
@@ -173,24 +173,24 @@ void GpuControl::choose_values() {
   }
 }
 
-void GpuControl::steer_fan(std::optional<double> celsius) {
+void GpuControl::update_fan(std::optional<double> celsius) {
   if (!wanted_.contains(Knob::fan)) return;
   if (std::exchange(has_temperature_, celsius.has_value()) && !celsius) {
     log_.warning("the temperature cannot be read, so the fan is left to the driver");
-    announced_.erase(Knob::fan);
+    logged_values_.erase(Knob::fan);
   }
   if (celsius && !settings_.fan)
     wanted_[Knob::fan] = governor_.next(*celsius, *settings_.fan_target, fan_range_);
 }
 
 // A reset of the GPU, or a suspend, takes its settings away.
-void GpuControl::notice_changes() {
-  std::erase_if(held_, [&](const auto& entry) {
-    const auto& [knob, held] = entry;
+void GpuControl::forget_overridden_values() {
+  std::erase_if(applied_, [&](const auto& entry) {
+    const auto& [knob, applied] = entry;
     try {
       const std::optional<int> now = driver_->read_back(knob);
-      // A GPU may bend a value, or take a moment to show it.
-      if (!now || !held.read_back || now == held.read_back || now == held.value) return false;
+      // A GPU may round or clamp a value, or take a moment to show it.
+      if (!now || !applied.read_back || now == applied.read_back || now == applied.value) return false;
       log_.warning("{}: something has changed it to {}, so it is set again", key_of(knob),
                    with_unit(knob, *now));
       return true;
@@ -214,8 +214,9 @@ void GpuControl::apply() {
     if (!now.contains(knob)) undo(knob);
   }
   for (const auto& [knob, value] : now) {
-    const auto held = held_.find(knob);
-    if ((held == held_.end() || held->second.value != value) && !is_waiting(knob)) set(knob, value);
+    const auto applied = applied_.find(knob);
+    if ((applied == applied_.end() || applied->second.value != value) && !is_awaiting_retry(knob))
+      set(knob, value);
   }
   undo_file_.release_if_empty();
 }
@@ -225,16 +226,17 @@ void GpuControl::set(Knob knob, int value) {
   try {
     if (!take_undo_file()) throw ControlRefused("another sluice controls this card");
     is_first = !undo_file_.notes().contains(knob);
-    if (is_first) undo_file_.add(knob, driver_->note(knob));
+    if (is_first) undo_file_.add(knob, driver_->read_old_values(knob));
     try {
       driver_->set(knob, value);
     } catch (const ControlRefused&) {
       if (is_first) undo_file_.remove(knob);
       throw;
     }
-    held_[knob] = {value, driver_->read_back(knob)};
+    applied_[knob] = {value, driver_->read_back(knob)};
   } catch (const std::exception& error) {
-    // Half a change is worse than none. But a power limit that stands is better than none.
+    // A half-made change is undone. But if an earlier value was set, such as a power limit, it is safer to
+    // keep it.
     if (undo_file_.notes().contains(knob) && (is_first || knob == Knob::fan)) undo(knob);
     return fail(knob, fmt::format("is not set: {}", error.what()));
   }
@@ -243,10 +245,10 @@ void GpuControl::set(Knob knob, int value) {
 
   const bool has_target = knob == Knob::fan && !settings_.fan;
   const int shown = has_target ? static_cast<int>(*settings_.fan_target) : value;
-  const bool is_new = !announced_.contains(knob) || announced_[knob] != shown;
-  announced_[knob] = shown;
+  const bool is_new = !logged_values_.contains(knob) || logged_values_[knob] != shown;
+  logged_values_[knob] = shown;
   if (!is_new || knob == Knob::manual_clocks) return;
-  if (const auto got = held_[knob].read_back; got && std::abs(*got - value) > 1) {
+  if (const auto got = applied_[knob].read_back; got && std::abs(*got - value) > 1) {
     log_.warning("{}: {} was set, but the card reports {}", key_of(knob), with_unit(knob, value),
                  with_unit(knob, *got));
   } else if (has_target) {
@@ -262,25 +264,26 @@ void GpuControl::undo(Knob knob) {
   } catch (const std::out_of_range&) {
     release_fans_and_clocks();  // The note does not fit this GPU.
   } catch (const ControlError& error) {
-    held_.erase(knob);
+    applied_.erase(knob);
     return fail(knob, fmt::format("could not be restored: {}", error.what()));
   }
   undo_file_.remove(knob);
-  held_.erase(knob);
+  applied_.erase(knob);
   // On some of AMD's GPUs, the fan's reset takes the clocks with it.
-  if (knob == Knob::fan) held_.erase(held_.lower_bound(Knob::core_clock), held_.end());
+  if (knob == Knob::fan) applied_.erase(applied_.lower_bound(Knob::core_clock), applied_.end());
 }
 
-bool GpuControl::is_waiting(Knob knob) const {
+bool GpuControl::is_awaiting_retry(Knob knob) const {
   const auto failure = failures_.find(knob);
-  return failure != failures_.end() && failure->second.rounds_to_wait > 0;
+  return failure != failures_.end() && failure->second.readings_to_wait > 0;
 }
 
 void GpuControl::fail(Knob knob, const std::string& text) {
   Failure& failure = failures_[knob];
-  failure.rounds_to_wait = rounds_between_tries;
+  failure.readings_to_wait = readings_between_retries;
   const char* const key = knob == Knob::fan && settings_.fan_target ? "fan_target" : key_of(knob);
-  // The clocks that follow the manual mode meet the same obstacle, and bear the user's names.
+  // Manual mode is not a user's setting. The clocks fail for the same reason, and are logged under their
+  // keys.
   if (failure.texts.insert(text).second && (knob != Knob::manual_clocks || is_restored_))
     log_.error("{} {}", key, text);
 }

@@ -35,8 +35,9 @@ class FanGovernor {
   std::optional<double> last_;
 };
 
-// Holds one GPU's knobs at what the user asked for, and touches no other. Each old value is on disk before
-// its knob is set. What fails is logged and tried again, and never thrown. Any thread may use it.
+// Keeps one GPU's power limit, clocks and fans at the values that the user asked for, and touches nothing
+// else. Each old value is on disk before its knob is set. A failure is logged and retried, and never thrown.
+// The class is thread-safe.
 class GpuControl {
  public:
   GpuControl(const std::optional<std::string>& pci_address, Log log);
@@ -44,37 +45,38 @@ class GpuControl {
   GpuControl(const GpuControl&) = delete;
   GpuControl& operator=(const GpuControl&) = delete;
 
-  // After each reading. The driver is null while none answers. Its first call with one also undoes what a
-  // crashed run has left. The driver controls the fans of a GPU that is too hot, or has no temperature.
-  void steer(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius,
-             bool is_too_hot = false);
+  // Call this after each sensor reading. `driver` is null while none answers. The first call with a driver
+  // also undoes what a crashed run has left. The driver controls the fans of a GPU that is too hot, or has no
+  // temperature.
+  void update(std::shared_ptr<GpuDriver> driver, const GpuSettings& settings, std::optional<double> celsius,
+              bool is_too_hot = false);
 
-  // The offsets are on while the GPU hashes.
+  // The clock offsets are applied only while the GPU hashes.
   void set_hashing(bool is_hashing);
 
-  // For good: nothing is set afterwards.
+  // Restores the old values for good: nothing is set afterwards.
   void restore();
 
  private:
-  struct Held {
+  struct Applied {
     int value = 0;
     std::optional<int> read_back;
   };
   struct Failure {
     std::set<std::string> texts;  // Each is logged once.
-    int rounds_to_wait = 0;
+    int readings_to_wait = 0;
   };
 
-  void choose_values();
-  void steer_fan(std::optional<double> celsius);
-  void notice_changes();
+  void resolve_wanted_values();
+  void update_fan(std::optional<double> celsius);
+  void forget_overridden_values();
   void undo_leftovers();
   bool take_undo_file();
   void release_fans_and_clocks();
   void apply();
   void set(Knob knob, int value);
   void undo(Knob knob);
-  bool is_waiting(Knob knob) const;
+  bool is_awaiting_retry(Knob knob) const;
   void fail(Knob knob, const std::string& text);
 
   Log log_;
@@ -83,8 +85,8 @@ class GpuControl {
   std::shared_ptr<GpuDriver> driver_;
   GpuSettings settings_;
   std::map<Knob, int> wanted_;  // Within the GPU's ranges.
-  std::map<Knob, Held> held_;
-  std::map<Knob, int> announced_;
+  std::map<Knob, Applied> applied_;
+  std::map<Knob, int> logged_values_;
   std::map<Knob, Failure> failures_;
   KnobRange fan_range_;
   FanGovernor governor_;
@@ -100,7 +102,7 @@ bool restore_abandoned_gpus(const Log& log);
 // Throws UsageError for a value outside the GPU's range.
 void check_gpu_settings(const std::optional<std::string>& pci_address, const GpuSettings& settings);
 
-// What the GPU can be set to, as in "power_limit 100 W to 370 W".
+// The GPU's ranges, as in "power_limit 100 W to 370 W".
 std::vector<std::string> describe_ranges(const GpuDriver& driver);
 
 }  // namespace sluice

@@ -1,4 +1,4 @@
-// One GPU, as its maker's driver shows it. Nothing here decides anything.
+// The interface to a vendor's driver, for one GPU's sensors and controls. GpuControl decides what is set.
 #pragma once
 
 #include <cmath>
@@ -16,13 +16,14 @@
 
 namespace sluice {
 
-// What can be set, in the order in which it is set. The values are watts, percent and MHz.
+// A knob is one setting of a GPU. Knobs are set in this order, and undone in reverse. Their values are in
+// watts, percent and MHz.
 enum class Knob { power_limit, fan, manual_clocks, core_clock, memory_clock, core_offset, memory_offset };
 
 struct KnobRange {
   int min = 0;
   int max = 0;
-  std::optional<int> standard;  // As the GPU was sold.
+  std::optional<int> factory_default;
 };
 
 // The VRAM and the voltage regulators need air, however cool the chip is.
@@ -31,9 +32,8 @@ constexpr int lowest_fan_percent = 30;
 // What a driver needs to undo a change. Numbers only, since root reads them back from a file.
 using OldValues = std::vector<std::int64_t>;
 
-// The temperatures at which mining pauses by default, in degrees Celsius. They follow from the GPU's own
-// limits.
-struct HeatLimits {
+// In degrees Celsius.
+struct SensorTemperatures {
   std::optional<double> core;
   std::optional<double> junction;
   std::optional<double> memory;
@@ -44,7 +44,7 @@ class ControlError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Nothing was changed.
+// A ControlError after which the GPU is known to be unchanged.
 class ControlRefused : public ControlError {
  public:
   using ControlError::ControlError;
@@ -60,14 +60,15 @@ class GpuDriver {
   virtual ~GpuDriver() = default;
 
   virtual SensorReading read() = 0;
-  virtual HeatLimits heat_limits() const { return {}; }
+  // Where mining pauses by default, as far as that follows from the GPU's own limits.
+  virtual SensorTemperatures pause_temperatures() const { return {}; }
 
-  // It throws for a knob that the GPU lacks, for which the other calls are then never made.
+  // Throws for a knob that the GPU lacks. The calls below are never made for such a knob.
   virtual KnobRange range(Knob) const { throw ControlRefused(not_offered); }
   virtual bool needs_manual_clocks() const { return false; }
-  virtual OldValues note(Knob) const { return {}; }
+  virtual OldValues read_old_values(Knob) const { return {}; }
   virtual void set(Knob, int) {}
-  virtual std::optional<int> read_back(Knob) const { return std::nullopt; }  // Nothing if it does not tell.
+  virtual std::optional<int> read_back(Knob) const { return std::nullopt; }  // Nothing if unknown.
   virtual void undo(Knob, const OldValues&) {}
   // For when the old values are lost: the driver controls the fans and the clocks again.
   virtual void release_fans_and_clocks() {}

@@ -14,8 +14,8 @@ GpuMonitor::GpuMonitor(Host& host, std::optional<std::string> pci_address, GpuSe
       settings_(std::move(settings)),
       guard_(host.view().defaults, pci_address_.has_value(), log_) {
   throttle_.duty_cycle = settings_.duty_cycle.value_or(host.view().defaults.duty_cycle_when_blind);
-  host.adopt(control_);
-  ticker_.emplace(host.tick(), [this](const Stop&) { look(); });
+  host.add_gpu(control_);
+  ticker_.emplace(host.tick(), [this](const Stop&) { update(); });
 }
 
 void GpuMonitor::configure(GpuSettings settings) {
@@ -37,7 +37,7 @@ void GpuMonitor::set_hashing(bool is_hashing) {
   if (std::exchange(is_hashing_, is_hashing) != is_hashing) control_->set_hashing(is_hashing);
 }
 
-void GpuMonitor::look() {
+void GpuMonitor::update() {
   const Host::View machine = host_.view();
   std::unique_lock lock(mutex_);
   const GpuSettings wanted = settings_;
@@ -52,8 +52,9 @@ void GpuMonitor::look() {
     last_wanted_ = wanted;
     reading = read_sensors(wanted);
     if (machine.defaults.guards_battery && !wanted.temp_file) reading.celsius = battery_celsius;
-    heat = guard_.look(wanted, reading, driver_ ? driver_->heat_limits() : HeatLimits{}, battery_celsius);
-    control_->steer(driver_, wanted, reading.celsius, !heat.pause_reason.empty());
+    heat = guard_.update(wanted, reading, driver_ ? driver_->pause_temperatures() : SensorTemperatures{},
+                         battery_celsius);
+    control_->update(driver_, wanted, reading.celsius, !heat.pause_reason.empty());
   }
   reading.battery_percent = machine.battery ? machine.battery->percent : std::nullopt;
   lock.lock();
@@ -64,10 +65,11 @@ void GpuMonitor::look() {
 SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
   // After a boot, the driver's library may need a while before it answers.
   constexpr int readings_between_tries = 5;
-  if (!driver_ && pci_address_ && tries_++ % readings_between_tries == 0) driver_ = open_gpu(*pci_address_);
+  if (!driver_ && pci_address_ && open_attempts_++ % readings_between_tries == 0)
+    driver_ = open_gpu(*pci_address_);
   SensorReading reading = driver_ ? driver_->read() : SensorReading{};
   if (wanted.temp_file) {
-    reading.celsius = number_in(*wanted.temp_file);
+    reading.celsius = read_number(*wanted.temp_file);
     if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
   }
   return reading;

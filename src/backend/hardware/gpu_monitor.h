@@ -31,7 +31,7 @@ class GpuMonitor {
   void set_hashing(bool is_hashing);
 
  private:
-  void look();
+  void update();
   SensorReading read_sensors(const GpuSettings& wanted);
 
   Host& host_;
@@ -48,7 +48,7 @@ class GpuMonitor {
 
   // These belong to its thread.
   std::shared_ptr<GpuDriver> driver_;
-  unsigned tries_ = 0;
+  unsigned open_attempts_ = 0;
   Clock::time_point next_reading_;
   GpuSettings last_wanted_;
   ThermalGuard guard_;

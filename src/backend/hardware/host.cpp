@@ -28,8 +28,8 @@ Host::Host(const DeviceSettings& settings, Log log)
     : log_(std::move(log)),
       tick_(std::min(settings.sensor_time, Seconds{0.25})),
       settings_(settings),
-      battery_ticker_(tick_, [this](const Stop& stop) { look_at_battery(stop); }),
-      user_ticker_(tick_, [this](const Stop&) { look_at_user(); }) {
+      battery_ticker_(tick_, [this](const Stop& stop) { check_battery(stop); }),
+      user_ticker_(tick_, [this](const Stop&) { check_idleness(); }) {
   restore_abandoned_gpus(log_);
 }
 
@@ -55,17 +55,17 @@ Host::View Host::view() const {
   return view;
 }
 
-void Host::adopt(const std::shared_ptr<GpuControl>& control) {
+void Host::add_gpu(const std::shared_ptr<GpuControl>& control) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(controls_, [](const auto& it) { return it.expired(); });
   controls_.push_back(control);
-  if (is_ending_) control->restore();
+  if (is_exiting_) control->restore();
 }
 
 void Host::restore_gpus() {
   std::vector<std::future<void>> ends;
   std::unique_lock lock(mutex_);
-  is_ending_ = true;
+  is_exiting_ = true;
   for (const std::weak_ptr<GpuControl>& known : controls_) {
     std::packaged_task<void()> task([known] {
       if (const auto control = known.lock()) control->restore();
@@ -78,8 +78,8 @@ void Host::restore_gpus() {
   for (const std::future<void>& end : ends) end.wait_until(deadline);
 }
 
-void Host::look_at_battery(const Stop& stop) {
-  if (Clock::now() < next_battery_look_) return;
+void Host::check_battery(const Stop& stop) {
+  if (Clock::now() < next_battery_check_) return;
   const DeviceSettings wanted = settings();
   if (!watches_battery(wanted)) return;
   std::optional<BatteryState> state = read_power_supplies();
@@ -89,11 +89,11 @@ void Host::look_at_battery(const Stop& stop) {
     if (stop.requested()) return;
     if (answer) state = answer;
     has_program_answered_ |= answer.has_value();
-    // Each question wakes an app, and without that app it hangs.
+    // Each query wakes the Termux:API app, and hangs if that app is missing.
     readings_to_wait = has_program_answered_ ? 10 : 60;
   }
-  next_battery_look_ = after(wanted.sensor_time * readings_to_wait);
-  std::string reason = charge_guard_.look(state, battery_level(wanted), wanted.defaults.guards_battery);
+  next_battery_check_ = after(wanted.sensor_time * readings_to_wait);
+  std::string reason = battery_guard_.update(state, battery_level(wanted), wanted.defaults.guards_battery);
 
   const std::scoped_lock lock(mutex_);
   if (!state && battery_) log_.warning("the battery does not answer; a pause lasts until it does");
@@ -108,7 +108,7 @@ void Host::look_at_battery(const Stop& stop) {
   charge_reason_ = std::move(reason);
 }
 
-void Host::look_at_user() {
+void Host::check_idleness() {
   std::unique_lock lock(mutex_);
   const std::optional<Seconds> wanted = settings_.when_idle;
   lock.unlock();

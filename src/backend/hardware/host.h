@@ -16,35 +16,35 @@ namespace sluice {
 
 class GpuControl;
 
-// The machine around the GPUs: its battery, and whether somebody uses it. Any thread may ask.
+// Watches the machine's battery, and whether somebody is using the machine. The class is thread-safe.
 class Host {
  public:
   struct View {
     Defaults defaults;
     Seconds sensor_time{};
-    bool awaits_battery = false;  // It is watched, and has yet to answer or fail.
+    bool awaits_battery = false;  // The first reading of the battery is under way.
     std::optional<BatteryState> battery;
     // Why every GPU is to pause. Empty: not for that.
     std::string battery_reason;
     std::string owner_reason;
   };
 
-  // It restores the GPUs that a crashed run has left set.
+  // Restores the GPUs that a crashed run has left set.
   Host(const DeviceSettings& settings, Log log);
 
   void configure(const DeviceSettings& settings);
   View view() const;
-  Seconds tick() const { return tick_; }  // How soon a change is to be noticed.
+  Seconds tick() const { return tick_; }  // How often to poll for changes.
 
-  // For a way out on which no destructor runs. Nothing is set afterwards. A driver that hangs holds it up
-  // for 2 s at most.
+  // For a forced exit, in which no destructor runs. Nothing is set afterwards. A hung driver delays the call
+  // by 2 s at most.
   void restore_gpus();
-  void adopt(const std::shared_ptr<GpuControl>& control);
+  void add_gpu(const std::shared_ptr<GpuControl>& control);
 
  private:
   DeviceSettings settings() const;
-  void look_at_battery(const Stop& stop);
-  void look_at_user();
+  void check_battery(const Stop& stop);
+  void check_idleness();
   std::string idle_pause_reason(Seconds wanted);
 
   Log log_;
@@ -52,16 +52,16 @@ class Host {
   mutable std::mutex mutex_;
   DeviceSettings settings_;
   std::vector<std::weak_ptr<GpuControl>> controls_;
-  bool is_ending_ = false;
+  bool is_exiting_ = false;
   bool has_asked_battery_ = false;
   std::optional<BatteryState> battery_;
   std::string charge_reason_;
   std::optional<std::string> idle_reason_;
 
-  // These belong to the two threads.
-  Clock::time_point next_battery_look_;
+  // Only the two tickers' threads use these.
+  Clock::time_point next_battery_check_;
   bool has_program_answered_ = false;
-  ChargeGuard charge_guard_;
+  BatteryGuard battery_guard_;
   std::unique_ptr<IdleClock> idle_clock_;
   Throttle idle_clock_search_{Seconds{2}};
   Ticker battery_ticker_;

@@ -56,14 +56,15 @@ class NvidiaGpu : public GpuDriver {
   NvidiaGpu(Library library, void* gpu) : library_(library), gpu_(gpu) {}
 
   SensorReading read() override {
-    SensorReading reading{.watts = ask("GetPowerUsage", 1e-3),
-                          .power_limit = ask("GetPowerManagementLimit", 1e-3),
-                          .fan_percent = ask("GetFanSpeed", 1),
-                          .core_mhz = ask("GetClockInfo", 1, nvml::core_clock),
-                          .memory_mhz = ask("GetClockInfo", 1, nvml::memory_clock),
-                          .slowed = why_slowed()};
+    SensorReading reading{.watts = get_number("GetPowerUsage", 1e-3),
+                          .power_limit = get_number("GetPowerManagementLimit", 1e-3),
+                          .fan_percent = get_number("GetFanSpeed", 1),
+                          .core_mhz = get_number("GetClockInfo", 1, nvml::core_clock),
+                          .memory_mhz = get_number("GetClockInfo", 1, nvml::memory_clock),
+                          .slowed = throttle_reasons()};
     nvml::Temperature core;
-    reading.celsius = call("GetTemperatureV", &core) == 0 ? core.celsius : ask("GetTemperature", 1, 0U);
+    reading.celsius =
+        call("GetTemperatureV", &core) == 0 ? core.celsius : get_number("GetTemperature", 1, 0U);
     nvml::MemoryTemperature memory;
     if (call("GetFieldValues", 1, &memory) == 0 && memory.status == 0 && memory.value[0] != 0) {
       reading.memory_celsius = memory.value[0];
@@ -73,9 +74,9 @@ class NvidiaGpu : public GpuDriver {
     return reading;
   }
 
-  HeatLimits heat_limits() const override {
-    return {.core = ask("GetTemperatureThreshold", 1, nvml::slowdown_threshold),
-            .memory = ask("GetTemperatureThreshold", 1, nvml::memory_threshold)};
+  SensorTemperatures pause_temperatures() const override {
+    return {.core = get_number("GetTemperatureThreshold", 1, nvml::slowdown_threshold),
+            .memory = get_number("GetTemperatureThreshold", 1, nvml::memory_threshold)};
   }
 
   KnobRange range(Knob knob) const override {
@@ -84,7 +85,7 @@ class NvidiaGpu : public GpuDriver {
     if (knob == Knob::power_limit) {
       check(call("GetPowerManagementLimitConstraints", &min, &max));
       return {static_cast<int>((min + 999) / 1000), static_cast<int>(max / 1000),
-              rounded(ask("GetPowerManagementDefaultLimit", 1e-3))};
+              rounded(get_number("GetPowerManagementDefaultLimit", 1e-3))};
     }
     if (knob == Knob::fan) {
       if (fans() == 0) throw ControlRefused("it has no fan that the driver controls");
@@ -100,7 +101,7 @@ class NvidiaGpu : public GpuDriver {
     return {1, static_cast<int>(max)};
   }
 
-  OldValues note(Knob knob) const override {
+  OldValues read_old_values(Knob knob) const override {
     if (is_offset(knob)) return {offset(knob).mhz};
     if (knob != Knob::power_limit) return {};
     unsigned milliwatts = 0;
@@ -121,8 +122,8 @@ class NvidiaGpu : public GpuDriver {
   }
 
   std::optional<int> read_back(Knob knob) const override {
-    if (knob == Knob::power_limit) return rounded(ask("GetPowerManagementLimit", 1e-3));
-    if (knob == Knob::fan) return rounded(ask("GetTargetFanSpeed", 1, 0U));
+    if (knob == Knob::power_limit) return rounded(get_number("GetPowerManagementLimit", 1e-3));
+    if (knob == Knob::fan) return rounded(get_number("GetTargetFanSpeed", 1, 0U));
     // Some drivers read every offset as zero, and none tells of a lock.
     const int mhz = is_offset(knob) ? offset(knob).mhz : 0;
     return mhz != 0 ? std::optional(mhz) : std::nullopt;
@@ -140,7 +141,7 @@ class NvidiaGpu : public GpuDriver {
   void release_fans_and_clocks() override {
     call("ResetGpuLockedClocks");
     call("ResetMemoryLockedClocks");
-    if (ask("GetNumFans", 1)) undo(Knob::fan, {});
+    if (get_number("GetNumFans", 1)) undo(Knob::fan, {});
   }
 
  private:
@@ -160,7 +161,7 @@ class NvidiaGpu : public GpuDriver {
 
   // For the many calls whose last argument receives a number.
   template <class... Arguments>
-  std::optional<double> ask(const char* name, double scale, Arguments... arguments) const {
+  std::optional<double> get_number(const char* name, double scale, Arguments... arguments) const {
     unsigned value = 0;
     return call(name, arguments..., &value) == 0 ? std::optional(value * scale) : std::nullopt;
   }
@@ -199,7 +200,7 @@ class NvidiaGpu : public GpuDriver {
     }
   }
 
-  std::string why_slowed() const {
+  std::string throttle_reasons() const {
     std::uint64_t bits = 0;
     if (call("GetCurrentClocksEventReasons", &bits) != 0) call("GetCurrentClocksThrottleReasons", &bits);
     std::vector<std::string> reasons;

@@ -9,7 +9,7 @@ namespace sluice {
 // What a GPU's sensors say. What is unset is unknown.
 struct SensorReading {
   std::optional<double> celsius;
-  std::optional<double> junction_celsius;  // The chip's hottest spot.
+  std::optional<double> junction_celsius;  // The chip's hot spot.
   std::optional<double> memory_celsius;
   std::optional<double> watts;
   std::optional<double> power_limit;  // Watts.
@@ -19,7 +19,7 @@ struct SensorReading {
   std::optional<double> memory_mhz;
   std::optional<double> load_percent;
   std::optional<double> battery_percent;  // The machine's charge, where it is watched.
-  std::string slowed;                     // Why the driver holds the clocks down. Empty: it does not.
+  std::string slowed;                     // Why the driver throttles the GPU, if it does.
 };
 
 // How much a GPU may work.

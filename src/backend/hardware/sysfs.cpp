@@ -17,22 +17,22 @@ namespace sluice {
 
 namespace fs = std::filesystem;
 
-std::optional<double> number_in(const fs::path& path, double scale) {
+std::optional<double> read_number(const fs::path& path, double scale) {
   double number = 0;
   return std::ifstream(path) >> number ? std::optional(number * scale) : std::nullopt;
 }
 
-std::string word_in(const fs::path& path) {
+std::string read_trimmed(const fs::path& path) {
   return std::string(trim(read_file(path).value_or("")));
 }
 
-bool is_there(const fs::path& path) {
+bool path_exists(const fs::path& path) {
   std::error_code unreadable;
   return fs::exists(path, unreadable);
 }
 
 std::error_code write_attribute(const fs::path& path, const std::string& line) {
-  if (!is_there(path)) return std::make_error_code(std::errc::no_such_file_or_directory);
+  if (!path_exists(path)) return std::make_error_code(std::errc::no_such_file_or_directory);
   std::FILE* const file = std::fopen(path.string().c_str(), "w");
   if (file) std::fputs((line + '\n').c_str(), file);
   // The buffer goes out at the close, which therefore has the driver's verdict.
@@ -44,7 +44,7 @@ SysfsGpu::SysfsGpu(const std::string& pci_address, SysfsWriter writer)
 
 fs::path SysfsGpu::hwmon() const {
   for (const fs::path& folder : list_folder(device_ / "hwmon")) {
-    if (!word_in(folder / "name").starts_with("i915_gt")) return folder;
+    if (!read_trimmed(folder / "name").starts_with("i915_gt")) return folder;
   }
   return device_ / "hwmon/none";
 }
@@ -52,17 +52,17 @@ fs::path SysfsGpu::hwmon() const {
 fs::path SysfsGpu::hwmon_file(std::initializer_list<const char*> names) const {
   const fs::path folder = hwmon();
   for (const char* name : names) {
-    if (is_there(folder / name)) return folder / name;
+    if (path_exists(folder / name)) return folder / name;
   }
   return folder / *std::rbegin(names);
 }
 
-HeatLimits SysfsGpu::temperatures(std::string_view suffix) const {
+SensorTemperatures SysfsGpu::temperatures(std::string_view suffix) const {
   const fs::path folder = hwmon();
-  HeatLimits found;
+  SensorTemperatures found;
   for (int sensor = 1; sensor <= 4; ++sensor) {
-    const std::string label = word_in(folder / fmt::format("temp{}_label", sensor));
-    const auto celsius = number_in(folder / fmt::format("temp{}_{}", sensor, suffix), 1e-3);
+    const std::string label = read_trimmed(folder / fmt::format("temp{}_label", sensor));
+    const auto celsius = read_number(folder / fmt::format("temp{}_{}", sensor, suffix), 1e-3);
     if (label == "junction") found.junction = celsius;
     if (label == "mem" || label == "vram") found.memory = celsius;
     if (label == "edge" || label == "pkg" || (label.empty() && sensor == 1)) found.core = celsius;
@@ -72,23 +72,23 @@ HeatLimits SysfsGpu::temperatures(std::string_view suffix) const {
 
 SensorReading SysfsGpu::read() {
   const fs::path folder = hwmon();
-  const HeatLimits now = temperatures("input");
-  const auto average_power = number_in(folder / "power1_average", 1e-6);
+  const SensorTemperatures now = temperatures("input");
+  const auto average_power = read_number(folder / "power1_average", 1e-6);
   return {.celsius = now.core ? now.core : now.junction,
           .junction_celsius = now.junction,
           .memory_celsius = now.memory,
-          .watts = average_power ? average_power : number_in(folder / "power1_input", 1e-6),
-          .power_limit = number_in(folder / "power1_cap", 1e-6),
-          .fan_percent = number_in(folder / "pwm1", 100.0 / 255),
-          .fan_rpm = number_in(folder / "fan1_input"),
-          .core_mhz = number_in(folder / "freq1_input", 1e-6),
-          .memory_mhz = number_in(folder / "freq2_input", 1e-6),
-          .load_percent = number_in(device_ / "gpu_busy_percent")};
+          .watts = average_power ? average_power : read_number(folder / "power1_input", 1e-6),
+          .power_limit = read_number(folder / "power1_cap", 1e-6),
+          .fan_percent = read_number(folder / "pwm1", 100.0 / 255),
+          .fan_rpm = read_number(folder / "fan1_input"),
+          .core_mhz = read_number(folder / "freq1_input", 1e-6),
+          .memory_mhz = read_number(folder / "freq2_input", 1e-6),
+          .load_percent = read_number(device_ / "gpu_busy_percent")};
 }
 
-HeatLimits SysfsGpu::heat_limits() const {
-  const HeatLimits crit = temperatures("crit");
-  const HeatLimits emergency = temperatures("emergency");
+SensorTemperatures SysfsGpu::pause_temperatures() const {
+  const SensorTemperatures crit = temperatures("crit");
+  const SensorTemperatures emergency = temperatures("emergency");
   const auto limit = [&](auto sensor, double highest) -> std::optional<double> {
     if (!(crit.*sensor)) return std::nullopt;
     // From Vega on, a Radeon's firmware holds "crit", and "emergency" is just above it. Otherwise the kernel
@@ -97,12 +97,13 @@ HeatLimits SysfsGpu::heat_limits() const {
     if (margin > 0 && margin <= 10) return *(crit.*sensor) + std::min(3.0, margin - 2);
     return std::min(*(crit.*sensor) - 5, highest);
   };
-  return {limit(&HeatLimits::core, 90), limit(&HeatLimits::junction, 110), limit(&HeatLimits::memory, 105)};
+  return {limit(&SensorTemperatures::core, 90), limit(&SensorTemperatures::junction, 110),
+          limit(&SensorTemperatures::memory, 105)};
 }
 
 std::int64_t SysfsGpu::read_integer(const fs::path& path) const {
-  if (const auto number = number_in(path)) return std::llround(*number);
-  if (!is_there(path)) throw ControlRefused(not_offered);
+  if (const auto number = read_number(path)) return std::llround(*number);
+  if (!path_exists(path)) throw ControlRefused(not_offered);
   throw ControlError(path.string() + " cannot be read");
 }
 
@@ -118,12 +119,12 @@ void SysfsGpu::write(const fs::path& path, const std::string& line) const {
 
 std::unique_ptr<GpuDriver> open_gpu(const std::string& pci_address, SysfsWriter writer) {
   auto gpu = std::make_unique<SysfsGpu>(pci_address, writer);
-  const std::string driver = word_in(gpu->hwmon() / "name");
+  const std::string driver = read_trimmed(gpu->hwmon() / "name");
   if (driver == "amdgpu") return open_amdgpu_gpu(pci_address, std::move(writer));
   // An integrated GPU has no hwmon.
-  if (driver == "i915" || driver == "xe" || word_in(gpu->device() / "vendor") == "0x8086")
+  if (driver == "i915" || driver == "xe" || read_trimmed(gpu->device() / "vendor") == "0x8086")
     return open_intel_gpu(pci_address, std::move(writer));
-  if (is_there(gpu->hwmon())) return gpu;  // Any other driver with sensors, such as nouveau.
+  if (path_exists(gpu->hwmon())) return gpu;  // Any other driver with sensors, such as nouveau.
   if (const auto library = open_nvml()) {
     if (auto nvidia = open_nvidia_gpu(*library, pci_address)) return nvidia;
   }

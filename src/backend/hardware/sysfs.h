@@ -8,10 +8,10 @@
 
 namespace sluice {
 
-// A file's whole content, as a number or without the blanks around it.
-std::optional<double> number_in(const std::filesystem::path& path, double scale = 1);
-std::string word_in(const std::filesystem::path& path);
-bool is_there(const std::filesystem::path& path);
+// A file's content, as a number times `scale`, or as text without the white space around it.
+std::optional<double> read_number(const std::filesystem::path& path, double scale = 1);
+std::string read_trimmed(const std::filesystem::path& path);
+bool path_exists(const std::filesystem::path& path);
 
 // Reads the sensors that every Linux driver shows in the same way. AMD's and Intel's classes add control.
 class SysfsGpu : public GpuDriver {
@@ -19,7 +19,7 @@ class SysfsGpu : public GpuDriver {
   SysfsGpu(const std::string& pci_address, SysfsWriter writer);
 
   SensorReading read() override;
-  HeatLimits heat_limits() const override;
+  SensorTemperatures pause_temperatures() const override;
 
   const std::filesystem::path& device() const { return device_; }
   // The folder is looked up each time, since its number changes when the driver is loaded again.
@@ -37,7 +37,7 @@ class SysfsGpu : public GpuDriver {
   }
 
  private:
-  HeatLimits temperatures(std::string_view suffix) const;
+  SensorTemperatures temperatures(std::string_view suffix) const;
 
   std::filesystem::path device_;
   SysfsWriter writer_;

@@ -13,17 +13,18 @@ namespace sluice {
 // Decides from one GPU's readings whether it must cool down. A missing reading never ends a pause.
 class ThermalGuard {
  public:
-  // `has_sensors`: whether a device of its kind should have a temperature.
+  // `has_sensors`: whether this kind of device is expected to report a temperature.
   ThermalGuard(const Defaults& defaults, bool has_sensors, Log log);
 
-  ThrottleState look(const GpuSettings& wanted, const SensorReading& reading, const HeatLimits& own,
-                     std::optional<double> battery_celsius);
+  ThrottleState update(const GpuSettings& wanted, const SensorReading& reading, const SensorTemperatures& own,
+                       std::optional<double> battery_celsius);
 
  private:
+  // One sensor's pause, which ends only at a lower temperature.
   class Limit {
    public:
     explicit Limit(const char* subject) : subject_(subject) {}
-    void look(std::optional<double> celsius, std::uint32_t pause, std::optional<std::uint32_t> resume);
+    void update(std::optional<double> celsius, std::uint32_t pause, std::optional<std::uint32_t> resume);
     const std::string& reason() const { return reason_; }
 
    private:
@@ -31,8 +32,9 @@ class ThermalGuard {
     std::string reason_;
   };
 
-  void look_at_battery(const GpuSettings& wanted, std::optional<double> celsius);
-  void report_blindness(const GpuSettings& wanted, const SensorReading& reading, const ThrottleState& rest);
+  void check_battery(const GpuSettings& wanted, std::optional<double> celsius);
+  void warn_of_missing_sensors(const GpuSettings& wanted, const SensorReading& reading,
+                               const ThrottleState& throttle);
 
   Defaults defaults_;
   bool has_sensors_;
@@ -41,10 +43,10 @@ class ThermalGuard {
   Limit core_{"it"};
   Limit junction_{"its hottest spot"};
   Limit memory_{"its memory"};
-  bool is_blind_ = false;
-  bool is_memory_blind_ = false;
-  bool is_junction_blind_ = false;
-  bool is_battery_limit_kept_ = false;
+  bool lacks_core_sensor_ = false;
+  bool lacks_memory_sensor_ = false;
+  bool lacks_junction_sensor_ = false;
+  bool has_warned_of_battery_limit_ = false;
 };
 
 }  // namespace sluice

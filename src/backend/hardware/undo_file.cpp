@@ -22,7 +22,7 @@ std::filesystem::path cached_undo_folder() {
 }
 
 std::string boot_id() {
-  return word_in(system_path("/proc/sys/kernel/random/boot_id"));
+  return read_trimmed(system_path("/proc/sys/kernel/random/boot_id"));
 }
 
 // A reboot resets the GPUs, and other tools may have set them since. Windows has no boot ID.
@@ -34,7 +34,7 @@ bool is_from_this_boot(const std::filesystem::path& path, std::optional<std::str
 }
 
 // Windows allows no colon in a file's name.
-std::string exchanged(std::string text, char from, char to) {
+std::string replace_character(std::string text, char from, char to) {
   std::ranges::replace(text, from, to);
   return text;
 }
@@ -46,7 +46,7 @@ const char* key_of(Knob knob) {
 }
 
 UndoFile::UndoFile(const std::string& pci_address, Log log)
-    : path_(gpu_state_folder() / (exchanged(pci_address, ':', '-') + ".json")),
+    : path_(gpu_state_folder() / (replace_character(pci_address, ':', '-') + ".json")),
       cached_path_(cached_undo_folder() / path_.filename()),
       log_(std::move(log)) {}
 
@@ -54,19 +54,19 @@ std::set<std::string> UndoFile::list() {
   std::set<std::string> addresses;
   for (const std::filesystem::path& folder : {gpu_state_folder(), cached_undo_folder()}) {
     for (const std::filesystem::path& path : list_folder(folder)) {
-      if (path.extension() == ".json") addresses.insert(exchanged(path.stem().string(), '-', ':'));
+      if (path.extension() == ".json") addresses.insert(replace_character(path.stem().string(), '-', ':'));
     }
   }
   return addresses;
 }
 
 bool UndoFile::exists() const {
-  return is_there(path_) || is_there(cached_path_);
+  return path_exists(path_) || path_exists(cached_path_);
 }
 
 bool UndoFile::lock() try {
   // A miner of version 0.2.0 may still be running.
-  if (is_there(cached_path_) && !File(cached_path_.string() + ".lock", File::Mode::append).try_lock())
+  if (path_exists(cached_path_) && !File(cached_path_.string() + ".lock", File::Mode::append).try_lock())
     return false;
   return lock_.emplace(path_.string() + ".lock", File::Mode::draft).try_lock();
 } catch (const FileError& error) {
@@ -132,7 +132,7 @@ void UndoFile::save() try {
 }
 
 void UndoFile::save_if_deleted() {
-  if (notes_.empty() || !lock_ || (lock_->is_in_place() && is_there(path_))) return;
+  if (notes_.empty() || !lock_ || (lock_->is_in_place() && path_exists(path_))) return;
   if (lock_->is_in_place() || lock()) save();
 }
 

@@ -15,8 +15,9 @@ namespace sluice {
 // A knob's key in the settings, and in the file.
 const char* key_of(Knob knob);
 
-// What one GPU's knobs were before sluice set them. It is on disk, for the start after a crash, since a
-// GPU's settings outlive the process. Its lock lets only one process of the machine control the GPU.
+// Notes of what one GPU's knobs were before sluice set them. They are kept on disk for the start after a
+// crash, since a GPU's settings outlive the process. The file's lock lets only one process of the machine
+// control the GPU.
 class UndoFile {
  public:
   UndoFile(const std::string& pci_address, Log log);
@@ -25,7 +26,7 @@ class UndoFile {
   static std::set<std::string> list();
 
   bool exists() const;
-  // False if another process has it. Otherwise `notes` are then those that a dead one has left.
+  // Locks the file and loads the notes that a dead process has left. False if another process holds the lock.
   bool take();
   void release_if_empty();
 
