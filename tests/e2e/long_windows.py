@@ -139,7 +139,7 @@ class Windows(PackageTest):
         pool = self.start_pool(kind=BitcoinPool)
         miner = self.start("-a", "sha256d", "-o", pool.url, "-u", WALLET, "--power-limit", 150,
                            "--print-time", 1, *loader)
-        miner.wait_for("only reads AMD's cards")
+        miner.wait_for("only reads the sensors of AMD GPUs")
         miner.wait_for("GPU 0 .* 61 C .* 130 W")
 
     def test_keys_colours_and_ctrl_c(self):

@@ -41,7 +41,7 @@ class Control(CheapMachineTest):
             self.assertEqual(self.changes(), {})
         self.start_set().stop(signal.SIGKILL)
         self.assertEqual(self.changes(), SET)
-        self.mine(self.pool, *self.card).wait_for("an earlier run had left it set")
+        self.mine(self.pool, *self.card).wait_for("an earlier run had left its settings")
         self.assertEqual(self.changes(), {})
 
     def test_status_and_stop_outlast_a_cleaned_cache_and_stop_restores_what_a_kill_left(self):
@@ -109,7 +109,7 @@ class Control(CheapMachineTest):
         self.configure(gpus=[{"index": 0, "power_limit": 50}])
         miner = self.mine(self.pool, *self.card)
         self.assertEqual(miner.wait(), 2)
-        self.assertIn("power_limit: 50 W is outside the card's range, 100 W to 370 W", miner.log)
+        self.assertIn("power_limit: 50 W is outside the GPU's range, 100 W to 370 W", miner.log)
         self.configure(gpus=[{"index": 0, "power_limit": 150}])
         miner = self.mine(self.pool, *self.card)
         miner.wait_for("power_limit: set to 150 W")

@@ -19,7 +19,7 @@ class Desktop(CheapMachineTest):
         self.earn(pool)
         miner.wait_for("GPU 0 .*H/s .* 60 C +40% +110 W .*H/s")
         self.replace(HWMON + "temp1_input", 95000)
-        miner.wait_for(r"paused \(95 C\): it has reached 90 C")
+        miner.wait_for(r"paused \(95 C\): the core has reached 90 C")
         self.replace(HWMON + "temp1_input", 78000)
 
         def launches_nothing_for_five_reports():
@@ -34,7 +34,7 @@ class Desktop(CheapMachineTest):
         self.replace(HWMON + "temp1_input", 90000)
         miner.wait_for(r"paused \(90 C\)")
         (self.folder / HWMON / "temp1_input").unlink()
-        miner.wait_for("no temperature can be read, so it stays paused")
+        miner.wait_for("no temperature can be read, so the GPU stays paused")
         miner.wait_for(r"GPU 0 (?!.* C .* W).* W .*paused")
         self.assertEqual(len(miner.matches("resumed")), 1)
 
@@ -108,7 +108,7 @@ class Phone(CheapMachineTest):
         miner = self.mine(pool)
         miner.wait_for("paused.*on battery")
         self.use_termux_battery(plugged="PLUGGED_AC", temperature=43)
-        miner.wait_for("paused.*reached 42 C, and resumes at 38 C")
+        miner.wait_for("paused.*reached 42 C, and mining resumes at 38 C")
         self.use_termux_battery(plugged="PLUGGED_AC")
         self.earn(pool, pool.push_job())
         self.assertEqual(miner.stop(), 0)
@@ -123,7 +123,7 @@ class Phone(CheapMachineTest):
         miner.wait_for("GPU 0 .* 3% +paused")
         self.replace("battery", "")
         miner.wait_for("the battery does not answer")
-        miner.wait_for("no temperature can be read, so it stays paused")
+        miner.wait_for("no temperature can be read, so the GPU stays paused")
         self.use_termux_battery(plugged="UNPLUGGED", percentage=3)
         miner.wait_for(r"paused \(30 C\): the battery has fallen to 15%")
         self.assertNotIn("resumed", miner.log)

@@ -7,7 +7,7 @@ from machine import CheapMachineTest
 
 SYSTEM_PYTHON = "/usr/bin/python3"  # The one that has Debian's modules.
 IN_USE = "paused: until nobody has touched the keyboard or mouse"
-UNKNOWN = "paused: it cannot be told whether the machine is in use"
+UNKNOWN = "paused: sluice cannot tell whether the machine is in use"
 
 
 class Idle(CheapMachineTest):

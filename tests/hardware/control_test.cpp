@@ -157,8 +157,9 @@ TEST_F(Control, OffsetsComeLastAndOnlyWhileItHashes) {
   control->restore();
   control->update(driver, {.fan = 50}, 60);
   EXPECT_EQ(take_calls(), "memory_offset=0 limit=300000 ");
-  EXPECT_EQ(log.text(),
-            "power_limit: set to 150 W\nmemory_offset: set to +2000 MHz\nits settings are restored\n");
+  EXPECT_EQ(
+      log.text(),
+      "power_limit: set to 150 W\nmemory_offset: set to +2000 MHz\nthe GPU's old settings are restored\n");
 }
 
 TEST_F(Control, AReloadChangesOnlyWhatDiffersAndKeepsTheFirstOldValue) {
@@ -176,10 +177,10 @@ TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
     return text.find(part) != std::string::npos;
   };
   EXPECT_EQ(refusal("geforce", {.power_limit = PowerLimit{90}}),
-            "power_limit: 90 W is outside the card's range, 100 W to 370 W (the card at fa4e:03:00.0)");
+            "power_limit: 90 W is outside the GPU's range, 100 W to 370 W (the GPU at fa4e:03:00.0)");
   EXPECT_PRED2(says, refusal("geforce", {.power_limit = PowerLimit{20, true}}),
                "20% of 320 W, that is 64 W is outside");
-  EXPECT_PRED2(says, refusal("geforce", {.fan = 10}), "fan: 10% is outside the card's range, 30% to 100%");
+  EXPECT_PRED2(says, refusal("geforce", {.fan = 10}), "fan: 10% is outside the GPU's range, 30% to 100%");
   EXPECT_PRED2(says, refusal("old-geforce", {.core_offset = 1001}), "-1000 MHz to +1000 MHz");
   EXPECT_PRED2(says, refusal("rdna2", {.memory_clock = 2140}), "674 MHz to 1075 MHz");
   EXPECT_PRED2(says, refusal("i915", {.core_clock = 2500}), "300 MHz to 2400 MHz");
@@ -196,7 +197,7 @@ TEST_F(Control, WhatCannotBeSetIsRefusedByName) {
   install("geforce");
   put(nvml, {{"core_offset_min", "0"}, {"core_offset_max", "0"}});
   start({.core_offset = 100});
-  EXPECT_TRUE(log.has("core_offset is not set: this card or its driver does not offer that"));
+  EXPECT_TRUE(log.has("core_offset is not set: this GPU or its driver does not support it"));
   GpuControl(std::nullopt, log.log()).update(nullptr, {.power_limit = watts_150}, 60);
   EXPECT_TRUE(log.has("power_limit is not set: no driver"));
 }
@@ -229,7 +230,7 @@ TEST_F(Control, WhatASuspendRefusesOrTakesAwayIsSetAgain) {
   put(hwmon, {{"power1_cap", "200000000"}});
   control->update(driver, settings, 60);
   EXPECT_EQ(get(hwmon, "power1_cap"), "150000000");
-  EXPECT_TRUE(log.has("power_limit: something has changed it to 200 W"));
+  EXPECT_TRUE(log.has("power_limit: the value was changed to 200 W"));
   control.reset();
   EXPECT_EQ(get(hwmon, "power1_cap"), "203000000");
 }
@@ -238,7 +239,7 @@ TEST_F(Control, AValueThatTheGpuClampsIsReported) {
   install("xe");
   on_change() = [&] { put(hwmon, {{"power2_max", "165000000"}}); };
   start({.power_limit = watts_150});
-  EXPECT_TRUE(log.has("power_limit: 150 W was set, but the card reports 165 W"));
+  EXPECT_TRUE(log.has("power_limit: 150 W was set, but the GPU reports 165 W"));
 }
 
 TEST_F(Control, TheFanIsTheDriversWhileNoTemperatureCanBeRead) {
@@ -429,7 +430,7 @@ TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesGpu) {
   setenv("XDG_CACHE_HOME", (gpu_state_folder() / "another cache").c_str(), 1);
   start({.power_limit = PowerLimit{200}});
   EXPECT_EQ(take_calls(), "limit=150000 ");
-  EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this card"));
+  EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this GPU"));
 }
 
 TEST_F(Control, AMonitorWaitsForNvmlSetsOffsetsOnlyWhileHashingAndRestoresOnAForcedExit) {

@@ -151,27 +151,30 @@ TEST(Heat, EachSensorPausesAtTheUsersLimitOrTheGpusOrTheUsualOne) {
   };
   const std::vector<Case> cases{
       {{}, {.celsius = 89}, {}, ""},
-      {{}, {.celsius = 95}, {}, "it has reached 90 C, and resumes at 81 C"},
-      {{}, {.celsius = 95}, {.core = 511}, "it has reached 90 C, and resumes at 81 C"},
+      {{}, {.celsius = 95}, {}, "the core has reached 90 C, and mining resumes at 81 C"},
+      {{}, {.celsius = 95}, {.core = 511}, "the core has reached 90 C, and mining resumes at 81 C"},
       {{}, {.celsius = 92}, {.core = 93}, ""},
-      {{}, {.celsius = 87}, {.core = 87}, "it has reached 87 C, and resumes at 79 C"},
+      {{}, {.celsius = 87}, {.core = 87}, "the core has reached 87 C, and mining resumes at 79 C"},
       {{.pause_temp = 70, .resume_temp = 50},
        {.celsius = 70},
        {.core = 93},
-       "it has reached 70 C, and resumes at 50 C"},
+       "the core has reached 70 C, and mining resumes at 50 C"},
       {{},
        {.celsius = 70, .junction_celsius = 110},
        {},
-       "its hottest spot has reached 110 C, and resumes at 99 C"},
+       "the hot spot has reached 110 C, and mining resumes at 99 C"},
       {{.junction_pause_temp = 112},
        {.junction_celsius = 112},
        {.junction = 108},
-       "its hottest spot has reached 112 C, and resumes at 101 C"},
-      {{}, {.memory_celsius = 100}, {.memory = 100}, "its memory has reached 100 C, and resumes at 90 C"},
+       "the hot spot has reached 112 C, and mining resumes at 101 C"},
+      {{},
+       {.memory_celsius = 100},
+       {.memory = 100},
+       "the VRAM has reached 100 C, and mining resumes at 90 C"},
       {{.memory_pause_temp = 90, .memory_resume_temp = 70},
        {.memory_celsius = 91},
        {},
-       "its memory has reached 90 C, and resumes at 70 C"}};
+       "the VRAM has reached 90 C, and mining resumes at 70 C"}};
   for (const Case& it : cases) {
     ThermalGuard guard({}, true, Log());
     EXPECT_EQ(guard.update(it.wanted, it.reading, it.own, std::nullopt).pause_reason, it.reason);
@@ -190,11 +193,11 @@ TEST(Heat, APhonesBatteryKeepsItsOwnLimitWhateverTheChipsIs) {
   };
   EXPECT_EQ(reason({.pause_temp = 44}, 43, 43), "");
   EXPECT_EQ(reason({.pause_temp = 75, .temp_file = "chip"}, 75, 30),
-            "it has reached 75 C, and resumes at 68 C");
+            "the core has reached 75 C, and mining resumes at 68 C");
   EXPECT_EQ(reason({.pause_temp = 75, .temp_file = "chip"}, 60, 55),
-            "the battery has reached 42 C, and resumes at 38 C");
+            "the battery has reached 42 C, and mining resumes at 38 C");
   EXPECT_EQ(log.text(), "");
-  EXPECT_EQ(reason({.pause_temp = 75}, 55, 55), "the battery has reached 42 C, and resumes at 38 C");
+  EXPECT_EQ(reason({.pause_temp = 75}, 55, 55), "the battery has reached 42 C, and mining resumes at 38 C");
   EXPECT_TRUE(log.has("too hot for a battery"));
 }
 
@@ -203,9 +206,10 @@ TEST(Heat, ALimitThatCannotActIsSaidOnce) {
   ThermalGuard guard({.duty_cycle_when_blind = 50}, true, log.log());
   for (int update = 0; update < 2; ++update)
     EXPECT_EQ(guard.update({.memory_pause_temp = 90}, {}, {}, std::nullopt).duty_cycle, 50U);
-  EXPECT_EQ(log.text(),
-            "no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of 50%\n"
-            "memory_pause_temp has no effect, because the driver does not report that temperature\n");
+  EXPECT_EQ(
+      log.text(),
+      "no temperature can be read, so the GPU cannot pause for heat; it mines with a duty cycle of 50%\n"
+      "memory_pause_temp has no effect, because the driver does not report that temperature\n");
 }
 
 }  // namespace

@@ -91,7 +91,8 @@ class AdlGpu : public GpuDriver {
   SensorTemperatures pause_temperatures() const override { return {.junction = 113}; }
 
   KnobRange range(Knob) const override {
-    throw ControlRefused("on Windows, sluice only reads AMD's cards. Use AMD's own software");
+    throw ControlRefused(
+        "on Windows, sluice only reads the sensors of AMD GPUs. Set them with AMD's own software");
   }
 
  private:

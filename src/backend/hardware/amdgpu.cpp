@@ -102,7 +102,7 @@ class AmdgpuGpu : public SysfsGpu {
       return table.range(name_of(knob));
     } catch (const ControlRefused&) {
       if (knob == Knob::memory_clock) throw;
-      throw ControlRefused("an RX 9000 takes only core_offset, and the cards before it only core_clock");
+      throw ControlRefused("an RX 9000 takes only core_offset, and older GPUs only core_clock");
     }
   }
 
@@ -171,7 +171,7 @@ class AmdgpuGpu : public SysfsGpu {
 
  private:
   static constexpr const char* needs_overdrive =
-      "that needs overdrive. Boot with bit 0x4000 set in amdgpu.ppfeaturemask";
+      "this setting needs overdrive. Boot with bit 0x4000 set in amdgpu.ppfeaturemask";
   static constexpr std::int64_t manual_fan = 1;
   static constexpr std::int64_t automatic_fan = 2;
   static constexpr std::array<const char*, 8> levels{

@@ -41,12 +41,13 @@ int checked_value(const KnobRange& range, Knob knob, int value, const GpuSetting
   if (knob == Knob::fan && !settings.fan) return range.max;
   std::string asked;
   if (knob == Knob::power_limit && settings.power_limit->is_percent) {
-    if (!range.factory_default) throw ControlRefused("the driver names no default, so give it in watts");
+    if (!range.factory_default)
+      throw ControlRefused("the driver reports no default limit, so give it in watts");
     asked = fmt::format("{}% of {} W, that is ", value, *range.factory_default);
     value = (value * *range.factory_default + 50) / 100;
   }
   if (value >= range.min && value <= range.max) return value;
-  throw UsageError(fmt::format("{}{} is outside the card's range, {} to {}", asked, with_unit(knob, value),
+  throw UsageError(fmt::format("{}{} is outside the GPU's range, {} to {}", asked, with_unit(knob, value),
                                with_unit(knob, range.min), with_unit(knob, range.max)));
 }
 
@@ -60,7 +61,7 @@ void check_gpu_settings(const std::optional<std::string>& pci_address, const Gpu
     try {
       checked_value(driver->range(knob), knob, value, settings);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {} (the card at {})", key_of(knob), error.what(), *pci_address));
+      throw UsageError(fmt::format("{}: {} (the GPU at {})", key_of(knob), error.what(), *pci_address));
     } catch (const ControlError&) {
       continue;  // A setting for all GPUs may not suit this one. GpuControl logs that.
     }
@@ -126,14 +127,15 @@ void GpuControl::restore() {
   wanted_.clear();
   failures_.clear();
   apply();
-  if (was_set && undo_file_.notes().empty()) log_.info("its settings are restored");
+  if (was_set && undo_file_.notes().empty()) log_.info("the GPU's old settings are restored");
   driver_.reset();
 }
 
 void GpuControl::undo_leftovers() {
   if (!undo_file_.exists() || !take_undo_file() || undo_file_.notes().empty()) return;
   apply();
-  if (undo_file_.notes().empty()) log_.warning("an earlier run had left it set; its settings are restored");
+  if (undo_file_.notes().empty())
+    log_.warning("an earlier run had left its settings on the GPU, and the old ones are now restored");
 }
 
 bool GpuControl::take_undo_file() {
@@ -159,7 +161,7 @@ void GpuControl::resolve_wanted_values() {
   for (const auto& [knob, value] : requested_values(settings_)) {
     if (wanted_.contains(knob) || is_awaiting_retry(knob)) continue;
     try {
-      if (!driver_) throw ControlRefused("no driver for sensors and control answers for this device");
+      if (!driver_) throw ControlRefused("no driver for sensors and overclocking was found for this device");
       const KnobRange range = driver_->range(knob);
       wanted_[knob] = checked_value(range, knob, value, settings_);
       if (knob != Knob::fan) continue;
@@ -191,7 +193,7 @@ void GpuControl::forget_overridden_values() {
       const std::optional<int> now = driver_->read_back(knob);
       // A GPU may round or clamp a value, or take a moment to show it.
       if (!now || !applied.read_back || now == applied.read_back || now == applied.value) return false;
-      log_.warning("{}: something has changed it to {}, so it is set again", key_of(knob),
+      log_.warning("{}: the value was changed to {} from outside, so it is set again", key_of(knob),
                    with_unit(knob, *now));
       return true;
     } catch (const ControlError&) {
@@ -224,7 +226,7 @@ void GpuControl::apply() {
 void GpuControl::set(Knob knob, int value) {
   bool is_first = false;
   try {
-    if (!take_undo_file()) throw ControlRefused("another sluice controls this card");
+    if (!take_undo_file()) throw ControlRefused("another sluice controls this GPU");
     is_first = !undo_file_.notes().contains(knob);
     if (is_first) undo_file_.add(knob, driver_->read_old_values(knob));
     try {
@@ -249,10 +251,10 @@ void GpuControl::set(Knob knob, int value) {
   logged_values_[knob] = shown;
   if (!is_new || knob == Knob::manual_clocks) return;
   if (const auto got = applied_[knob].read_back; got && std::abs(*got - value) > 1) {
-    log_.warning("{}: {} was set, but the card reports {}", key_of(knob), with_unit(knob, value),
+    log_.warning("{}: {} was set, but the GPU reports {}", key_of(knob), with_unit(knob, value),
                  with_unit(knob, *got));
   } else if (has_target) {
-    log_.info("fan_target: the fan is steered to hold {} C", shown);
+    log_.info("fan_target: the fan speed is adjusted to hold {} C", shown);
   } else {
     log_.info("{}: set to {}", key_of(knob), with_unit(knob, value));
   }

@@ -123,13 +123,14 @@ std::string Host::idle_pause_reason(Seconds wanted) {
   if (!idle_clock_ && idle_clock_search_.allows()) {
     idle_clock_ = open_idle_clock();
     if (idle_clock_)
-      log_.info("when-idle: {} tells how long the keyboard and mouse have rested", idle_clock_->source());
+      log_.info("when-idle: {} reports how long the keyboard and mouse have been idle",
+                idle_clock_->source());
   }
   if (const auto idle = idle_clock_ ? idle_clock_->idle_time() : std::nullopt) {
     return *idle >= wanted ? "" : reason_to_wait(wanted);
   }
   idle_clock_.reset();
-  return "it cannot be told whether the machine is in use. Start sluice from the desktop, or without "
+  return "sluice cannot tell whether the machine is in use. Start sluice from the desktop, or without "
          "--when-idle";
 }
 

@@ -88,7 +88,7 @@ class NvidiaGpu : public GpuDriver {
               rounded(get_number("GetPowerManagementDefaultLimit", 1e-3))};
     }
     if (knob == Knob::fan) {
-      if (fans() == 0) throw ControlRefused("it has no fan that the driver controls");
+      if (fans() == 0) throw ControlRefused("the driver controls no fan on this GPU");
       call("GetMinMaxFanSpeed", &min, &max);
       return {static_cast<int>(min), static_cast<int>(max)};
     }
@@ -195,7 +195,8 @@ class NvidiaGpu : public GpuDriver {
   void each_fan(const char* name, Arguments... arguments) const {
     for (unsigned fan = 0, count = fans(); fan < count; ++fan) {
       const int status = call(name, fan, arguments...);
-      if (status != 0 && fan > 0) throw ControlError(fmt::format("its fan {} answers {}", fan, status));
+      if (status != 0 && fan > 0)
+        throw ControlError(fmt::format("the driver refuses fan {} with error {}", fan, status));
       check(status);
     }
   }

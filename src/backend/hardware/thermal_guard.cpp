@@ -29,7 +29,8 @@ void ThermalGuard::Limit::update(std::optional<double> celsius, std::uint32_t pa
   if (!celsius) return;
   const std::uint32_t cool = std::min(resume.value_or(pause - pause / 10), pause - 1);
   const bool is_hot = reason_.empty() ? *celsius >= pause : *celsius > cool;
-  reason_ = is_hot ? fmt::format("{} has reached {} C, and resumes at {} C", subject_, pause, cool) : "";
+  reason_ =
+      is_hot ? fmt::format("{} has reached {} C, and mining resumes at {} C", subject_, pause, cool) : "";
 }
 
 ThermalGuard::ThermalGuard(const Defaults& defaults, bool has_sensors, Log log)
@@ -75,10 +76,11 @@ void ThermalGuard::warn_of_missing_sensors(const GpuSettings& wanted, const Sens
   const bool is_expected = has_sensors_ || defaults_.guards_battery || wanted.pause_temp || wanted.temp_file;
   const bool lacked_sensor = std::exchange(lacks_core_sensor_, is_expected && !reading.celsius);
   if (lacks_core_sensor_ && !lacked_sensor && !throttle.pause_reason.empty()) {
-    log_.warning("no temperature can be read, so it stays paused until one can");
+    log_.warning("no temperature can be read, so the GPU stays paused until one can");
   } else if (lacks_core_sensor_ && !lacked_sensor) {
-    log_.warning("no temperature can be read, so it cannot pause for heat; it mines with a duty cycle of {}%",
-                 throttle.duty_cycle);
+    log_.warning(
+        "no temperature can be read, so the GPU cannot pause for heat; it mines with a duty cycle of {}%",
+        throttle.duty_cycle);
   } else if (lacked_sensor && reading.celsius) {
     log_.info("the temperature can be read again");
   }

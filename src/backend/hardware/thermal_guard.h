@@ -40,9 +40,9 @@ class ThermalGuard {
   bool has_sensors_;
   Log log_;
   Limit battery_{"the battery"};
-  Limit core_{"it"};
-  Limit junction_{"its hottest spot"};
-  Limit memory_{"its memory"};
+  Limit core_{"the core"};
+  Limit junction_{"the hot spot"};
+  Limit memory_{"the VRAM"};
   bool lacks_core_sensor_ = false;
   bool lacks_memory_sensor_ = false;
   bool lacks_junction_sensor_ = false;
