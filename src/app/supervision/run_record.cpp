@@ -111,7 +111,7 @@ void RunRecord::renew() try {
   if (!file_ || !file_->is_in_place() || (had_socket && !has_socket_)) create();
   if (touch_.allows()) fs::last_write_time(run_.file, fs::file_time_type::clock::now());
 } catch (const std::runtime_error&) {
-  // The next pulse tries again.
+  // The next renewal tries again.
 }
 
 void RunRecord::remove_stale_record(const Run& run) {

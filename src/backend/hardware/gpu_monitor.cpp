@@ -70,7 +70,7 @@ SensorReading GpuMonitor::read_sensors(const GpuSettings& wanted) {
   SensorReading reading = driver_ ? driver_->read() : SensorReading{};
   if (wanted.temp_file) {
     reading.celsius = read_number(*wanted.temp_file);
-    if (reading.celsius >= 1000.0) *reading.celsius /= 1000;
+    if (reading.celsius >= 1000.0) *reading.celsius /= 1000;  // Linux gives millidegrees.
   }
   return reading;
 }

@@ -14,18 +14,18 @@
 
 namespace sluice {
 
-// Looks after one GPU, on a thread of its own: reads its sensors, says when it must rest, and holds its
-// power limit, clocks and fans at what the user asked for. Its end restores them. Any thread may use it.
+// Watches one GPU on a thread of its own. It reads the sensors, decides when the GPU must pause for heat, and
+// applies the user's power limit, clocks and fans. The destructor restores those. The class is thread-safe.
 class GpuMonitor {
  public:
   GpuMonitor(Host& host, std::optional<std::string> pci_address, GpuSettings settings, Log log);
-  ~GpuMonitor() { control_->restore(); }  // Before its thread is awaited, since a reading may hang.
+  ~GpuMonitor() { control_->restore(); }  // Before the thread is joined, since a reading may hang.
   GpuMonitor(const GpuMonitor&) = delete;
   GpuMonitor& operator=(const GpuMonitor&) = delete;
 
   void configure(GpuSettings settings);
   SensorReading reading() const;
-  ThrottleState throttle() const;  // For its heat, and by the settings.
+  ThrottleState throttle() const;  // The pause for heat, and the duty cycle.
 
   // For the GPU's thread. The clock offsets are on only while it hashes, and are set when this returns.
   void set_hashing(bool is_hashing);
@@ -46,7 +46,7 @@ class GpuMonitor {
 
   bool is_hashing_ = false;  // This belongs to the GPU's thread.
 
-  // These belong to its thread.
+  // Only the ticker's thread uses these.
   std::shared_ptr<GpuDriver> driver_;
   unsigned open_attempts_ = 0;
   Clock::time_point next_reading_;
