@@ -79,7 +79,7 @@ TEST_F(Discovery, TheAdviceNamesOnlyWhatIsMissing) {
   put(device, {{"class", "0x030000\n"}, {"vendor", "0x1002\n"}});
   EXPECT_TRUE(advises("No kernel driver has taken the AMD GPU at fa4e:03:00.0"));
   put(device, {{"driver", ""}});
-  EXPECT_TRUE(advises("Install rocm-opencl-icd for the AMD card"));
+  EXPECT_TRUE(advises("Install rocm-opencl-icd for the AMD GPU"));
   put("etc/OpenCL/vendors", {{"amdocl64.icd", ""}});
   EXPECT_TRUE(advises("is installed, but does not list it"));
   EXPECT_FALSE(advises("-icd") || advises("RUSTICL")) << opencl::next_steps();
