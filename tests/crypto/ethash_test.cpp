@@ -65,12 +65,11 @@ TEST(Ethash, AProgramEndsWithItsPeriodOrItsEpoch) {
   EXPECT_EQ(meraki.end_of_program(27'500), 27'501U);
 }
 
-TEST(LightCaches, OneIsMadeOnceAndAWaitForItCanBeLeft) {
+TEST(LightCaches, OneIsMadeOnceAndOrderingItDoesNotWait) {
   LightCaches caches;
   const Epoch small = epochs_of("kawpow-mini").at(0);
   EXPECT_EQ(caches.order(small), caches.order(small));
-  EXPECT_THROW(caches.order(epochs_of("kawpow").at(4'600'000))->wait([] { throw Interrupted(); }),
-               Interrupted);
+  EXPECT_FALSE(caches.order(epochs_of("kawpow").at(4'600'000))->has_ended());
 }
 
 TEST(LightCaches, FilesAreCheckedBeforeUseAndFewAreKept) {

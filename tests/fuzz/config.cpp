@@ -28,6 +28,6 @@ std::optional<Config> read_or_refuse(std::string_view text) try {
 // Whatever is accepted must be accepted again as --dry-run prints it.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   if (const auto config = sluice::config::read_or_refuse({data, size}))
-    sluice::config::read(sluice::to_json(*config));
+    sluice::config::read(sluice::config::to_json(*config));
   return 0;
 }
