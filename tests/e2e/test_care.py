@@ -69,7 +69,7 @@ class Desktop(CheapMachineTest):
     def test_a_duty_cycle_holds_for_the_whole_gpu_and_a_launch_length_is_kept(self):
         pool = self.start_pool()
         trace = self.folder / "trace"
-        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, "--threads", 4, "--intensity", 2,
+        miner = self.mine(pool, "--duty-cycle", 50, "--launch-time", 30, "--threads", 4,
                           *self.shim(slowdown=5, trace=trace))
         self.earn(pool, count=2)
         miner.wait_for("passed its self-test", count=4)

@@ -95,7 +95,7 @@ class FirstSteps(PoolTest):
                             ("SRBMiner", "-a sha256d --pool {} --wallet {} --worker rig --gpu-id 0")):
             pool = self.start_pool(kind=BitcoinPool)
             result = self.run_sluice(*line.format(pool.url, ADDRESS).split(), "--shares", 1)
-            self.assertIn(f"read as a line of {miner}\n", result.stdout)
+            self.assertIn(f"read as a command line of {miner}\n", result.stdout)
             self.assertEqual(pool.requests("mining.authorize")[0]["params"][0], ADDRESS + ".rig")
             self.assertTrue(pool.accepted())
             self.assertEqual(pool.faulty(), [])
