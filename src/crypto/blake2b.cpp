@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "crypto/words.h"
-
 namespace sluice::blake2b {
 namespace {
 

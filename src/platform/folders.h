@@ -28,4 +28,14 @@ std::filesystem::path system_path(std::string_view absolute);
 // What a folder holds, in order. Nothing if it cannot be read.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
 
+// The rest prunes cache folders. None of it minds a failure, since a second miner may be pruning too.
+
+// The files whose whole names match the regular expression `names`. Only these may be deleted: the folder
+// may be a link to one that also holds the user's files.
+std::vector<std::filesystem::path> own_files(const std::filesystem::path& folder, const char* names);
+
+void mark_as_used(const std::filesystem::path& file);
+// Deletes all own_files() but the `kept` that were used last.
+void remove_least_used(const std::filesystem::path& folder, const char* names, std::size_t kept);
+
 }  // namespace sluice

@@ -5,7 +5,7 @@
 
 #include "base/errors.h"
 #include "net/example.h"
-#include "net/io/lines.h"
+#include "net/io/layer.h"
 #include "net/io/stream.h"
 #include "net/pool/password_mask.h"
 #include "net/pool/pool_client.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "net/example.h"
-#include "net/io/lines.h"
+#include "net/io/layer.h"
 #include "net/io/socket.h"
 #include "net/pool/pool_client.h"
 #include "support/recorded_log.h"

@@ -1,4 +1,4 @@
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "backend/opencl/search/self_test.h"
 #include "app/commands.h"
-#include "base/progress.h"
+#include "base/ticker.h"
 
 namespace sluice {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "backend/hardware/gpu_driver.h"
 #include "base/text.h"

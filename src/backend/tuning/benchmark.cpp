@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "base/errors.h"
-#include "base/progress.h"
+#include "base/ticker.h"
 
 namespace sluice {
 namespace {

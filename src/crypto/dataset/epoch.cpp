@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
-#include <vector>
+
 #include "crypto/keccak.h"
 
 namespace sluice::ethash {

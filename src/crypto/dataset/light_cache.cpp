@@ -1,15 +1,13 @@
 #include "crypto/dataset/light_cache.h"
 
-#include <algorithm>
 #include <bit>
-#include <chrono>
 #include <fstream>
 #include <string>
 #include <system_error>
 
-#include "base/old_files.h"
 #include "base/stop.h"
 #include "crypto/words.h"
+#include "platform/folders.h"
 
 namespace sluice::ethash {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -82,6 +83,19 @@ std::unique_ptr<Stream> connect_socks5(Loop& loop, const Endpoint& proxy, const 
 // The stream opens only once the server's certificate has passed.
 std::unique_ptr<Stream> connect_tls(Loop& loop, const std::string& host, const TlsTrust& trust,
                                     Seconds timeout, const Dialer& dial, StreamEvents events);
+
+// Cuts a stream into lines, however its reads split or join them.
+class LineSplitter {
+ public:
+  // Takes bytes from the front of `input` up to a line's end, and returns the line without its LF or CRLF.
+  // With no line end there, it keeps them all for the next call. Throws length_error if a line is too long.
+  std::optional<std::string> next(std::string_view& input);
+
+  bool in_mid_line() const { return !unfinished_.empty(); }
+
+ private:
+  std::string unfinished_;
+};
 
 // A stream of messages: each write is one line, and so is each on_data. A line must end within `timeout`.
 std::unique_ptr<Stream> frame_lines(Loop& loop, Seconds timeout, const Dialer& dial, StreamEvents events);

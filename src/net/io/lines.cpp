@@ -1,5 +1,3 @@
-#include "net/io/lines.h"
-
 #include <stdexcept>
 #include <utility>
 

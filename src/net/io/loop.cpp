@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <future>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "net/io/handle.h"
+#include "platform/machine.h"
 #include "platform/process.h"
 
 namespace sluice {
@@ -19,23 +21,15 @@ constexpr Seconds a_century{3.2e9};
 
 struct BackgroundWork {
   uv_work_t request{};
-  Task work;
+  std::packaged_task<void()> work;
   Task done;
-  std::exception_ptr failure;
 
-  static void run(uv_work_t* request) {
-    auto& self = *static_cast<BackgroundWork*>(request->data);
-    try {
-      self.work();
-    } catch (...) {
-      self.failure = std::current_exception();
-    }
-  }
+  static void run(uv_work_t* request) { static_cast<BackgroundWork*>(request->data)->work(); }
 
   static void finish(uv_work_t* request, int /*status*/) {
     const std::unique_ptr<BackgroundWork> self(static_cast<BackgroundWork*>(request->data));
     static_cast<Loop*>(request->loop->data)->guard([&] {
-      if (self->failure) std::rethrow_exception(self->failure);
+      self->work.get_future().get();  // Throws what the work threw.
       self->done();
     });
   }
@@ -64,8 +58,7 @@ Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
   loop_->data = this;
   heartbeat_ = std::make_unique<Timer>(*this);
   heartbeat_->every(heartbeat_interval, [this] {
-    double uptime = 0;
-    uv_uptime(&uptime);
+    const double uptime = seconds_since_boot();
     const Seconds gap(uptime - std::exchange(last_uptime_, uptime));
     if (gap > shortest_suspension) notify(on_return_, gap);
   });
@@ -77,7 +70,7 @@ Loop::~Loop() {
 }
 
 void Loop::run() {
-  uv_uptime(&last_uptime_);
+  last_uptime_ = seconds_since_boot();
   uv_run(native(), UV_RUN_DEFAULT);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
@@ -87,7 +80,8 @@ void Loop::stop() {
 }
 
 void Loop::run_in_background(Task work, Task done) {
-  auto* const queued = new BackgroundWork{.work = std::move(work), .done = std::move(done)};
+  auto* const queued =
+      new BackgroundWork{.work = std::packaged_task<void()>(std::move(work)), .done = std::move(done)};
   queued->request.data = queued;
   uv_queue_work(native(), &queued->request, BackgroundWork::run, BackgroundWork::finish);
 }

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "net/io/handle.h"
 #include "net/io/lookup.h"
-#include "net/io/stream.h"
 
 namespace sluice {
 namespace {

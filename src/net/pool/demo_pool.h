@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/log.h"
-#include "net/io/lines.h"
+#include "net/io/layer.h"
 #include "net/io/loop.h"
 #include "net/io/socket.h"
 #include "net/pool/share_validator.h"

@@ -1,7 +1,5 @@
 #include "net/pool/node_policy.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "base/text.h"

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "net/io/layer.h"
 #include "net/pool/dialect_search.h"
-#include "net/pool/session.h"
 #include "net/protocols/common/limits.h"
 #include "net/protocols/common/stratum.h"
 #include "net/protocols/table.h"

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "net/io/layer.h"
-#include "net/io/lines.h"
 #include "net/io/socket.h"
 #include "net/pool/password_mask.h"
 #include "net/pool/session.h"

@@ -6,7 +6,6 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "net/protocols/dialects.h"
 
 namespace sluice {
 

@@ -1,8 +1,8 @@
 #include "backend/opencl/programs/compiler.h"
 
 #include "backend/opencl/programs/crash_marker.h"
-#include "base/progress.h"
 #include "base/text.h"
+#include "base/ticker.h"
 #include "platform/process.h"
 
 namespace sluice::opencl {

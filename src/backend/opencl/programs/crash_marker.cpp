@@ -7,7 +7,6 @@
 
 #include "backend/opencl/programs/compiler.h"
 #include "base/bytes.h"
-#include "base/old_files.h"
 #include "base/version.h"
 #include "platform/folders.h"
 

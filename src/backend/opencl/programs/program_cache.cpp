@@ -1,6 +1,5 @@
 #include "backend/opencl/programs/program_cache.h"
 
-#include "base/old_files.h"
 #include "platform/files.h"
 #include "platform/folders.h"
 

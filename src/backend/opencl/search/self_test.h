@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/opencl/search/searcher.h"
-#include "base/progress.h"
+#include "base/ticker.h"
 
 namespace sluice::opencl {
 

@@ -7,7 +7,7 @@
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/limits.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -157,11 +157,7 @@ class BitcoinDemo final : public StratumDemo {
 }  // namespace
 
 DialectKind bitcoin_dialect() {
-  return {.key = "bitcoin",
-          .title = "Bitcoin Stratum",
-          .idle_timeout = std::chrono::minutes(10),
-          .make = make_dialect<Bitcoin>,
-          .make_demo = make_demo<BitcoinDemo>};
+  return plain_dialect<Bitcoin, BitcoinDemo>("bitcoin", "Bitcoin Stratum", std::chrono::minutes(10));
 }
 
 }  // namespace sluice

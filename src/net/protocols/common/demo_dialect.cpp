@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "net/protocols/common/fields.h"
 
@@ -21,7 +20,7 @@ Job LoginDemo::make_job(std::uint64_t number, double hashes_per_share) const {
   return {.algorithm = &algorithm(),
           .id = fmt::format("demo-{}", number),
           .input = random_blob_(),
-          .target = Target::below(std::numeric_limits<std::uint64_t>::max() / difficulty),
+          .target = Target::below(UINT64_MAX / difficulty),
           .height = algorithm().needs_height ? std::optional(number) : std::nullopt};
 }
 

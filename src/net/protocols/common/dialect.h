@@ -139,4 +139,14 @@ std::unique_ptr<Dialect> make_dialect(const PoolSettings& pool, PoolQuirks& quir
   return std::make_unique<Kind>(pool, quirks);
 }
 
+// For a dialect that needs none of DialectKind's other fields.
+template <class MinerSide, class PoolSide>
+DialectKind plain_dialect(std::string_view key, std::string_view title, Seconds idle_timeout) {
+  return {.key = key,
+          .title = title,
+          .idle_timeout = idle_timeout,
+          .make = make_dialect<MinerSide>,
+          .make_demo = make_demo<PoolSide>};
+}
+
 }  // namespace sluice

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <limits>
 
 #include "base/text.h"
+#include "crypto/words.h"
 #include "net/protocols/common/limits.h"
 
 namespace sluice {
@@ -118,9 +118,7 @@ Bytes read_hex(const Json& value, std::string_view what, std::size_t size) {
 }
 
 Hash read_hash(const Json& value, std::string_view what) {
-  Hash hash;
-  std::ranges::copy(read_hex(value, what, hash.size()), hash.begin());
-  return hash;
+  return little_words<Hash>(read_hex(value, what, sizeof(Hash)));
 }
 
 std::optional<std::uint64_t> hex_number(const Json& value) {
@@ -157,16 +155,13 @@ Bytes read_blob(const Json& value, const Algorithm& algorithm) {
 }
 
 Target read_short_target(const Json& value) {
-  constexpr std::uint64_t max32 = std::numeric_limits<std::uint32_t>::max();
-  constexpr std::uint64_t max64 = std::numeric_limits<std::uint64_t>::max();
-
   const Bytes bytes = read_hex(value, "a job's target");
   if (bytes.size() != 4 && bytes.size() != 8) {
     throw ProtocolError(fmt::format("a job's target has {} hex digits, not 8 or 16", 2 * bytes.size()));
   }
   const std::uint64_t bound = load_integer(bytes, ByteOrder::little);
   if (bound == 0) throw ProtocolError("a job's target is zero, which no hash can meet");
-  return Target::below(bytes.size() == 8 ? bound : max64 / (max32 / bound));
+  return Target::below(bytes.size() == 8 ? bound : UINT64_MAX / (UINT32_MAX / bound));
 }
 
 std::optional<std::uint64_t> read_height(const Json& value, const Algorithm& algorithm) {

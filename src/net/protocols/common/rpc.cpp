@@ -1,6 +1,5 @@
 #include "net/protocols/common/rpc.h"
 
-#include "net/protocols/common/fields.h"
 #include "net/protocols/common/limits.h"
 
 namespace sluice {
@@ -53,10 +52,6 @@ std::optional<Json> RpcDialect::if_supported(Json request, Answer answer) {
   if (!is_first && support != Support::supported) return std::nullopt;
   optional_requests_[method] = {last_id_, answer};
   return request;
-}
-
-Verdict RpcDialect::verdict(const Json& reply) const {
-  return verdict_in(reply);
 }
 
 void RpcDialect::note_support(const Json& reply) {

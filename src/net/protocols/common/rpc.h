@@ -5,6 +5,7 @@
 #include <set>
 
 #include "net/protocols/common/dialect.h"
+#include "net/protocols/common/fields.h"
 
 namespace sluice {
 
@@ -31,7 +32,7 @@ class RpcDialect : public Dialect {
   // returns nothing once the pool has refused the method, hung up on it, or left out a required reply.
   std::optional<Json> if_supported(Json request, Answer answer);
 
-  virtual Verdict verdict(const Json& reply) const;
+  virtual Verdict verdict(const Json& reply) const { return verdict_in(reply); }
 
  private:
   struct OptionalRequest {

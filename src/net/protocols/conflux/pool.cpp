@@ -6,9 +6,8 @@
 #include <vector>
 
 #include "net/protocols/common/fields.h"
-#include "net/protocols/common/rpc.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -97,11 +96,7 @@ class ConfluxDemo final : public StratumDemo {
 }  // namespace
 
 DialectKind conflux_dialect() {
-  return {.key = "conflux",
-          .title = "Conflux Stratum",
-          .idle_timeout = std::chrono::minutes(2),
-          .make = make_dialect<Conflux>,
-          .make_demo = make_demo<ConfluxDemo>};
+  return plain_dialect<Conflux, ConfluxDemo>("conflux", "Conflux Stratum", std::chrono::minutes(2));
 }
 
 }  // namespace sluice

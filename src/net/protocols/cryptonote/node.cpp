@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "net/protocols/common/fields.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {

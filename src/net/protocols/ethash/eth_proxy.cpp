@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/rpc.h"
-#include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -195,19 +195,11 @@ class EthProxyDemo final : public StratumDemo {
 }  // namespace
 
 DialectKind eth_proxy_dialect() {
-  return {.key = "eth-proxy",
-          .title = "eth-proxy",
-          .idle_timeout = std::chrono::minutes(5),
-          .make = make_dialect<EthProxy>,
-          .make_demo = make_demo<EthProxyDemo>};
+  return plain_dialect<EthProxy, EthProxyDemo>("eth-proxy", "eth-proxy", std::chrono::minutes(5));
 }
 
 DialectKind zano_dialect() {
-  return {.key = "zano",
-          .title = "Zano",
-          .idle_timeout = std::chrono::minutes(15),
-          .make = make_dialect<Zano>,
-          .make_demo = make_demo<EthProxyDemo>};
+  return plain_dialect<Zano, EthProxyDemo>("zano", "Zano", std::chrono::minutes(15));
 }
 
 }  // namespace sluice

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {

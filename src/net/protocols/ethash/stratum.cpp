@@ -11,8 +11,8 @@
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/dialects.h"
 #include "net/protocols/ethash/jobs.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -145,19 +145,12 @@ class EthereumStratumDemo final : public StratumDemo {
 }  // namespace
 
 DialectKind kawpow_dialect() {
-  return {.key = "kawpow",
-          .title = "KawPow Stratum",
-          .idle_timeout = std::chrono::minutes(15),
-          .make = make_dialect<KawPow>,
-          .make_demo = make_demo<KawPowDemo>};
+  return plain_dialect<KawPow, KawPowDemo>("kawpow", "KawPow Stratum", std::chrono::minutes(15));
 }
 
 DialectKind ethereum_stratum_dialect() {
-  return {.key = "ethereum-stratum",
-          .title = "EthereumStratum/1.0.0",
-          .idle_timeout = std::chrono::minutes(5),
-          .make = make_dialect<EthereumStratum>,
-          .make_demo = make_demo<EthereumStratumDemo>};
+  return plain_dialect<EthereumStratum, EthereumStratumDemo>("ethereum-stratum", "EthereumStratum/1.0.0",
+                                                             std::chrono::minutes(5));
 }
 
 }  // namespace sluice

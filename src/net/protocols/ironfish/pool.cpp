@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "net/protocols/common/fields.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -174,11 +174,7 @@ class IronFishDemo final : public DemoDialect {
 }  // namespace
 
 DialectKind ironfish_dialect() {
-  return {.key = "ironfish",
-          .title = "Iron Fish Stratum",
-          .idle_timeout = std::chrono::minutes(15),
-          .make = make_dialect<IronFish>,
-          .make_demo = make_demo<IronFishDemo>};
+  return plain_dialect<IronFish, IronFishDemo>("ironfish", "Iron Fish Stratum", std::chrono::minutes(15));
 }
 
 }  // namespace sluice

@@ -1,12 +1,11 @@
 // Karlsen's pools and its bridge to a node, which speak Kaspa's Stratum.
 #include <chrono>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -86,11 +85,7 @@ class KarlsenDemo final : public StratumDemo {
 }  // namespace
 
 DialectKind karlsen_dialect() {
-  return {.key = "karlsen",
-          .title = "Karlsen Stratum",
-          .idle_timeout = std::chrono::minutes(2),
-          .make = make_dialect<Karlsen>,
-          .make_demo = make_demo<KarlsenDemo>};
+  return plain_dialect<Karlsen, KarlsenDemo>("karlsen", "Karlsen Stratum", std::chrono::minutes(2));
 }
 
 }  // namespace sluice

@@ -8,7 +8,7 @@
 #include "crypto/quantus/quantus.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/errors.h"
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/login.h"
-#include "net/protocols/dialects.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {

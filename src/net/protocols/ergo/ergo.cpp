@@ -1,4 +1,4 @@
-// Ergo's pools.
+// Ergo's pools, and its node.
 #include <fmt/format.h>
 #include <openssl/bn.h>
 #include <openssl/crypto.h>
@@ -13,7 +13,7 @@
 
 #include "net/protocols/common/fields.h"
 #include "net/protocols/common/stratum.h"
-#include "net/protocols/ergo/ergo.h"
+#include "net/protocols/table.h"
 
 namespace sluice {
 namespace {
@@ -40,6 +40,17 @@ std::string ergo_bound_of(const Target& target) {
   const std::unique_ptr<char, void (*)(char*)> digits(BN_bn2dec(number.get()),
                                                       [](char* it) { OPENSSL_free(it); });
   return digits.get();
+}
+
+// The bound is a decimal number, in quotes or not, that a hash must stay below. Throws ProtocolError.
+Job read_ergo_job(const Algorithm& algorithm, const Json& message, const Json& height, const Json& bound) {
+  Bytes input = read_hex(message, "a job's message", sizeof(Hash));
+  input.resize(algorithm.min_input);
+  return {.algorithm = &algorithm,
+          .input = std::move(input),
+          .target = target_below(bound),
+          .height = read_height(height, algorithm),
+          .nonce_space = {.free_bits = algorithm.nonce.bits()}};
 }
 
 class ErgoStratum : public StratumDialect {
@@ -118,24 +129,40 @@ class ErgoDemo final : public StratumDemo {
   }
 };
 
+class ErgoNode final : public NodeDialect {
+ public:
+  using NodeDialect::NodeDialect;
+
+  // A candidate never grows old: the node itself renews it.
+  NodeRequest poll(bool /*renew*/) override { return {.path = "/mining/candidate"}; }
+
+  NodeReaction receive(const Json& reply) override {
+    if (const auto error = error_of(reply)) {
+      throw ProtocolError(fmt::format(
+          "the node has no work: it says \"{}\". It must be synced, and have ergo.node.mining = true",
+          *error));
+    }
+    if (!reply["msg"].is_null() && reply["h"].is_null())
+      throw AlgorithmError("the node's chain still uses the first Autolykos, which sluice does not support");
+    Job job = read_ergo_job(algorithm(), reply["msg"], reply["h"], reply["b"]);
+    job.id = to_hex(ByteView(job.input).first(4));
+    return {.job = std::move(job), .tip = reply["h"].text()};
+  }
+
+  NodeRequest submission(const Share& block) const override {
+    return {"/mining/solution", Json::object({{"n", to_hex(block.nonce_bytes())}})};
+  }
+
+  Verdict verdict(const Json& reply) const override {
+    const auto error = error_of(reply);
+    return error ? rejection_for(*error) : Verdict{.accepted = true};
+  }
+};
+
 }  // namespace
 
-Job read_ergo_job(const Algorithm& algorithm, const Json& message, const Json& height, const Json& bound) {
-  Bytes input = read_hex(message, "a job's message", sizeof(Hash));
-  input.resize(algorithm.min_input);
-  return {.algorithm = &algorithm,
-          .input = std::move(input),
-          .target = target_below(bound),
-          .height = read_height(height, algorithm),
-          .nonce_space = {.free_bits = algorithm.nonce.bits()}};
-}
-
 DialectKind ergo_dialect() {
-  return {.key = "ergo",
-          .title = "Ergo Stratum",
-          .idle_timeout = std::chrono::minutes(30),
-          .make = make_dialect<ErgoStratum>,
-          .make_demo = make_demo<ErgoDemo>};
+  return plain_dialect<ErgoStratum, ErgoDemo>("ergo", "Ergo Stratum", std::chrono::minutes(30));
 }
 
 // Always multiplies a job's target by the announced difficulty, as a test network's easy target needs.
@@ -146,6 +173,13 @@ DialectKind ergo_scaled_dialect() {
   kind.only_by_name = true;
   kind.make = make_dialect<ScaledErgoStratum>;
   return kind;
+}
+
+NodeKind ergo_node() {
+  return {.payee = "the node's own key, or its miningPubKeyHex",
+          .poll_interval = Seconds(0.25),
+          .block_time = Seconds(120),
+          .make = make_node<ErgoNode>};
 }
 
 }  // namespace sluice
