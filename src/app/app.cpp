@@ -22,7 +22,7 @@ std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::D
   const bool has_gpu = std::ranges::any_of(
       devices, [](const opencl::Device& it) { return it.is_gpu && !it.shares_host_memory; });
   for (const Algorithm& algorithm : algorithms()) {
-    if (algorithm.table_memory && !has_gpu) {
+    if (algorithm.dag_memory && !has_gpu) {
       log.info("{0} is left out, since its DAG needs a GPU with VRAM of its own; -a {0} tries it anyway",
                algorithm.name);
     } else if (std::ranges::any_of(devices, [&](const auto& it) {

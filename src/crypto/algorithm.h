@@ -70,7 +70,7 @@ struct Algorithm {
   std::uint64_t max_height = UINT64_MAX;
   std::uint64_t bench_height = 0;
   // The bytes of VRAM that the DAG needs. Null if the algorithm has no DAG.
-  std::uint64_t (*table_memory)(const Algorithm&, std::uint64_t height) = nullptr;
+  std::uint64_t (*dag_memory)(const Algorithm&, std::uint64_t height) = nullptr;
   bool is_miniature = false;  // NAME-mini has a DAG small enough for tests on a CPU. No coin uses it.
   KnownAnswer known_answer;
   std::any parameters;  // Of a type that the family defines.
@@ -79,7 +79,7 @@ struct Algorithm {
   // The hash in hex, and the mix if there is one.
   std::string text_of(const Digest& digest) const;
   std::uint64_t memory_needed(std::uint64_t height) const {
-    return table_memory ? table_memory(*this, height) : 0;
+    return dag_memory ? dag_memory(*this, height) : 0;
   }
 };
 

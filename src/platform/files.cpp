@@ -72,7 +72,7 @@ File::File(fs::path path, Mode mode) : path_(std::move(path)) {
   if (error)
     throw FileError("cannot make the folder " + path_.parent_path().string() + ": " + error.message());
   descriptor_ =
-      FileCall(uv_fs_open, path_.string().c_str(), open_flags(mode), mode == Mode::draft ? 0600 : 0644)
+      FileCall(uv_fs_open, path_.string().c_str(), open_flags(mode), mode == Mode::temporary ? 0600 : 0644)
           .checked(mode == Mode::read ? "read" : "write", path_);
 }
 
@@ -147,19 +147,19 @@ void store_file(const fs::path& path, std::string_view content) {
   update_file(path, [&] { return std::string(content); });
 }
 
-// A file has one draft, which is also its writers' lock. So what a killed writer leaves, the next one uses.
+// The one temporary file is also the writers' lock. So what a killed writer leaves, the next one uses.
 void update_file(const fs::path& path, const std::function<std::string()>& make_content) {
   const fs::path target = follow_links(path);
-  const fs::path draft_path = target.string() + ".draft";
+  const fs::path temporary_path = target.string() + ".draft";
   for (;;) {
-    const File draft(draft_path, File::Mode::draft);
-    draft.lock();
-    if (!draft.is_in_place()) continue;  // The writer before has made it the file.
+    const File temporary(temporary_path, File::Mode::temporary);
+    temporary.lock();
+    if (!temporary.is_in_place()) continue;  // The writer before has made it the file.
     try {
-      return draft.replace(target, make_content());
+      return temporary.replace(target, make_content());
     } catch (...) {
       std::error_code ignored;
-      fs::remove(draft_path, ignored);
+      fs::remove(temporary_path, ignored);
       throw;
     }
   }

@@ -20,9 +20,9 @@ class FileError : public std::runtime_error {
 // An open file, which others may move or remove meanwhile. Its calls throw FileError.
 class File {
  public:
-  // `append` and `draft` create a missing file and its folders. A draft is the temporary file of an atomic
+  // `append` and `temporary` create a missing file and its folders. A temporary file serves an atomic
   // write: only its owner may read it, and it is never a link.
-  enum class Mode { read, append, draft };
+  enum class Mode { read, append, temporary };
 
   File(std::filesystem::path path, Mode mode);
   ~File();
@@ -40,7 +40,8 @@ class File {
   std::string read(std::size_t limit) const;  // At most `limit` bytes.
   void write(std::string_view bytes) const;
 
-  // Writes `content` to this draft, and renames it to `target`, keeping the target's owner and permissions.
+  // Writes `content` to this temporary file, and renames it to `target`, keeping the target's owner and
+  // permissions.
   void replace(const std::filesystem::path& target, std::string_view content) const;
 
  private:

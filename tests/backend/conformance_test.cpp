@@ -80,7 +80,7 @@ std::vector<KernelCase> all_cases() {
   for (const KernelCase& it : cases) named_families.insert(find_algorithm(it.algorithm)->family);
   for (const auto* table : {&algorithms(), &miniatures()}) {
     for (const Algorithm& algorithm : *table) {
-      if (algorithm.table_memory && !algorithm.is_miniature) continue;
+      if (algorithm.dag_memory && !algorithm.is_miniature) continue;
       for (const opencl::KernelChoice& kernel : opencl::family_of(algorithm).kernels) {
         const bool is_covered = std::ranges::any_of(cases, [&](const KernelCase& it) {
           return find_algorithm(it.algorithm)->family == algorithm.family &&

@@ -33,12 +33,12 @@ TEST(Ethash, EpochsHaveTheirPublishedSizesAndSeeds) {
     const Algorithm& algorithm = *find_algorithm(row.name);
     const Epoch epoch = epochs_of(row.name).at(algorithm.bench_height);
     EXPECT_EQ(epoch.seed, seed_after(row.seed_steps)) << row.name;
-    EXPECT_EQ(epoch.dataset_bytes(), row.bytes) << row.name;
+    EXPECT_EQ(epoch.dag_bytes(), row.bytes) << row.name;
     EXPECT_EQ(algorithm.memory_needed(algorithm.bench_height), row.bytes + 64ULL * row.cache_nodes)
         << row.name;
   }
-  EXPECT_EQ(epochs_of("kawpow").at(4'600'000).dataset_bytes(), 6'215'952'256U);
-  EXPECT_EQ(epochs_of("etchash").at(26'000'000).dataset_bytes(), 4'706'007'424U);
+  EXPECT_EQ(epochs_of("kawpow").at(4'600'000).dag_bytes(), 6'215'952'256U);
+  EXPECT_EQ(epochs_of("etchash").at(26'000'000).dag_bytes(), 4'706'007'424U);
   EXPECT_EQ(to_hex(seed_after(390)), "e79f0f63030bf691445c2b9d0266b24a9619e355194067f2ad2c73a8e0a26c65");
 }
 
@@ -55,7 +55,7 @@ TEST(Ethash, ForksChangeTheEpochsAtTheirHeights) {
   EXPECT_GT(epochs_of("firopow").end_of(1'205'100), epochs_of("firopow").max_height());
 
   EXPECT_EQ(epochs_of("meowpow").at(824'999), epochs_of("kawpow").at(824'999));
-  EXPECT_EQ(epochs_of("meowpow").at(825'000).dataset_nodes, epochs_of("kawpow").at(3'300'000).dataset_nodes);
+  EXPECT_EQ(epochs_of("meowpow").at(825'000).dag_nodes, epochs_of("kawpow").at(3'300'000).dag_nodes);
 }
 
 TEST(Ethash, AProgramEndsWithItsPeriodOrItsEpoch) {

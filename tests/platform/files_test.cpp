@@ -54,7 +54,7 @@ TEST_F(StoredFile, LosesNoUpdateAmongSeveralWriters) {
 }
 
 TEST_F(StoredFile, UsesUpTheDraftOfAWriterThatWasKilled) {
-  File(folder / "size.json.draft", File::Mode::draft).write("a long text that was never finished");
+  File(folder / "size.json.draft", File::Mode::temporary).write("a long text that was never finished");
   store_file(path, "short");
   EXPECT_EQ(read_file(path), "short");
   EXPECT_EQ(list_folder(folder.path()), std::vector{path});

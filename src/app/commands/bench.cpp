@@ -39,7 +39,7 @@ std::string text_of(const Algorithm& algorithm, const BenchResult& result) {
   if (result.effective_hashrate) {
     text += fmt::format("  {:<15} {:>12}   {:.1f}%", "effective", format_hashrate(*result.effective_hashrate),
                         100 * *result.effective_hashrate / result.total());
-    text += algorithm.table_memory ? fmt::format(", DAG rebuilds: {}\n", result.dag_builds) : "\n";
+    text += algorithm.dag_memory ? fmt::format(", DAG rebuilds: {}\n", result.dag_builds) : "\n";
   }
   if (result.hashrates.size() == 1) return text;
   for (const auto& [index, hashrate] : result.hashrates)

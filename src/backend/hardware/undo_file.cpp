@@ -68,7 +68,7 @@ bool UndoFile::lock() try {
   // A miner of version 0.2.0 may still be running.
   if (path_exists(cached_path_) && !File(cached_path_.string() + ".lock", File::Mode::append).try_lock())
     return false;
-  return lock_.emplace(path_.string() + ".lock", File::Mode::draft).try_lock();
+  return lock_.emplace(path_.string() + ".lock", File::Mode::temporary).try_lock();
 } catch (const FileError& error) {
   error_ = error.what();
   return true;

@@ -74,7 +74,7 @@ std::vector<Algorithm> algorithms() {
       .needs_height = true,
       .max_height = INT32_MAX,
       .bench_height = 1'950'000,
-      .table_memory =
+      .dag_memory =
           [](const Algorithm& algorithm, std::uint64_t height) {
             return std::uint64_t{rows_at(algorithm, height)} * sizeof(Hash);
           },

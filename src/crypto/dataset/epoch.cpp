@@ -50,7 +50,7 @@ Epoch EpochRule::at(std::uint64_t height) const {
   const std::uint32_t size = number * change.growth;
   return {.seed = seed_after(number * change.stretch),
           .cache_nodes = prime_at_most(((1U << 18) + size * cache_step) >> shrink),
-          .dataset_nodes = row_nodes * prime_at_most((first_rows + (size << 16)) >> shrink),
+          .dag_nodes = row_nodes * prime_at_most((first_rows + (size << 16)) >> shrink),
           .parents = parents};
 }
 

@@ -17,13 +17,13 @@ using Node = std::array<std::uint32_t, 16>;
 struct Epoch {
   Hash seed{};
   std::uint32_t cache_nodes = 0;
-  std::uint32_t dataset_nodes = 0;
-  std::uint32_t parents = 0;  // Of a dataset node, in the cache. A multiple of 16.
+  std::uint32_t dag_nodes = 0;
+  std::uint32_t parents = 0;  // Of a DAG node, in the cache. A multiple of 16.
 
   std::uint64_t cache_bytes() const { return std::uint64_t{cache_nodes} * sizeof(Node); }
-  std::uint64_t dataset_bytes() const { return std::uint64_t{dataset_nodes} * sizeof(Node); }
+  std::uint64_t dag_bytes() const { return std::uint64_t{dag_nodes} * sizeof(Node); }
   // A GPU holds both while it builds the DAG.
-  std::uint64_t device_bytes() const { return cache_bytes() + dataset_bytes(); }
+  std::uint64_t device_bytes() const { return cache_bytes() + dag_bytes(); }
   bool operator==(const Epoch&) const = default;
 };
 
@@ -39,7 +39,7 @@ struct EpochRule {
 
   std::uint32_t blocks = 30'000;
   std::uint32_t parents = 256;
-  std::uint32_t first_rows = 1 << 23;  // Each epoch adds 2^16, and the dataset has the prime below.
+  std::uint32_t first_rows = 1 << 23;  // Each epoch adds 2^16, and the DAG has the prime below.
   std::uint32_t row_nodes = 2;
   std::uint32_t cache_step = 1 << 11;  // Nodes that each epoch adds.
   std::uint32_t epochs = 2048;         // A pool's height beyond them is refused. The last has about 17 GiB.

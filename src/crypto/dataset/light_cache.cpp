@@ -66,7 +66,7 @@ void LightCache::compute(const std::atomic<bool>& cancelled) {
   }
 }
 
-std::vector<Node> LightCache::dataset_nodes(std::uint32_t first, std::uint32_t count) const {
+std::vector<Node> LightCache::dag_nodes(std::uint32_t first, std::uint32_t count) const {
   std::vector<Node> made(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     made[i] = nodes_[(first + i) % epoch_.cache_nodes];
@@ -106,7 +106,7 @@ LightCaches::Pointer LightCaches::order(const Epoch& epoch) {
   return cache;
 }
 
-const LightCache& DatasetHasher::cache_of(const Epoch& epoch) {
+const LightCache& DagHasher::cache_of(const Epoch& epoch) {
   if (held_ && held_->epoch() != epoch) held_.reset();
   if (!held_) held_ = caches_->order(epoch);
   return held_->wait();

@@ -17,7 +17,7 @@
 
 namespace sluice::ethash {
 
-// What any node of an epoch's dataset can be computed from.
+// What any node of an epoch's DAG can be computed from.
 class LightCache {
  public:
   static constexpr std::size_t files_kept = 6;
@@ -29,8 +29,8 @@ class LightCache {
   const Epoch& epoch() const { return epoch_; }
   bool is_on_disk() const { return is_on_disk_; }
   std::span<const Node> nodes() const { return std::span(nodes_).first(epoch_.cache_nodes); }
-  // So many nodes of the dataset in a row: together, since each mostly waits for memory.
-  std::vector<Node> dataset_nodes(std::uint32_t first, std::uint32_t count) const;
+  // So many nodes of the DAG in a row: together, since each mostly waits for memory.
+  std::vector<Node> dag_nodes(std::uint32_t first, std::uint32_t count) const;
 
  private:
   void compute(const std::atomic<bool>& cancelled);
@@ -84,8 +84,8 @@ class LightCaches {
   std::vector<std::weak_ptr<const PendingCache>> held_;
 };
 
-// A hasher that computes the few nodes of a dataset that it meets.
-class DatasetHasher : public Hasher {
+// A hasher that computes the few nodes of a DAG that it meets.
+class DagHasher : public Hasher {
  public:
   void share_caches(const std::shared_ptr<LightCaches>& caches) final { caches_ = caches; }
 

@@ -13,7 +13,7 @@
 namespace sluice::ethash {
 namespace {
 
-class EthashHasher final : public DatasetHasher {
+class EthashHasher final : public DagHasher {
  public:
   explicit EthashHasher(const Algorithm& algorithm) : parameters_(parameters_of(algorithm)) {}
 
@@ -27,8 +27,8 @@ class EthashHasher final : public DatasetHasher {
     std::array<std::uint32_t, 32> x{};
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = seed[i % 16];
     for (std::uint32_t step = 0; step < 64; ++step) {
-      const std::uint32_t page = fnv(step ^ seed[0], x[step % 32]) % (cache.epoch().dataset_nodes / 2);
-      const std::vector<Node> nodes = cache.dataset_nodes(2 * page, 2);
+      const std::uint32_t page = fnv(step ^ seed[0], x[step % 32]) % (cache.epoch().dag_nodes / 2);
+      const std::vector<Node> nodes = cache.dag_nodes(2 * page, 2);
       for (std::size_t i = 0; i < x.size(); ++i) x[i] = fnv(x[i], nodes[i / 16][i % 16]);
     }
 
@@ -107,8 +107,8 @@ Algorithm row_of(const FamilyMember& member) {
       .needs_height = true,
       .max_height = member.parameters.epochs.max_height(),
       .bench_height = member.bench_height,
-      .table_memory = [](const Algorithm& it,
-                         std::uint64_t height) { return parameters_of(it).epochs.at(height).device_bytes(); },
+      .dag_memory = [](const Algorithm& it,
+                       std::uint64_t height) { return parameters_of(it).epochs.at(height).device_bytes(); },
       .known_answer = member.known_answer,
       .parameters = member.parameters,
       .make_hasher = member.parameters.progpow ? make_progpow_hasher : hasher_of_type<EthashHasher>};

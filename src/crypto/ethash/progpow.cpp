@@ -54,15 +54,15 @@ Word merge(Word old, Word value, const Instruction& it) {
   return results[it.merge_form()];
 }
 
-class ProgPowHasher final : public DatasetHasher {
+class ProgPowHasher final : public DagHasher {
  public:
   explicit ProgPowHasher(const Algorithm& algorithm)
       : algorithm_(algorithm), rule_(parameters_of(algorithm).progpow.value()) {}
 
   Digest hash(ByteView input, std::uint64_t height) override {
     const LightCache& cache = cache_of(parameters_of(algorithm_).epochs.at(height));
-    if (table_epoch_ != cache.epoch()) table_ = cache.dataset_nodes(0, 256);
-    table_epoch_ = cache.epoch();
+    if (dag_start_epoch_ != cache.epoch()) dag_start_ = cache.dag_nodes(0, 256);
+    dag_start_epoch_ = cache.epoch();
 
     const auto header = little_words<Octet>(input);
     const Octet opening =
@@ -70,13 +70,13 @@ class ProgPowHasher final : public DatasetHasher {
     const Pair seed = rule_.is_zano
                           ? std::bit_cast<Pair>(load_integer(bytes_in(opening).first(8), ByteOrder::big))
                           : Pair{opening[0], opening[1]};
-    const Octet mix = mix_dataset(cache, progpow_program(rule_, height), seed);
+    const Octet mix = mix_dag(cache, progpow_program(rule_, height), seed);
     const Octet hash = rule_.is_zano ? absorb(header, seed, mix) : absorb(opening, mix, rule_.padding.last);
     return {std::bit_cast<Hash>(hash), std::bit_cast<Hash>(mix)};
   }
 
  private:
-  Octet mix_dataset(const LightCache& cache, const std::vector<Instruction>& program, Pair seed) const {
+  Octet mix_dag(const LightCache& cache, const std::vector<Instruction>& program, Pair seed) const {
     Lanes lanes{};
     for (Word lane = 0; lane < lanes.size(); ++lane) {
       Kiss99 random(seed[0], seed[1], lane, lane);
@@ -96,7 +96,7 @@ class ProgPowHasher final : public DatasetHasher {
   void run_round(const LightCache& cache, const std::vector<Instruction>& program, Word round,
                  Lanes& lanes) const {
     const std::vector<Node> page =
-        cache.dataset_nodes(lanes[round % 16][0] % (cache.epoch().dataset_nodes / 4) * 4, 4);
+        cache.dag_nodes(lanes[round % 16][0] % (cache.epoch().dag_nodes / 4) * 4, 4);
     const auto word = [](const std::vector<Node>& nodes, Word index) {
       return nodes[index / 16][index % 16];
     };
@@ -105,7 +105,7 @@ class ProgPowHasher final : public DatasetHasher {
       for (const Instruction& it : program) {
         const Word value = it.kind == Instruction::Kind::math ? math(it.operation, r[it.a], r[it.b])
                            : it.kind == Instruction::Kind::look_up
-                               ? word(table_, r[it.a] % 4096)
+                               ? word(dag_start_, r[it.a] % 4096)
                                : word(page, (lane ^ round) % 16 * 4 + it.a);
         r[it.target] = merge(r[it.target], value, it);
       }
@@ -114,8 +114,8 @@ class ProgPowHasher final : public DatasetHasher {
 
   const Algorithm& algorithm_;
   const ProgPowRule& rule_;
-  Epoch table_epoch_;
-  std::vector<Node> table_;  // The dataset's first 16 KiB.
+  Epoch dag_start_epoch_;
+  std::vector<Node> dag_start_;  // The DAG's first 16 KiB.
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ std::uint64_t pair_at(const Row& row, std::size_t first) {
   return std::uint64_t{row[first + 1]} << 32 | row[first];
 }
 
-class FishHasher final : public ethash::DatasetHasher {
+class FishHasher final : public ethash::DagHasher {
  public:
   explicit FishHasher(const Algorithm& algorithm) : parameters_(parameters_of(algorithm)) {}
 
@@ -46,8 +46,7 @@ class FishHasher final : public ethash::DatasetHasher {
 
   Row row_at(std::uint32_t choice) {
     const ethash::Epoch& dataset = parameters_.dataset;
-    const std::vector<Node> nodes =
-        cache_of(dataset).dataset_nodes(choice % (dataset.dataset_nodes / 2) * 2, 2);
+    const std::vector<Node> nodes = cache_of(dataset).dag_nodes(choice % (dataset.dag_nodes / 2) * 2, 2);
     return std::bit_cast<Row>(std::array{nodes[0], nodes[1]});
   }
 
@@ -77,8 +76,8 @@ Algorithm row_of(std::string_view name, const Parameters& parameters) {
           .max_input = input_bytes,
           .nonce = {.offset = -8, .size = 8, .order = ByteOrder::big},
           .hash_order = parameters.is_karlsen ? ByteOrder::little : ByteOrder::big,
-          .table_memory = [](const Algorithm& it,
-                             std::uint64_t) { return parameters_of(it).dataset.device_bytes(); },
+          .dag_memory = [](const Algorithm& it,
+                           std::uint64_t) { return parameters_of(it).dataset.device_bytes(); },
           .parameters = parameters,
           .make_hasher = hasher_of_type<FishHasher>};
 }
@@ -86,7 +85,7 @@ Algorithm row_of(std::string_view name, const Parameters& parameters) {
 Algorithm miniature_of(const Algorithm& algorithm, std::string_view name) {
   Parameters parameters = parameters_of(algorithm);
   parameters.dataset.cache_nodes = 251;
-  parameters.dataset.dataset_nodes = 2 * 2039;
+  parameters.dataset.dag_nodes = 2 * 2039;
   Algorithm miniature = row_of(name, parameters);
   miniature.is_miniature = true;
   miniature.known_answer.input = algorithm.known_answer.input;
@@ -112,7 +111,7 @@ std::vector<Algorithm> algorithms() {
   const ethash::Epoch dataset{
       .seed = hash_from_hex("eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119").value(),
       .cache_nodes = 1'179'641,
-      .dataset_nodes = 2 * 37'748'717,
+      .dag_nodes = 2 * 37'748'717,
       .parents = 512};
 
   Algorithm fish = row_of("fishhash", {dataset});

@@ -54,7 +54,7 @@ std::array<std::uint32_t, points> coefficients(const Key& key, std::uint64_t fir
 using ethash::fnv;
 using ethash::Node;
 
-class OctopusHasher final : public ethash::DatasetHasher {
+class OctopusHasher final : public ethash::DagHasher {
  public:
   explicit OctopusHasher(const Algorithm& algorithm) : epochs_(epochs_of(algorithm)) {}
 
@@ -70,8 +70,8 @@ class OctopusHasher final : public ethash::DatasetHasher {
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = seed[i % 16];
     for (std::uint32_t step = 0; step < values.size(); ++step) {
       const std::uint32_t page =
-          fnv(seed[0] ^ step ^ values[step], x[step]) % (cache.epoch().dataset_nodes / page_nodes);
-      const std::vector<Node> nodes = cache.dataset_nodes(page_nodes * page, page_nodes);
+          fnv(seed[0] ^ step ^ values[step], x[step]) % (cache.epoch().dag_nodes / page_nodes);
+      const std::vector<Node> nodes = cache.dag_nodes(page_nodes * page, page_nodes);
       for (std::size_t i = 0; i < x.size(); ++i) x[i] = fnv(x[i], nodes[i / 16][i % 16]);
     }
 
@@ -103,8 +103,8 @@ Algorithm row_of(std::string_view name, unsigned shrink) {
       .needs_height = true,
       .max_height = epochs.max_height(),
       .bench_height = 164'200'000,
-      .table_memory = [](const Algorithm& it,
-                         std::uint64_t height) { return epochs_of(it).at(height).device_bytes(); },
+      .dag_memory = [](const Algorithm& it,
+                       std::uint64_t height) { return epochs_of(it).at(height).device_bytes(); },
       .is_miniature = shrink > 0,
       .known_answer = {"000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f0123456789abcdef",
                        shrink > 0 ? "" : "8290caea7eac954e6e468dbc38324bf2ac8ed19dd1cea1826d9cdb9f2fdbde50"},

@@ -65,7 +65,7 @@ ProgramSource ethash_source(const ethash::Parameters& parameters, const Plan& pl
   const std::uint32_t page_nodes = rule ? 4 : 2;
   ProgramSource source = plan.source(rule ? "ethash/progpow.cl" : "ethash/ethash.cl");
   source.define("TEAM", std::min(plan.kernel->team, 4 * page_nodes))
-      .define("PAGES", parameters.epochs.at(height).dataset_nodes / page_nodes);
+      .define("PAGES", parameters.epochs.at(height).dag_nodes / page_nodes);
   source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
   if (!rule) return source;
   source.define("REGISTERS", rule->registers)

@@ -19,7 +19,7 @@ DagSpec fishhash_dag(const Algorithm& algorithm, const Plan& plan, std::uint64_t
 ProgramSource fishhash_source(const fishhash::Parameters& parameters, const Plan& plan) {
   ProgramSource source = plan.source("fishhash/fishhash.cl");
   source.define("KARLSEN", parameters.is_karlsen).define("TEAM", plan.kernel->team);
-  source.define("PAGES", parameters.dataset.dataset_nodes / 2);
+  source.define("PAGES", parameters.dataset.dag_nodes / 2);
   source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
   return source;
 }

@@ -24,7 +24,7 @@ bool has_transforms(const Plan& plan) {
 ProgramSource octopus_source(const PipelineInputs& inputs, std::uint64_t height) {
   ProgramSource source = inputs.plan.source("octopus/octopus.cl");
   source.define("TEAM", has_transforms(inputs.plan) ? 8 : 1)
-      .define("PAGES", octopus::epochs_of(inputs.algorithm).at(height).dataset_nodes / octopus::page_nodes);
+      .define("PAGES", octopus::epochs_of(inputs.algorithm).at(height).dag_nodes / octopus::page_nodes);
   source.add_table("KECCAK_CONSTANTS", keccak::round_constants);
   source.add_table("ROOTS_OF_32", roots_of_32());
   if (has_transforms(inputs.plan)) source.options += inputs.gpu.device().option_for_more_registers();
