@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <string>
 
 #include "app/mining/pool_group.h"
 #include "app/supervision/alarms.h"

@@ -63,7 +63,7 @@ INLINE void mix_parents(Exchange exchange, uint4* x, uint index, const global ui
 
 #endif
 
-// TableSpec describes the parameters. The constants are the cache's nodes, their inverse, and a node's
+// DagSpec describes the parameters. The constants are the cache's nodes, their inverse, and a node's
 // parents.
 KERNEL(1)
 void build_dag(uint4 constants, const global uint4* cache, global uint4* part, uint base, uint first,
