@@ -1,6 +1,7 @@
 #include "crypto/algorithm.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/text.h"
 #include "crypto/autolykos2/autolykos2.h"
@@ -81,6 +82,43 @@ const Algorithm* find_algorithm(std::string_view name) {
     }
   }
   return nullptr;
+}
+
+const std::vector<Algorithm>& pairs() {
+  struct Table {
+    std::deque<std::string> names;  // That the rows point into.
+    std::vector<Algorithm> rows;
+  };
+  static const Table table = [] {
+    Table made;
+    for (const auto* rows : {&algorithms(), &miniatures()}) {
+      for (const Algorithm& main : *rows) {
+        if (main.partner.empty()) continue;
+        Algorithm& pair = made.rows.emplace_back(main);
+        pair.main = &main;
+        pair.dual = find_algorithm(main.partner);
+        pair.name = made.names.emplace_back(std::string(main.name) + '+' + std::string(main.partner));
+        pair.aliases.clear();
+      }
+    }
+    return made;
+  }();
+  return table.rows;
+}
+
+const Algorithm* find_pair(const Algorithm* main, const Algorithm* dual) {
+  const auto pair =
+      std::ranges::find_if(pairs(), [&](const Algorithm& it) { return it.main == main && it.dual == dual; });
+  return pair == pairs().end() ? nullptr : &*pair;
+}
+
+const Algorithm* find_pair(std::string_view name) {
+  const std::size_t plus = name.find('+');
+  if (plus == std::string_view::npos) return nullptr;
+  const Algorithm *const one = find_algorithm(name.substr(0, plus)), *const other = find_algorithm(
+                                                                         name.substr(plus + 1));
+  const Algorithm* const pair = find_pair(one, other);
+  return pair ? pair : find_pair(other, one);
 }
 
 SeriesMember series_member(const Algorithm* named, const std::optional<std::string>& variant) {

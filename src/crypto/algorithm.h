@@ -76,6 +76,14 @@ struct Algorithm {
   std::any parameters;  // Of a type that the family defines.
   std::unique_ptr<Hasher> (*make_hasher)(const Algorithm&) = nullptr;
 
+  // Dual mining. The partner is the algorithm whose hashes can run inside this one's kernels.
+  std::string_view partner;
+  // These two are set in a pair's row, which is otherwise a copy of its main algorithm's.
+  const Algorithm* main = nullptr;
+  const Algorithm* dual = nullptr;
+
+  // What the jobs name: a pair's main algorithm, or this one.
+  const Algorithm& first() const { return main ? *main : *this; }
   // The hash in hex, and the mix if there is one.
   std::string text_of(const Digest& digest) const;
   std::uint64_t memory_needed(std::uint64_t height) const {
@@ -99,6 +107,12 @@ const std::vector<Algorithm>& miniatures();
 // By name or alias, in any letter case, with _ for -. Null if there is none. It also finds the miniatures for
 // tests.
 const Algorithm* find_algorithm(std::string_view name);
+
+// The pairs for dual mining, named as "xelishashv3+quantus". Those of the miniatures come last.
+const std::vector<Algorithm>& pairs();
+// Null if there is none. In a name, the two may come in either order and by any alias.
+const Algorithm* find_pair(const Algorithm* main, const Algorithm* dual);
+const Algorithm* find_pair(std::string_view name);
 
 // xmrig-amd names a CryptoNight series as the algorithm, and its member as the variant.
 struct SeriesMember {

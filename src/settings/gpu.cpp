@@ -33,7 +33,8 @@ std::vector<const GpuEntry*> entries_for(const std::vector<GpuEntry>& entries, c
                                          const Algorithm& algorithm) {
   std::vector<const GpuEntry*> found;
   for (const bool for_every_device : {false, true}) {
-    for (const Algorithm* scope : {&algorithm, static_cast<const Algorithm*>(nullptr)}) {
+    // A pair also takes the entries of its main algorithm.
+    for (const Algorithm* scope : {&algorithm, &algorithm.first(), static_cast<const Algorithm*>(nullptr)}) {
       for (const GpuEntry& entry : entries) {
         if (entry.is_from_flags || names_many(entry.device) != for_every_device) continue;
         if (entry.algorithm == scope && entry.is_for(device)) found.push_back(&entry);
@@ -54,7 +55,8 @@ KernelSettings KernelSettings::over(const KernelSettings& weaker) const {
           .threads = pick(&KernelSettings::threads),
           .vectors = pick(&KernelSettings::vectors),
           .kernel = pick(&KernelSettings::kernel),
-          .launch_time = pick(&KernelSettings::launch_time)};
+          .launch_time = pick(&KernelSettings::launch_time),
+          .dual_intensity = pick(&KernelSettings::dual_intensity)};
 }
 
 GpuSettings GpuSettings::over(const GpuSettings& weaker) const {
@@ -133,10 +135,11 @@ GpuSettings DeviceSettings::for_gpu(const DeviceIdentity& device, const Algorith
 
 bool DeviceSettings::is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const {
   for (const GpuEntry& entry : entries) {
-    const bool applies = entry.is_for(device) && (!entry.algorithm || entry.algorithm == &algorithm);
+    const bool applies = entry.is_for(device) && (!entry.algorithm || entry.algorithm == &algorithm ||
+                                                  entry.algorithm == algorithm.main);
     if (applies && !entry.enabled) return false;
   }
-  return !only_listed || is_listed(entries, device, algorithm);
+  return !only_listed || is_listed(entries, device, algorithm.first());
 }
 
 }  // namespace sluice

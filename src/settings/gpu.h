@@ -23,6 +23,8 @@ struct KernelSettings {
   std::optional<std::string> kernel;
 
   std::optional<Seconds> launch_time;
+  // In dual mining, the second coin's work-items for each compute unit, in units of 32. Zero turns it off.
+  std::optional<std::uint32_t> dual_intensity;
 
   // These settings, with the unset ones taken from `weaker`.
   KernelSettings over(const KernelSettings& weaker) const;

@@ -36,7 +36,7 @@ class Mining : public test::OnDevice {
       MiningTask task(gpu(), dags, {device, algorithm, {.intensity = 1}},
                       {verifier, std::make_shared<CheckTotals>(), Seconds{60}});
       const auto step = [&](const JobPtr& job) {
-        task.update({.slot = counter, .job = job, .recheck_time = Seconds{3600}});
+        task.update({.main = {counter, job}, .recheck_time = Seconds{3600}});
         return task.launch();
       };
       EXPECT_TRUE(test::comes_true([&] { return step(replaced); }));
@@ -126,6 +126,31 @@ TEST_F(Mining, AGpuIdlesAtWorkThatDoesNotFitAndThenMinesOther) {
   EXPECT_TRUE(rig->status().front().halt().starts_with("idle: etchash needs "));
   ASSERT_TRUE(mines("sha256d"));
   EXPECT_EQ(events, (std::vector<std::string>{"card-paused", "card-resumed"}));
+}
+
+TEST_F(Mining, EachCoinOfAPairGetsTheGpuWhileTheOtherHasNoWork) {
+  std::atomic<unsigned> main_shares = 0, dual_shares = 0;
+  const auto main =
+      std::make_shared<JobSlot>(find_algorithm("etchash-mini"), [&](const Share&) { ++main_shares; });
+  const auto dual =
+      std::make_shared<JobSlot>(find_algorithm("quantus"), [&](const Share&) { ++dual_shares; });
+  const DeviceSettings settings{.flags = {.worksize = 32, .kernel = "lanes", .dual_intensity = 8}};
+  rig = std::make_unique<Rig>(settings, RigOptions{}, log.log());
+  rig->assign({{device, main, dual}}, settings);
+  const auto earns = [&](std::atomic<unsigned>& shares, bool is_paired) {
+    EXPECT_TRUE(polls_until([&](const GpuStatus& it) { return it.is_paired == is_paired; })) << log.text();
+    return polls_until([&, before = shares.load()](const GpuStatus&) { return shares > before + 2; });
+  };
+
+  dual->post(job_of("quantus", 2000));
+  EXPECT_TRUE(earns(dual_shares, false)) << log.text();
+  main->post(job_of("etchash-mini", 2000));
+  EXPECT_TRUE(earns(main_shares, true) && earns(dual_shares, true)) << log.text();
+  EXPECT_GT(rig->status().front().dual->tasks.at(0).useful_hashes, 0);
+  dual->post(nullptr);
+  EXPECT_TRUE(earns(main_shares, false)) << log.text();
+  EXPECT_EQ(rig->status().front().wrong, 0U);
+  rig.reset();
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ void hash_on_device(const App& app, const Algorithm& algorithm, std::uint64_t he
   std::vector<opencl::Batch> batches;
   batches.reserve(app.invocation.inputs.size());
   for (const Bytes& input : app.invocation.inputs) batches.push_back({.input = input, .height = height});
-  searcher->run(std::move(batches), app.shutdown.stop(), [&](const opencl::BatchResult& result) {
+  searcher->run(std::move(batches), std::nullopt, app.shutdown.stop(), [&](const opencl::Finished& launch) {
+    if (!launch.result) return;
+    const opencl::BatchResult& result = *launch.result;
     if (!result.probe) throw NoDeviceError(device.label() + " gave no result");
     print_result(algorithm.text_of(result.probe->digest) + '\n');
   });

@@ -18,7 +18,8 @@ bool passes(const App& app, const opencl::Device& device, const Algorithm& algor
     for (int step = searcher->plan().scratch ? 1 : 7; step > 0; --step) {
       hashes = searcher->next_batch_size();
       const opencl::SelfTest test(*searcher, hashes, std::nullopt);
-      test.check(searcher->run(test.batch(), app.shutdown.stop()));
+      searcher->run({test.batch()}, test.guest(), app.shutdown.stop(),
+                    [&](const auto& launch) { test.check(launch); });
     }
     print_result(fmt::format("{}: {} passed (batch of {})\n", device.label(), algorithm.name, hashes));
     return true;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "backend/hardware/reading.h"
@@ -31,6 +32,11 @@ struct TaskStatus {
   bool is_warming_up = true;
   std::uint64_t checked = 0;
   std::uint64_t wrong = 0;
+
+  void count_batch(const BatchTiming& batch) {
+    useful_hashes += batch.hashes;
+    last_batch = batch;
+  }
 };
 
 // A GPU at one moment.
@@ -56,6 +62,12 @@ struct GpuStatus {
   bool disabled = false;
   std::string disabled_reason;
   bool hung = false;  // Its thread may never end.
+
+  // In dual mining, the same GPU as the second coin sees it. Its tasks are the main coin's guests.
+  std::shared_ptr<const GpuStatus> dual;
+  bool is_paired = false;  // Both coins are being hashed together.
+  // Once measured: the part that the main and the second coin each keep of their hashrate alone.
+  std::optional<std::pair<double, double>> dual_fractions;
 
   SensorReading reading;
   ThrottleState throttle;

@@ -18,7 +18,7 @@ constexpr double slow_work_factor = 20;  // A compile may take so many times `ha
 
 GpuSettings gpu_settings_for(const Assignment& assignment) {
   if (!assignment.slot) return {};
-  const Algorithm* const algorithm = assignment.slot->algorithm();
+  const Algorithm* const algorithm = assignment.algorithm();
   return assignment.settings.for_gpu(assignment.device.identity,
                                      algorithm ? *algorithm : default_algorithm());
 }
@@ -27,7 +27,33 @@ std::string first_line(const std::string& text) {
   return text.substr(0, text.find('\n'));
 }
 
+// Until the GPU's thread has turned to a new algorithm, the meter holds the old one's hashes.
+void read_meter(const HashrateMeter& meter, const std::shared_ptr<JobSlot>& slot, GpuStatus& status) {
+  if (!slot || slot->algorithm() == status.algorithm) {
+    std::ranges::transform(hashrate_windows, status.rates.begin(),
+                           [&](Seconds window) { return meter.rate(window); });
+    status.recent_rate = meter.rate(Seconds{1});
+    status.hashes = meter.total();
+  }
+  if (status.disabled) status.rates.fill(0.0);
+}
+
+// Its job is null if there is none, or if the slot has changed algorithm during this step.
+MiningTask::Feed feed_of(const std::shared_ptr<JobSlot>& slot, const Algorithm* algorithm) {
+  const JobPtr job = slot && algorithm ? slot->current() : nullptr;
+  return {slot, job && job->algorithm == &algorithm->first() ? job : nullptr};
+}
+
 }  // namespace
+
+const Algorithm* Assignment::algorithm() const {
+  const Algorithm* const main = slot ? slot->algorithm() : nullptr;
+  const Algorithm* const pair = dual_slot ? find_pair(main, dual_slot->algorithm()) : nullptr;
+  const bool is_on = pair && settings.is_enabled(device.identity, *pair) &&
+                     settings.is_enabled(device.identity, *pair->dual) &&
+                     settings.for_device(device.identity, *pair).dual_intensity != 0U;
+  return is_on ? pair : main;
+}
 
 GpuWorker::GpuWorker(Assignment assignment, RigServices& services, const Log& log)
     : services_(services),
@@ -49,6 +75,7 @@ void GpuWorker::assign(Assignment assignment) {
   std::unique_lock lock(mutex_);
   assignment_ = std::make_shared<const Assignment>(std::move(assignment));
   status_.tasks.clear();
+  dual_status_.tasks.clear();
   lock.unlock();
   enable();
 }
@@ -87,14 +114,18 @@ GpuStatus GpuWorker::status() const {
   status.reading = monitor_.reading();
   status.checked = checks_->checked;
   status.wrong = checks_->wrong;
-  // Until the GPU's thread has turned to a new algorithm, the meter holds the old one's hashes.
-  if (!assignment_->slot || assignment_->slot->algorithm() == status.algorithm) {
-    std::ranges::transform(hashrate_windows, status.rates.begin(),
-                           [&](Seconds window) { return meter_.rate(window); });
-    status.recent_rate = meter_.rate(Seconds{1});
-    status.hashes = meter_.total();
+  if (assignment_->dual_slot) {
+    GpuStatus dual = status;
+    dual.algorithm = dual_status_.algorithm;
+    dual.settings = dual_status_.settings;
+    dual.batch_size = dual_status_.batch_size;
+    dual.is_building = dual_status_.is_building;
+    dual.tasks = dual_status_.tasks;
+    dual.obstacle = dual_status_.obstacle;
+    read_meter(dual_meter_, assignment_->dual_slot, dual);
+    status.dual = std::make_shared<const GpuStatus>(std::move(dual));
   }
-  if (status.disabled) status.rates.fill(0.0);
+  read_meter(meter_, assignment_->slot, status);
   return status;
 }
 
@@ -113,52 +144,34 @@ Seconds GpuWorker::step() {
   follow_assignment();
   std::unique_lock lock(mutex_);
   const bool is_paused = !status_.throttle.pause_reason.empty(), is_disabled = status_.disabled;
-  duty_cycle_.set(status_.throttle.duty_cycle / 100.0);
+  const TaskList::Input input{.main = feed_of(current_->slot, setup_.algorithm),
+                              .dual = feed_of(current_->dual_slot, setup_.dual),
+                              .is_paused = is_paused,
+                              .duty = status_.throttle.duty_cycle / 100.0,
+                              .recheck_time = current_->settings.recheck_time,
+                              .dual_intensity = dual_intensity_,
+                              .dual_worth = current_->dual_worth};
   lock.unlock();
 
-  const JobPtr job = setup_.algorithm ? current_->slot->current() : nullptr;
-  if (job && job->algorithm != setup_.algorithm) return {};  // The job changed algorithm during this step.
+  const JobPtr& job = input.main.job;
   if (job && job->algorithm->needs_height) height_ = job->height;
   const bool waits_to_retry = retry_ && retry_->height == height_ && since(retry_->time) < time_between_tries;
   if (is_disabled) {
     release_driver();
-  } else if (tasks_.empty() && setup_.kernel && !is_paused && !waits_to_retry &&
-             (job || !setup_.algorithm->needs_height)) {
-    start_tasks();
+  } else if (!is_paused) {
+    start_tasks(setup_.kernel && !waits_to_retry && (job || !setup_.algorithm->needs_height));
   }
+  publish(tasks_ ? tasks_->update(input) : TaskList::Progress{});
 
-  std::vector<opencl::Finished> launches;
-  for (const auto& task : tasks_) {
-    for (opencl::Finished& launch :
-         task->update({current_->slot, job, is_paused, duty_cycle_.share(tasks_.size()),
-                       current_->settings.recheck_time})) {
-      duty_cycle_.count_launch(launch.busy, launch.end);
-      launches.push_back(std::move(launch));
-    }
-  }
-  publish(launches);
-
-  const bool is_building_dag = dags_ && dags_->is_building();
-  std::optional<Clock::time_point> oldest = dags_ ? dags_->waiting_since() : std::nullopt;
-  for (const auto& task : tasks_) oldest = earlier(oldest, task->waiting_since());
-  if (!oldest || std::exchange(waiting_since_, oldest) != oldest)
-    beat(std::ranges::any_of(tasks_, &MiningTask::may_stall));
+  const std::optional<Clock::time_point> oldest = tasks_ ? tasks_->waiting_since() : std::nullopt;
+  if (!oldest || std::exchange(waiting_since_, oldest) != oldest) beat(tasks_ && tasks_->may_stall());
+  if (!tasks_) return idle_sleep;
 
   // Clock offsets are off for a DAG's build, where one wrong bit would spoil many hashes. They also go before
   // the load does, since a GPU that comes to rest passes through its highest clocks.
-  const bool is_hashing = !is_paused && std::ranges::any_of(tasks_, &MiningTask::is_ready);
-  monitor_.set_hashing(is_hashing && !is_building_dag);
-  if (dags_) dags_->advance(!is_paused);
-  if (!is_paused) duty_cycle_.launch(tasks_, Clock::now());
-
-  Seconds delay = idle_sleep;
-  const Seconds rest = duty_cycle_.rest_left(Clock::now());
-  if (is_hashing && rest > Seconds{0}) delay = std::min(delay, rest);
-  for (const auto& task : tasks_) {
-    const bool is_resting = (is_paused || rest > Seconds{0}) && !task->is_on_gpu() && !task->is_preparing();
-    if (!is_resting) delay = std::min(delay, task->poll_delay());
-  }
-  return delay;
+  monitor_.set_hashing(tasks_->is_hashing() && !tasks_->dags().is_building());
+  tasks_->launch();
+  return tasks_->poll_delay();
 }
 
 void GpuWorker::follow_assignment() {
@@ -169,24 +182,37 @@ void GpuWorker::follow_assignment() {
     stop_tasks();
   }
   std::unique_lock lock(mutex_);
-  const Algorithm* const algorithm = assignment_->slot ? assignment_->slot->algorithm() : nullptr;
-  if (assignment_ == current_ && algorithm == setup_.algorithm && restarts_ == setup_.restarts) return;
+  const Algorithm* const main = assignment_->slot ? assignment_->slot->algorithm() : nullptr;
+  const Algorithm* const dual = assignment_->dual_slot ? assignment_->dual_slot->algorithm() : nullptr;
+  const bool has_same_coins =
+      main == (setup_.algorithm ? &setup_.algorithm->first() : nullptr) && dual == dual_status_.algorithm;
+  if (assignment_ == current_ && has_same_coins && restarts_ == setup_.restarts) return;
   current_ = assignment_;
-  const auto& [device, slot, settings, dag_stagger] = *current_;
+  const opencl::Device& device = current_->device;
+  const DeviceSettings& settings = current_->settings;
+  const Algorithm* const algorithm = current_->algorithm();
   Setup setup{.algorithm = algorithm, .restarts = restarts_};
+  KernelSettings wanted = settings.for_device(device.identity, algorithm ? *algorithm : default_algorithm());
+  // The balance can change while the tasks run.
+  dual_intensity_ = std::exchange(wanted.dual_intensity, std::nullopt);
   if (algorithm && settings.is_enabled(device.identity, *algorithm))
-    setup.kernel = device.with_tuning(settings.for_device(device.identity, *algorithm), *algorithm);
+    setup.kernel = device.with_tuning(wanted, *algorithm);
+  if (const Algorithm* const pair = find_pair(main, dual))
+    dual_intensity_ = settings.for_device(device.identity, *pair).dual_intensity;
+  if (dual && settings.is_enabled(device.identity, *dual) && dual_intensity_ != 0U) setup.dual = dual;
+  if (std::exchange(dual_status_.algorithm, dual) != dual) dual_meter_ = {};
   const bool is_other_work = algorithm != setup_.algorithm || setup.kernel != setup_.kernel;
   const GpuSettings overclock = gpu_settings_for(*current_).only_clocks();
   if (std::exchange(overclock_, overclock) != overclock || algorithm != setup_.algorithm)
     status_.has_stock_clocks = false;
   if (is_other_work) status_.disabled = status_.hung;
-  if (algorithm && std::exchange(status_.algorithm, algorithm) != algorithm) meter_ = {};
+  if (algorithm && std::exchange(status_.algorithm, &algorithm->first()) != &algorithm->first()) meter_ = {};
   lock.unlock();
   if (setup == setup_) return;
 
-  if (!algorithm || setup.restarts != setup_.restarts) release_driver();
-  stop_tasks();
+  if (!current_->slot || setup.restarts != setup_.restarts) release_driver();
+  if (is_other_work) stop_tasks();
+  if (tasks_ && setup.dual != setup_.dual) tasks_->stop_dual();
   if (is_other_work) forget_failures();
   setup_ = std::move(setup);
   height_.reset();
@@ -195,59 +221,74 @@ void GpuWorker::follow_assignment() {
   set_obstacle(!algorithm || setup_.kernel ? "" : fmt::format("disabled for {}", algorithm->name));
 }
 
-void GpuWorker::start_tasks() {
+void GpuWorker::start_tasks(bool starts_main) {
+  starts_main &= !tasks_ || !tasks_->has_main();
+  const bool starts_dual = setup_.dual && (!tasks_ || !tasks_->has_dual());
+  if (!starts_main && !starts_dual) return;
   beat(true);
-  const auto& [device, slot, settings, dag_stagger] = *current_;
-  if (!gpu_) {
-    gpu_.emplace(device, services_.programs, opencl::CacheUse::normal, log_);
-    dags_ = std::make_shared<opencl::DagCache>(services_.light_caches);
+  const opencl::Device& device = current_->device;
+  if (!tasks_) {
+    tasks_.emplace(opencl::GpuContext(device, services_.programs, opencl::CacheUse::normal, log_),
+                   std::make_shared<opencl::DagCache>(services_.light_caches),
+                   MiningTask::Options{services_.verifier, checks_, services_.options.probe_interval,
+                                       device.identity.index});
   }
-  dags_->set_stagger(dag_stagger);
-  for (std::uint32_t thread = 0; thread < setup_.kernel.value().threads.value_or(1); ++thread) {
-    tasks_.push_back(std::make_unique<MiningTask>(
-        *gpu_, dags_,
-        opencl::SearcherRequest{.device = device,
-                                .algorithm = *setup_.algorithm,
-                                .wanted = settings.for_device(device.identity, *setup_.algorithm),
-                                .log = thread == 0 ? log_ : log_.named(fmt::format("thread {}", thread + 1)),
-                                .failures = recovery_.restarts},
-        MiningTask::Options{services_.verifier, checks_, services_.options.probe_interval,
-                            device.identity.index}));
+  tasks_->dags().set_stagger(current_->dag_stagger);
+  if (starts_dual) {
+    // The user's other settings are meant for the main coin's kernels.
+    const KernelSettings wanted{.launch_time =
+                                    current_->settings.for_device(device.identity, *setup_.dual).launch_time};
+    tasks_->start_dual({device, *setup_.dual, wanted, log_, recovery_.restarts});
+  }
+  if (starts_main) {
+    tasks_->start_main(
+        {device, *setup_.algorithm, current_->settings.for_device(device.identity, *setup_.algorithm), log_,
+         recovery_.restarts},
+        setup_.kernel.value().threads.value_or(1));
   }
 }
 
-// This waits for the launches and the compiles that are under way.
 void GpuWorker::stop_tasks() {
-  if (tasks_.empty()) return;
-  beat(std::ranges::any_of(tasks_, &MiningTask::may_stall));
+  if (!tasks_) return;
+  beat(tasks_->may_stall());
   monitor_.set_hashing(false);
-  tasks_.clear();
+  tasks_->stop_main();
 }
 
 void GpuWorker::release_driver() {
   stop_tasks();
-  dags_.reset();
-  gpu_.reset();
+  tasks_.reset();
 }
 
-void GpuWorker::publish(const std::vector<opencl::Finished>& launches) {
-  if (std::ranges::any_of(tasks_, &MiningTask::has_passed_self_test)) {
+void GpuWorker::publish(const TaskList::Progress& progress) {
+  if (tasks_ && tasks_->has_passed_self_test()) {
     has_mined_ = recovery_.has_passed_before = true;
     if (std::exchange(retry_, std::nullopt)) set_obstacle("");
   }
   const std::scoped_lock lock(mutex_);
-  for (const opencl::Finished& launch : launches) {
-    if (!launch.batch->job) continue;
-    meter_.add(launch.start, launch.end, launch.hashes);
-    status_.batch_size = launch.batch->count;
+  const auto count = [](const opencl::Finished& launch, double hashes, std::uint32_t batch_size,
+                        HashrateMeter& meter, GpuStatus& status) {
+    if (!launch.batch->job) return;
+    meter.add(launch.start, launch.end, hashes);
+    status.batch_size = batch_size;
+  };
+  for (const opencl::Finished& it : progress.dual_alone)
+    count(it, it.hashes, it.batch->count, dual_meter_, dual_status_);
+  for (const opencl::Finished& it : progress.main) {
+    count(it, it.hashes, it.batch->count, meter_, status_);
+    const std::uint32_t guest_hashes = it.guest_result.guest_hashes;
+    if (it.guest) count(it, guest_hashes, guest_hashes, dual_meter_, dual_status_);
   }
-  status_.is_building = std::ranges::any_of(tasks_, &MiningTask::is_preparing);
-  status_.dag_builds = dags_ ? dags_->builds() : 0;
   if (assignment_ != current_) return;
-  status_.tasks.clear();
-  for (const auto& task : tasks_) status_.tasks.push_back(task->status());
-  if (!tasks_.empty() && tasks_.front()->has_passed_self_test())
-    status_.settings = status_.tasks.front().settings;
+  for (GpuStatus* const status : {&status_, &dual_status_}) {
+    status->tasks.clear();
+    status->is_building = status->is_paired = false;
+    status->dual_fractions.reset();
+  }
+  dual_status_.obstacle.clear();
+  if (tasks_) tasks_->describe(status_, dual_status_);
+  if (dual_status_.algorithm && !setup_.dual)
+    dual_status_.obstacle = "the settings turn the second coin off on this GPU";
 }
 
 void GpuWorker::beat(bool may_stall) {
@@ -258,9 +299,10 @@ void GpuWorker::recover(const std::exception& error) {
   const Fault fault = fault_of(error);
   std::unique_lock lock(mutex_);
   recovery_.is_overclocked = overclock_ != GpuSettings{} && !status_.has_stock_clocks;
-  recovery_.was_mining = std::ranges::any_of(tasks_, &MiningTask::has_passed_self_test);
+  recovery_.was_mining = tasks_ && tasks_->has_passed_self_test();
   recovery_.kernel_follows_height = setup_.algorithm && setup_.algorithm->needs_height;
-  recovery_.is_first_work = !has_mined_ && current_->slot && setup_.algorithm == current_->slot->expected();
+  recovery_.is_first_work =
+      !has_mined_ && setup_.algorithm && &setup_.algorithm->first() == current_->slot->expected();
   recovery_.awaits_other_work = services_.options.awaits_other_work;
   const Recovery recovery = choose_recovery(recovery_, fault);
   const bool has_given_up =

@@ -7,23 +7,28 @@
 #include <optional>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include "backend/hardware/gpu_monitor.h"
-#include "backend/rig/duty_cycle.h"
 #include "backend/rig/hashrate_meter.h"
-#include "backend/rig/mining_task.h"
 #include "backend/rig/recovery.h"
+#include "backend/rig/task_list.h"
 
 namespace sluice {
 
 // What a GPU is to mine. It is replaced as one, so that new settings never meet the old pool's algorithm.
 struct Assignment {
-  opencl::Device device;          // With its tuning.
-  std::shared_ptr<JobSlot> slot;  // Null: the GPU is not in use.
+  opencl::Device device;               // With its tuning.
+  std::shared_ptr<JobSlot> slot;       // Null: the GPU is not in use.
+  std::shared_ptr<JobSlot> dual_slot;  // The second coin's, in dual mining.
+  // What one of its hashes earns, in hashes of the main coin. Unset: the two coins count alike.
+  std::optional<double> dual_worth;
   // The rig fills these in.
   DeviceSettings settings;
   Seconds dag_stagger{};
+
+  // What the GPU is to run now: the pair, if there is one, or else the main coin's algorithm. Null if
+  // unknown.
+  const Algorithm* algorithm() const;
 };
 
 struct RigOptions {
@@ -73,8 +78,9 @@ class GpuWorker {
  private:
   // What the tasks are made from. They start again if any of it changes.
   struct Setup {
-    const Algorithm* algorithm = nullptr;
+    const Algorithm* algorithm = nullptr;  // It may be a pair.
     std::optional<KernelSettings> kernel;  // Unset: the settings keep this GPU from the algorithm.
+    const Algorithm* dual = nullptr;       // The second coin's.
     std::uint64_t restarts = 0;
 
     bool operator==(const Setup&) const = default;
@@ -89,10 +95,10 @@ class GpuWorker {
   void run();
   Seconds step();
   void follow_assignment();
-  void start_tasks();
+  void start_tasks(bool starts_main);
   void stop_tasks();
   void release_driver();
-  void publish(const std::vector<opencl::Finished>& launches);
+  void publish(const TaskList::Progress& progress);
   void beat(bool may_stall);
   void recover(const std::exception& error);
   void forget_failures();
@@ -110,17 +116,15 @@ class GpuWorker {
   mutable std::mutex mutex_;
   std::shared_ptr<const Assignment> assignment_;
   std::uint64_t restarts_ = 0;
-  GpuStatus status_;
-  HashrateMeter meter_;
+  GpuStatus status_, dual_status_;
+  HashrateMeter meter_, dual_meter_;
 
   // These belong to the GPU's thread.
   std::shared_ptr<const Assignment> current_;
   Setup setup_;
   GpuSettings overclock_;  // That the settings ask for.
-  std::optional<opencl::GpuContext> gpu_;
-  std::shared_ptr<opencl::DagCache> dags_;
-  std::vector<std::unique_ptr<MiningTask>> tasks_;
-  DutyCycle duty_cycle_;
+  std::optional<std::uint32_t> dual_intensity_;
+  std::optional<TaskList> tasks_;        // Unset while it holds nothing of the driver's.
   std::optional<std::uint64_t> height_;  // Of the newest job, if the hash depends on it.
   std::optional<Clock::time_point> waiting_since_;
   RecoveryState recovery_;

@@ -2,15 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace sluice {
+
+namespace {
+
+opencl::Batch batch_of(const JobPtr& job, const NonceRange& nonces, std::uint64_t probe) {
+  return {.input = job->input_for(nonces.roll, nonces.first),
+          .height = job->height.value_or(0),
+          .count = static_cast<std::uint32_t>(nonces.count),
+          .target = job->target.top_bits(),
+          .probe = static_cast<std::uint32_t>(probe),
+          .job = job,
+          .nonces = nonces};
+}
+
+}  // namespace
 
 MiningTask::MiningTask(const opencl::GpuContext& gpu, std::shared_ptr<opencl::DagCache> dags,
                        opencl::SearcherRequest request, Options options)
     : options_(std::move(options)),
       log_(request.log),
-      checks_(std::make_shared<HashChecks>(options_.totals, log_)),
+      main_{std::make_shared<HashChecks>(options_.totals, log_)},
+      guest_{std::make_shared<HashChecks>(options_.totals, log_)},
       builder_(gpu, std::move(dags), std::move(request)) {}
 
 std::vector<opencl::Finished> MiningTask::update(const Input& input) {
@@ -18,29 +34,26 @@ std::vector<opencl::Finished> MiningTask::update(const Input& input) {
   if (!searcher_) {
     searcher_ = builder_.advance(height_);
     if (!searcher_) return {};
-    status_.settings = searcher_->plan().settings();
+    main_.progress.settings = searcher_->plan().settings();
     last_recheck_ = Clock::now();
   }
-  if (checks_->state().has_reached_limit) {
+  if (main_.checks->state().has_reached_limit || guest_.checks->state().has_reached_limit) {
     throw opencl::WrongAnswer(fmt::format("{} of its last {} checked hashes were wrong",
                                           HashChecks::wrong_limit, HashChecks::remembered));
   }
   std::vector<opencl::Finished> finished = searcher_->collect(input.share_of_gpu);
-  for (const opencl::Finished& launch : finished) {
-    if (launch.batch->job) status_.busy += launch.busy;
-    if (launch.result) take_result(launch, *launch.result);
-  }
+  for (const opencl::Finished& launch : finished) take_launch(launch);
   get_ready();
   return finished;
 }
 
 void MiningTask::follow(const Input& input) {
-  const JobPtr before = std::exchange(input_, input).job;
-  const JobPtr& job = input.job;
+  const JobPtr before = std::exchange(input_, input).main.job;
+  const JobPtr& job = input.main.job;
   if (job == before) return;
   has_nonces_ = job != nullptr;
   // A height may bring a new kernel or DAG.
-  if (job && std::exchange(height_, job->height) != job->height) last_probe_.reset();
+  if (job && std::exchange(height_, job->height) != job->height) main_.last_probe.reset();
   if (!searcher_ || !before || (job && job->generation == before->generation)) return;
   const bool may_be_paid = job && batch_job_ && !input.is_paused && !batch_job_->is_stale_at(job->generation);
   if (!may_be_paid) searcher_->abandon(input.is_paused);
@@ -57,54 +70,80 @@ bool MiningTask::get_ready() {
 bool MiningTask::launch() {
   if (!is_ready_ || !searcher_->wants_launch()) return false;
   if (!searcher_->has_batch() && !(get_ready() && begin_batch())) return false;
-  searcher_->launch();
+  searcher_->launch(next_guest());
   return true;
 }
 
 bool MiningTask::begin_batch() {
-  if (!recheck_ && since(last_recheck_) >= input_.recheck_time) {
+  is_rechecking_ = !recheck_ && since(last_recheck_) >= input_.recheck_time;
+  if (is_rechecking_) {
     searcher_->begin(recheck_.emplace(*searcher_, 1, height_).batch());
     return true;
   }
-  const JobPtr& job = input_.job;
+  const JobPtr& job = input_.main.job;
   const auto nonces = job->nonces->take(searcher_->next_batch_size());
   if (!nonces) {
     log_.warning("every nonce of job {} has been tried; waiting for the next", job->short_id());
     has_nonces_ = is_ready_ = false;
     return false;
   }
-  const auto count = static_cast<std::uint32_t>(nonces->count);
   batch_job_ = job;
-  searcher_->begin({.input = job->input_for(nonces->roll, nonces->first),
-                    .height = height_.value_or(0),
-                    .count = count,
-                    .target = job->target.top_bits(),
-                    // The last hash lies at the highest address, where a fault of layout shows first.
-                    .probe = last_probe_ ? static_cast<std::uint32_t>(random_integer() % count) : count - 1,
-                    .job = job,
-                    .nonces = *nonces});
+  // The last hash lies at the highest address, where a fault of layout shows first.
+  searcher_->begin(
+      batch_of(job, *nonces, main_.last_probe ? random_integer() % nonces->count : nonces->count - 1));
   return true;
 }
 
-void MiningTask::take_result(const opencl::Finished& launch, const opencl::BatchResult& result) {
+std::optional<opencl::Guest> MiningTask::next_guest() {
+  const std::uint32_t intensity = input_.guest_intensity;
+  const std::optional<std::uint32_t> room = searcher_->room_for_guest(intensity);
+  if (!room) return std::nullopt;
+  if (is_rechecking_) return recheck_.value().guest();
+  const JobPtr& job = input_.guest.job;
+  if (!job || job->algorithm != searcher_->plan().guest || intensity == 0) return std::nullopt;
+  const auto nonces = opencl::family_of(*job->algorithm).take_guest_nonces(*job, *room);
+  if (!nonces) return std::nullopt;
+  // The guests hash as far as the probe in any case, so it must be an early one.
+  const std::uint64_t early = std::min<std::uint64_t>(
+      nonces->count, 2 * opencl::Guest::work_items(intensity, searcher_->gpu().device()));
+  return opencl::Guest{batch_of(job, *nonces, random_integer() % early), intensity};
+}
+
+void MiningTask::take_launch(const opencl::Finished& launch) {
   const opencl::Batch& batch = *launch.batch;
   if (!batch.job) {
-    std::exchange(recheck_, std::nullopt).value().check(result);
+    if (!recheck_.value().check(launch)) return;
+    recheck_.reset();
     last_recheck_ = Clock::now();
     return log_.verbose("passed its self-test again");
   }
+  main_.progress.busy += launch.busy;
+  if (launch.guest && take_result(input_.guest, guest_, launch.guest->batch, launch.guest_result)) {
+    guest_.progress.count_batch({launch.start, launch.end, launch.guest_result.guest_hashes});
+    guest_.progress.is_warming_up = false;
+  }
+  if (launch.result && take_result(input_.main, main_, batch, *launch.result)) {
+    main_.progress.count_batch({launch.batch_start, launch.end, batch.count});
+    const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
+    main_.progress.is_warming_up = is_growing || searcher_->is_working_ahead();
+  }
+}
+
+// True if the batch has ended before its job.
+bool MiningTask::take_result(const Feed& feed, Counts& counts, const opencl::Batch& batch,
+                             const opencl::BatchResult& result) {
   if (!result.probe) throw opencl::WrongAnswer("a batch ended without a result");
   const auto verify = [&](const opencl::Found& found, bool is_probe) {
     if (found.index >= batch.count) throw opencl::WrongAnswer("a result lies outside its batch");
     const Share share{batch.job, batch.nonces.roll, batch.nonces.first + found.index, found.digest,
                       options_.gpu};
-    return options_.verifier.submit({checks_, input_.slot, share, is_probe});
+    return options_.verifier.submit({counts.checks, feed.slot, share, is_probe});
   };
-  const HashChecks::State checks = checks_->state();
-  if (!last_probe_ || since(*last_probe_) >= checks.probe_interval(options_.probe_interval) ||
+  const HashChecks::State checks = counts.checks->state();
+  if (!counts.last_probe || since(*counts.last_probe) >= checks.probe_interval(options_.probe_interval) ||
       checks.recent_wrong.any()) {
     verify(*result.probe, true);
-    last_probe_ = Clock::now();
+    counts.last_probe = Clock::now();
   }
   std::uint32_t unchecked = 0;
   for (const opencl::Found& found : result.found) unchecked += verify(found, false) ? 0 : 1;
@@ -113,12 +152,7 @@ void MiningTask::take_result(const opencl::Finished& launch, const opencl::Batch
         "{} results were lost: {}. The difficulty is far too low for this GPU", result.overflow + unchecked,
         result.overflow > 0 ? "a batch found more than its buffer holds" : "the CPU cannot check so many");
   }
-
-  if (!input_.job || batch.job->generation != input_.job->generation) return;
-  status_.useful_hashes += batch.count;
-  status_.last_batch = {launch.batch_start, launch.end, batch.count};
-  const bool is_growing = !searcher_->plan().scratch && batch.count < searcher_->next_batch_size() / 2;
-  status_.is_warming_up = is_growing || searcher_->is_working_ahead();
+  return feed.job && batch.job->generation == feed.job->generation;
 }
 
 std::optional<Clock::time_point> MiningTask::waiting_since() const {
@@ -126,11 +160,11 @@ std::optional<Clock::time_point> MiningTask::waiting_since() const {
   return earlier(searcher_->waiting_since(), is_preparing() ? std::optional(last_ready_) : std::nullopt);
 }
 
-TaskStatus MiningTask::status() const {
-  TaskStatus status = status_;
-  const HashChecks::State checks = checks_->state();
-  status.checked = checks.checked;
-  status.wrong = checks.wrong;
+TaskStatus MiningTask::Counts::status() const {
+  TaskStatus status = progress;
+  const HashChecks::State state = checks->state();
+  status.checked = state.checked;
+  status.wrong = state.wrong;
   return status;
 }
 

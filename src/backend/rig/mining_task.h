@@ -23,10 +23,17 @@ class MiningTask {
     std::size_t gpu = 0;
   };
 
-  // What the task is to do now.
-  struct Input {
+  // Where one coin's work comes from.
+  struct Feed {
     std::shared_ptr<JobSlot> slot;
     JobPtr job;  // The slot's newest, or null.
+  };
+
+  // What the task is to do now.
+  struct Input {
+    Feed main;
+    Feed guest;  // In dual mining, the second coin, which runs inside the main coin's kernel.
+    std::uint32_t guest_intensity = 0;
     bool is_paused = false;
     double share_of_gpu = 1;
     Seconds recheck_time;  // Between self-tests.
@@ -41,6 +48,9 @@ class MiningTask {
   bool launch();
 
   bool has_passed_self_test() const { return searcher_ != nullptr; }
+  bool is_in_self_test() const { return builder_.is_testing(); }
+  bool has_guest() const { return searcher_ && searcher_->plan().guest; }
+  bool is_working_ahead() const { return searcher_ && searcher_->is_working_ahead(); }
   // Whether it has a job, and waits for a kernel, a DAG or its self-test.
   bool is_preparing() const { return !searcher_ || (has_nonces_ && !is_ready_); }
   bool is_ready() const { return is_ready_; }
@@ -48,19 +58,32 @@ class MiningTask {
   // When the launch or the compile that it waits for began.
   std::optional<Clock::time_point> waiting_since() const;
   // A driver may compile at a kernel's first launch.
-  bool may_stall() const { return is_preparing() || (is_ready_ && !last_probe_); }
+  bool may_stall() const { return is_preparing() || (is_ready_ && !main_.last_probe); }
   Seconds poll_delay() { return searcher_ ? searcher_->poll_delay() : builder_.poll_delay(); }
-  TaskStatus status() const;
+  TaskStatus status() const { return main_.status(); }
+  TaskStatus guest_status() const { return guest_.status(); }
 
  private:
+  // What is counted for each coin.
+  struct Counts {
+    std::shared_ptr<HashChecks> checks;
+    std::optional<Clock::time_point> last_probe;
+    TaskStatus progress;
+
+    TaskStatus status() const;
+  };
+
   void follow(const Input& input);
   bool get_ready();
   bool begin_batch();
-  void take_result(const opencl::Finished& launch, const opencl::BatchResult& result);
+  std::optional<opencl::Guest> next_guest();
+  void take_launch(const opencl::Finished& launch);
+  bool take_result(const Feed& feed, Counts& counts, const opencl::Batch& batch,
+                   const opencl::BatchResult& result);
 
   Options options_;
   Log log_;
-  std::shared_ptr<HashChecks> checks_;
+  Counts main_, guest_;
   opencl::SearcherBuilder builder_;
   std::unique_ptr<opencl::Searcher> searcher_;
 
@@ -70,11 +93,10 @@ class MiningTask {
   bool has_nonces_ = false;
   bool is_ready_ = false;  // To hash the newest job.
   Clock::time_point last_ready_ = Clock::now();
-  std::optional<Clock::time_point> last_probe_;
   std::optional<opencl::SelfTest> recheck_;  // In progress.
+  bool is_rechecking_ = false;               // With the batch that was begun last.
   Clock::time_point last_recheck_ = Clock::now();
   Throttle overflow_warning_{Seconds{60}};
-  TaskStatus status_;
 };
 
 }  // namespace sluice

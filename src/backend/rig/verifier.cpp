@@ -86,7 +86,8 @@ void Verifier::check(const Candidate& candidate, Hasher& hasher) {
     candidate.checks->log().error(
         "wrong hash for nonce {}, not submitted ({} so far). Is the GPU overclocked?",
         to_hex(share.nonce_bytes()), wrong);
-  } else if (!candidate.is_probe && job.target.met_by(digest.hash, job.algorithm->hash_order)) {
+  } else if (!candidate.is_probe && candidate.slot &&
+             job.target.met_by(digest.hash, job.algorithm->hash_order)) {
     candidate.slot->hand_in(share);
   }
 }

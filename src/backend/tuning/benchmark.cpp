@@ -16,10 +16,10 @@ constexpr Seconds shortest_block{10};  // Where jobs come faster, they share blo
 constexpr Seconds quick_job_time{1};
 
 // Its nonces never run out, since every roll is the same input.
-Job made_up_job(const BenchRequest& request, std::uint64_t blocks_later) {
-  const Algorithm& algorithm = request.algorithm;
+Job made_up_job(const Algorithm& algorithm, std::optional<std::uint64_t> asked_height,
+                std::uint64_t blocks_later) {
   const Bytes input = from_hex(algorithm.known_answer.input).value();
-  const std::uint64_t height = bench_height(algorithm, request.height);
+  const std::uint64_t height = bench_height(algorithm, asked_height);
   return {
       .algorithm = &algorithm,
       .id = "bench",
@@ -34,22 +34,55 @@ DeviceSettings with_frequent_readings(DeviceSettings settings) {
   return settings;
 }
 
-// The hashes of batches that ended before their job did, and the DAGs that were built.
-std::pair<double, std::uint32_t> progress_of(const std::vector<GpuStatus>& gpus) {
-  std::pair<double, std::uint32_t> sums;
+// The main coin's, and then its guests.
+std::vector<TaskStatus> tasks_of(const GpuStatus& gpu) {
+  std::vector<TaskStatus> tasks = gpu.tasks;
+  if (gpu.dual) tasks.insert(tasks.end(), gpu.dual->tasks.begin(), gpu.dual->tasks.end());
+  return tasks;
+}
+
+// So far, over all GPUs.
+struct Totals {
+  double useful_hashes = 0;
+  double dual_useful_hashes = 0;
+  std::uint32_t dag_builds = 0;
+};
+
+Totals totals_of(const std::vector<GpuStatus>& gpus) {
+  Totals totals;
   for (const GpuStatus& gpu : gpus) {
-    for (const TaskStatus& task : gpu.tasks) sums.first += task.useful_hashes;
-    sums.second += gpu.dag_builds;
+    for (const TaskStatus& task : gpu.tasks) totals.useful_hashes += task.useful_hashes;
+    for (const TaskStatus& task : gpu.dual ? gpu.dual->tasks : std::vector<TaskStatus>{})
+      totals.dual_useful_hashes += task.useful_hashes;
+    totals.dag_builds += gpu.dag_builds;
   }
-  return sums;
+  return totals;
+}
+
+double hashrate_between(const GpuStatus& before, const GpuStatus& now) {
+  double hashrate = 0;
+  for (std::size_t task = 0; task < now.tasks.size() && !now.disabled; ++task) {
+    const TaskStatus &first = before.tasks.at(task), &last = now.tasks[task];
+    hashrate += (last.useful_hashes - first.useful_hashes) /
+                Seconds(last.last_batch.end - first.last_batch.end).count();
+  }
+  return hashrate;
+}
+
+double sum_of(const std::map<std::size_t, double>& hashrates) {
+  double sum = 0;
+  for (const auto& [index, hashrate] : hashrates) sum += hashrate;
+  return sum;
 }
 
 }  // namespace
 
 double BenchResult::total() const {
-  double sum = 0;
-  for (const auto& [index, hashrate] : hashrates) sum += hashrate;
-  return sum;
+  return sum_of(hashrates);
+}
+
+double BenchResult::dual_total() const {
+  return sum_of(dual_hashrates);
 }
 
 std::optional<double> BenchResult::hashes_per_joule() const {
@@ -69,11 +102,13 @@ Benchmark::Benchmark(DeviceSettings settings, Log log, const Stop& stop, std::fu
 
 BenchResult Benchmark::run(const BenchRequest& request) {
   for (const GpuStatus& gpu : rig_.status()) earlier_errors_[gpu.index] = gpu.errors;
-  slot_ = std::make_shared<JobSlot>(&request.algorithm);
+  slot_ = std::make_shared<JobSlot>(&request.algorithm.first());
+  dual_slot_ = request.algorithm.dual ? std::make_shared<JobSlot>(request.algorithm.dual) : nullptr;
   post_job(request);
+  post_dual_job(request);
   std::vector<Assignment> assignments;
   assignments.reserve(request.devices.size());
-  for (const opencl::Device& device : request.devices) assignments.push_back({device, slot_});
+  for (const opencl::Device& device : request.devices) assignments.push_back({device, slot_, dual_slot_});
   rig_.assign(std::move(assignments), settings_);
 
   BenchResult result{.gpus = await_batches_after(request, Clock::now())};
@@ -83,13 +118,15 @@ BenchResult Benchmark::run(const BenchRequest& request) {
   const GpuStatus& first = result.gpus.front();
   const auto [start, end, hashes] = first.tasks.size() == 1 ? first.tasks.front().last_batch : BatchTiming{};
   const Seconds time = end - start;
-  if (time > 1.5 * request.time && hashes / time.count() < 0.85 * request.hashrate_to_beat.value_or(0)) {
+  if (!dual_slot_ && time > 1.5 * request.time &&
+      hashes / time.count() < 0.85 * request.hashrate_to_beat.value_or(0)) {
     result.hashrates[first.index] = hashes / time.count();
   } else {
     measure(request, result);
   }
   result.was_paused = has_paused_;
   slot_->post(nullptr);
+  if (dual_slot_) dual_slot_->post(nullptr);
   return result;
 }
 
@@ -105,13 +142,9 @@ void Benchmark::measure(const BenchRequest& request, BenchResult& result) {
   result.gpus = await_batches_after(request, Clock::now());
   for (std::size_t i = 0; i < before.size(); ++i) {
     const GpuStatus& gpu = result.gpus[i];
-    double& hashrate = result.hashrates[gpu.index];
-    for (std::size_t task = 0; task < gpu.tasks.size() && !gpu.disabled; ++task) {
-      const TaskStatus &first = before[i].tasks.at(task), &last = gpu.tasks[task];
-      hashrate += (last.useful_hashes - first.useful_hashes) /
-                  Seconds(last.last_batch.end - first.last_batch.end).count();
-      result.checked += last.checked;
-    }
+    result.hashrates[gpu.index] = hashrate_between(before[i], gpu);
+    if (gpu.dual) result.dual_hashrates[gpu.index] = hashrate_between(*before[i].dual, *gpu.dual);
+    for (const TaskStatus& task : tasks_of(gpu)) result.checked += task.checked;
   }
   if (request.job_time) measure_effective_hashrate(request, *request.job_time, result);
 }
@@ -132,8 +165,11 @@ void Benchmark::measure_effective_hashrate(const BenchRequest& request, Seconds 
       request.jobs.value_or(static_cast<std::uint32_t>(std::max(std::round(request.time / job_time), 2.0)));
   const auto jobs_in_block = static_cast<std::size_t>(std::ceil(shortest_block / job_time));
   const Seconds window = job_time * static_cast<double>(jobs);
-  std::vector<Seconds> times{Seconds{0}};
-  while (times.size() < jobs) times.push_back(window * (static_cast<double>(random_integer()) * 0x1p-64));
+  // When each comes, and whether it is for a pair's second coin, which gets as many.
+  std::vector<std::pair<Seconds, bool>> times{{Seconds{0}, false}};
+  const auto any_time = [&] { return window * (static_cast<double>(random_integer()) * 0x1p-64); };
+  while (times.size() < jobs) times.emplace_back(any_time(), false);
+  while (dual_slot_ && times.size() < std::size_t{2} * jobs) times.emplace_back(any_time(), true);
   std::ranges::sort(times);
 
   // Two jobs teach the pace, for which launches shorten. A short window would overweigh those before.
@@ -142,20 +178,28 @@ void Benchmark::measure_effective_hashrate(const BenchRequest& request, Seconds 
     wait(job_time);
   }
 
-  const auto [hashes_before, builds_before] = progress_of(rig_.status());
+  const Totals before = totals_of(rig_.status());
   const Clock::time_point start = Clock::now();
-  for (std::size_t job = 0; job < jobs; ++job) {
-    wait(times[job] - since(start));
-    post_job(request, 1 + job / jobs_in_block);
+  std::size_t main_jobs = 0;
+  for (const auto& [time, is_dual] : times) {
+    wait(time - since(start));
+    is_dual ? post_dual_job(request) : post_job(request, 1 + main_jobs++ / jobs_in_block);
   }
   wait(window - since(start));
-  const auto [hashes, builds] = progress_of(rig_.status());
-  result.effective_hashrate = (hashes - hashes_before) / since(start).count();
-  result.dag_builds = builds - builds_before;
+  const Totals now = totals_of(rig_.status());
+  const double seconds = since(start).count();
+  result.effective_hashrate = (now.useful_hashes - before.useful_hashes) / seconds;
+  if (dual_slot_)
+    result.dual_effective_hashrate = (now.dual_useful_hashes - before.dual_useful_hashes) / seconds;
+  result.dag_builds = now.dag_builds - before.dag_builds;
 }
 
 void Benchmark::post_job(const BenchRequest& request, std::uint64_t blocks_later) {
-  slot_->post(issuer_.issue(made_up_job(request, blocks_later)));
+  slot_->post(issuer_.issue(made_up_job(request.algorithm.first(), request.height, blocks_later)));
+}
+
+void Benchmark::post_dual_job(const BenchRequest& request) {
+  if (dual_slot_) dual_slot_->post(dual_issuer_.issue(made_up_job(*request.algorithm.dual, std::nullopt, 0)));
 }
 
 Benchmark::Gpus Benchmark::await_batches_after(const BenchRequest& request, Clock::time_point time) {
@@ -167,14 +211,14 @@ Benchmark::Gpus Benchmark::await_batches_after(const BenchRequest& request, Cloc
     Gpus gpus = rig_.status();
     bool has_all = true;
     for (const GpuStatus& gpu : gpus) {
-      if (std::ranges::any_of(gpu.tasks, &TaskStatus::wrong))
+      if (std::ranges::any_of(tasks_of(gpu), &TaskStatus::wrong))
         throw std::runtime_error(fmt::format("GPU {} gave wrong hashes, so it has no hashrate", gpu.index));
       if (gpu.errors > earlier_errors_[gpu.index])
         throw std::runtime_error(fmt::format("GPU {} has failed, so it has no hashrate", gpu.index));
       const bool has_run_a_second = !gpu.tasks.empty() && gpu.tasks.front().busy > Seconds{1};
       if (has_run_a_second && gpu.recent_rate.value_or(INFINITY) < request.hashrate_to_beat.value_or(0) / 3)
         throw std::runtime_error("far too slow");
-      has_all &= gpu.disabled || (!gpu.tasks.empty() && std::ranges::all_of(gpu.tasks, has_batch));
+      has_all &= gpu.disabled || (!gpu.tasks.empty() && std::ranges::all_of(tasks_of(gpu), has_batch));
     }
     if (std::ranges::all_of(gpus, &GpuStatus::disabled)) {
       wait({});  // So that the rig logs why.

@@ -11,7 +11,7 @@
 namespace sluice {
 
 struct BenchRequest {
-  const Algorithm& algorithm;
+  const Algorithm& algorithm;  // It may be a pair.
   std::vector<opencl::Device> devices;
   Seconds time;
   std::optional<std::uint64_t> height;
@@ -23,17 +23,20 @@ struct BenchRequest {
 };
 
 struct BenchResult {
-  std::map<std::size_t, double> hashrates;  // By GPU.
-  std::uint64_t checked = 0;                // Hashes that the CPU found right.
-  double host_cpu = 0;                      // Cores that the process kept busy.
-  std::optional<double> watts;              // Of all the GPUs, if each has a sensor.
-  bool was_paused = false;                  // Then the hashrates are too low.
+  std::map<std::size_t, double> hashrates;       // By GPU.
+  std::map<std::size_t, double> dual_hashrates;  // Of a pair's second coin.
+  std::uint64_t checked = 0;                     // Hashes that the CPU found right.
+  double host_cpu = 0;                           // Cores that the process kept busy.
+  std::optional<double> watts;                   // Of all the GPUs, if each has a sensor.
+  bool was_paused = false;                       // Then the hashrates are too low.
 
   std::optional<double> effective_hashrate;  // Of the batches that ended before their job did.
-  std::uint32_t dag_builds = 0;              // While that was measured.
+  std::optional<double> dual_effective_hashrate;
+  std::uint32_t dag_builds = 0;  // While that was measured.
   std::vector<GpuStatus> gpus;
 
   double total() const;
+  double dual_total() const;
   std::optional<double> hashes_per_joule() const;
 };
 
@@ -58,6 +61,7 @@ class Benchmark {
   void measure_effective_hashrate(const BenchRequest& request, Seconds job_time, BenchResult& result);
   std::optional<double> mean_watts_over(Seconds time);
   void post_job(const BenchRequest& request, std::uint64_t blocks_later = 0);
+  void post_dual_job(const BenchRequest& request);
   Gpus await_batches_after(const BenchRequest& request, Clock::time_point time);
   void wait(Seconds time);
 
@@ -65,8 +69,8 @@ class Benchmark {
   const Log log_;
   const Stop& stop_;
   std::function<void()> on_hang_;
-  JobIssuer issuer_;
-  std::shared_ptr<JobSlot> slot_;
+  JobIssuer issuer_, dual_issuer_;
+  std::shared_ptr<JobSlot> slot_, dual_slot_;
   std::map<std::size_t, std::uint64_t> earlier_errors_;  // By GPU.
   bool has_paused_ = false;
   Rig rig_;

@@ -81,7 +81,8 @@ std::vector<Algorithm> algorithms() {
       // Ergo's block 417,792, the first of this algorithm.
       .known_answer = {"17857a8712e61445e51698898ed631ae085f610bb81dc60fb0db8c002a2f289616db4fbab447e127",
                        "000000000000cc4254996effe19a23a72c669a680b73f3ae95c9e64ee49d4df8", 417'792},
-      .make_hasher = hasher_of_type<AutolykosHasher>};
+      .make_hasher = hasher_of_type<AutolykosHasher>,
+      .partner = "quantus"};
   Algorithm miniature = real;
   miniature.name = "autolykos2-mini";
   miniature.aliases.clear();

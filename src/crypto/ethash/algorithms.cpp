@@ -111,7 +111,9 @@ Algorithm row_of(const FamilyMember& member) {
                        std::uint64_t height) { return parameters_of(it).epochs.at(height).device_bytes(); },
       .known_answer = member.known_answer,
       .parameters = member.parameters,
-      .make_hasher = member.parameters.progpow ? make_progpow_hasher : hasher_of_type<EthashHasher>};
+      .make_hasher = member.parameters.progpow ? make_progpow_hasher : hasher_of_type<EthashHasher>,
+      // ProgPoW keeps the arithmetic busy by design.
+      .partner = member.parameters.progpow ? "" : "quantus"};
 }
 
 }  // namespace

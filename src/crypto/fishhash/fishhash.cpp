@@ -79,7 +79,8 @@ Algorithm row_of(std::string_view name, const Parameters& parameters) {
           .dag_memory = [](const Algorithm& it,
                            std::uint64_t) { return parameters_of(it).dataset.device_bytes(); },
           .parameters = parameters,
-          .make_hasher = hasher_of_type<FishHasher>};
+          .make_hasher = hasher_of_type<FishHasher>,
+          .partner = "quantus"};
 }
 
 Algorithm miniature_of(const Algorithm& algorithm, std::string_view name) {

@@ -205,7 +205,8 @@ std::vector<Algorithm> algorithms() {
                             "5cde19865a6b746eec35ff05d67e18d861c794effd66c7b8e8fd9e9156bb70514e46506e2125"
                             "9fe9c601b26cd2646d9b6a7c7c535932c573e7204a025c2f19dc87f97aacdc898fea44bc",
                             "f208b0decb1b68bb162844494f4f41538a650a74c22999155ca30ccee79c4653"},
-           .make_hasher = hasher_of_type<XelisHasher>}};
+           .make_hasher = hasher_of_type<XelisHasher>,
+           .partner = "quantus"}};
 }
 
 }  // namespace sluice::xelis

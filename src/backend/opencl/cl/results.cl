@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
   uint count;  // May pass MAX_FOUND, which tells the host how many were lost.
   uint probed;
+  uint hosts_running;  // These two are for the guests of guest.cl.
+  uint hashes;
   Entry probe;
   Entry found[MAX_FOUND];
 } Results;

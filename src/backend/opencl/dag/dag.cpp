@@ -40,6 +40,10 @@ bool Dag::is_ready() const {
   return is_ready_;
 }
 
+bool Dag::needs_gpu() const {
+  return is_building() && !recipe_.is_prefetch && inputs_time_ && since(*inputs_time_) >= recipe_.delay;
+}
+
 std::optional<Clock::time_point> Dag::waiting_since() const {
   const bool is_waiting = is_building() && (!launches_.empty() || !has_ended(recipe_.program));
   return is_waiting ? std::optional(last_progress_) : std::nullopt;

@@ -85,6 +85,8 @@ class Dag {
   // Throws what made the build fail: BuildError, ClError or WrongAnswer.
   bool is_ready() const;
   bool is_building() const { return !is_ready_ && !error_; }
+  // Whether the build has launches of its own to make.
+  bool needs_gpu() const;
   bool has_failed() const { return error_ != nullptr; }
   // When the launch or the compile that the build is waiting for began.
   std::optional<Clock::time_point> waiting_since() const;

@@ -76,10 +76,6 @@ void DagCache::advance(bool may_launch) {
   });
 }
 
-bool DagCache::is_building() const {
-  return std::ranges::any_of(dags_, &Dag::is_building);
-}
-
 std::optional<Clock::time_point> DagCache::waiting_since() const {
   std::optional<Clock::time_point> oldest;
   for (const auto& dag : dags_) oldest = earlier(oldest, dag->waiting_since());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -37,7 +38,8 @@ class DagCache {
   void advance(bool may_launch = true);
 
   bool is_empty() const { return dags_.empty(); }
-  bool is_building() const;
+  bool is_building() const { return std::ranges::any_of(dags_, &Dag::is_building); }
+  bool needs_gpu() const { return std::ranges::any_of(dags_, &Dag::needs_gpu); }
   std::optional<Clock::time_point> waiting_since() const;
   std::uint32_t builds() const { return builds_; }  // How many were started.
 

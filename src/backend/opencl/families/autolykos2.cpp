@@ -14,7 +14,7 @@ namespace {
 
 // Each height has a DAG of its own.
 DagSpec autolykos_dag(const Algorithm& algorithm, const Plan& plan, std::uint64_t height) {
-  return {.key = fmt::format("{} {}", algorithm.name, height),
+  return {.key = fmt::format("{} {}", algorithm.first().name, height),
           .rows = autolykos2::rows_at(algorithm, height),
           .row_bytes = sizeof(Hash),
           .source = plan.source("autolykos2/build.cl"),
@@ -48,7 +48,7 @@ class AutolykosPipeline final : public DagPipeline {
                                    return has_dag ? height - height % step + step : UINT64_MAX;
                                  }}) {}
 
-  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+  Pending launch(const Batch& batch, const Slice& slice) override {
     const std::uint32_t rows = autolykos2::rows_at(algorithm, batch.height);
     Work work{.first_nonce = algorithm.nonce.read(batch.input),
               .inverse = UINT64_MAX / rows,
@@ -57,10 +57,10 @@ class AutolykosPipeline final : public DagPipeline {
     std::copy_n(batch.input.begin(), work.message.size(), work.message.begin());
     // A row takes twenty times the arithmetic of a hash.
     const auto next = batch.next_dag ? batch.next_dag->take_rows(batch.count / 4) : std::nullopt;
-    if (!next) return search(batch, batch.count, work, Prefetch{}, no_dag.front());
+    if (!next) return search(batch, slice, batch.count, work, Prefetch{}, no_dag.front());
     const Prefetch prefetch{next->base, next->first, next->end,
                             groups_for(batch.count) / groups_for(next->end - next->first)};
-    Pending launch = search(batch, batch.count, work, prefetch, *next->part);
+    Pending launch = search(batch, slice, batch.count, work, prefetch, *next->part);
     batch.next_dag->wait_for(gpu.mark());
     return launch;
   }

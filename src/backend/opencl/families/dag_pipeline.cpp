@@ -43,7 +43,7 @@ DagPipeline::DagPipeline(const PipelineInputs& inputs, Programs programs)
     : gpu(inputs.gpu),
       algorithm(inputs.algorithm),
       plan(inputs.plan),
-      results_(inputs.results),
+      inputs_(inputs),
       programs_(std::move(programs)),
       kernels_([this](std::uint64_t height) { return compile(height); }) {
   no_dag.push_back(gpu.allocate(sizeof(Hash)));
@@ -60,15 +60,19 @@ std::uint64_t DagPipeline::last_height_of_program(std::uint64_t height) const {
   return programs_.end_of(std::min(height, algorithm.max_height)) - 1;
 }
 
-Kernel DagPipeline::compile(std::uint64_t height) const {
+DagPipeline::Kernels DagPipeline::compile(std::uint64_t height) const {
   ProgramSource source = programs_.source_at(height);
   if (plan.kernel->uses_dag)
     DagShape(gpu.device(), family_of(algorithm).dag(algorithm, plan, height)).define_in(source);
-  if (!programs_.are_short_lived) return {gpu.device(), gpu.build(source), "search_dag", plan.worksize};
-  Kernel kernel(gpu.device(), gpu.build_transient(source), "search_dag", plan.worksize);
-  gpu.log().verbose("built the program for the period that ends at height {}, with {}", height,
-                    source.options);
-  return kernel;
+  const auto build = [&](const ProgramSource& it) {
+    return Kernel(gpu.device(), programs_.are_short_lived ? gpu.build_transient(it) : gpu.build(it),
+                  "search_dag", plan.worksize);
+  };
+  Kernels kernels{build(source), plan.guest ? std::optional(build(with_guest(source))) : std::nullopt};
+  if (programs_.are_short_lived)
+    gpu.log().verbose("built the program for the period that ends at height {}, with {}", height,
+                      source.options);
+  return kernels;
 }
 
 }  // namespace sluice::opencl

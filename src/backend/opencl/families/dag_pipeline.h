@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "backend/opencl/families/quantus_line.h"
 #include "backend/opencl/programs/rolling_kernel.h"
-#include "backend/opencl/search/plan.h"
 
 namespace sluice::opencl {
 
@@ -19,6 +19,7 @@ DagSpec ethash_dag(const ethash::EpochRule& epochs, std::uint64_t height, std::u
 //   search_dag(BUFFER_PARAMETERS, global Results* results, Search search, ...)
 class DagPipeline : public Pipeline {
  public:
+  std::vector<Stage> stages() const final { return {{.weight = 1, .hosts_guest = true}}; }
   bool move_to(std::uint64_t height) final { return kernels_.move_to(last_height_of_program(height)); }
   void compile_ahead(std::uint64_t height) final;
   bool is_compiling_ahead() const final { return kernels_.is_building(); }
@@ -35,9 +36,12 @@ class DagPipeline : public Pipeline {
   DagPipeline(const PipelineInputs& inputs, Programs programs);
 
   template <class... Work>
-  Pending search(const Batch& batch, std::size_t items, const Work&... work) {
-    return gpu.launch(kernels_.current(), items, batch.dag ? batch.dag->parts() : no_dag, results_,
-                      Search(batch), work...);
+  Pending search(const Batch& batch, const Slice& slice, std::size_t items, const Work&... work) {
+    const std::vector<Buffer>& dag = batch.dag ? batch.dag->parts() : no_dag;
+    Kernels& kernels = kernels_.current();
+    if (!slice.guest) return gpu.launch(kernels.alone, items, dag, inputs_.results, Search(batch), work...);
+    return launch_with_guest(inputs_, kernels.with_guest.value(), items, *slice.guest, GuestPlace::first, dag,
+                             inputs_.results, Search(batch), work...);
   }
 
   GpuContext& gpu;
@@ -46,12 +50,17 @@ class DagPipeline : public Pipeline {
   std::vector<Buffer> no_dag;  // In place of a DAG that the kernel will not touch.
 
  private:
-  std::uint64_t last_height_of_program(std::uint64_t height) const;
-  Kernel compile(std::uint64_t height) const;
+  struct Kernels {
+    Kernel alone;
+    std::optional<Kernel> with_guest;
+  };
 
-  const Buffer& results_;
+  std::uint64_t last_height_of_program(std::uint64_t height) const;
+  Kernels compile(std::uint64_t height) const;
+
+  PipelineInputs inputs_;
   Programs programs_;
-  RollingKernel<Kernel> kernels_;  // Last, since its end waits for a compile that uses the others.
+  RollingKernel<Kernels> kernels_;  // Last, since its end waits for a compile that uses the others.
 };
 
 }  // namespace sluice::opencl

@@ -19,10 +19,10 @@ class EthashPipeline final : public DagPipeline {
  public:
   explicit EthashPipeline(const PipelineInputs& inputs) : DagPipeline(inputs, programs_for(inputs)) {}
 
-  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+  Pending launch(const Batch& batch, const Slice& slice) override {
     Work work{.first_nonce = algorithm.nonce.read(batch.input)};
     std::copy_n(batch.input.begin(), work.header.size(), work.header.begin());
-    return search(batch, work_items_for(batch.count), work);
+    return search(batch, slice, work_items_for(batch.count), work);
   }
 
  private:

@@ -31,13 +31,13 @@ class FishHashPipeline final : public DagPipeline {
                       return fishhash_source(fishhash::parameters_of(inputs.algorithm), inputs.plan);
                     }}) {}
 
-  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+  Pending launch(const Batch& batch, const Slice& slice) override {
     const Bytes message = fishhash::message_of(fishhash::parameters_of(algorithm), batch.input);
     Opening opening{.first_nonce = algorithm.nonce.read(batch.input)};
     const std::size_t whole_blocks = message.size() - message.size() % opening.block.size();
     opening.chain = blake3::chain_after(ByteView(message).first(whole_blocks));
     std::ranges::copy(ByteView(message).subspan(whole_blocks), opening.block.begin());
-    return search(batch, batch.count, opening);
+    return search(batch, slice, batch.count, opening);
   }
 
  private:

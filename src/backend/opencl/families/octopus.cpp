@@ -38,7 +38,7 @@ class OctopusPipeline final : public DagPipeline {
                              .end_of = [&epochs = octopus::epochs_of(inputs.algorithm)](
                                            std::uint64_t height) { return epochs.end_of(height); }}) {}
 
-  Pending launch(const Batch& batch, const Slice& /*slice*/) override {
+  Pending launch(const Batch& batch, const Slice& slice) override {
     const Work work{octopus::key_of(batch.input), algorithm.nonce.read(batch.input)};
     if (work.header != key_) {
       const OctopusTables tables =
@@ -47,7 +47,7 @@ class OctopusPipeline final : public DagPipeline {
       key_ = work.header;
     }
     const auto before_batch = static_cast<std::size_t>(work.first_nonce % octopus::group);
-    return search(batch, before_batch + batch.count, tables_, work);
+    return search(batch, slice, before_batch + batch.count, tables_, work);
   }
 
  private:

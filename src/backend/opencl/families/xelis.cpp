@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backend/opencl/families/families.h"
+#include "backend/opencl/families/quantus_line.h"
 #include "backend/opencl/search/scratch.h"
 #include "crypto/aes.h"
 
@@ -23,7 +25,8 @@ struct XelisWork {
 class XelisPipeline final : public Pipeline {
  public:
   explicit XelisPipeline(const PipelineInputs& inputs)
-      : gpu_(inputs.gpu),
+      : inputs_(inputs),
+        gpu_(inputs.gpu),
         plan_(inputs.plan),
         nonce_(inputs.algorithm.nonce),
         lanes_(plan_.kernel->lanes),
@@ -38,11 +41,14 @@ class XelisPipeline final : public Pipeline {
     begin_pass_.bind(walkers_);
     walk_.bind(walkers_);
     finish_.bind(inputs.results);
+    if (!plan_.guest) return;
+    walk_with_guest_.emplace(gpu_.device(), gpu_.build(with_guest(source())), "xelis_walk", plan_.worksize);
+    scratch_.bind_to(*walk_with_guest_).bind(walkers_);
   }
 
   // A step of the fill is two blocks of each quarter, and one of the digest is a chunk of 1 KiB.
   std::vector<Stage> stages() const override {
-    const Stage pass{.steps = xelis::half_values, .weight = 48};
+    const Stage pass{.steps = xelis::half_values, .weight = 48, .hosts_guest = true};
     return {{.steps = xelis_scratchpad.units / 8, .weight = 2},  {}, pass, {}, pass,
             {.steps = xelis_scratchpad.units / 16, .weight = 2}, {}};
   }
@@ -58,7 +64,9 @@ class XelisPipeline final : public Pipeline {
         return gpu_.launch(begin_pass_, hashes, pass);
       case first_pass:
       case second_pass:
-        return gpu_.launch(walk_, hashes, pass, slice.first, slice.end);
+        if (!slice.guest) return gpu_.launch(walk_, hashes, pass, slice.first, slice.end);
+        return launch_with_guest(inputs_, walk_with_guest_.value(), hashes, *slice.guest, GuestPlace::last,
+                                 pass, slice.first, slice.end);
       case digest:
         return gpu_.launch(digest_, hashes * lanes_, slice.first, slice.end);
       default:
@@ -97,6 +105,7 @@ class XelisPipeline final : public Pipeline {
     return work;
   }
 
+  PipelineInputs inputs_;
   GpuContext& gpu_;
   const Plan& plan_;
   NonceField nonce_;
@@ -105,6 +114,7 @@ class XelisPipeline final : public Pipeline {
   Scratch scratch_;
   Buffer walkers_;
   Kernel fill_, begin_pass_, walk_, digest_, finish_;
+  std::optional<Kernel> walk_with_guest_;
 };
 
 // Enough to keep the memory busy. More would only lengthen a batch, and a new job comes every few seconds.

@@ -15,7 +15,8 @@ struct Plan;
 // A batch goes through its stages in order. A stage can be cut into launches between any two steps.
 struct Stage {
   std::uint32_t steps = 1;
-  double weight = 0;  // Its rough part in the work, so that a hashrate shows before a batch ends.
+  double weight = 0;         // Its rough part in the work, so that a hashrate shows before a batch ends.
+  bool hosts_guest = false;  // If the plan has one.
 };
 
 // The steps from `first` to `end` of one stage: what one launch does.
@@ -23,6 +24,7 @@ struct Slice {
   std::size_t stage = 0;
   cl_uint first = 0;
   cl_uint end = 0;
+  const Guest* guest = nullptr;
 };
 
 // One algorithm's kernels and scratchpads on one GPU. It is made on another thread, since that compiles, and
@@ -85,6 +87,10 @@ struct Family {
   KernelSettings settings;  // That suit every device.
   // Null, or the settings that suit one device, were there no limit to its memory.
   KernelSettings (*suggest)(const Device&, const Algorithm&) = nullptr;
+
+  // For a family that can be a guest: up to so many of a job's nonces, for one launch. Unset once all are
+  // used.
+  std::optional<NonceRange> (*take_guest_nonces)(const Job&, std::uint32_t wanted) = nullptr;
 
   std::unique_ptr<Pipeline> (*create)(const PipelineInputs&) = nullptr;
 };

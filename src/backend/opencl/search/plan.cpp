@@ -178,7 +178,8 @@ Plan make_plan(const Device& device, const Algorithm& algorithm, const KernelSet
             .automatic_intensity = !wanted.intensity,
             .worksize = values.worksize.value(),
             .threads = values.threads.value_or(1),
-            .launch_time = values.launch_time.value_or(Seconds{0.1})};
+            .launch_time = values.launch_time.value_or(Seconds{0.1}),
+            .guest = values.dual_intensity == 0U ? nullptr : algorithm.dual};
   if (!wanted.kernel && plan.kernel->width() > device.max_work_group) plan.kernel = &family.kernels.front();
   if (family.has_vectors) plan.vectors = values.vectors.value();
   fit_worksize(plan, device, wanted, log);

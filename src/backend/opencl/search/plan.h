@@ -19,6 +19,7 @@ struct Plan {
   std::uint32_t strided_index = 0;
   std::uint32_t mem_chunk = 0;
   Seconds launch_time{0.1};
+  const Algorithm* guest = nullptr;  // In dual mining, what runs inside these kernels.
 
   // After so many failures: each halves the batch and the launch.
   void shrink(unsigned times);

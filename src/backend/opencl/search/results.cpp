@@ -36,6 +36,7 @@ BatchResult Results::take() {
   BatchResult result;
   const std::uint32_t kept = std::min<std::uint32_t>(record.count, max_found);
   for (std::uint32_t i = 0; i < kept; ++i) result.found.push_back(convert(record.found[i]));
+  result.guest_hashes = record.hashes;
   result.overflow = record.count - kept;
   if (record.probed != 0) result.probe = convert(record.probe);
   return result;

@@ -27,6 +27,18 @@ struct Batch {
   std::shared_ptr<Dag> dag, next_dag;
 };
 
+// In dual mining, the second coin's part in one launch. It hashes as many of the batch's nonces as it has
+// time for.
+struct Guest {
+  static std::uint32_t work_items(std::uint32_t intensity, const Device& device) {
+    return 32 * intensity * device.compute_units;
+  }
+
+  Batch batch;
+  std::uint32_t intensity = 1;
+  const Buffer* results = nullptr;  // The searcher sets this.
+};
+
 struct Found {
   std::uint32_t index = 0;  // In the batch.
   Digest digest;
@@ -36,6 +48,7 @@ struct BatchResult {
   std::vector<Found> found;
   std::uint32_t overflow = 0;  // Found beyond what the buffer holds.
   std::optional<Found> probe;
+  std::uint32_t guest_hashes = 0;  // How many a guest has made.
 };
 
 // `Search` of cl/results.cl.
@@ -74,6 +87,8 @@ class Results {
   struct Record {
     cl_uint count;
     cl_uint probed;
+    cl_uint hosts_running;
+    cl_uint hashes;
     Entry probe;
     std::array<Entry, max_found> found;
   };

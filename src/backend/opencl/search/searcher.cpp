@@ -19,6 +19,7 @@ Searcher::Searcher(GpuContext gpu, std::shared_ptr<DagCache> dags, const Algorit
       plan_(plan),
       results_(gpu_, family_of(algorithm).has_mix) {
   const Family& family = family_of(algorithm);
+  if (plan.guest) guest_results_.emplace(gpu_, family_of(*plan.guest).has_mix);
   if (plan.scratch) dags_->make_room(gpu_.device(), plan.scratch->bytes() * plan.intensity * plan.threads);
   if (family.dag && plan.kernel->uses_dag) {
     dag_.emplace(gpu_, *dags_, algorithm, plan.launch_time,
@@ -74,17 +75,33 @@ bool Searcher::wants_launch() const {
   return queued < sizer_.value().lead_time() && in_flight_.size() < Results::max_pending;
 }
 
-void Searcher::launch() {
+// Several times what the guests can hash in a launch. It only ends those that keep the host from running.
+std::optional<std::uint32_t> Searcher::room_for_guest(std::uint32_t intensity) const {
+  if (!plan_.guest || !stages_[next_.stage].hosts_guest) return std::nullopt;
+  const double first = 64.0 * Guest::work_items(intensity, gpu_.device());
+  return static_cast<std::uint32_t>(
+      std::min(std::max(first, 4 * guest_hashrate_ * plan_.launch_time.count()), 0x1p30));
+}
+
+void Searcher::launch(std::optional<Guest> guest) {
   const std::uint32_t stage_steps = stages_[next_.stage].steps;
   const std::uint32_t steps =
       std::min(sizer_.value().steps_of({next_.stage, batch_->count, stage_steps - next_.first}),
                gpu_.device().max_steps);
-  const Slice slice{.stage = next_.stage, .first = next_.first, .end = next_.first + steps};
+  if (guest) {
+    guest->results = &guest_results_.value().buffer();
+    guest_results_.value().clear();
+  }
+  const auto kept_guest = guest ? std::make_shared<const Guest>(std::move(*guest)) : nullptr;
+  const Slice slice{next_.stage, next_.first, next_.first + steps, kept_guest.get()};
   if (in_flight_.empty()) oldest_start_ = Clock::now();
-  in_flight_.push_back({.batch = batch_,
-                        .slice = slice,
-                        .kernel = pipeline_->launch(*batch_, slice),
-                        .expected = sizer_.value().predict({slice.stage, batch_->count, steps})});
+  in_flight_.push_back(
+      {.batch = batch_,
+       .slice = slice,
+       .kernel = pipeline_->launch(*batch_, slice),
+       .expected = sizer_.value().predict({slice.stage, batch_->count, steps}),
+       .guest = kept_guest,
+       .guest_fetch = kept_guest ? std::optional(guest_results_.value().fetch()) : std::nullopt});
 
   next_ = slice.end < stage_steps ? Slice{.stage = slice.stage, .first = slice.end}
                                   : Slice{.stage = slice.stage + 1};
@@ -101,6 +118,7 @@ std::vector<Finished> Searcher::collect(double share_of_gpu) {
     const Launch& launch = in_flight_.front();
     // The kernel is asked first, so that a failure is laid at its door and not at the read's.
     if (!gpu_.is_done(launch.kernel) || (launch.fetch && !gpu_.is_done(*launch.fetch))) break;
+    if (launch.guest_fetch && !gpu_.is_done(*launch.guest_fetch)) break;
     const Clock::time_point now = Clock::now();
     const Stage& stage = stages_[launch.slice.stage];
     const std::uint32_t steps = launch.slice.end - launch.slice.first;
@@ -116,7 +134,12 @@ std::vector<Finished> Searcher::collect(double share_of_gpu) {
                         // A launch that took far longer than expected met a compiler or a suspension.
                         .busy = std::min(time, std::max(2 * launch.expected, Seconds{0.5})),
                         .hashes = launch.batch->count * (stage.weight / total_weight_) * steps / stage.steps,
-                        .result = launch.fetch ? std::optional(results_.take()) : std::nullopt});
+                        .result = launch.fetch ? std::optional(results_.take()) : std::nullopt,
+                        .could_host = plan_.guest && stage.hosts_guest,
+                        .guest = launch.guest,
+                        .guest_result = launch.guest ? guest_results_.value().take() : BatchResult{}});
+    if (launch.guest)
+      guest_hashrate_ = finished.back().guest_result.guest_hashes / std::max(time, shortest_sleep).count();
     if (launch.batch->job) learn_from(finished.back(), launch.is_stale, share_of_gpu);
   }
   return finished;
@@ -165,20 +188,19 @@ Seconds Searcher::poll_delay() {
 
 BatchResult Searcher::run(Batch batch, const Stop& stop) {
   BatchResult result;
-  run({std::move(batch)}, stop, [&](BatchResult it) { result = std::move(it); });
+  run({std::move(batch)}, std::nullopt, stop,
+      [&](const Finished& it) { result = it.result.value_or(result); });
   return result;
 }
 
-void Searcher::run(std::vector<Batch> batches, const Stop& stop,
-                   const std::function<void(BatchResult)>& on_result) {
+void Searcher::run(std::vector<Batch> batches, const std::optional<Guest>& guest, const Stop& stop,
+                   const std::function<void(const Finished&)>& on_launch) {
   for (auto next = batches.begin();; stop.sleep(poll_delay())) {
     dags_->advance();
-    for (Finished& launch : collect()) {
-      if (launch.result) on_result(std::move(*launch.result));
-    }
+    std::ranges::for_each(collect(), on_launch);
     while (wants_launch() && (batch_ || (next != batches.end() && move_to(next->height)))) {
       if (!batch_) begin(std::move(*next++));
-      launch();
+      launch(room_for_guest(1) ? guest : std::nullopt);
     }
     if (next == batches.end() && in_flight_.empty()) return;
   }

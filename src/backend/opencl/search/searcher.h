@@ -22,6 +22,9 @@ struct Finished {
   Seconds busy{};                     // How long it kept the GPU at work.
   double hashes = 0;                  // Its part of the batch.
   std::optional<BatchResult> result;  // From the last launch of a batch.
+  bool could_host = false;            // Its stage can have a guest.
+  std::shared_ptr<const Guest> guest;
+  BatchResult guest_result;
 };
 
 // Runs batches through a pipeline, on a command queue of its own. Each launch is enqueued just before the one
@@ -49,7 +52,9 @@ class Searcher {
   bool has_batch() const { return batch_ != nullptr; }
   // Whether the queue is about to run dry.
   bool wants_launch() const;
-  void launch();
+  // If the next launch can have a guest: the most nonces that this may be given, at that intensity.
+  std::optional<std::uint32_t> room_for_guest(std::uint32_t intensity) const;
+  void launch(std::optional<Guest> guest = std::nullopt);
   // The launches that have ended. This searcher has had that share of the GPU's time. Throws ClError.
   std::vector<Finished> collect(double share_of_gpu = 1);
 
@@ -64,9 +69,11 @@ class Searcher {
   // How long the caller may sleep before it collects again.
   Seconds poll_delay();
 
-  // These two wait, for commands that have nothing else to do. They throw Interrupted on a stop.
+  // These wait, for commands that have nothing else to do. They throw Interrupted on a stop.
   BatchResult run(Batch batch, const Stop& stop);
-  void run(std::vector<Batch> batches, const Stop& stop, const std::function<void(BatchResult)>& on_result);
+  // The guest goes into each launch that can have one.
+  void run(std::vector<Batch> batches, const std::optional<Guest>& guest, const Stop& stop,
+           const std::function<void(const Finished&)>& on_launch);
 
  private:
   struct Launch {
@@ -75,6 +82,8 @@ class Searcher {
     Pending kernel;
     std::optional<Pending> fetch;
     Seconds expected;
+    std::shared_ptr<const Guest> guest;
+    std::optional<Pending> guest_fetch;
     bool is_stale = false;
   };
 
@@ -87,10 +96,12 @@ class Searcher {
   std::optional<DagLease> dag_;
   std::unique_ptr<Pipeline> pipeline_;
   Results results_;  // After the pipeline: its end waits for the queue, before any memory is released.
+  std::optional<Results> guest_results_;
   std::future<std::unique_ptr<Pipeline>> compiling_;  // After all that it uses, since its end waits for it.
   std::vector<Stage> stages_;
   double total_weight_ = 0;
   std::optional<LaunchSizer> sizer_;
+  double guest_hashrate_ = 0;  // In its last launch.
   Throttle loss_warning_{Seconds{600}};
 
   std::shared_ptr<const Batch> batch_;

@@ -14,30 +14,42 @@ std::uint64_t test_height(const Algorithm& algorithm, std::optional<std::uint64_
 
 }  // namespace
 
-SelfTest::SelfTest(const Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height)
-    : algorithm_(searcher.algorithm()),
-      batch_{.input = from_hex(algorithm_.known_answer.input).value(),
-             .height = test_height(algorithm_, height),
-             .count = hashes,
-             .probe = hashes - 1} {
-  const KnownAnswer& known = algorithm_.known_answer;
-  expected_ = batch_.height == known.height && !known.hash.empty()
-                  ? hash_from_hex(known.hash).value()
-                  : searcher.hash_on_cpu(batch_.input, batch_.height).hash;
-  batch_.target = Target::from_number(expected_, algorithm_.hash_order).top_bits();
+SelfTest::Question::Question(const Algorithm& of, const Searcher& searcher, std::uint32_t hashes,
+                             std::optional<std::uint64_t> height)
+    : algorithm(of),
+      batch{.input = from_hex(algorithm.known_answer.input).value(),
+            .height = test_height(algorithm, height),
+            .count = hashes,
+            .probe = hashes - 1} {
+  const KnownAnswer& known = algorithm.known_answer;
+  answer = batch.height == known.height && !known.hash.empty()
+               ? hash_from_hex(known.hash).value()
+               : searcher.hash_on_cpu(batch.input, batch.height).hash;
+  batch.target = Target::from_number(answer, algorithm.hash_order).top_bits();
   // Kernels count nonces modulo the size of their field, so the batch may begin below zero.
-  algorithm_.nonce.write(batch_.input, algorithm_.nonce.read(batch_.input) - batch_.probe);
+  algorithm.nonce.write(batch.input, algorithm.nonce.read(batch.input) - batch.probe);
 }
 
-void SelfTest::check(const BatchResult& result) const {
+void SelfTest::Question::check(const BatchResult& result) const {
   const auto fail = [&](std::string_view how) {
-    throw WrongAnswer(fmt::format("{} failed its self-test: {}", algorithm_.name, how));
+    throw WrongAnswer(fmt::format("{} failed its self-test: {}", algorithm.name, how));
   };
   if (!result.probe) return fail("the kernel gave no result");
-  if (result.probe->digest.hash != expected_)
-    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), to_hex(expected_)));
-  if (result.overflow == 0 && std::ranges::count(result.found, batch_.probe, &Found::index) != 1)
+  if (result.probe->digest.hash != answer)
+    fail(fmt::format("it gave {} in place of {}", to_hex(result.probe->digest.hash), to_hex(answer)));
+  if (result.overflow == 0 && std::ranges::count(result.found, batch.probe, &Found::index) != 1)
     fail("the search missed a hash that meets its target");
+}
+
+SelfTest::SelfTest(const Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height)
+    : main_(searcher.algorithm().first(), searcher, hashes, height) {
+  if (const Algorithm* const guest = searcher.plan().guest) guest_.emplace(*guest, searcher, 1, std::nullopt);
+}
+
+bool SelfTest::check(const Finished& launch) const {
+  if (launch.guest) guest_.value().check(launch.guest_result);
+  if (launch.result) main_.check(*launch.result);
+  return launch.result.has_value();
 }
 
 std::unique_ptr<Searcher> SearcherBuilder::advance(std::optional<std::uint64_t> height) {
@@ -92,13 +104,13 @@ bool SearcherBuilder::has_passed(Attempt& attempt, std::optional<std::uint64_t> 
   }
   for (const Finished& launch : searcher.collect()) {
     last_progress_ = launch.end;
-    if (!launch.result) continue;
-    attempt.test.value().check(*launch.result);
+    if (!attempt.test.value().check(launch)) continue;
     request_.log.info("{} passed its self-test in {}", name,
                       format_duration(attempt.progress.value().elapsed()));
     return true;
   }
-  while (searcher.has_batch() && searcher.wants_launch()) searcher.launch();
+  while (searcher.has_batch() && searcher.wants_launch())
+    searcher.launch(searcher.room_for_guest(1) ? attempt.test.value().guest() : std::nullopt);
   return false;
 }
 
@@ -110,6 +122,9 @@ bool SearcherBuilder::fall_back(const std::exception& error) {
   if (attempt_->test && attempt_->searcher->gpu().used_cached_program()) {
     cache_use_ = CacheUse::refresh;
     next = "a fresh build in place of the cached one";
+  } else if (attempt_->searcher->plan().guest) {
+    request_.wanted.dual_intensity = 0;
+    next = fmt::format("{} alone", request_.algorithm.first().name);
   } else if (request_.device.fast_path != FastPath::none) {
     request_.device.fast_path = FastPath::none;
     next = "portable code in place of the fast path";

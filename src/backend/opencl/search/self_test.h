@@ -7,19 +7,31 @@
 namespace sluice::opencl {
 
 // A batch of so many `hashes` whose last nonce is the known answer's. Where the hash depends on the height,
-// and another is given than the known answer's, the CPU supplies the answer.
+// and another is given than the known answer's, the CPU supplies the answer. A pair's guest gives its own
+// known answer in each launch.
 class SelfTest {
  public:
   SelfTest(const Searcher& searcher, std::uint32_t hashes, std::optional<std::uint64_t> height);
 
-  const Batch& batch() const { return batch_; }
-  // Throws WrongAnswer.
-  void check(const BatchResult& result) const;
+  const Batch& batch() const { return main_.batch; }
+  // For each launch that can have one.
+  std::optional<Guest> guest() const { return guest_ ? std::optional(Guest{guest_->batch}) : std::nullopt; }
+  // True after the last launch. Throws WrongAnswer.
+  bool check(const Finished& launch) const;
 
  private:
-  const Algorithm& algorithm_;
-  Hash expected_{};
-  Batch batch_;
+  struct Question {
+    Question(const Algorithm& of, const Searcher& searcher, std::uint32_t hashes,
+             std::optional<std::uint64_t> height);
+    void check(const BatchResult& result) const;
+
+    const Algorithm& algorithm;
+    Batch batch;
+    Hash answer{};
+  };
+
+  Question main_;
+  std::optional<Question> guest_;
 };
 
 struct SearcherRequest {
@@ -31,8 +43,8 @@ struct SearcherRequest {
 };
 
 // Compiles a searcher and takes it through its self-test. If that fails, it tries in turn: the source in
-// place of a cached binary, portable code in place of the vendor's fast path, and the plainest kernel unless
-// the user chose one.
+// place of a cached binary, a pair's main algorithm alone, portable code in place of the vendor's fast path,
+// and the plainest kernel unless the user chose one.
 class SearcherBuilder {
  public:
   SearcherBuilder(const GpuContext& gpu, std::shared_ptr<DagCache> dags, SearcherRequest request)
@@ -42,6 +54,7 @@ class SearcherBuilder {
   // error.
   std::unique_ptr<Searcher> advance(std::optional<std::uint64_t> height);
   Seconds poll_delay() const { return attempt_ ? attempt_->searcher->poll_delay() : Seconds{0}; }
+  bool is_testing() const { return attempt_ && attempt_->test; }
   // When the compile or the launch that it waits for began.
   Clock::time_point waiting_since() const { return last_progress_; }
 

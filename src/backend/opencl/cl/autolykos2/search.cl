@@ -4,6 +4,8 @@
 //   TABLELESS   defined to make each row as it is needed, which is several hundred times slower
 
 #include "common.cl"
+#include "generated.cl"
+
 #include "autolykos2/row.cl"
 #include "lanes.cl"
 #include "results.cl"
@@ -11,6 +13,7 @@
 typedef uint4 Unit;  // Half a row.
 
 #include "dag.cl"
+#include "guest.cl"
 
 typedef struct {
   ulong message[4];
@@ -115,21 +118,23 @@ typedef struct {
 } Prefetch;
 
 // Meanwhile the other groups keep the memory busy.
-INLINE void prefetch_rows(Prefetch rows, global Number* part, uint height) {
+INLINE void prefetch_rows(Prefetch rows, uint group, global Number* part, uint height) {
 #ifndef TABLELESS
-  const uint group = get_group_id(0), index = rows.first + group / rows.period * WORKSIZE + get_local_id(0);
+  const uint index = rows.first + group / rows.period * WORKSIZE + get_local_id(0);
   if (group % rows.period == 0 && index < rows.end) part[index - rows.base] = make_row(index, height);
 #endif
 }
 
 KERNEL(1)
 void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work, Prefetch rows,
-                global Number* next_dag) {
+                global Number* next_dag GUEST_PARAMETERS) {
+  BEGIN_HOST;
   DECLARE_EXCHANGE(exchange, WORKSIZE);
-  const uint index = get_global_id(0);
+  const uint index = HOST_ID;
   const Number seed = seed_of(work, work.first_nonce + index, BUFFER_ARGUMENTS);
   const Number sum = with_carries(sum_columns(exchange, work, seed, BUFFER_ARGUMENTS));
   const ulong4 hash = blake2b((ulong16)(as_ulong4(reversed(sum)), (ulong4)0, (ulong8)0), 32);
   report(results, search, index, swap_bytes64(hash.x), as_uint8(hash), 0);
-  prefetch_rows(rows, next_dag, work.height + 1);
+  prefetch_rows(rows, HOST_GROUP, next_dag, work.height + 1);
+  END_HOST;
 }

@@ -6,6 +6,7 @@
 #include "generated.cl"
 #include "ethash/node.cl"
 #include "ethash/pages.cl"
+#include "guest.cl"
 
 #if TEAM == 1
 
@@ -56,9 +57,11 @@ INLINE void mix_dataset(Exchange exchange, local uint4* team, BUFFER_PARAMETERS)
 
 #endif
 
-KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work) {
+KERNEL(1)
+void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Work work GUEST_PARAMETERS) {
+  BEGIN_HOST;
   ulong state[25] = {work.header[0], work.header[1], work.header[2], work.header[3],
-                     work.first_nonce + get_global_id(0)};
+                     work.first_nonce + HOST_ID};
   keccak512(state, 5);
   uint4 seed[4];
 #pragma unroll
@@ -85,6 +88,7 @@ KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search sea
   state[12] = 1;
   state[16] = 1ul << 63;
   keccak(state);
-  report(results, search, get_global_id(0), swap_bytes64(state[0]),
+  report(results, search, HOST_ID, swap_bytes64(state[0]),
          as_uint8((ulong4)(state[0], state[1], state[2], state[3])), eight_words(mixed));
+  END_HOST;
 }

@@ -9,6 +9,7 @@
 #include "blake3.cl"
 #include "ethash/node.cl"
 #include "ethash/pages.cl"
+#include "guest.cl"
 
 // BLAKE3 of the message, but for its last block, which ends in the nonce.
 typedef struct {
@@ -99,21 +100,23 @@ INLINE void mix_dataset(Exchange exchange, const local uint4* seeds, local uint*
 
 #endif
 
-KERNEL(1) void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Opening opening) {
+KERNEL(1)
+void search_dag(BUFFER_PARAMETERS, global Results* results, Search search, Opening opening GUEST_PARAMETERS) {
+  BEGIN_HOST;
 #if TEAM == 1
-  const uint16 seed = seed_of(&opening, opening.first_nonce + get_global_id(0));
+  const uint16 seed = seed_of(&opening, opening.first_nonce + HOST_ID);
   const uint8 hash = final_hash(seed, mix_dataset(seed, BUFFER_ARGUMENTS));
 #else
   DECLARE_EXCHANGE(exchange, WORKSIZE);
   local uint16 seeds[WORKSIZE];
   local uint8 mixes[WORKSIZE];
   const uint self = get_local_id(0), team = self - self % TEAM;
-  seeds[self] = seed_of(&opening, opening.first_nonce + get_global_id(0));
+  seeds[self] = seed_of(&opening, opening.first_nonce + HOST_ID);
   barrier(CLK_LOCAL_MEM_FENCE);
   mix_dataset(exchange, (local uint4*)(seeds + team), (local uint*)(mixes + team), BUFFER_ARGUMENTS);
   barrier(CLK_LOCAL_MEM_FENCE);
   const uint8 hash = final_hash(seeds[self], mixes[self]);
 #endif
-  report(results, search, get_global_id(0), KARLSEN ? as_ulong(hash.s67) : swap_bytes64(as_ulong(hash.s01)),
-         hash, 0);
+  report(results, search, HOST_ID, KARLSEN ? as_ulong(hash.s67) : swap_bytes64(as_ulong(hash.s01)), hash, 0);
+  END_HOST;
 }

@@ -42,7 +42,7 @@ INLINE uint2 mad_wide(uint a, uint b, uint2 c) {
 }
 
 // w0 + w1 * W + w2 * W^2. If the upper word wraps, that is one W^2 more.
-INLINE ulong fold(uint w0, uint w1, uint w2) {
+INLINE ulong fold_words(uint w0, uint w1, uint w2) {
   const uint upper = w1 + w2, wrap = upper < w2;
   return join(w0, upper + wrap) - (w2 + wrap);
 }
@@ -51,7 +51,7 @@ INLINE ulong multiply_add(ulong a, ulong b, ulong addend) {
   const uint2 x = words(a), y = words(b), low = words((ulong)x.x * y.x + (uint)addend);
   const uint2 cross = words((ulong)x.x * y.y + low.y + (addend >> 32)),
               middle = words((ulong)x.y * y.x + cross.x), high = words((ulong)x.y * y.y + cross.y + middle.y);
-  return fold(low.x, middle.x, high.x) - high.y;
+  return fold_words(low.x, middle.x, high.x) - high.y;
 }
 
 INLINE ulong square(ulong a) {
@@ -59,5 +59,5 @@ INLINE ulong square(ulong a) {
   // Half of all that lies above the lowest word.
   const ulong middle = (ulong)x.x * x.y + (low.y >> 1);
   const uint2 high = words((ulong)x.y * x.y + (middle >> 31));
-  return fold(low.x, (uint)middle << 1 | (low.y & 1), high.x) - high.y;
+  return fold_words(low.x, (uint)middle << 1 | (low.y & 1), high.x) - high.y;
 }

@@ -54,7 +54,7 @@ INLINE uint2 mad_wide(uint a, uint b, uint2 c) {
 }
 
 // low + middle * W + high * W^2. Each wrap of the upper word is one W^2 more.
-INLINE ulong fold(uint2 low, uint middle, uint2 high) {
+INLINE ulong fold_words(uint2 low, uint middle, uint2 high) {
   const uint2 upper = words(add3(join(low.y, high.x), join(middle, 0), join(high.x, 0)));
   return subtract2(join(low.x, upper.x), join(upper.y, high.x - upper.y), join(high.y, 0));
 }
@@ -72,11 +72,11 @@ INLINE ulong multiply_add(ulong a, ulong b, ulong addend) {
       "add.cc.u32 %1, %1, %5; addc.u32 %2, %2, 0;"
       : "+&r"(middle), "+&r"(carried), "+&r"(top)
       : "r"(x.y), "r"(y.x), "r"(high));
-  return fold((uint2)(low, above_low), middle, (uint2)(carried, top));
+  return fold_words((uint2)(low, above_low), middle, (uint2)(carried, top));
 }
 
 INLINE ulong square(ulong a) {
   const uint2 x = words(a);
   const ulong cross = mul_wide(x.x, x.y);
-  return fold(words(mul_wide(x.x, x.x)), words(cross).x << 1, mad_wide(x.y, x.y, words(cross >> 31)));
+  return fold_words(words(mul_wide(x.x, x.x)), words(cross).x << 1, mad_wide(x.y, x.y, words(cross >> 31)));
 }

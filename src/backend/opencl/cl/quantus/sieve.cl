@@ -14,7 +14,7 @@ INLINE ulong seventh_power_plus(ulong x, ulong addend) {
 }
 
 // For the nonce that lies `distance` along the line.
-INLINE ulong sieve(const Line* line, uint distance) {
+INLINE ulong sieve(const NonceLine* line, uint distance) {
   ulong state[12];
 #pragma unroll
   for (uint i = 0; i < 12; ++i) state[i] = line->steady[i];

@@ -109,7 +109,10 @@ INLINE ulong walk(Scratchpad pad, ulong x, uint i, uint first, uint end) {
 #ifdef cl_intel_required_subgroup_size
 __attribute__((intel_reqd_sub_group_size(16)))
 #endif
-KERNEL(1) void xelis_walk(SCRATCH_PARAMETERS, global Walker* walkers, uint pass, uint first, uint end) {
-  global Walker* walker = walkers + get_global_id(0);
-  walker->x = walk(scratchpad_of(get_global_id(0), SCRATCH_ARGUMENTS), walker->x, pass, first, end);
+KERNEL(1) void xelis_walk(SCRATCH_PARAMETERS, global Walker* walkers, uint pass, uint first,
+                          uint end GUEST_PARAMETERS) {
+  BEGIN_HOST;
+  global Walker* walker = walkers + HOST_ID;
+  walker->x = walk(scratchpad_of(HOST_ID, SCRATCH_ARGUMENTS), walker->x, pass, first, end);
+  END_HOST;
 }

@@ -11,8 +11,11 @@
 #include "blake3.cl"
 #include "lanes.cl"
 #include "results.cl"
+#include "guest.cl"
 #include "xelis/pad.cl"
-#include "xelis/fill.cl"
 #include "xelis/walk.cl"
+#ifndef GUEST  // Only the walk has guests.
+#include "xelis/fill.cl"
 #include "xelis/digest.cl"
+#endif
 // clang-format on
