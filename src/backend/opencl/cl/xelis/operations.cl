@@ -3,12 +3,12 @@
 
 #include "xelis/arithmetic.cl"
 
-INLINE ulong rotate_left(ulong x, ulong bits) {
-  return rotate(x, bits);
+INLINE ulong rotate_left(ulong x, uint bits) {
+  return shift_pair(x, x, bits);
 }
 
-INLINE ulong rotate_right(ulong x, ulong bits) {
-  return rotate(x, -bits);
+INLINE ulong rotate_right(ulong x, uint bits) {
+  return shift_pair(x, x, -bits);
 }
 
 INLINE ulong stir(ulong x) {
@@ -17,12 +17,17 @@ INLINE ulong stir(ulong x) {
   return x ^ x >> 15;
 }
 
+// All ones, if that bit is set.
+INLINE ulong mask_of(uint bits, uint bit) {
+  return as_ulong((int2)((int)(bits << (31 - bit)) >> 31));
+}
+
 // By masks: an index would move the values out of registers, and conditions would become branches.
-INLINE ulong pick(ulong16 sixteen, ulong index) {
-  const ulong8 eight = bitselect(sixteen.lo, sixteen.hi, (ulong8)(-(index >> 3 & 1)));
-  const ulong4 four = bitselect(eight.lo, eight.hi, (ulong4)(-(index >> 2 & 1)));
-  const ulong2 two = bitselect(four.lo, four.hi, (ulong2)(-(index >> 1 & 1)));
-  return bitselect(two.lo, two.hi, -(index & 1));
+INLINE ulong pick(ulong16 sixteen, uint index) {
+  const ulong8 eight = bitselect(sixteen.lo, sixteen.hi, (ulong8)mask_of(index, 3));
+  const ulong4 four = bitselect(eight.lo, eight.hi, (ulong4)mask_of(index, 2));
+  const ulong2 two = bitselect(four.lo, four.hi, (ulong2)mask_of(index, 1));
+  return bitselect(two.lo, two.hi, mask_of(index, 0));
 }
 
 INLINE Wide either(bool is_first, Wide first, Wide second) {
@@ -31,7 +36,7 @@ INLINE Wide either(bool is_first, Wide first, Wide second) {
 
 // The value of step `j` of pass `i`, from the three values that it read and the running value `x`.
 INLINE ulong operate(ulong a, ulong b, ulong c, ulong x, uint i, uint j) {
-  const uint number = rotate_left(x, c) % 16;
+  const uint number = rotate_left(x, (uint)c) % 16;
   const ulong turned = rotate_left(x, j + 1);
   const ulong first_root = root(number == 0 ? b + j : number == 1 ? b | 2 : c + j);
   const ulong second_root = root(number == 1 ? a + j : a + i);
@@ -48,10 +53,13 @@ INLINE ulong operate(ulong a, ulong b, ulong c, ulong x, uint i, uint j) {
   const Division division = divide(n, d);
 
   const ulong ab = a * b, ac = a * c, bc = b * c;
+  const ulong high_product = mul_hi(number == 14 ? a : b, c);
+  const ulong root_product =
+      (number == 1 ? rotate_left(division.remainder, i + j) : first_root) * second_root;
   ulong16 values;
   values.s0 = division.remainder;
-  values.s1 = rotate_left(division.remainder, i + j) * second_root;
-  values.s2 = first_root * second_root ^ (b + i + j);
+  values.s1 = root_product;
+  values.s2 = root_product ^ (b + i + j);
   values.s3 = ac + bc;
   values.s4 = ab - ac;
   values.s5 = c - a + b;
@@ -63,7 +71,7 @@ INLINE ulong operate(ulong a, ulong b, ulong c, ulong x, uint i, uint j) {
   values.sb = division.remainder;
   values.sc = division.quotient;
   values.sd = is_below(d, n) ? division.quotient : a ^ b;
-  values.se = mul_hi(a, c) + bc;
-  values.sf = mul_hi(c, b) + ab + c * rotate_right(x, j + 1);
+  values.se = high_product + bc;
+  values.sf = high_product + ab + c * rotate_right(x, j + 1);
   return pick(values, number);
 }

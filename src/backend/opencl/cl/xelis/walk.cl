@@ -11,7 +11,8 @@ typedef struct {
 } Walker;
 
 INLINE uint in_first_half(ulong x) {
-  return mul_hi((x ^ x >> 33) * 0xff51afd7ed558ccd, (ulong)HALF);
+  const uint2 mixed = as_uint2((x ^ x >> 33) * 0xff51afd7ed558ccd);
+  return ((ulong)mixed.y * HALF + mul_hi(mixed.x, (uint)HALF)) >> 32;
 }
 
 INLINE uint in_second_half(ulong x) {
@@ -43,7 +44,7 @@ INLINE uint place_of_b(ulong a, ulong x, uint j) {
 
 // Where it reads the value that steers its writes.
 INLINE uint place_of_u(ulong value, ulong x) {
-  return in_first_half(value ^ x) + (stir(value) >> 58 & 1) * HALF;
+  return in_first_half(value ^ x) + (uint)(stir(value) >> 58 & 1) * HALF;
 }
 
 // Where it writes: `x` in the first half, and `y` in the second.
