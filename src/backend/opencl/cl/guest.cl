@@ -17,6 +17,12 @@
 
 #include "quantus/search.cl"
 
+// NVIDIA's compiler heeds a limit on registers only in a kernel that names no size of work-group.
+#ifdef LIMITS_REGISTERS
+#undef KERNEL
+#define KERNEL(lanes) kernel
+#endif
+
 typedef struct {
   NonceLine line;
   Search search;

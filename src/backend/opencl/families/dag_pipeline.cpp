@@ -68,7 +68,9 @@ DagPipeline::Kernels DagPipeline::compile(std::uint64_t height) const {
     return Kernel(gpu.device(), programs_.are_short_lived ? gpu.build_transient(it) : gpu.build(it),
                   "search_dag", plan.worksize);
   };
-  Kernels kernels{build(source), plan.guest ? std::optional(build(with_guest(source))) : std::nullopt};
+  Kernels kernels{build(source),
+                  plan.guest ? std::optional(build(with_guest(source, plan, programs_.registers_with_guest)))
+                             : std::nullopt};
   if (programs_.are_short_lived)
     gpu.log().verbose("built the program for the period that ends at height {}, with {}", height,
                       source.options);

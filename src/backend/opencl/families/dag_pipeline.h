@@ -30,7 +30,8 @@ class DagPipeline : public Pipeline {
     std::function<ProgramSource(std::uint64_t height)> source_at;
     // The first height that needs another program.
     std::function<std::uint64_t(std::uint64_t height)> end_of = [](std::uint64_t) { return UINT64_MAX; };
-    bool are_short_lived = false;  // Then they are compiled ahead, and not kept on disk.
+    bool are_short_lived = false;                       // Then they are compiled ahead, and not kept on disk.
+    std::optional<std::uint32_t> registers_with_guest;  // As for `with_guest`.
   };
 
   DagPipeline(const PipelineInputs& inputs, Programs programs);

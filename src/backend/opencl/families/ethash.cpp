@@ -40,7 +40,8 @@ class EthashPipeline final : public DagPipeline {
                   return ethash_source(parameters, inputs.plan, inputs.gpu.device(), height);
                 },
             .end_of = [&parameters](std::uint64_t height) { return parameters.end_of_program(height); },
-            .are_short_lived = parameters.progpow.has_value()};
+            .are_short_lived = parameters.progpow.has_value(),
+            .registers_with_guest = 72};
   }
 
   // With copies of ProgPoW's table, each work-item takes several hashes in turn.
@@ -52,7 +53,10 @@ class EthashPipeline final : public DagPipeline {
 };
 
 KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorithm) {
-  if (!ethash::parameters_of(algorithm).progpow || !device.has_on_chip_memory()) return {};
+  if (!device.has_on_chip_memory()) return {};
+  // A guest's group then has a warp for each of a compute unit's four schedulers.
+  if (algorithm.dual) return {.worksize = 128};
+  if (!ethash::parameters_of(algorithm).progpow) return {};
   // ProgPoW's groups share a table, and need 16 KiB of local memory for it and 88 bytes for each hash.
   return {.worksize = has_room_for_copies(device) ? 1024U : device.local_memory >= 40 << 10 ? 256U : 128U};
 }

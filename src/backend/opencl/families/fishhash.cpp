@@ -27,9 +27,12 @@ ProgramSource fishhash_source(const fishhash::Parameters& parameters, const Plan
 class FishHashPipeline final : public DagPipeline {
  public:
   explicit FishHashPipeline(const PipelineInputs& inputs)
-      : DagPipeline(inputs, {.source_at = [inputs](std::uint64_t) {
-                      return fishhash_source(fishhash::parameters_of(inputs.algorithm), inputs.plan);
-                    }}) {}
+      : DagPipeline(inputs, {.source_at =
+                                 [inputs](std::uint64_t) {
+                                   return fishhash_source(fishhash::parameters_of(inputs.algorithm),
+                                                          inputs.plan);
+                                 },
+                             .registers_with_guest = 64}) {}
 
   Pending launch(const Batch& batch, const Slice& slice) override {
     const Bytes message = fishhash::message_of(fishhash::parameters_of(algorithm), batch.input);

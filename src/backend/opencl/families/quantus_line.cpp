@@ -49,7 +49,10 @@ QuantusLine::QuantusLine(ByteView input, cl_uint index, cl_uint longest)
   for (std::size_t i = 0; i < state.size(); ++i) steady[i] = state[i].power(7) + addends().full[0][i];
 }
 
-ProgramSource with_guest(ProgramSource source) {
+ProgramSource with_guest(ProgramSource source, const Plan& plan, std::optional<std::uint32_t> registers) {
+  constexpr std::uint32_t registers_in_unit = 65536;
+  if (registers && plan.fast_path == FastPath::nvidia_ptx && *registers * plan.worksize <= registers_in_unit)
+    source.define("LIMITS_REGISTERS", 1).options += fmt::format(" -cl-nv-maxrregcount={}", *registers);
   add_quantus_tables(source.define("GUEST", 1).define("SIEVE", 1));
   return source;
 }

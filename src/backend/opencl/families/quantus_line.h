@@ -23,8 +23,10 @@ struct QuantusLine {
   cl_uint length;
 };
 
-// The program with cl/guest.cl turned on.
-ProgramSource with_guest(ProgramSource source);
+// The program with cl/guest.cl turned on. On NVIDIA's GPUs, a limit on its `registers` lets the guests
+// displace fewer of the host's groups.
+ProgramSource with_guest(ProgramSource source, const Plan& plan,
+                         std::optional<std::uint32_t> registers = std::nullopt);
 
 // Guests must start while the host's groups run, so they go before many short groups, and after a few long
 // ones.

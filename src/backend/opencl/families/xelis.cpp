@@ -42,7 +42,8 @@ class XelisPipeline final : public Pipeline {
     walk_.bind(walkers_);
     finish_.bind(inputs.results);
     if (!plan_.guest) return;
-    walk_with_guest_.emplace(gpu_.device(), gpu_.build(with_guest(source())), "xelis_walk", plan_.worksize);
+    walk_with_guest_.emplace(gpu_.device(), gpu_.build(with_guest(source(), plan_)), "xelis_walk",
+                             plan_.worksize);
     scratch_.bind_to(*walk_with_guest_).bind(walkers_);
   }
 
