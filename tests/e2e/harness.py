@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 import unittest
+import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -71,6 +72,24 @@ class Miner:
         if len(found) < count:
             raise AssertionError(f"{pattern!r} came {len(found)} of {count} times in:\n{self.log}")
         return found[count - 1]
+
+    @property
+    def api_port(self):
+        """With --http-port 0 the system picks the port, and only the log tells it."""
+        return int(self.wait_for(r"API are at http://\S+:(\d+)/")[1])
+
+    def ask_api(self, path, body=None, token=None):
+        """Returns the reply's text. A body makes the request a POST."""
+        request = urllib.request.Request(f"http://127.0.0.1:{self.api_port}/{path}",
+                                         body and json.dumps(body).encode(),
+                                         {"Authorization": f"Bearer {token}"} if token else {})
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return reply.read().decode()
+
+    def accepted_shares(self, gpu, group=1, token=None):
+        """Of one GPU in one group of pools. The miner needs --http-port."""
+        threads = json.loads(self.ask_api("2/backends", token=token))[group - 1]["threads"]
+        return sum(it["accepted"] for it in threads if it["index"] == gpu)
 
     def wait(self, timeout=PATIENCE):
         """Returns the exit status."""
@@ -176,9 +195,33 @@ class SluiceTest(unittest.TestCase):
         self._miners.append(miner)
         return miner
 
-    def wait_until(self, condition, what="the condition", timeout=PATIENCE):
+    def wait_until(self, condition, what="the condition", timeout=PATIENCE, interval=0.02):
         deadline = time.monotonic() + timeout
         while not condition():
             if time.monotonic() > deadline:
                 self.fail("\n\n".join([f"gave up waiting for {what}", *(it.log for it in self._miners)]))
-            time.sleep(0.02)
+            time.sleep(interval)
+
+    def wait_for_status(self, condition, what="the status"):
+        """Polls `status --json` until every running miner's summary meets the condition. Returns the last."""
+        summaries = []
+
+        def is_met():
+            self.assertTrue(any(it.process.poll() is None for it in self._miners), self._miners[-1].log)
+            result = subprocess.run([SLUICE, "status", "--json"], cwd=self.folder, env=self.env,
+                                    capture_output=True, encoding="utf-8", timeout=PATIENCE)
+            summaries[:] = map(json.loads, result.stdout.splitlines())
+            return result.returncode == 0 and all(map(condition, summaries))
+
+        self.wait_until(is_met, what, interval=0.1)  # Each look starts a process.
+        return summaries[-1]
+
+    def wait_for_job(self):
+        return self.wait_for_status(lambda it: it["connection"]["job"], "a job")
+
+    def wait_for_event(self, kind, count=1):
+        """Returns the count-th event of this kind, with its `text` and `gpus`."""
+        def events(summary):
+            return [it for it in summary["events"] if it["event"] == kind]
+
+        return events(self.wait_for_status(lambda it: len(events(it)) >= count, kind))[count - 1]

@@ -115,7 +115,7 @@ class Windows(PackageTest):
         build_library(self.home / "loader.dll", CARDS / "windows_loader.cpp", exports)
         return "--opencl-loader", "./loader.dll"
 
-    def test_nvidias_card_is_read_set_and_restored_after_taskkill(self):
+    def test_nvidias_gpu_is_read_set_and_restored_after_taskkill(self):
         def limit():
             return int((card / "limit").read_text())
 
@@ -134,7 +134,7 @@ class Windows(PackageTest):
         self.assertEqual(miner.wait(), 0)
         self.assertEqual(limit(), 300000)
 
-    def test_amds_card_is_read_and_to_set_it_is_refused(self):
+    def test_amds_gpu_is_read_and_to_set_it_is_refused(self):
         loader = self.install_driver_library("atiadlxx.dll", "adl.cpp")
         pool = self.start_pool(kind=BitcoinPool)
         miner = self.start("-a", "sha256d", "-o", pool.url, "-u", WALLET, "--power-limit", 150,

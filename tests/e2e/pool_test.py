@@ -14,6 +14,11 @@ class PoolTest(SluiceTest):
     def mine(self, pool, *flags):
         return self.start("-o", pool.url, "-u", WALLET, "--retry-pause", 0.05, *flags)
 
+    def wait_for_login(self, pool, count=1):
+        self.wait_until(lambda: len(pool.miners) >= count, "a login")
+        with pool.lock:  # The pool holds the lock until it has sent its answer.
+            return pool.miners[count - 1]
+
     def earn(self, pool, job=None, count=1):
         """Waits for `count` more accepted shares, and checks that none so far was wrong."""
         wanted = len(pool.accepted(job)) + count

@@ -16,7 +16,8 @@ class Api(PoolTest):
     def serve(self, *flags, job=None):
         self.pool = self.start_pool(job or make_job(difficulty=16))
         self.miner = self.mine(self.pool, "--http-port", 0, *flags)
-        self.port = int(self.miner.wait_for(r"API are at http://127.0.0.1:(\d+)/")[1])
+        self.port = self.miner.api_port
+        self.assertIn(f"http://127.0.0.1:{self.port}/", self.miner.log)
 
     def ask(self, path, method="GET", body=None, token=None, status=200):
         # Closed at once, or polling would use up the server's connections.
@@ -49,13 +50,13 @@ class Api(PoolTest):
         self.wait_until(lambda: states() == ["ok", "retired"], "GPU 1 to be disabled")
         fault.unlink()
         self.ask("/json_rpc", "POST", json.dumps({"method": "resume", "id": 1}))
-        self.miner.wait_for("share accepted.*GPU 1")
+        self.wait_until(lambda: self.miner.accepted_shares(1, token="sesame"), "a share of GPU 1")
         self.assertEqual(states(), ["ok", "ok"])
 
     def test_what_hiveos_and_prometheus_read_with_a_failed_gpu(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.serve(*self.shim(lose_after=1, lose_second=1))
-        self.miner.wait_for("GPU 1: disabled")
+        self.assertEqual(self.wait_for_event("card-lost")["gpus"], [1])
         self.wait_until(lambda: self.ask("/api.json")["hashrate"]["total"][0], "a rate")
         summary = self.ask("/api.json")
         self.assertEqual(summary["hashrate"]["threads"], [summary["hashrate"]["total"], [0, 0, 0]])
@@ -112,7 +113,7 @@ class Api(PoolTest):
         miner.wait_for("API are at")
         self.assertEqual(self.ask("/1/summary")["kind"], "miner")
 
-    def test_one_card_can_be_paused_and_another_pool_preferred(self):
+    def test_one_gpu_can_be_paused_and_another_pool_preferred(self):
         def call(method, **params):
             body = json.dumps({"id": 1, "method": method, "params": params})
             return self.ask("/json_rpc", "POST", body, "sesame")

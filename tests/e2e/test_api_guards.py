@@ -17,7 +17,7 @@ class Guards(PoolTest):
     def serve(self, *flags):
         miner = self.mine(self.start_pool(make_job(difficulty=NEVER)), "--http-port", 0, "--duty-cycle", 5,
                           *flags)
-        self.port = int(miner.wait_for(r"API are at http://.*:(\d+)/")[1])
+        self.port = miner.api_port
 
     def ask(self, status, body=None, path="/2/summary", address="127.0.0.1", **headers):
         """Returns the sites that may read the answer."""

@@ -36,9 +36,9 @@ class Bitcoin(PoolTest):
 
     def earn_on_both(self, *flags):
         pool = self.start_pool()
-        miner = self.mine(pool, "--hang-timeout", PATIENCE, *flags)  # One's compile holds up the other.
-        for gpu in 0, 1:
-            miner.wait_for(f"share accepted.*GPU {gpu}", count=3)
+        # One GPU's compile holds up the other.
+        miner = self.mine(pool, "--hang-timeout", PATIENCE, "--http-port", 0, *flags)
+        self.wait_until(lambda: min(map(miner.accepted_shares, (0, 1))) >= 3, "shares of both GPUs")
         self.assertEqual(pool.faulty(), [])
         return miner.log
 
@@ -48,7 +48,7 @@ class Bitcoin(PoolTest):
     def test_a_redirect_is_followed_only_on_the_same_host_and_until_it_fails(self):
         first, second = self.start_pool(make_job(NEVER)), self.start_pool()
         miner = self.mine(first)
-        miner.wait_for("logged in")
+        self.wait_for_login(first)
         first.broadcast(first.call("client.reconnect", "127.0.0.2", second.port, 0))
         miner.wait_for("ignored a request to reconnect")
         first.broadcast(first.call("client.reconnect", "127.0.0.1", str(second.port), 0))

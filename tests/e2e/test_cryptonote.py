@@ -29,7 +29,8 @@ class CryptoNote(PoolTest):
     def test_xmrig_amds_automatic_variant_follows_the_blocks_version(self):
         job = make_job(None, NEVER)
         pool = self.start_pool({**job, "blob": "08" + job["blob"][2:]})
-        self.mine(pool, "-a", "cryptonight", "--variant", "auto").wait_for("job .*: cn/2,")
+        self.mine(pool, "-a", "cryptonight", "--variant", "auto")
+        self.assertEqual(self.wait_for_job()["algo"], "cn/2")
 
     def test_a_forgotten_session_is_renewed(self):
         pool = self.start_pool(make_job(algo=None))

@@ -59,9 +59,8 @@ class Several(PoolTest):
         self.write("config.json", {"gpus": [{"index": 0, "worksize": 2, "vectors": 2},
                                             {"index": 1, "threads": 2}]})
         pool = self.start_pool(kind=BitcoinPool)
-        miner = self.mine(pool, "-a", "sha256d", "--kernel", "plain")
-        for gpu in 0, 1:
-            miner.wait_for(f"share accepted.*GPU {gpu}", count=3)
+        miner = self.mine(pool, "-a", "sha256d", "--kernel", "plain", "--http-port", 0)
+        self.wait_until(lambda: min(map(miner.accepted_shares, (0, 1))) >= 3, "shares of both GPUs")
         self.assertRegex(miner.log, "GPU 0: .*-DWORKSIZE=2 .*-DVECTORS=2")
         self.assertRegex(miner.log, "GPU 1: thread 2: .*-DWORKSIZE=(?!2 )")
         self.assertEqual(pool.faulty(), [])
@@ -89,7 +88,7 @@ class Small(PoolTest):
 
 
 class Slow(PoolTest):
-    def test_jobs_that_outrun_the_batches_bring_a_warning_and_no_retirement(self):
+    def test_jobs_that_outrun_the_batches_bring_a_warning_and_disable_nothing(self):
         pool = self.start_pool(make_job(difficulty=NEVER))
         miner = self.mine(pool, "--intensity", 128, "--print-time", 0.2, *self.shim(slowdown=10))
         miner.wait_for("passed its self-test")

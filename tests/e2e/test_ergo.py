@@ -28,7 +28,7 @@ class Ergo(PoolTest):
         self.assertGreaterEqual(node.job["h"], 1950003)
         self.assertEqual(node.refused, [])
 
-    def test_a_card_that_is_too_small_is_told_what_it_needs(self):
+    def test_a_gpu_that_is_too_small_is_told_what_it_needs(self):
         pool = self.start_pool(make_job(height=2048000), ErgoPool)
         miner = self.start("-o", pool.url, "-u", WALLET, "-a", "autolykos2", *self.shim(devices="rx-580"))
         miner.wait_for(r"autolykos2 needs 8\.2\d? GiB")

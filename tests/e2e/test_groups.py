@@ -1,9 +1,8 @@
-"""A coin on each GPU, reloads, and work that a card cannot do."""
+"""A coin on each GPU, reloads, and work that a GPU cannot do."""
 import json
 import os
 import re
 import subprocess
-import urllib.request
 from pathlib import Path
 
 from harness import WALLET
@@ -16,12 +15,7 @@ def entry(pool, algo, **more):
 
 
 class Groups(PoolTest):
-    def get(self, miner, path):
-        address = miner.wait_for(r"API are at (\S+)")[1]
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + path) as reply:
-            return reply.read().decode()
-
-    def test_each_card_earns_at_its_own_pool_and_a_reload_moves_one(self):
+    def test_each_gpu_earns_at_its_own_pool_and_a_reload_moves_one(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread pthread")
         sha = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool)
         lyra = self.start_pool(webchain.make_job(difficulty=4))
@@ -35,19 +29,19 @@ class Groups(PoolTest):
         configure([0], [1, 2])
         miner = self.start("--http-port", 0, "--duty-cycle", 20)
         for group, gpu in (1, 0), (2, 1), (2, 2):
-            miner.wait_for(f"group {group}: share accepted.* from GPU {gpu}")
+            self.wait_until(lambda: miner.accepted_shares(gpu, group), f"a share of GPU {gpu}")
         miner.wait_for(r"group 1: total of sha256d: [\d.]+ [kM]H/s")
         miner.wait_for(r"group 2: total of lyra2v2-webchain: [\d.]+ H/s")
-        summary = json.loads(self.get(miner, "2/summary"))
+        summary = json.loads(miner.ask_api("2/summary"))
         self.assertEqual([(it["algo"], it["gpus"], it["connection"]["pool"]) for it in summary["groups"]],
                          [("sha256d", [0], sha.url), ("lyra2v2-webchain", [1, 2], lyra.url)])
         self.assertEqual(summary["hashrate"], summary["groups"][0]["hashrate"])
-        self.assertEqual([len(it["threads"]) for it in json.loads(self.get(miner, "2/backends"))], [1, 2])
-        metrics = self.get(miner, "metrics")
+        self.assertEqual([len(it["threads"]) for it in json.loads(miner.ask_api("2/backends"))], [1, 2])
+        metrics = miner.ask_api("metrics")
         self.assertIn('sluice_pool_up{group="2",algo="lyra2v2-webchain"} 1\n', metrics)
 
         configure([0, 2], [1])
-        miner.wait_for("group 1: share accepted.* from GPU 2")
+        self.wait_until(lambda: miner.accepted_shares(2, group=1), "a share of the GPU that has moved")
         self.assertEqual((len(sha.connections), len(lyra.connections)), (1, 1))
         self.assertEqual([it[1] for it in miner.matches(r"GPU (\d): sha256d passed")], ["0", "2"])
         self.assertEqual(len(miner.matches("GPU 1: lyra2v2-webchain passed")), 1)
@@ -59,6 +53,7 @@ class Groups(PoolTest):
         miner.wait_for("group 2: the GPUs idle")
         self.earn(sha, sha.push_job(), 2)
         self.assertEqual(miner.stop(), 0)
+        self.assertRegex(miner.log, "group 1: share accepted.* from GPU 2")
         self.need("promtool")
         subprocess.run(["promtool", "check", "metrics"], input=metrics.encode(), check=True)
 
@@ -74,10 +69,10 @@ class Groups(PoolTest):
             self.assertRegex(self.run_sluice(*first, *flags, status=status).stderr, words)
         self.assertEqual(pool.connections, [])
 
-    def test_a_dry_run_refuses_a_card_that_two_lists_name(self):
+    def test_a_dry_run_refuses_a_gpu_that_two_lists_name(self):
         def dry_run(*lists, status):
-            flags = [word for number, cards in enumerate(lists)
-                     for word in ("-o", f"pool{number}.example:3333", "-u", WALLET, "--pool-devices", cards)]
+            flags = [word for number, gpus in enumerate(lists)
+                     for word in ("-o", f"pool{number}.example:3333", "-u", WALLET, "--pool-devices", gpus)]
             return self.run_sluice(*flags, "--dry-run", status=status).stderr
 
         dry_run("0,1", "2", "1,0", status=0)
@@ -98,7 +93,7 @@ class Groups(PoolTest):
         self.assertIn(refusal, self.run_sluice(*flags, "--devices", 0, status=3).stderr)
         self.run_sluice(*flags, "--opencl-platform", 0)
 
-    def test_a_card_that_is_gone_is_shown_and_the_others_mine(self):
+    def test_a_gpu_that_is_gone_is_shown_and_the_others_mine(self):
         pool, orphan = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool), self.start_pool()
         self.write("config.json", {"gpus": [{"index": "0000:09:00.0"}], "pools": [
             entry(pool, "sha256d"), entry(orphan, "lyra2v2-webchain", devices=["0000:09:00.0"])]})
@@ -168,24 +163,21 @@ class Reloads(PoolTest):
         self.assertNotIn("idle:", miner.log)
         self.assertEqual(miner.stop(), 0)
 
-    def test_a_resume_reaches_a_card_that_came_during_the_pause(self):
+    def test_a_resume_reaches_a_gpu_that_came_during_the_pause(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         pool = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool)
         self.write("config.json", {"pools": [entry(pool, "sha256d", devices=[0])]})
         miner = self.start("--http-port", 0, "--http-no-restricted", "--http-access-token", "sesame")
 
         def call(method):
-            request = urllib.request.Request(miner.wait_for(r"API are at (\S+)")[1] + "json_rpc",
-                                             json.dumps({"method": method}).encode(),
-                                             {"Authorization": "Bearer sesame"})
-            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
-            miner.wait_for(f"{method}d on request")
+            miner.ask_api("json_rpc", {"method": method}, "sesame")
+            self.wait_for_status(lambda it: it["paused"] == (method == "pause"), method)
 
         call("pause")
         self.write("config.json", {"pools": [entry(pool, "sha256d", devices=[1])]})
-        miner.wait_for("the settings were reloaded")
+        self.wait_for_status(lambda it: it["gpus"] == [1], "the reload")
         call("resume")
-        miner.wait_for("share accepted.* from GPU 1")
+        self.wait_until(lambda: miner.accepted_shares(1, token="sesame"), "a share of GPU 1")
 
 
 class Obstacles(PoolTest):
@@ -206,7 +198,7 @@ class Obstacles(PoolTest):
         self.earn(pool)
         fault = self.write("unbuildable", "")
         pool.push_job(ethash.make_job(2000, 300))
-        miner.wait_for("GPU 0: idle: ")
+        self.assertIn("idle: ", self.wait_for_event("card-paused")["text"])
         fault.unlink()
         self.earn(pool, pool.push_job(ethash.make_job(2000, 3)))
         self.assertEqual(re.findall("disabled|resumed", miner.log), ["resumed"])

@@ -81,7 +81,7 @@ class Idle(CheapMachineTest):
             miner.wait_for("GPU 0  .*" + IN_USE, count=3)
             self.assertNotIn("resumed", miner.log)
             self.replace("away", 6)
-            miner.wait_for("resumed")
+            self.wait_for_event("card-resumed")
             self.replace("away", 0)
             miner.wait_for("GPU 0: " + IN_USE, count=2)
             miner.stop()

@@ -107,7 +107,7 @@ class Files(OtherMinerTest):
             result = self.run_sluice("--dry-run", "-c", self.write("theirs.json", content), status=2)
             self.assertRegex(result.stderr, words)
 
-    def test_indexes_count_within_their_platform_and_only_listed_cards_mine(self):
+    def test_indexes_count_within_their_platform_and_only_listed_gpus_mine(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.use_icds(*2 * [Path(POCL).read_text()])
         self.write("amd.txt", '"gpu_threads_conf": [{"index": 1, "intensity": 64}], "platform_index": 1,')

@@ -30,7 +30,7 @@ class LostContext(PoolTest):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         self.write("config.json", {"devices": [0, 1]})
         miner = self.mine(self.start_pool(), "--duty-cycle", 10, *self.shim(lose_after=1, lose_second=1))
-        miner.wait_for("GPU 1: disabled")
+        self.assertEqual(self.wait_for_event("card-lost")["gpus"], [1])
         self.write("config.json", {"devices": [1]})
         self.assertEqual(miner.wait(), 3)
         self.assertRegex(miner.log, "were reloaded(?s:.*)no device is left")

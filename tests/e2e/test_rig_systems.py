@@ -51,7 +51,7 @@ class HiveOs(RigSystemTest):
     def stats(self):
         return json.loads(self.bash('source h-stats.sh; echo "[$khs, $stats]"').stdout)
 
-    def test_extra_text_in_each_form_adds_its_backup_and_sets_the_cards(self):
+    def test_extra_text_in_each_form_adds_its_backup_and_sets_the_gpus(self):
         members = ('"pools": [{"url": "c.example:3", "user": "W"}],  // A comment.\n'
                    '"gpus": [{"index": "all", "fan": 70}]')
         for extra in "--fan 70\r\n-o c.example:3 -u W", "--url=c.example:3 -u 'W' --fan 70", members, \
@@ -86,7 +86,7 @@ class HiveOs(RigSystemTest):
         self.fill_in("--pass 'x --power-limit 100")
         self.assertIn("is not closed", self.bash("bash h-run.sh").stderr)
 
-    def test_it_reports_each_card_through_a_token_and_zero_once_the_miner_is_gone(self):
+    def test_it_reports_each_gpu_through_a_token_and_zero_once_the_miner_is_gone(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
         for name, value in dict(temp1_input=61000, temp3_label="mem", temp3_input=72000, pwm1=102).items():
             self.replace(HWMON + name, value)

@@ -9,7 +9,7 @@ UNIT = (ROOT / "packaging/sluice.service").read_text()
 
 
 class Service(SluiceTest):
-    def test_the_unit_is_sound_and_leaves_a_failed_card_to_the_miner(self):
+    def test_the_unit_is_sound_and_leaves_a_failed_gpu_to_the_miner(self):
         self.assertNotIn("--on-gpu-failure", UNIT)
         self.assertRegex(UNIT, r"(?m)^ExecStartPre=-\+nvidia-modprobe ")
         self.assertIn(f"WorkingDirectory=/var/log/{re.search('LogsDirectory=(.*)', UNIT)[1]}\n", UNIT)

@@ -132,7 +132,8 @@ class MockNode(SoloTest):
         # It has more values than a reply may have outside its transactions.
         huge = {"transactions": [{"data": "00" * 380, "depends": [1, 2, 3], "fee": 1}] * 20000, **node.work()}
         node.fault = lambda it: it.answer(200, {"result": huge})
-        self.mine(node.url, "-a", node.algo, "--daemon-poll-interval", 60000).wait_for("mining solo")
+        self.mine(node.url, "-a", node.algo, "--daemon-poll-interval", 60000)
+        self.wait_for_job()
 
     def test_a_cookie_file_is_explained_until_it_is_right(self):
         node = self.start_mock(kind=RavencoinNode)
@@ -142,7 +143,7 @@ class MockNode(SoloTest):
         self.write("cookie", "sesame")
         miner.wait_for("must hold one line")
         self.write("cookie", b"\xef\xbb\xbf__cookie__:sesame\r\n")
-        miner.wait_for("mining solo")
+        self.wait_for_job()
         self.assertNotIn("sesame", miner.log)
 
     def test_a_node_that_is_down(self):
@@ -157,7 +158,7 @@ class MockNode(SoloTest):
     def test_bad_replies_are_explained_and_mining_resumes(self):
         node, elsewhere = self.start_mock(), self.start_mock()
         miner = self.mine(node.url, *LYRA2, "--timeout", 1, "--daemon-poll-interval", 20)
-        miner.wait_for("mining solo")
+        self.wait_for_job()
         for fault, explanation in [
                 (lambda it: it.answer(200, {"error": {"message": "not ready\x1b[2J"}}), "not ready.*syncing"),
                 (lambda it: it.answer(307, Location=f"http://{elsewhere.url}/"), "does not follow"),

@@ -97,8 +97,7 @@ class BadPools(PoolTest):
                  (job(target="0" * 16), "zero"), (job(algo="rx/0\x1b[2J"), "does not support.*rx/0"),
                  (b"{}\n" * 100000, "lines a second")]
         for number, (line, explanation) in enumerate(cases, 1):
-            miner.wait_for("logged in", count=number)
-            pool.connections[-1].send(line)
+            self.wait_for_login(pool, number).send(line)
             self.assertRegex(miner.wait_for("(connection lost|cannot mine).*", count=number)[0], explanation)
         self.earn(pool, pool.push_job())
         self.assertNotIn("\x1b", miner.log)
@@ -113,8 +112,7 @@ class BadPools(PoolTest):
     def test_silence_in_mid_line(self):
         pool = self.start_pool(make_job(difficulty=NEVER))
         miner = self.mine(pool, "--timeout", 1)
-        miner.wait_for("logged in")
-        pool.connections[-1].send(b'{"jsonrpc":"2.0","method":"jo')
+        self.wait_for_login(pool).send(b'{"jsonrpc":"2.0","method":"jo')
         miner.wait_for("a line was left unfinished")
         self.earn(pool, pool.push_job())
 

@@ -42,7 +42,7 @@ TEST(DeviceSettings, TheMoreSpecificSettingWins) {
             (KernelSettings{.intensity = 1, .worksize = 5, .mem_chunk = 5, .threads = 5, .vectors = 5}));
 }
 
-TEST(DeviceSettings, AGpusCareHoldsForEveryAlgorithmButItsClocksDoNot) {
+TEST(DeviceSettings, AGpusLimitsHoldForEveryAlgorithmButItsClocksDoNot) {
   const DeviceSettings settings{
       .entries = {
           {.device = first, .algorithm = &algorithms()[0], .gpu = {.pause_temp = 70, .core_offset = 99}}}};

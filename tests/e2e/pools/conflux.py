@@ -1,7 +1,7 @@
 """A Conflux pool, for the miniature dataset. Like NiceHash, it sends an extranonce with each job."""
 import os
 
-from .books import Books, Submit
+from .share_pool import SharePool, Submit
 from .server import cpu_hash
 
 
@@ -10,7 +10,7 @@ def make_job(difficulty=200, height=1):
             "target": 2**256 // difficulty}
 
 
-class ConfluxPool(Books):
+class ConfluxPool(SharePool):
     make_job = staticmethod(make_job)
 
     def announcement(self, job):

@@ -1,7 +1,7 @@
 """Pools of Ethash and its relatives, for the miniature datasets."""
 import os
 
-from .books import Books, Submit
+from .share_pool import SharePool, Submit
 from .server import cpu_hash
 from .stratum import StratumPool
 
@@ -51,7 +51,7 @@ class EthereumStratumPool(StratumPool):
         return judge(self, "etchash-mini", self.jobs.get(params[1]), "07c" + params[2])
 
 
-class EthProxyPool(Books):
+class EthProxyPool(SharePool):
     """Like open-etc-pool, it hangs up on a method that it does not know."""
     algo = "etchash-mini"
     make_job = staticmethod(make_job)

@@ -3,7 +3,7 @@ import itertools
 import os
 import struct
 
-from .books import Books, Submit
+from .share_pool import SharePool, Submit
 from .server import cpu_hash
 from .stratum import StratumPool
 
@@ -21,7 +21,7 @@ def judge(pool, algo, job, header, nonce, order):
     return pool.verdict(job, (header, nonce), int.from_bytes(digest, order) <= 2**256 // job["difficulty"])
 
 
-class IronFishPool(Books):
+class IronFishPool(SharePool):
     """Like Iron Fish's own, it hangs up on a method that it does not know."""
     make_job = staticmethod(make_job)
 

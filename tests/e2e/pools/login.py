@@ -1,8 +1,8 @@
 """What pools of "login", "job" and "submit" have in common."""
-from .books import Books, Submit
+from .share_pool import SharePool, Submit
 
 
-class LoginPool(Books):
+class LoginPool(SharePool):
     """A subclass also has `is_good(job, params)`."""
 
     def __init__(self, job, default_algo):

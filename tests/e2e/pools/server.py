@@ -8,12 +8,12 @@ import threading
 from harness import ROOT, SANITIZED, SLUICE
 
 # A sanitized program starts so slowly that a pool would fall behind with its answers.
-JUDGE = str(ROOT / "build-test/sluice") if SANITIZED else SLUICE
+VERIFIER = str(ROOT / "build-test/sluice") if SANITIZED else SLUICE
 
 
 def cpu_hash(algo, data, height=None):
     """By the miner's verifier, which other tests hold to outside known answers."""
-    command = [JUDGE, "hash", "--cpu", "-a", algo, data]
+    command = [VERIFIER, "hash", "--cpu", "-a", algo, data]
     if height is not None:
         command += ["--height", str(height)]
     return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()

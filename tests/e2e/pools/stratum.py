@@ -1,8 +1,8 @@
-"""The books of a pool of "mining.subscribe", "mining.authorize" and "mining.notify"."""
-from .books import Books, Submit
+"""A pool of "mining.subscribe", "mining.authorize" and "mining.notify"."""
+from .share_pool import SharePool, Submit
 
 
-class StratumPool(Books):
+class StratumPool(SharePool):
     """A subclass also has `subscription(connection)`, `announcement(job)` and `judge(connection, params)`."""
 
     @staticmethod

@@ -9,7 +9,7 @@ from harness import PATIENCE, SHIM
 from .solo import SoloCoin
 
 LONGEST_IDLING = 30
-CARDS = (0, 1)
+GPUS = (0, 1)
 
 
 class Rig:
@@ -29,17 +29,17 @@ class Rig:
         self.miner = test.start("--opencl-loader", SHIM)
 
     def mine(self, coins):
-        """One coin on both cards, or one on each."""
+        """One coin on both GPUs, or one on each."""
         self.mined = coins
         self.write_config()
 
     def write_config(self):
-        groups = [{}] if len(self.mined) == 1 else [{"devices": str(card)} for card in CARDS]
+        groups = [{}] if len(self.mined) == 1 else [{"devices": str(gpu)} for gpu in GPUS]
         draft = self.config.with_suffix(".draft")
         draft.write_text(json.dumps({
             "pools": [entry for coin, group in zip(self.mined, groups) for entry in coin.entries(**group)],
-            "gpus": [{"index": card, "duty_cycle": self._duty_cycle, "launch_time": self.launch_times[card]}
-                     for card in CARDS],
+            "gpus": [{"index": gpu, "duty_cycle": self._duty_cycle, "launch_time": self.launch_times[gpu]}
+                     for gpu in GPUS],
             "devices": "0,1", "retry-pause": 0.5, "timeout": 5, "print-time": 10,
             "log-file": str(self.log_file), "http": {"enabled": True}}))
         draft.rename(self.config)
@@ -50,8 +50,8 @@ class Rig:
     def inject(self, fault):
         (self._faults / fault).touch()
 
-    def await_shares(self, patience=LONGEST_IDLING):
-        """Until each card has earned a share, and the pools of each coin have credited one."""
+    def await_shares(self, timeout=LONGEST_IDLING):
+        """Until each GPU has earned a share, and the pools of each coin have credited one."""
         first_line, before = len(self.miner.lines), self._credited()
         # Two GPUs at one node race for each block, and the slower may lose for long.
         enough = any if len(self.mined) == 1 and self.is_solo() else all
@@ -59,10 +59,10 @@ class Rig:
         def all_earn():
             self._check()
             lines = "\n".join(self.miner.lines[first_line:])
-            return (enough(re.search(rf"share accepted.*GPU {card}", lines) for card in CARDS)
+            return (enough(re.search(rf"share accepted.*GPU {gpu}", lines) for gpu in GPUS)
                     and all(now > then for now, then in zip(self._credited(), before)))
 
-        self._test.wait_until(all_earn, "a share of each card and coin", patience)
+        self._test.wait_until(all_earn, "a share of each GPU and coin", timeout)
 
     def await_credit(self, server, count=1):
         """Until this pool or node has accepted more shares. It may have to sit out a penalty first."""

@@ -1,7 +1,7 @@
 """Solo mining: two nodes that back each other up, and that can fail in several ways."""
 import itertools
 
-from pools.books import Submit
+from pools.share_pool import Submit
 from pools.nodes import EthashNode
 
 

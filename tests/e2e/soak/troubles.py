@@ -1,10 +1,10 @@
-"""Each method is one trouble. When it returns, a good job is on offer to each card again, or soon will be."""
+"""Each method is one trouble. When it returns, a good job is on offer to each GPU again, or soon will be."""
 import signal
 import time
 
 from .solo import FAILURES, SoloCoin
 
-# A fourth failure retires a card, unless ten minutes have passed without one.
+# A fourth failure disables a GPU, unless ten minutes have passed without one.
 FAULTS_IN_A_ROW = 3
 SECONDS_THAT_CLEAR_FAULTS = 660
 
@@ -109,7 +109,7 @@ class Troubles:
     def reload(self):
         self._rig.mine(self._random.sample(self._rig.coins, self._random.randint(1, 2)))
 
-    def reload_of_one_card(self):
+    def reload_of_one_gpu(self):
         self._rig.launch_times[self._random.randrange(2)] = self._random.randint(20, 100)
         self._rig.write_config()
 

@@ -10,7 +10,7 @@ HWMON = "sys/bus/pci/devices/fa4e:03:00.0/hwmon/hwmon4/"
 
 
 class Desktop(CheapMachineTest):
-    def test_a_hot_card_pauses_by_default_and_stays_paused_when_its_sensor_ends(self):
+    def test_a_hot_gpu_pauses_by_default_and_stays_paused_when_its_sensor_ends(self):
         for name, value in ("temp1_input", 60000), ("power1_average", 110 * 10**6), ("pwm1", 102):
             self.replace(HWMON + name, value)
         pool = self.start_pool()
@@ -29,17 +29,17 @@ class Desktop(CheapMachineTest):
 
         self.wait_until(launches_nothing_for_five_reports, "the launches in flight to be the last")
         self.replace(HWMON + "temp1_input", 65000)
-        miner.wait_for(r"resumed \(65 C\)")
+        self.assertIn("(65 C)", self.wait_for_event("card-resumed")["text"])
         self.earn(pool, pool.push_job())
         self.replace(HWMON + "temp1_input", 90000)
-        miner.wait_for(r"paused \(90 C\)")
+        self.assertIn("(90 C)", self.wait_for_event("card-paused", count=2)["text"])
         (self.folder / HWMON / "temp1_input").unlink()
         miner.wait_for("no temperature can be read, so the GPU stays paused")
         miner.wait_for(r"GPU 0 (?!.* C .* W).* W .*paused")
         self.assertEqual(len(miner.matches("resumed")), 1)
 
     def start_pausing_until(self, pattern, *arguments):
-        """Its card pauses again and again, so that one pause falls in a window however slow the host."""
+        """Its GPU pauses again and again, so that one pause falls in a window however slow the host."""
         self.replace("heat", 60)
         miner = self.start(*arguments, "-a", "sha256d", "--temp-file", self.folder / "heat")
         miner.wait_for("warm-up is over")
@@ -87,10 +87,10 @@ class Desktop(CheapMachineTest):
             self.replace("sys/class/power_supply/BAT0/" + name, value)
         self.configure(**{"pause-on-battery": 30})
         pool = self.start_pool()
-        miner = self.mine(pool)
+        self.mine(pool)
         self.earn(pool)
         self.replace("sys/class/power_supply/BAT0/capacity", 30)
-        miner.wait_for("paused: on battery, at 30% or less")
+        self.assertIn("on battery, at 30% or less", self.wait_for_event("card-paused")["text"])
 
 
 class Phone(CheapMachineTest):

@@ -12,7 +12,7 @@ from pool_test import NEVER
 from pools.bitcoin import BitcoinPool, make_job
 
 HWMON = "sys/bus/pci/devices/0000:03:00.0/hwmon/hwmon4/"
-SLACK = 2 if SANITIZED else 1  # The books are kept four times a second.
+SLACK = 2 if SANITIZED else 1  # The statistics are updated four times a second.
 
 
 class TimedPool(BitcoinPool):
@@ -28,7 +28,7 @@ class TimedPool(BitcoinPool):
         self.spells.append((start, time.monotonic()))
 
 
-class NightTest(MachineTest):
+class SupervisionTest(MachineTest):
     def setUp(self):
         super().setUp()
         self.write("config.json", {"sensor-time": 0.05})
@@ -48,17 +48,17 @@ class NightTest(MachineTest):
         return [line.split(" ", 1) for line in path.read_text().splitlines()] if path.exists() else []
 
 
-class Night(NightTest):
+class Watchdog(SupervisionTest):
     def pass_time(self, seconds=2.5):
         """A phase must outlast the slack, or it would prove nothing."""
         time.sleep(seconds * SLACK)
 
     def settle(self, pool):
-        """Ends the shares, so that none is cut off between the pool's books and the miner's."""
+        """Ends the shares, so that none is cut off between the pool's counts and the miner's."""
         job = pool.push_job(make_job(NEVER))
-        self.wait_until(lambda: self.status()["connection"]["job"] == job["job_id"])
+        self.wait_for_status(lambda it: it["connection"]["job"] == job["job_id"])
 
-    def test_the_summary_of_a_bad_night_agrees_with_the_pools(self):
+    def test_the_summary_of_a_troubled_run_agrees_with_the_pools(self):
         self.replace(HWMON + "temp1_input", 60000)
         self.replace(HWMON + "power1_average", 120 * 10**6)
         main, backup = self.start_pool(), self.start_pool()
@@ -69,8 +69,8 @@ class Night(NightTest):
         self.earn(main, count=3)
         miner.wait_for("expect a share every")
         self.pass_time(3)  # For the watchdog to learn the usual rate.
-        self.write("slow", "")  # It spares a card that a busy machine has slowed, and so restarted, already.
-        miner.wait_for("GPU 0: its hashrate has fallen")
+        self.write("slow", "")  # It spares a GPU that a busy machine has slowed, and so restarted, already.
+        self.assertEqual(self.wait_for_event("rate-low")["gpus"], [0])
         miner.wait_for("passed its self-test", 2)
         self.earn(main, count=3)
 
@@ -135,23 +135,23 @@ class Night(NightTest):
     def test_a_pool_that_answers_but_never_pays_is_dialled_again(self):
         pool = self.start_pool(make_job(2**12))
         pool.intercept = lambda connection, request: request["method"] == "mining.submit"
-        miner = self.mine(pool, "--watchdog-time", 0.5, "--timeout", 600)
-        miner.wait_for(f"{pool.url}: it has accepted no share for")
+        self.mine(pool, "--watchdog-time", 0.5, "--timeout", 600)
+        self.assertIn(f"{pool.url}: it has accepted no share", self.wait_for_event("no-shares")["text"])
         self.wait_until(lambda: len(pool.connections) > 1)
 
 
-class Runs(NightTest):
+class Runs(SupervisionTest):
     def test_status_stop_a_second_miner_and_a_crash(self):
         for command in "status", "stop":
             self.assertIn("no miner of this user", self.run_sluice(command, status=1).stderr)
         pool = self.start_pool(make_job(NEVER))
         first = self.mine(pool)
-        first.wait_for("job ")
+        self.wait_for_job()
         runs = Path(self.env["XDG_CACHE_HOME"]) / "sluice/runs"
         self.assertEqual(stat.S_IMODE(runs.stat().st_mode), 0o700)
         second = self.mine(pool)
         second.wait_for(f"GPU 0: another sluice, process {first.process.pid}, mines on it too")
-        second.wait_for("job ")
+        self.wait_for_job()
         self.assertEqual(first.stop(signal.SIGKILL), -signal.SIGKILL)
         self.assertEqual(self.status()["connection"]["pool"], pool.url)
         self.run_sluice("stop")
@@ -187,7 +187,7 @@ class Runs(NightTest):
         configure(2, 4)
         pool = self.start_pool()
         miner = self.mine(pool, "--print-time", 0.2, "--on-event", "tell")
-        miner.wait_for("job ")
+        self.wait_for_job()
         miner.wait_for(r"total: paused: outside the hours \d\d:00-", 3)
         self.assertEqual(re.findall("self-test|accepted [(]", miner.log), [])
         configure(-1, 2)

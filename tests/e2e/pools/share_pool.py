@@ -13,7 +13,7 @@ class Submit:
     verdict: str  # "accepted", "stale", "duplicate" or "invalid".
 
 
-class Books(LinePool):
+class SharePool(LinePool):
     """A subclass also has `make_job()`, and `announcement(job)`, which gives a list of messages."""
 
     def __init__(self, job=None):

@@ -1,4 +1,4 @@
-"""Card control in the whole program, against the stand-in for NVML. tests/hardware has each generation."""
+"""Overclocking in the whole program, against the stand-in for NVML. tests/hardware has each generation."""
 import json
 import shutil
 import signal
@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import BUILD, ROOT
 from machine import CheapMachineTest
 
-CARD = "nvml/fa4e-03-00.0/"
+GPU = "nvml/fa4e-03-00.0/"
 GEFORCE = json.loads((ROOT / "tests/gpus/geforce.json").read_text())
 FLAGS = ("--power-limit", "75%", "--core-clock", 1400, "--memory-offset", 2000, "--fan", 70)
 SET = {"limit": 240000, "core_lock": 1400, "memory_offset": 2000, "fan0": 70, "fan1": 70}
@@ -19,21 +19,21 @@ class Control(CheapMachineTest):
         super().setUp()
         self.assertTrue((BUILD / "tests/gpus/libnvidia-ml.so.1").exists())
         self.env["LD_LIBRARY_PATH"] = str(BUILD / "tests/gpus")
-        self.card = self.shim(devices="pci-card")
+        self.gpu_flags = self.shim(devices="pci-card")
         for name, value in GEFORCE.items():
-            self.replace(CARD + name, value)
+            self.replace(GPU + name, value)
         self.pool = self.start_pool()
 
     def changes(self):
-        now = {name: int((self.folder / CARD / name).read_text()) for name in GEFORCE}
+        now = {name: int((self.folder / GPU / name).read_text()) for name in GEFORCE}
         return {name: value for name, value in now.items() if value != GEFORCE[name]}
 
     def start_set(self, *flags):
-        miner = self.mine(self.pool, *FLAGS, *self.card, *flags)
-        self.wait_until(lambda: self.changes() == SET, "the card to be set")
+        miner = self.mine(self.pool, *FLAGS, *self.gpu_flags, *flags)
+        self.wait_until(lambda: self.changes() == SET, "the GPU to be set")
         return miner
 
-    def test_each_signal_restores_the_card_and_after_a_kill_the_next_start_does(self):
+    def test_each_signal_restores_the_gpu_and_after_a_kill_the_next_start_does(self):
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             miner = self.start_set()
             miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W .*throttled: power limit")
@@ -41,7 +41,7 @@ class Control(CheapMachineTest):
             self.assertEqual(self.changes(), {})
         self.start_set().stop(signal.SIGKILL)
         self.assertEqual(self.changes(), SET)
-        self.mine(self.pool, *self.card).wait_for("an earlier run had left its settings")
+        self.mine(self.pool, *self.gpu_flags).wait_for("an earlier run had left its settings")
         self.assertEqual(self.changes(), {})
 
     def test_status_and_stop_outlast_a_cleaned_cache_and_stop_restores_what_a_kill_left(self):
@@ -57,17 +57,17 @@ class Control(CheapMachineTest):
         self.assertEqual(self.changes(), {})
         self.run_sluice("stop", status=1)
 
-    def test_a_forced_exit_past_a_hung_driver_restores_the_card(self):
+    def test_a_forced_exit_past_a_hung_driver_restores_the_gpu(self):
         self.shim(build_delay=1000)
-        miner = self.mine(self.pool, *FLAGS, *self.card)
-        miner.wait_for("core_clock: set to")
+        miner = self.mine(self.pool, *FLAGS, *self.gpu_flags)
+        self.wait_until(lambda: "core_lock" in self.changes(), "the core clock to be set")
         self.assertEqual(self.changes().keys(), SET.keys() - {"memory_offset"})
         miner.stop()
         self.assertEqual(self.changes(), {})
 
     def test_a_pause_for_heat_lifts_the_offsets(self):
         self.start_set()
-        self.replace(CARD + "celsius", 97)
+        self.replace(GPU + "celsius", 97)
         self.wait_until(lambda: "memory_offset" not in self.changes(), "the offset to be lifted")
         self.assertIn("limit", self.changes())
 
@@ -84,7 +84,7 @@ class Control(CheapMachineTest):
         self.wait_until(lambda: self.changes() == SET, "the GPU to be set again")
 
     def test_wrong_hashes_while_overclocked_lead_to_stock_clocks_until_the_offset_changes(self):
-        (self.folder / "offset").symlink_to(self.folder / CARD / "memory_offset")
+        (self.folder / "offset").symlink_to(self.folder / GPU / "memory_offset")
         self.write("tell", '#!/bin/sh\necho "$SLUICE_EVENT" >> events').chmod(0o755)
         events = self.write("events", "")
         self.write("config.json", {"gpus": [{"index": 0, "memory_offset": 2000, "power_limit": 240}]})
@@ -97,31 +97,33 @@ class Control(CheapMachineTest):
         self.assertNotIn("card-lost", events.read_text())
 
     def test_devices_lists_the_ranges(self):
-        self.assertIn("takes power_limit 100 W to 370 W\n", self.run_sluice("devices", *self.card).stdout)
+        listing = self.run_sluice("devices", *self.gpu_flags).stdout
+        self.assertIn("takes power_limit 100 W to 370 W\n", listing)
 
     def test_offsets_wait_for_the_dag(self):
         log = self.run_sluice("demo", "-a", "etchash-mini", "--shares", 1, "--core-offset", 100,
-                              "--dataset-stagger", 0.2, *self.card).stdout
+                              "--dataset-stagger", 0.2, *self.gpu_flags).stdout
         self.assertRegex(log, "(?s)DAG.*passed its self-test.*core_offset: set to")
         self.assertEqual((self.folder / "nvml/calls").read_text().split()[-1], "core_offset=15")
 
     def test_a_reload_sets_and_unsets_and_a_value_out_of_range_changes_nothing(self):
         self.configure(gpus=[{"index": 0, "power_limit": 50}])
-        miner = self.mine(self.pool, *self.card)
+        miner = self.mine(self.pool, *self.gpu_flags)
         self.assertEqual(miner.wait(), 2)
         self.assertIn("power_limit: 50 W is outside the GPU's range, 100 W to 370 W", miner.log)
         self.configure(gpus=[{"index": 0, "power_limit": 150}])
-        miner = self.mine(self.pool, *self.card)
-        miner.wait_for("power_limit: set to 150 W")
+        miner = self.mine(self.pool, *self.gpu_flags)
+        self.wait_until(lambda: self.changes() == {"limit": 150000}, "the power limit to be set")
         self.configure(gpus=[{"index": 0, "power_limit": 500}])
         miner.wait_for("the old settings stay: .*500 W is outside")
+        self.assertIn("power_limit: set to 150 W", miner.log)
         self.assertEqual(self.changes(), {"limit": 150000})
         self.configure(gpus=[{"index": 0, "memory_clock": 5001}])
         self.wait_until(lambda: self.changes() == {"memory_lock": 5001}, "the reload")
 
 
 class Address(CheapMachineTest):
-    def test_an_amd_cards_domain_comes_from_the_bus_and_is_never_guessed(self):
+    def test_an_amd_gpus_domain_comes_from_the_bus_and_is_never_guessed(self):
         def address():
             listed = self.run_sluice("devices", "--json", *self.shim(devices="rx-580")).stdout
             return json.loads(listed)[0]["pci"]
