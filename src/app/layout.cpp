@@ -1,6 +1,7 @@
 #include "app/layout.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "backend/tuning/store.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "crypto/coin.h"
 #include "net/io/lookup.h"
 #include "net/pool/pool_client.h"
 #include "net/protocols/table.h"
@@ -82,7 +84,8 @@ void require_vram(const Algorithm& algorithm, const std::vector<opencl::Device>&
 
 void warn_of_group_without_gpu(const PoolSettings& pool, const Log& log) {
   log.warning("nothing is mined for {}, since {}", pool.address.text(),
-              pool.devices.empty()
+              pool.dual ? "no GPU in use takes it as a second coin"
+              : pool.devices.empty()
                   ? "no GPU is left for it. If it is a backup, give it the same devices as its main pool"
                   : fmt::format("its devices ({}) match no GPU in use", to_text(pool.devices)));
 }
@@ -101,6 +104,66 @@ void check_group(const GroupLayout& group, const DeviceSettings& settings) {
       throw NoDeviceError(place + error.what());
     }
   }
+}
+
+// Whether a GPU that mines for `main` takes the coin of `dual` as its second.
+bool takes_second_coin(const opencl::Device& device, const NetworkSettings& main, const PoolSettings& dual,
+                       const DeviceSettings& settings, const Log& log) {
+  bool has_pair = false, is_on = false;
+  for (const PoolSettings& pool : main.pools) {
+    const Algorithm* const pair = find_pair(pool.algorithm, dual.algorithm);
+    has_pair |= pair != nullptr;
+    if (!pair || !settings.allows_pair(device.identity, *pair)) continue;
+    devices_for(*pair, {device}, settings);
+    is_on = true;
+  }
+  if (!has_pair && !dual.devices.empty()) {
+    throw UsageError(fmt::format("{}: {} cannot be mined beside the coin of {}; {}", device.label(),
+                                 dual.algorithm->name, main.pools.front().address.text(), list_of_pairs()));
+  }
+  if (!is_on) {
+    log.info("{} mines no second coin, since {}", device.label(),
+             has_pair ? "its settings turn that off" : "its main coin is in no pair");
+  }
+  return is_on;
+}
+
+// Gives each GPU its main group, and its dual group if it has one.
+std::vector<GroupLayout> place_gpus(const Config& config, const Inventory& inventory, const Log& log) {
+  const std::vector<NetworkSettings> networks = split_into_groups(config.network);
+  std::vector<GroupLayout> groups;
+  groups.reserve(networks.size());
+  for (const NetworkSettings& network : networks) groups.push_back({.network = network});
+  std::map<std::size_t, GroupLayout> alone;  // By dual group: its GPUs that have no main pool.
+  for (const opencl::Device& device : inventory.selected) {
+    const auto main = group_of(networks, device.identity), dual = group_of(networks, device.identity, true);
+    if (main) {
+      groups[*main].devices.push_back(device);
+      if (dual &&
+          takes_second_coin(device, networks[*main], networks[*dual].pools.front(), config.devices, log))
+        groups[*dual].devices.push_back(device);
+    } else if (dual && !networks[*dual].pools.front().devices.empty()) {
+      alone.try_emplace(*dual, GroupLayout{.network = networks[*dual]})
+          .first->second.devices.push_back(device);
+    } else {
+      log.warning("{} is in no pool's devices, so it does not mine", device.label());
+    }
+  }
+  // A group without a GPU is no UsageError, since a GPU that falls off the bus must not stop the others.
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (groups[i].devices.empty() && !alone.contains(i))
+      warn_of_group_without_gpu(networks[i].pools.front(), log);
+  }
+  for (auto& [index, group] : alone) {
+    for (PoolSettings& pool : group.network.pools) pool.dual = false;
+    groups.push_back(std::move(group));
+  }
+  std::erase_if(groups, [](const GroupLayout& group) { return group.devices.empty(); });
+  std::ranges::stable_sort(groups, {}, [](const GroupLayout& it) { return it.network.is_dual(); });
+  for (GroupLayout& group : groups) {
+    for (PoolSettings& pool : group.network.pools) pool.devices.clear();
+  }
+  return groups;
 }
 
 }  // namespace
@@ -135,27 +198,14 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
 
 Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
-  const std::vector<NetworkSettings> networks = split_into_groups(config.network);
-  Layout layout{.missing = missing_gpus(config, inventory)};
-  for (const NetworkSettings& network : networks) layout.groups.push_back({.network = network});
-  for (const opencl::Device& device : inventory.selected) {
-    if (const auto group = group_of(networks, device.identity)) {
-      layout.groups[*group].devices.push_back(device);
-    } else {
-      log.warning("{} is in no pool's devices, so it does not mine", device.label());
-    }
-  }
+  Layout layout{.groups = place_gpus(config, inventory, log), .missing = missing_gpus(config, inventory)};
   if (!layout.missing.empty()) log.warning("these GPUs are missing: {}", join(layout.missing));
-  // A group without a GPU is no UsageError, since a GPU that falls off the bus must not stop the others.
-  for (GroupLayout& group : layout.groups) {
-    if (group.devices.empty()) warn_of_group_without_gpu(group.network.pools.front(), log);
-    for (PoolSettings& pool : group.network.pools) pool.devices.clear();
-  }
-  std::erase_if(layout.groups, [](const GroupLayout& group) { return group.devices.empty(); });
   if (layout.groups.empty())
     throw NoDeviceError("no pool has a GPU to mine with; `sluice devices` lists them");
   refuse_unchosen_cpu(config, inventory, !layout.missing.empty());
-  for (const GroupLayout& group : layout.groups) check_group(group, config.devices);
+  for (const GroupLayout& group : layout.groups) {
+    if (!group.network.is_dual()) check_group(group, config.devices);
+  }
   layout.inventory = std::move(inventory);
   return layout;
 }

@@ -30,6 +30,7 @@ struct GroupLayout {
 
 struct Layout {
   Inventory inventory;
+  // The main groups come first. A GPU is in one of them, and in at most one dual group.
   std::vector<GroupLayout> groups;
   std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
 };

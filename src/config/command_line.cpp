@@ -95,6 +95,9 @@ std::string coins_and_algorithms() {
     text += fmt::format("  {:<7} {}{}\n", coin.ticker, coin.name,
                         &coin == &default_coin() ? " (the default when you name no coin)" : "");
   }
+  text += "\nPairs for dual mining:\n";
+  for (const CoinPair& pair : coin_pairs())
+    text += fmt::format("  {:<9} {}\n", pair.ticker(), pair.algorithm->name);
   text += "\nAlgorithms:\n";
   for (const Algorithm& algorithm : algorithms()) text += fmt::format("  {}\n", algorithm.name);
   return text;

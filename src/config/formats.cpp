@@ -60,6 +60,13 @@ std::string_view without_padding(std::string_view text) {
   return text;
 }
 
+const Algorithm* algorithm_or_coin(std::string_view name) {
+  if (const Algorithm* algorithm = find_algorithm(name)) return algorithm;
+  // Other miners mean the first, dead version of its hash by "karlsen".
+  const Coin* const coin = find_coin(name);
+  return coin && lower_case(name) != "karlsen" ? &coin->algorithm() : nullptr;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> whole_of(const Json& value) {
@@ -207,12 +214,24 @@ std::optional<std::string> RigName::read(const Json& value) {
   return name;
 }
 
+const Algorithm* PairName::read(const Json& value) {
+  const std::string name = Name::read(value).value_or("");
+  if (const auto halves = split(name, '+'); halves.size() == 2) {
+    const Algorithm *const one = algorithm_or_coin(trim(halves[0])), *const other =
+                                                                         algorithm_or_coin(trim(halves[1]));
+    for (const Algorithm* pair : {find_pair(one, other), find_pair(other, one)}) {
+      if (pair) return pair;
+    }
+  }
+  refuse(value,
+         fmt::format("sluice cannot mine {} on one GPU at once; {}", in_quotes(name), list_of_pairs()));
+}
+
 const Algorithm* AlgorithmName::read(const Json& value) {
+  if (PairName::is_meant_by(value)) return PairName::read(value);
   const auto name = Name::read(value);
   if (!name) return nullptr;
-  if (const Algorithm* algorithm = find_algorithm(*name)) return algorithm;
-  // Other miners mean the first, dead version of its hash by "karlsen".
-  if (const Coin* coin = find_coin(*name); coin && lower_case(*name) != "karlsen") return &coin->algorithm();
+  if (const Algorithm* algorithm = algorithm_or_coin(*name)) return algorithm;
   if (is_randomx(*name)) refuse(value, randomx_refusal);
   std::vector<std::string> names;
   for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
@@ -249,6 +268,11 @@ std::optional<Hash> Pin::read(const Json& value) {
 void check_agreement(const Json& algorithm, const Json& coin) {
   if (algorithm.is_null() || coin.is_null()) return;
   const Algorithm* const named = AlgorithmName::read(algorithm);
+  if (PairName::is_meant_by(coin)) {
+    if (named && named != PairName::read(coin))
+      refuse(algorithm, "the coin names another pair; give only one of them");
+    return;
+  }
   const Coin* const wanted = CoinName::read(coin);
   if (!named || !wanted || wanted->is_mined_with(*named)) return;
   refuse(algorithm, fmt::format("the coin {} is mined with {}, not {}; give only one of them", wanted->ticker,

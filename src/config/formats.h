@@ -143,7 +143,13 @@ struct RigName : Name {
   static std::optional<std::string> read(const Json& value);
 };
 
-// A coin's name stands for its algorithm.
+// Two coins or algorithms with a + between them, in either order.
+struct PairName {
+  static bool is_meant_by(const Json& value) { return value.scalar().find('+') != std::string::npos; }
+  static const Algorithm* read(const Json& value);
+};
+
+// A coin's name stands for its algorithm. It may be a pair.
 struct AlgorithmName {
   static const Algorithm* read(const Json& value);
   static Json write(const Algorithm* algorithm) { return algorithm ? Json(algorithm->name) : Json(); }
@@ -207,6 +213,13 @@ void choose_coin(Chooser& chooser, const Coin* coin) {
   if (!coin) return;
   chooser.coin = coin;
   if (!chooser.algorithm || !coin->is_mined_with(*chooser.algorithm)) chooser.algorithm = &coin->algorithm();
+}
+
+// "--coin XEL+QTC" names the pair's algorithm.
+template <class Chooser>
+void choose_coin(Chooser& chooser, const Json& name) {
+  if (PairName::is_meant_by(name)) return choose_algorithm(chooser, PairName::read(name));
+  choose_coin(chooser, CoinName::read(name));
 }
 
 // "-a RVN" names the coin too.

@@ -103,6 +103,8 @@ std::vector<Bytes> read_inputs(std::span<const std::string> words, const Invocat
   const Algorithm* algorithm = invocation.config.algorithm;
   if (!algorithm)
     throw UsageError(fmt::format("hash needs an algorithm, such as -a {}", default_algorithm().name));
+  if (algorithm->dual)
+    throw UsageError(fmt::format("hash takes one algorithm, and {} is a pair", algorithm->name));
   if (algorithm->needs_height && !invocation.height)
     throw UsageError(fmt::format("{} depends on the block height: give --height N", algorithm->name));
   std::vector<Bytes> inputs;

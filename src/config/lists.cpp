@@ -192,8 +192,12 @@ void review_gpu_flags(const DeviceSettings& devices, Remarks& remarks) {
 
 void review_entries(const Config& config, Remarks& remarks) {
   std::set<std::string> unused;
+  const bool has_dual_pool = std::ranges::any_of(config.network.pools, &PoolSettings::dual);
   for (const GpuEntry& entry : config.devices.entries) {
-    const auto uses_it = [&](const PoolSettings& pool) { return may_mine(pool, *entry.algorithm); };
+    const auto uses_it = [&](const PoolSettings& pool) {
+      return entry.algorithm->dual ? has_dual_pool && pool.algorithm == entry.algorithm->main
+                                   : may_mine(pool, *entry.algorithm);
+    };
     if (entry.algorithm && std::ranges::none_of(config.network.pools, uses_it))
       unused.emplace(entry.algorithm->name);
   }

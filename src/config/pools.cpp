@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/errors.h"
 #include "config/formats.h"
@@ -19,7 +20,19 @@ template <class Chooser>
 void choose_by_flags(const Json& flags, Chooser& chooser) {
   check_agreement(flags["--algo"], flags["--coin"]);
   if (const Json* name = flags.find("--algo")) choose_algorithm(chooser, *name);
-  if (const Json* name = flags.find("--coin")) choose_coin(chooser, CoinName::read(*name));
+  if (const Json* name = flags.find("--coin")) choose_coin(chooser, *name);
+}
+
+bool is_dual(const PoolEntry& entry) {
+  return entry.settings.dual;
+}
+
+[[noreturn]] void refuse_lack_of_main_pool() {
+  throw UsageError(
+      fmt::format("a dual pool needs a main pool beside it, as in: -o POOL1 -u WALLET1 --coin XEL -o POOL2 "
+                  "-u WALLET2 --coin "
+                  "QTC --dual; {}",
+                  list_of_pairs()));
 }
 
 void change_pools_of_file(const CommandLine& line, Draft& draft) {
@@ -30,7 +43,18 @@ void change_pools_of_file(const CommandLine& line, Draft& draft) {
     if (names_algorithm(flag)) choice.add(flag.key, flag.value);
   }
   choose_by_flags(choice, draft.config);
+  if (line.has("--dual") && draft.pools.empty()) refuse_lack_of_main_pool();
+  // The main coin's wallet must never reach the second coin's pool.
+  std::vector<GivenFlag> for_both_coins = line.flags;
+  std::erase_if(for_both_coins, [](const GivenFlag& it) {
+    constexpr std::array shared{"--worker", "--worker-id", "--rig-id", "--proxy", "--tls"};
+    return std::ranges::count(shared, it.key) == 0;
+  });
   for (PoolEntry& pool : draft.pools) {
+    if (is_dual(pool)) {
+      read_flags(pool_table(), for_both_coins, pool);
+      continue;
+    }
     if (!choice.is_null()) {
       choose_algorithm(pool.settings, draft.config.algorithm);
       if (choice.find("--coin")) pool.settings.coin = nullptr;
@@ -123,13 +147,19 @@ void replace_pools(const CommandLine& line, Draft& draft) {
     check_agreement(choices[1]["--algo"], choices[0]["--coin"]);
   }
   // What the first pool mines says more about its backups than a file does.
-  if (choices[0].is_null() && !choices[1].is_null()) choose_algorithm(draft.config, nullptr);
+  const bool has_main_pool = !std::ranges::all_of(pools, is_dual);
+  if (has_main_pool && choices[0].is_null() && !choices[1].is_null()) choose_algorithm(draft.config, nullptr);
   choose_by_flags(choices[0], draft.config);
   for (std::size_t i = 0; i < pools.size(); ++i) choose_by_flags(choices[i + 1], pools[i].settings);
   if (pools.size() > 1) {
     refuse_flags_ahead_of_their_pools(line);
     refuse_swapped_choices(line, pools, draft.config);
     refuse_devices_for_each_pool(line);
+  }
+  if (!has_main_pool) {  // Then the file's main pools stay.
+    std::erase_if(draft.pools, is_dual);
+    draft.pools.insert(draft.pools.end(), pools.begin(), pools.end());
+    return;
   }
   // An algorithm that every pool names is the algorithm of the whole run.
   const Algorithm* first = pools.front().settings.algorithm;
@@ -157,9 +187,12 @@ PoolSettings settings_of(const PoolEntry& entry, const Draft& draft) {
   pool.tls.enabled = pool.tls.is_on() || entry.url.is_tls || entry.asks_for_trust;
   pool.user_agent = draft.user_agent;
   const Coin* const general_coin = draft.config.coin;
-  if (!pool.algorithm) pool.algorithm = draft.config.algorithm;
+  if (!pool.algorithm && !pool.dual) pool.algorithm = draft.config.algorithm;
+  if (pool.algorithm && pool.algorithm->dual)
+    pool.algorithm = pool.dual ? pool.algorithm->dual : pool.algorithm->main;
   if (entry.variant) apply_variant(*entry.variant, pool);
-  if (!pool.coin && general_coin && general_coin->is_mined_with(*pool.algorithm)) pool.coin = general_coin;
+  if (!pool.coin && !pool.dual && general_coin && general_coin->is_mined_with(*pool.algorithm))
+    pool.coin = general_coin;
   if (pool.daemon && pool.socks5)
     throw UsageError(
         fmt::format("{}: a node can only be reached directly, without a proxy", pool.address.text()));
@@ -190,8 +223,9 @@ void inherit(const PoolSettings& first, PoolSettings& backup, Remarks& remarks) 
 }
 
 [[noreturn]] void refuse_unfilled(const PoolSettings& pool, const std::string& origin, bool opens_group) {
-  const std::string_view hint =
-      opens_group ? ". As a backup, it needs the same devices as its main pool" : "";
+  const std::string_view hint = pool.dual     ? ". A dual pool never takes the main pool's wallet"
+                                : opens_group ? ". As a backup, it needs the same devices as its main pool"
+                                              : "";
   if (origin.empty())
     throw UsageError(
         fmt::format("the pool {} has no wallet: give -u WALLET after its -o{}", pool.address.text(), hint));
@@ -200,6 +234,30 @@ void inherit(const PoolSettings& first, PoolSettings& backup, Remarks& remarks) 
   throw NoPoolError(fmt::format("{}.url: fill in the pool's HOST:PORT{}, or {}", origin,
                                 pool.user.empty() ? ", and your wallet address as \"user\"" : "",
                                 ways_to_begin));
+}
+
+// A pair that is named must be mined, and each dual pool needs a main pool whose coin it pairs with.
+void settle_pairs(const Draft& draft, std::vector<PoolSettings>& pools) {
+  const auto require_dual_pool = [&](const Algorithm* named) {
+    if (!named || !named->dual || std::ranges::any_of(pools, &PoolSettings::dual)) return;
+    throw UsageError(
+        fmt::format("{} is a pair, so it needs a pool for each coin: add -o POOL -u WALLET --dual for {}",
+                    named->name, named->dual->name));
+  };
+  require_dual_pool(draft.config.algorithm);
+  for (const PoolEntry& entry : draft.pools) require_dual_pool(entry.settings.algorithm);
+  for (PoolSettings& dual : pools) {
+    if (!dual.dual) continue;
+    if (!dual.algorithm) dual.algorithm = pairs().front().dual;  // All pairs have the same.
+    const auto is_host = [&](const PoolSettings& it) {
+      return find_pair(it.algorithm, dual.algorithm) && !it.dual;
+    };
+    if (std::ranges::any_of(pools, is_host)) continue;
+    const Algorithm* const main = std::ranges::find(pools, false, &PoolSettings::dual)->algorithm;
+    throw UsageError(fmt::format("{}: {} cannot be mined beside {}; {}", dual.address.text(),
+                                 dual.algorithm->name, main ? main->name : "a main pool that names no coin",
+                                 list_of_pairs()));
+  }
 }
 
 }  // namespace
@@ -218,10 +276,11 @@ void read_pool_flags(const CommandLine& line, Draft& draft) {
 
 std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remarks& remarks) {
   if (required && draft.pools.empty()) throw NoPoolError(fmt::format("no pool is given: {}", ways_to_begin));
+  if (required && std::ranges::all_of(draft.pools, is_dual)) refuse_lack_of_main_pool();
   std::vector<PoolSettings> pools;
   for (const PoolEntry& entry : draft.pools) {
     PoolSettings pool = settings_of(entry, draft);
-    const auto first = std::ranges::find_if(pools, [&](const auto& it) { return it.has_devices_of(pool); });
+    const auto first = std::ranges::find_if(pools, [&](const auto& it) { return it.is_in_group_of(pool); });
     if (first != pools.end() && !pool.address.host.empty()) {
       inherit(*first, pool, remarks);
       // A --coin at the end of the line is meant for the same wallet's first pool too.
@@ -234,6 +293,7 @@ std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remark
       refuse_unfilled(pool, entry.origin, !pools.empty() && first == pools.end());
     }
   }
+  if (required) settle_pairs(draft, pools);
   return pools;
 }
 

@@ -9,7 +9,7 @@ namespace sluice::config {
 bool names_algorithm(const GivenFlag& flag);
 
 // Applies -a and the pool flags, whose meaning depends on their order, as in XMRig. Each -o opens a pool,
-// and together they replace those of the file. With no -o, the flags change every pool of the file.
+// and together they replace those of the file. With no -o, the flags change every main pool of the file.
 void read_pool_flags(const CommandLine& line, Draft& draft);
 
 // The pools that are filled in, each with its algorithm. If `required`, anything less is a UsageError.

@@ -53,9 +53,8 @@ Field<Owner> algorithm_of(Chooser Owner::*chooser) {
 
 template <class Owner, class Chooser>
 Field<Owner> coin_of(Chooser Owner::*chooser) {
-  return {
-      .read = [=](Owner& owner, const Json& value) { choose_coin(owner.*chooser, CoinName::read(value)); },
-      .write = [=](const Owner& owner) { return CoinName::write((owner.*chooser).coin); }};
+  return {.read = [=](Owner& owner, const Json& value) { choose_coin(owner.*chooser, value); },
+          .write = [=](const Owner& owner) { return CoinName::write((owner.*chooser).coin); }};
 }
 
 void read_user_and_password(PoolEntry& entry, const Json& value) {
@@ -116,7 +115,7 @@ const Table<Draft>& general_table() {
   static const Table<Draft> table{
       {.heading = choice_heading},
       {"algo", algorithm_of(&Draft::config), {"-a,--algo", "ALGO", "Name an algorithm in place of a coin."}},
-      {"coin", coin_of(&Draft::config), {"--coin", "COIN", "Name the coin, such as RVN or ETC."}},
+      {"coin", coin_of(&Draft::config), {"--coin", "COIN", "Name the coin, such as RVN or ETC, or a pair for dual mining, such as XEL+QTC."}},
       {"pools", {read_pools, write_pools}},
       {"devices", in_devices(DeviceList{}, &DeviceSettings::selected),
        {"--devices", "LIST", "Use only these GPUs. Give indexes or PCI addresses, such as 0,2-4 or 03:00.0."}},
@@ -223,6 +222,8 @@ const Table<PoolEntry>& pool_table() {
       {"rig-id", in_pool(RigName{}, &PoolSettings::rig_id), {"--rig-id", "NAME", "Name this rig as XMRig does.", {mine}}},
       {"devices", in_pool(DeviceList{}, &PoolSettings::devices),
        {"--pool-devices", "LIST", "Mine here with only these GPUs. Pools with the same list are backups for each other.", {mine}}},
+      {"dual", in_pool(Switch{}, &PoolSettings::dual),
+       {"--dual", "", "Dual mining: mine this pool's coin at the same time as the main coin, on the same GPUs.", {mine}}},
       {"keepalive", in_pool(OrSwitch<Duration>{{0, 86400}, 60}, &PoolSettings::keepalive),
        {"-k,--keepalive", "", "Ping an idle connection every 60 seconds. This is the default.", {mine}}},
       {"nicehash", in_pool(Switch{}, &PoolSettings::nicehash),
@@ -293,6 +294,8 @@ const Table<GpuEntry>& gpu_table() {
       {"kernel", in_kernel(Name{}, &KernelSettings::kernel), {"--kernel", "NAME", "Run this one of the algorithm's kernels."}},
       {"launch_time", in_kernel(Milliseconds{{1, 2000}}, &KernelSettings::launch_time),
        {"--launch-time", "MS", "Aim for kernel launches of MS milliseconds. Short ones keep a desktop smooth."}},
+      {"dual_intensity", in_kernel(Whole{0, 64}, &KernelSettings::dual_intensity),
+       {"--dual-intensity", "N", "In dual mining, give the second coin 32 times N work-items on each compute unit. 0 turns it off."}},
   };
   return table;
 }

@@ -152,15 +152,15 @@ void review_logins(const std::vector<PoolSettings>& pools, Remarks& remarks) {
           fmt::format("{}: {} is a small form for tests, and no real pool accepts its shares", name,
                       pool->algorithm->name));
     }
-    if (std::any_of(pools.begin(), pool, [&](const PoolSettings& it) { return it.has_devices_of(*pool); }))
+    if (std::any_of(pools.begin(), pool, [&](const PoolSettings& it) { return it.is_in_group_of(*pool); }))
       continue;
     if (!pool->algorithm && likely_coin(*pool)) {
       remarks.notices.push_back(fmt::format(
           "no coin is named, so sluice mines {}. For another coin, add --coin; `sluice coins` lists them",
           default_coin().name));
     }
-    remarks.notices.push_back((pool->devices.empty() ? "" : "GPUs " + to_text(pool->devices) + ": ") +
-                              introduction(*pool));
+    const std::string gpus = pool->devices.empty() ? "" : "GPUs " + to_text(pool->devices) + ": ";
+    remarks.notices.push_back((pool->dual ? "dual: " : "") + gpus + introduction(*pool));
   }
 }
 

@@ -80,6 +80,28 @@ const Coin* find_coin(std::string_view name) {
   return found == coins().end() ? nullptr : &*found;
 }
 
+std::string CoinPair::ticker() const {
+  return std::string(main->ticker) + '+' + std::string(dual->ticker);
+}
+
+std::vector<CoinPair> coin_pairs() {
+  std::vector<CoinPair> found;
+  for (const Coin& main : coins()) {
+    for (const Coin& dual : coins()) {
+      if (const Algorithm* pair = find_pair(&main.algorithm(), &dual.algorithm()))
+        found.push_back({&main, &dual, pair});
+    }
+  }
+  return found;
+}
+
+std::string list_of_pairs() {
+  std::vector<std::string> names;
+  for (const CoinPair& pair : coin_pairs())
+    names.push_back(pair.ticker() + " (" + std::string(pair.algorithm->name) + ')');
+  return "the pairs, with the main coin first, are " + join(names);
+}
+
 const Coin& default_coin() {
   return *std::ranges::find(coins(), default_algorithm().name, &Coin::algorithm_name);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,19 @@ const std::vector<Coin>& coins();
 
 // By ticker or name, in any letter case. Null if there is none.
 const Coin* find_coin(std::string_view name);
+
+// Two coins that one GPU can mine at once.
+struct CoinPair {
+  const Coin* main = nullptr;
+  const Coin* dual = nullptr;
+  const Algorithm* algorithm = nullptr;
+
+  std::string ticker() const;  // "XEL+QTC"
+};
+
+std::vector<CoinPair> coin_pairs();
+// For an error: "the pairs, with the main coin first, are ETC+QTC (etchash+quantus), ...".
+std::string list_of_pairs();
 
 // The coin that is mined when none is named and the wallet has this coin's form.
 const Coin& default_coin();

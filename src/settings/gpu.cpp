@@ -142,4 +142,9 @@ bool DeviceSettings::is_enabled(const DeviceIdentity& device, const Algorithm& a
   return !only_listed || is_listed(entries, device, algorithm.first());
 }
 
+bool DeviceSettings::allows_pair(const DeviceIdentity& device, const Algorithm& pair) const {
+  return is_enabled(device, pair) && is_enabled(device, *pair.dual) &&
+         for_device(device, pair).dual_intensity != 0U;
+}
+
 }  // namespace sluice

@@ -106,6 +106,8 @@ struct DeviceSettings {
   // Limits and fan settings are also taken from entries for other algorithms, last of all. Clocks are not.
   GpuSettings for_gpu(const DeviceIdentity& device, const Algorithm& algorithm) const;
   bool is_enabled(const DeviceIdentity& device, const Algorithm& algorithm) const;
+  // False if the pair or either half is disabled, or if dual_intensity is zero.
+  bool allows_pair(const DeviceIdentity& device, const Algorithm& pair) const;
 
   bool operator==(const DeviceSettings&) const = default;
 };

@@ -21,8 +21,9 @@ namespace {
 
 }  // namespace
 
-bool PoolSettings::has_devices_of(const PoolSettings& other) const {
-  return std::is_permutation(devices.begin(), devices.end(), other.devices.begin(), other.devices.end());
+bool PoolSettings::is_in_group_of(const PoolSettings& other) const {
+  return dual == other.dual &&
+         std::is_permutation(devices.begin(), devices.end(), other.devices.begin(), other.devices.end());
 }
 
 std::string PoolSettings::agent() const {
@@ -39,9 +40,10 @@ std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network) {
   std::vector<NetworkSettings> groups;
   for (const PoolSettings& pool : network.pools) {
     const auto group = std::ranges::find_if(
-        groups, [&](const NetworkSettings& it) { return it.pools.front().has_devices_of(pool); });
+        groups, [&](const NetworkSettings& it) { return it.pools.front().is_in_group_of(pool); });
     (group == groups.end() ? groups.emplace_back(no_pools) : *group).pools.push_back(pool);
   }
+  std::ranges::stable_sort(groups, {}, &NetworkSettings::is_dual);
   return groups;
 }
 
@@ -50,16 +52,18 @@ void check_groups_share_no_gpu(const std::vector<NetworkSettings>& groups) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       const PoolSettings &one = groups[earlier].pools.front(), &other = groups[later].pools.front();
       const auto shared = std::ranges::find_first_of(one.devices, other.devices);
-      if (shared != one.devices.end()) refuse_shared_gpu(*shared, one, other);
+      if (one.dual == other.dual && shared != one.devices.end()) refuse_shared_gpu(*shared, one, other);
     }
   }
 }
 
-std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu) {
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu,
+                                    bool dual) {
   std::optional<std::size_t> named;
   std::optional<std::size_t> for_the_rest;
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const PoolSettings& pool = groups[index].pools.front();
+    if (pool.dual != dual) continue;
     if (pool.devices.empty()) for_the_rest = index;
     if (!gpu.is_among(pool.devices)) continue;
     if (named) refuse_shared_gpu(gpu.index, groups[*named].pools.front(), pool);

@@ -48,8 +48,9 @@ struct PoolSettings {
   std::optional<Seconds> daemon_poll_interval;
   Seconds daemon_job_timeout{15};  // The age at which a block template is renewed.
   std::vector<DeviceRef> devices;  // The GPUs that mine here. Empty: those that no other pool names.
+  bool dual = false;               // Its coin is mined beside a main pool's, on the same GPUs.
 
-  bool has_devices_of(const PoolSettings& other) const;
+  bool is_in_group_of(const PoolSettings& other) const;
   std::string agent() const;
   bool is_nicehash() const;  // By the setting, or by the host's name.
   bool operator==(const PoolSettings&) const = default;
@@ -61,17 +62,20 @@ struct NetworkSettings {
   Seconds retry_pause{5};           // Before a failed pool is tried again.
   Seconds timeout{20};              // For a connection, and for each reply that is due.
 
+  bool is_dual() const { return pools.front().dual; }  // For one group.
   bool operator==(const NetworkSettings&) const = default;
 };
 
-// Pools with the same `devices`, in any order, back each other up. The groups come in the order of their
-// first pools.
+// Pools with the same `dual` and the same `devices`, in any order, back each other up. The main groups come
+// first, and each kind is in the order of its first pools.
 std::vector<NetworkSettings> split_into_groups(const NetworkSettings& network);
 
-// Throws UsageError for a GPU that two groups name in the same way. This needs no OpenCL driver.
+// Throws UsageError for a GPU that two groups of one kind name in the same way. This needs no OpenCL driver.
 void check_groups_share_no_gpu(const std::vector<NetworkSettings>& groups);
 
-// The index of the group that a GPU mines for, if any. Throws UsageError for a GPU in two lists.
-std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu);
+// The index of the main group, or of the dual group, that a GPU is in, if any. Throws UsageError for a GPU in
+// two lists.
+std::optional<std::size_t> group_of(const std::vector<NetworkSettings>& groups, const DeviceIdentity& gpu,
+                                    bool dual = false);
 
 }  // namespace sluice

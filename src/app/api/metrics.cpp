@@ -53,11 +53,8 @@ class Metrics {
 
 constexpr std::string_view gpu_up_help = "0 if the GPU is disabled or missing.";
 
-// A rig with only one group needs no label for it.
-std::vector<std::string> with_group(std::vector<std::string> labels, const GroupSnapshot& group) {
-  if (!group.name.empty())
-    labels.insert(labels.end(), {label("group", group.number()), algorithm_label(group)});
-  return labels;
+std::string group_label(const GroupSnapshot& group) {
+  return label("group", group.name.empty() ? "1" : group.number());
 }
 
 void add_pool_hashrate(Metrics& out, const std::string& prefix, const PoolHashrateMeter& meter) {
@@ -67,21 +64,16 @@ void add_pool_hashrate(Metrics& out, const std::string& prefix, const PoolHashra
           meter.luck());
 }
 
-void add_gpu(Metrics& out, const GpuStatus& gpu, const GpuStats& stats) {
+// These come once for a GPU, however many coins it mines.
+void add_gpu(Metrics& out, const GpuStatus& gpu) {
   out.add("gpu_up", gpu_up_help, !gpu.disabled);
   out.add("gpu_paused", "1 while the GPU is paused, or cannot do the job.",
           !gpu.disabled && !gpu.halt().empty());
   out.add("gpu_slowed", "1 while the driver or a duty cycle throttles the GPU.", !gpu.slowed().empty());
-  out.add("gpu_hashes_per_second", "The hashrate over 10 seconds.", gpu.rates.front());
   out.add("gpu_hashes_per_joule", "The hashrate per watt.", gpu.rate_per_watt());
-  out.add("gpu_accepted_shares_total", "Shares that the pool accepted.", stats.shares.accepted);
-  out.add("gpu_rejected_shares_total", "Shares that the pool rejected, stale or not.",
-          stats.shares.rejected());
-  out.add("gpu_stale_shares_total", "Shares that came too late, sent or not.", stats.shares.stale);
-  out.add("gpu_invalid_shares_total", "Rejected shares that were not stale.", stats.shares.invalid);
   out.add("gpu_wrong_hashes_total", "Hashes that failed the CPU's check.", gpu.wrong);
   out.add("gpu_errors_total", "Failures after which the GPU was restarted.", gpu.errors);
-  add_pool_hashrate(out, "gpu_", stats.meter);
+  out.add("gpu_dual_intensity", "The second coin's intensity, in dual mining.", gpu.settings.dual_intensity);
   for (const Sensor& sensor : gpu_sensors) {
     const std::optional<double> value = gpu.reading.*sensor.value;
     out.add(fmt::format("gpu_{}", sensor.metric), fmt::format("The {}.", sensor.name),
@@ -89,14 +81,29 @@ void add_gpu(Metrics& out, const GpuStatus& gpu, const GpuStats& stats) {
   }
 }
 
-void add_group(Metrics& out, const GroupSnapshot& group) {
+void add_coin_of_gpu(Metrics& out, const GpuStatus& gpu, const GpuStats& stats) {
+  out.add("gpu_hashes_per_second", "The hashrate over 10 seconds.", gpu.rates.front());
+  out.add("gpu_accepted_shares_total", "Shares that the pool accepted.", stats.shares.accepted);
+  out.add("gpu_rejected_shares_total", "Shares that the pool rejected, stale or not.",
+          stats.shares.rejected());
+  out.add("gpu_stale_shares_total", "Shares that came too late, sent or not.", stats.shares.stale);
+  out.add("gpu_invalid_shares_total", "Rejected shares that were not stale.", stats.shares.invalid);
+  add_pool_hashrate(out, "gpu_", stats.meter);
+}
+
+// A rig with only one group needs no label for it.
+void add_group(Metrics& out, const GroupSnapshot& group, bool is_only_group) {
+  const auto with_group = [&](std::vector<std::string> labels) {
+    if (!is_only_group) labels.insert(labels.end(), {group_label(group), algorithm_label(group)});
+    return labels;
+  };
   std::vector info{label("version", version()), algorithm_label(group), label("pool", group.connection.pool)};
-  if (!group.name.empty()) info.push_back(label("group", group.number()));
+  if (!is_only_group) info.push_back(group_label(group));
   out.set_labels(info);
   out.add("info", "The version, the algorithm and the pool.", 1);
 
   const TimeSpent& time = group.stats.time;
-  out.set_labels(with_group({}, group));
+  out.set_labels(with_group({}));
   out.add("pool_up", "1 while a pool gives work.", group.connection.uptime.has_value());
   out.add("pool_is_backup", "1 while the work comes from a backup pool.", group.is_on_backup());
   out.add("pool_failures_total", "Connections that were lost or refused.", group.connection.failures);
@@ -108,9 +115,9 @@ void add_group(Metrics& out, const GroupSnapshot& group) {
   add_pool_hashrate(out, "", group.stats.meter);
 
   for (const GpuStatus& gpu : group.gpus) {
-    out.set_labels(
-        with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}, group));
-    add_gpu(out, gpu, group.stats.of(gpu.index));
+    out.set_labels(with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}));
+    add_coin_of_gpu(out, gpu, group.stats.of(gpu.index));
+    if (!group.is_dual) add_gpu(out, gpu);
   }
 }
 
@@ -121,7 +128,7 @@ std::string metrics_of(const Snapshot& now) {
   out.add("uptime_seconds", "Time since the miner started.", now.uptime.count());
   out.add("paused", "1 while the user has paused the miner.", now.paused);
   out.add("energy_joules_total", "Energy used by the GPUs that report their power.", now.journal.joules);
-  for (const GroupSnapshot& group : now.groups) add_group(out, group);
+  for (const GroupSnapshot& group : now.groups) add_group(out, group, now.groups.size() == 1);
   for (const std::string& gpu : now.missing) {
     out.set_labels({label("gpu", gpu), label("name", "missing")});
     out.add("gpu_up", gpu_up_help, 0);

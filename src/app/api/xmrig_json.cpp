@@ -127,6 +127,7 @@ Json thread_of(const GpuStatus& gpu, const GpuStats& stats) {
                               {"cu", device.compute_units},
                               {"global_mem", device.memory},
                               {"kernel", settings.kernel},
+                              {"dual_intensity", settings.dual_intensity},
                               {"state", halt.empty() ? "ok" : printable(halt)},
                               {"slowed", gpu.slowed().empty() ? Json() : Json(gpu.slowed())},
                               {"paused_time", rounded_to_hundredths(stats.paused.count())},
@@ -156,6 +157,7 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   if (version == 1) rates.add("threads", rows);
   const TimeSpent& time = group.stats.time;
   return Json::object({{"algo", name_of(group.algorithm)},
+                       {"dual", group.is_dual},
                        {"gpus", gpus},
                        {"hashrate", rates},
                        {"paid", pool_hashrate_of(group.stats.meter)},
@@ -235,6 +237,7 @@ Json backends_of(const Snapshot& now) {
     backends.push(Json::object({{"type", "opencl"},
                                 {"enabled", true},
                                 {"algo", name_of(group.algorithm)},
+                                {"dual", group.is_dual},
                                 {"profile", name_of(group.algorithm)},
                                 {"platform", platform},
                                 {"hashrate", hashrate_array(group.total_hashrates())},

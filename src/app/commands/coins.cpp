@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "app/commands.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/driver/memory_budget.h"
@@ -15,6 +18,14 @@ namespace {
 // The VRAM at the coin's dated height. Zero if it has no DAG, and nothing if the height is not known.
 std::optional<std::uint64_t> memory_of(const Coin& coin) {
   return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
+}
+
+std::vector<std::string> pairs_led_by(const Coin& coin) {
+  std::vector<std::string> tickers;
+  for (const CoinPair& pair : coin_pairs()) {
+    if (pair.main->ticker == coin.ticker) tickers.push_back(pair.ticker());
+  }
+  return tickers;
 }
 
 }  // namespace
@@ -60,8 +71,12 @@ std::string coin_table(const std::vector<Coin>& list, const std::vector<opencl::
                                        : format_size(*memory),
                         fits, coin.wallet.description);
   }
-  return text + fmt::format("\nThe VRAM is an estimate for {}. The DAG of most coins grows over time.\n",
-                            Coin::height_date);
+  text += fmt::format("\nThe VRAM is an estimate for {}. The DAG of most coins grows over time.\n",
+                      Coin::height_date);
+  std::vector<std::string> pairs;
+  for (const Coin& coin : list) std::ranges::copy(pairs_led_by(coin), std::back_inserter(pairs));
+  return pairs.empty() ? text
+                       : text + "Dual mining runs two coins on one GPU at once: " + join(pairs) + ".\n";
 }
 
 ExitStatus list_coins(const App& app) {
@@ -73,10 +88,12 @@ ExitStatus list_coins(const App& app) {
   Json list = Json::array();
   for (const Coin& coin : coins()) {
     const auto holders = gpus_that_fit(coin, devices);
+    const std::vector<std::string> pairs = pairs_led_by(coin);
     list.push(
         Json::object({{"ticker", coin.ticker},
                       {"name", coin.name},
                       {"algo", coin.algorithm_name},
+                      {"pairs", Json::array({pairs.begin(), pairs.end()})},
                       {"wallet", coin.wallet.description},
                       {"memory", memory_of(coin)},
                       {"height", coin.height},

@@ -60,6 +60,7 @@ std::string text_of(const Device& device) {
 const Algorithm& algorithm_for(const Device& device, const Config& config) {
   const Algorithm* found = nullptr;
   for (const PoolSettings& pool : config.network.pools) {
+    if (pool.dual) continue;
     if (pool.algorithm && device.identity.is_among(pool.devices)) return *pool.algorithm;
     if (!found && pool.devices.empty()) found = pool.algorithm;
   }

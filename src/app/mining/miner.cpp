@@ -30,11 +30,34 @@ std::vector<std::size_t> indexes_of(const std::vector<opencl::Device>& devices) 
 
 // How well a running group can go on as the wanted one. Its live connection counts for most.
 int likeness(const PoolGroup& group, const GroupLayout& wanted) {
+  if (group.is_dual() != wanted.network.is_dual()) return -1;
   int score = group.gpus() == indexes_of(wanted.devices) ? 1 : 0;
   for (const PoolSettings& pool : wanted.network.pools) {
     if (std::ranges::count(group.network().pools, pool) > 0) score += 2;
   }
   return group.network().pools.front() == wanted.network.pools.front() ? score + 100 : score;
+}
+
+// The only main group has no name, so that its lines in the log are the same with and without a second coin.
+std::string name_of_group(const Layout& layout, std::size_t index) {
+  const auto is_main = [](const GroupLayout& it) { return !it.network.is_dual(); };
+  const auto main_groups = static_cast<std::size_t>(std::ranges::count_if(layout.groups, is_main));
+  if (index < main_groups) return main_groups > 1 ? fmt::format("group {}", index + 1) : "";
+  return index == main_groups ? "dual" : fmt::format("dual-{}", index - main_groups + 1);
+}
+
+void assign_second_coins(const std::vector<std::unique_ptr<PoolGroup>>& groups,
+                         std::vector<Assignment>& assignments) {
+  for (const auto& group : groups) {
+    for (Assignment& it : assignments) {
+      if (group->is_dual() && std::ranges::count(group->gpus(), it.device.identity.index) > 0)
+        it.dual_slot = group->job_slot();
+    }
+  }
+  for (const auto& group : groups) {
+    const auto is_paired = [&](const Assignment& it) { return it.dual_slot && it.slot == group->job_slot(); };
+    group->set_has_partner(group->is_dual() || std::ranges::any_of(assignments, is_paired));
+  }
 }
 
 std::string_view kind_of(const PoolChange& change) {
@@ -129,7 +152,7 @@ void Miner::reconfigure(const Config& config, Layout layout) {
 std::unique_ptr<PoolGroup> Miner::take_group_for(const GroupLayout& wanted, bool must_match) {
   const auto best =
       std::ranges::max_element(groups_, {}, [&](const auto& it) { return likeness(*it, wanted); });
-  if (best == groups_.end()) return nullptr;
+  if (best == groups_.end() || likeness(**best, wanted) < 0) return nullptr;
   if (must_match && (*best)->network().pools.front() != wanted.network.pools.front()) return nullptr;
   std::unique_ptr<PoolGroup> group = std::move(*best);
   groups_.erase(best);
@@ -160,13 +183,15 @@ void Miner::arrange() {
                           }});
     }
     PoolGroup& group = *groups[i];
-    group.set_name(groups.size() > 1 ? fmt::format("group {}", i + 1) : "");
+    group.set_name(name_of_group(layout_, i));
     group.set_gpus(indexes_of(wanted.devices));
     group.reconfigure(wanted.network);
     if (groups.size() > 1) report_group(group.log(), group.gpus(), wanted.network);
+    if (group.is_dual()) continue;
     for (const opencl::Device& device : wanted.devices) assignments.push_back({device, group.job_slot()});
     devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
   }
+  assign_second_coins(groups, assignments);
   groups_ = std::move(groups);
   record_.set_gpus(devices);
   watchdog_.configure(config_.watchdog_time);
@@ -214,15 +239,18 @@ void Miner::on_suspension_end(Seconds time) {
 
 void Miner::update_stats(Seconds time) {
   const std::vector<GpuStatus> gpus = rig_.status();
-  std::map<std::size_t, double> hashes;
-  for (const GpuStatus& gpu : gpus) {
-    hashes[gpu.index] = std::max(gpu.hashes - std::exchange(hashes_counted_[gpu.index], gpu.hashes), 0.0);
-    journal_.joules += gpu.reading.watts.value_or(0) * time.count();
-  }
-  const auto is_to_hash = [](const GpuStatus& it) { return it.halt().empty(); };
+  for (const GpuStatus& gpu : gpus) journal_.joules += gpu.reading.watts.value_or(0) * time.count();
+  const auto is_to_hash = [](const GpuStatus& it) {
+    return it.halt().empty() || (it.dual && it.dual->halt().empty());
+  };
   keep_awake(config_.wake_lock && std::ranges::any_of(gpus, is_to_hash));
   for (const auto& group : groups_) {
     const GroupSnapshot now = group->snapshot(gpus);
+    std::map<std::size_t, double> hashes;
+    for (const GpuStatus& gpu : now.gpus) {
+      const double counted = std::exchange(hashes_counted_[{gpu.index, now.is_dual}], gpu.hashes);
+      hashes[gpu.index] = std::max(gpu.hashes - counted, 0.0);
+    }
     group->count_time(time, now, hashes);
     watchdog_.count_time(time, *group, now, hashes);
   }
@@ -254,7 +282,10 @@ void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareS
   journal_.by_pool[share.job->pool].count(status);
   if (status != ShareStatus::accepted) return;
   watchdog_.count_accepted(group);
-  if (++accepted_ == wanted_shares_) finish(ExitStatus::done, "as it has the shares that were asked for");
+  ++(group.is_dual() ? dual_accepted_ : accepted_);
+  const std::uint64_t least = groups_.back()->is_dual() ? std::min(accepted_, dual_accepted_) : accepted_;
+  if (wanted_shares_ && least >= *wanted_shares_)
+    finish(ExitStatus::done, "as it has the shares that were asked for");
 }
 
 void Miner::tell(Event event) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/app.h"
@@ -23,7 +24,7 @@ class Miner {
  public:
   Miner(const App& app, Loop& loop, const Config& config);
 
-  // Until a signal, the loss of the last device, a limit, or so many accepted shares.
+  // Until a signal, the loss of the last device, a limit, or so many accepted shares of each coin of a pair.
   ExitStatus run(std::optional<std::uint64_t> wanted_shares);
   void finish(ExitStatus status, const std::string& reason);
 
@@ -38,7 +39,7 @@ class Miner {
   void prefer_pool(const std::string& address);
   // As a group's.
   void set_calibration_difficulty(double hashes_per_share) {
-    groups_.front()->set_calibration_difficulty(hashes_per_share);
+    for (const auto& group : groups_) group->set_calibration_difficulty(hashes_per_share);
   }
 
   // Applies what differs.
@@ -72,9 +73,9 @@ class Miner {
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_tick_ = start_;
-  std::map<std::size_t, double> hashes_counted_;  // By GPU.
+  std::map<std::pair<std::size_t, bool>, double> hashes_counted_;  // By GPU, and whether for its second coin.
   Journal journal_;
-  std::uint64_t accepted_ = 0;
+  std::uint64_t accepted_ = 0, dual_accepted_ = 0;
   std::optional<std::uint64_t> wanted_shares_;
   std::optional<ExitStatus> exit_status_;
 };

@@ -15,6 +15,13 @@ constexpr Seconds time_to_settle{3};
 constexpr Seconds time_to_confirm_obstacle{2};
 constexpr Seconds longest_share_interval{24 * 3600};
 
+// So that no report counts a GPU's watts or errors for both of its coins.
+GpuStatus without_hardware(GpuStatus gpu) {
+  gpu.reading = {};
+  gpu.checked = gpu.wrong = gpu.errors = 0;
+  return gpu;
+}
+
 }  // namespace
 
 PoolGroup::PoolGroup(Loop& loop, Mailbox& mailbox, const NetworkSettings& network, const Log& log,
@@ -83,7 +90,8 @@ void PoolGroup::handle_job(const JobPtr& job) {
   const Algorithm* const last_algorithm = job_slot_->algorithm();
   job_slot_->post(job);  // First, since the GPUs are waiting for it.
   if (!job) {
-    if (last) log_.info("the GPUs idle until there is a job");
+    if (last)
+      log_.info("{} until there is a job", has_partner_ ? "the other coin gets the GPUs" : "the GPUs idle");
     return;
   }
   if (!last || last->pool != job->pool) time_unusable_ = {};
@@ -135,7 +143,8 @@ void PoolGroup::count_time(Seconds time, const GroupSnapshot& now,
   const auto has_settled = [&](const GpuStatus& gpu) {
     return !gpu.halt().empty() || stats_.by_gpu[gpu.index].meter.time() >= time_to_settle;
   };
-  watch_for_unusable_job(time, now);
+  // A second coin's obstacle lies in the main coin or the GPU, so a backup would meet it too.
+  if (!is_dual()) watch_for_unusable_job(time, now);
   if (hashes_per_share_ >= calibration_difficulty_ || !std::ranges::all_of(now.gpus, has_settled)) return;
   if (!has_logged_share_interval_) has_logged_share_interval_ = report_share_interval(log_, now);
   watch_for_rare_shares(now);
@@ -172,10 +181,13 @@ GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {
                     .algorithm = job_slot_->algorithm(),
                     .job = job_slot_->current(),
                     .stats = stats_,
-                    .connection = client_.status()};
+                    .connection = client_.status(),
+                    .is_dual = is_dual()};
   for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());
   for (const GpuStatus& gpu : rig) {
-    if (std::ranges::count(gpus_, gpu.index) > 0) now.gpus.push_back(gpu);
+    if (std::ranges::count(gpus_, gpu.index) == 0) continue;
+    if (!is_dual()) now.gpus.push_back(gpu);
+    if (is_dual() && gpu.dual) now.gpus.push_back(without_hardware(*gpu.dual));
   }
   return now;
 }

@@ -46,7 +46,10 @@ class PoolGroup {
 
   void set_name(std::string name);
   void set_gpus(std::vector<std::size_t> gpus) { gpus_ = std::move(gpus); }
+  // Whether another group's coin gets the GPUs while this one has no job.
+  void set_has_partner(bool has_partner) { has_partner_ = has_partner; }
 
+  bool is_dual() const { return network_.is_dual(); }
   const NetworkSettings& network() const { return network_; }
   const std::vector<std::size_t>& gpus() const { return gpus_; }
   const std::shared_ptr<JobSlot>& job_slot() const { return job_slot_; }
@@ -86,6 +89,7 @@ class PoolGroup {
   Seconds time_unusable_{};  // For which no GPU could mine the present pool's jobs.
   bool has_logged_share_interval_ = false;
   bool has_warned_of_rare_shares_ = false;
+  bool has_partner_ = false;
   bool is_closed_ = false;
   Throttle hashrate_reports_{Seconds{60}};
   PoolClient client_;

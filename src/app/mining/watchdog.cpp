@@ -13,7 +13,7 @@ void Watchdog::configure(Seconds timeout) {
 }
 
 void Watchdog::count_find(const PoolGroup& group, std::size_t gpu) {
-  gpus_[gpu].silence.count_share();
+  gpus_[{gpu, group.is_dual()}].silence.count_share();
   ++groups_[&group].finds;
 }
 
@@ -23,7 +23,7 @@ void Watchdog::count_time(Seconds time, PoolGroup& group, const GroupSnapshot& n
   double expected_shares = 0;
   for (const GpuStatus& gpu : now.gpus) {
     const double expected = hashes.at(gpu.index) / now.job->target.expected_hashes();
-    watch_gpu(time, gpu, hashes.at(gpu.index), expected);
+    watch_gpu(time, now.is_dual, gpu, hashes.at(gpu.index), expected);
     expected_shares += expected;
   }
   GroupWatch& watch = groups_[&group];
@@ -37,13 +37,15 @@ void Watchdog::count_time(Seconds time, PoolGroup& group, const GroupSnapshot& n
   group.reconnect();
 }
 
-void Watchdog::watch_gpu(Seconds time, const GpuStatus& gpu, double hashes, double expected_shares) {
-  GpuWatch& watch = gpus_[gpu.index];
+void Watchdog::watch_gpu(Seconds time, bool is_dual, const GpuStatus& gpu, double hashes,
+                         double expected_shares) {
+  GpuWatch& watch = gpus_[{gpu.index, is_dual}];
   if (watch.algorithm != gpu.algorithm || watch.duty_cycle != gpu.throttle.duty_cycle)
     watch = {.algorithm = gpu.algorithm, .duty_cycle = gpu.throttle.duty_cycle};
   if (!gpu.halt().empty() || gpu.is_building) return;
-  const std::string label = gpu.device->label();
-  if (const auto drop = watch.pace.count_work(time, hashes, timeout_)) {
+  const std::string label = (is_dual ? "dual: " : "") + gpu.device->label();
+  const auto dual_intensity = gpu.is_paired ? gpu.settings.dual_intensity : std::nullopt;
+  if (const auto drop = watch.pace.count_work(time, hashes, timeout_, dual_intensity)) {
     warn({"rate-low",
           fmt::format("{}: its hashrate has fallen to {}, from the usual {}{}; restarting it", label,
                       format_hashrate(drop->rate), format_hashrate(drop->usual),

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "app/mining/pool_group.h"
 #include "app/supervision/alarms.h"
@@ -31,7 +32,7 @@ class Watchdog {
   struct GpuWatch {
     const Algorithm* algorithm = nullptr;
     std::uint32_t duty_cycle = 100;
-    LowHashrateAlarm pace;
+    CoinHashrateAlarm pace;
     NoSharesAlarm silence;
   };
   struct GroupWatch {
@@ -39,14 +40,14 @@ class Watchdog {
     std::uint64_t finds = 0;  // Since the last accepted share.
   };
 
-  void watch_gpu(Seconds time, const GpuStatus& gpu, double hashes, double expected_shares);
+  void watch_gpu(Seconds time, bool is_dual, const GpuStatus& gpu, double hashes, double expected_shares);
   void warn(Event event) const;
 
   Rig& rig_;
   Log log_;
   Teller tell_;
   Seconds timeout_{};
-  std::map<std::size_t, GpuWatch> gpus_;
+  std::map<std::pair<std::size_t, bool>, GpuWatch> gpus_;  // By GPU, and whether for its second coin.
   std::map<const PoolGroup*, GroupWatch> groups_;
 };
 

@@ -92,6 +92,7 @@ std::vector<std::string> gpu_table(const Snapshot& now) {
 
 void report_sensors(const Log& log, const Snapshot& now, Level level) {
   for (const GroupSnapshot& group : now.groups) {
+    if (group.is_dual) continue;
     for (const GpuStatus& gpu : group.gpus) {
       std::vector<std::string> parts;
       for (const Sensor& sensor : gpu_sensors) {

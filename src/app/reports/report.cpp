@@ -64,7 +64,8 @@ void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
   for (const GpuStatus& gpu : group.gpus) {
     const Seconds paused = group.stats.of(gpu.index).paused;
     if (paused >= time.paused + Seconds{1})
-      lines.push_back(fmt::format("  GPU {} did not mine for {}", gpu.index, format_span(paused)));
+      lines.push_back(fmt::format("  {}GPU {} did not mine for {}", group.is_dual ? group.prefix() : "",
+                                  gpu.index, format_span(paused)));
   }
 }
 

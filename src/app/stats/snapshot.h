@@ -36,13 +36,15 @@ struct Journal {
 };
 
 struct GroupSnapshot {
-  std::string name;                // "group 2", or empty if it is the only one.
+  std::string name;                // "group 2" or "dual". Empty for the only main group.
   std::vector<std::string> pools;  // In the order of the settings.
   const Algorithm* algorithm = nullptr;
   JobPtr job;
   std::vector<GpuStatus> gpus;
   PoolStats stats;
   ConnectionStatus connection;
+  // It mines the second coin of GPUs that are also in a main group. Their sensors and errors are only there.
+  bool is_dual = false;
 
   std::string prefix() const { return name.empty() ? "" : name + ": "; }
   std::string number() const { return name.substr(name.find(' ') + 1); }
@@ -60,9 +62,9 @@ struct GroupSnapshot {
 // A miner's state at one moment, for reports and the API.
 struct Snapshot {
   Seconds uptime{};
-  bool paused = false;  // The user has paused the whole miner.
-  std::vector<GroupSnapshot> groups;
-  std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
+  bool paused = false;                // The user has paused the whole miner.
+  std::vector<GroupSnapshot> groups;  // The main ones first.
+  std::vector<std::string> missing;   // GPUs that the settings name, and the machine lacks.
   Journal journal;
 };
 

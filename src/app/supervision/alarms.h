@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -69,6 +70,22 @@ class LowHashrateAlarm {
   double hashes_ = 0;
   unsigned slow_samples_ = 0;  // In a row.
   std::vector<double> samples_;
+};
+
+// One coin of a GPU has a usual hashrate alone, and another beside a second coin at the present balance.
+class CoinHashrateAlarm {
+ public:
+  // `dual_intensity` is unset while the coin has the GPU to itself.
+  std::optional<LowHashrateAlarm::Drop> count_work(Seconds time, double hashes, Seconds timeout,
+                                                   std::optional<std::uint32_t> dual_intensity) {
+    if (!dual_intensity) return alone_.count_work(time, hashes, timeout);
+    if (std::exchange(dual_intensity_, *dual_intensity) != *dual_intensity) paired_ = {};
+    return paired_.count_work(time, hashes, timeout);
+  }
+
+ private:
+  LowHashrateAlarm alone_, paired_;
+  std::uint32_t dual_intensity_ = 0;
 };
 
 }  // namespace sluice

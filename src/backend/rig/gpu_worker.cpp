@@ -49,10 +49,7 @@ MiningTask::Feed feed_of(const std::shared_ptr<JobSlot>& slot, const Algorithm* 
 const Algorithm* Assignment::algorithm() const {
   const Algorithm* const main = slot ? slot->algorithm() : nullptr;
   const Algorithm* const pair = dual_slot ? find_pair(main, dual_slot->algorithm()) : nullptr;
-  const bool is_on = pair && settings.is_enabled(device.identity, *pair) &&
-                     settings.is_enabled(device.identity, *pair->dual) &&
-                     settings.for_device(device.identity, *pair).dual_intensity != 0U;
-  return is_on ? pair : main;
+  return pair && settings.allows_pair(device.identity, *pair) ? pair : main;
 }
 
 GpuWorker::GpuWorker(Assignment assignment, RigServices& services, const Log& log)

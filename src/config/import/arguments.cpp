@@ -89,9 +89,11 @@ bool has_value_of(const ImportedMiner& miner, const Argument& it) {
   if (it.name() == "-c") return find_coin(value) != nullptr;
   if (it.name() == "-w") return value.find_first_not_of("0123456789,_ ") != std::string::npos;
   if (it.name() == "--password") return miner.has_pool_lists && (has("#;") || has("#!"));
+  if (value.starts_with("[1]") || value.starts_with("[2]"))
+    return miner.name == "rigel" && it.meaning != "--pass";
   if (it.meaning == "--url")
     return it.name() == "-p" ? is_pool_address(value) : miner.has_pool_lists && has(",");
-  if (it.meaning == "--algo" || it.meaning == "--coin") return has("+") || has(";");
+  if (it.meaning == "--algo" || it.meaning == "--coin") return miner.has_pool_lists && has(";");
   if (it.meaning == "--devices") return it.name() != "-d" && is_one_of(lower_case(value), "amd nvidia");
   if (it.meaning == "--fan") return has(miner.name == "lolminer" ? "*" : "t");
   return it.meaning == "--time-limit" && value == "0";
