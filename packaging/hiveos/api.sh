@@ -13,8 +13,8 @@ sluice_run() {
   exec "$sluice_folder/sluice" "$@"
 }
 
-# sluice_stats FILTER: jq's filter gets the API's summary, with the groups of GPUs as .groups and every GPU
-# as .gpus. It fails if the miner does not answer.
+# sluice_stats FILTER: jq's filter gets the API's summary, with every GPU once as .gpus, as its main coin sees it.
+# .coins has each algorithm's groups and GPUs, the main one's first. It fails if the miner does not answer.
 sluice_stats() {
   local host port token route answers=
   { read -r host && read -r port && IFS= read -r token; } <"$sluice_folder/api.address" || return
@@ -27,6 +27,11 @@ sluice_stats() {
   jq -cs '
     def hex: explode | reduce .[] as $digit (0; . * 16 + $digit - (if $digit > 57 then 87 else 48 end));
     def with_bus: . + {current_hashrate: (.hashrate[0] // 0), bus: (.bus_id | if . then .[0:2] | hex else null end)};
-    .[0] + {groups: (.[0].groups // [.[0]]), gpus: ([.[1][].threads[]? | with_bus] | sort_by(.index))}
+    def gpus: [.[].threads[]? | with_bus] | sort_by(.index);
+    .[1] as $backends | (.[0].groups // [.[0]]) as $groups
+    | def coin($algo): {algo: $algo, groups: [$groups[] | select(.algo == $algo)],
+                        gpus: ([$backends[] | select(.algo == $algo)] | gpus)};
+    .[0] + {gpus: ([$backends[] | select(.dual | not)] | gpus),
+            coins: [reduce $groups[].algo as $algo ([]; . + ([$algo] - .)) | coin(.[])]}
     | '"$1" <<<"$answers"
 }

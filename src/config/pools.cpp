@@ -142,7 +142,7 @@ void replace_pools(const CommandLine& line, Draft& draft) {
       if (is_url && pools.back().url.address.host.empty()) expected(flag.value, "HOST:PORT");
     }
   }
-  if (pools.size() == 1) {
+  if (pools.size() == 1 && !is_dual(pools.front())) {
     check_agreement(choices[0]["--algo"], choices[1]["--coin"]);
     check_agreement(choices[1]["--algo"], choices[0]["--coin"]);
   }

@@ -91,7 +91,7 @@ TEST_F(Import, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
     if (sample["cards"].find("power_limit_percent")) arguments.push_back(sample["program"].scalar());
     for (const Json& word : sample["args"].items()) arguments.push_back(word.scalar());
     if (const Json* second = sample.find("second")) {
-      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\": a GPU mines one algorithm");
+      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\" on one GPU at once; the pairs");
       continue;
     }
     const Invocation invocation = read_invocation(arguments);
@@ -140,9 +140,8 @@ TEST_F(Import, NoLimitIsDroppedOrGoesToAnotherGpu) {
   expect_refusal(pool + "--temp-limit tc[60-70]tj[1-2]", "--temp-limit: expected limits");
   expect_refusal(pool + "--pl 5000 --as rigel", "--pl: expected watts");
   expect_refusal(pool + "--mclock 1100 --temperature-ceiling 70", "these flags: \"--temperature-ceiling\"");
-  expect_refusal(pool + "--dual-algo blake3", "--dual-algo: a GPU mines one algorithm");
-  expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash",
-                 "\"etchash\": a GPU mines one algorithm");
+  expect_refusal(pool + "-a etchash --dual-algo blake3", "--dual-algo: sluice cannot mine");
+  expect_refusal(pool + "--algorithm-gpu kawpow --algorithm-gpu etchash", "cannot mine \"kawpow+etchash\"");
   expect_said(pool + "--lock-cv 800", "do not protect your GPUs: --lock-cv");
 }
 

@@ -104,6 +104,37 @@ class HiveOs(RigSystemTest):
         self.assertEqual(miner.stop(), 0)
         self.assertEqual(self.stats(), [0, None])
 
+    def test_a_second_coin_stands_beside_the_first_and_each_gpu_counts_once(self):
+        def group(algo, dual, rates):
+            threads = [{"index": gpu, "bus_id": f"0{gpu + 1}:00.0", "hashrate": [rate], "accepted": 2,
+                        "rejected": 0, "wrong": 0, "health": None if dual else {"power": 100 + gpu}}
+                       for gpu, rate in rates.items()]
+            return ({"algo": algo, "hashrate": {"total": [sum(rates.values())]},
+                     "connection": {"accepted": 2 * len(rates), "rejected": 0}},
+                    {"algo": algo, "dual": dual, "threads": threads})
+
+        groups, backends = zip(group("xelishashv3", False, {0: 9000, 2: 8000}),
+                               group("quantus", False, {1: 500000}), group("quantus", True, {0: 300000}))
+        self.write("summary", {**groups[0], "groups": groups})
+        self.write("backends", backends)
+        self.write("api.address", "127.0.0.1\n1\n\n")
+        self.install("curl", 'for last; do :; done; cat "${last##*/}"')
+        khs, stats = self.stats()
+        self.assertEqual((khs, stats["power"]), (17, [100, 101, 102]))
+        for suffix, values in ("", ["xelishashv3", [9000, 0, 8000], 17, [4, 0], [1, 2, 3]]), \
+                ("2", ["quantus", [300000, 500000, 0], 800, [4, 0], [1, 2, 3]]):
+            keys = "algo", "hs", "total_khs", "ar", "bus_numbers"
+            self.assertEqual([stats[key + suffix] for key in keys], values)
+        self.assertEqual(json.loads(self.bash("./mmp-stats.sh 3 log").stdout)["hash"], [9000, 500000, 8000])
+
+    def test_extra_text_may_add_a_second_coin(self):
+        for extra in "-o q.example:3 -u Q --coin QTC --dual", \
+                "--dual-algo quantus --url2 q.example:3 --user2 Q":
+            with self.subTest(extra):
+                pools = self.settings(extra, url="a.example:1", algo="xelishashv3")["pools"]
+                self.assertEqual([(it["algo"], it["user"], it["dual"]) for it in pools],
+                                 [("xelishashv3", WALLET + ".shed", False), ("quantus", "Q", True)])
+
     def test_half_an_answer_is_no_rate(self):
         self.write("api.address", "127.0.0.1\n1\n\n")
         for route in "summary", "backends":

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <future>
 #include <optional>
@@ -83,6 +84,13 @@ Json without_nulls(const Json& value) {
   return kept;
 }
 
+// The best known coins of a pair.
+std::optional<CoinPair> pair_of(const Algorithm* algorithm) {
+  const std::vector<CoinPair> all = coin_pairs();
+  const auto found = std::ranges::find(all, algorithm, &CoinPair::algorithm);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
 class Setup {
  public:
   // The log is printed at once, so that its lines stay in order with the questions.
@@ -129,14 +137,34 @@ class Setup {
     show_coins();
     const bool has_coin_flag = coin_ && coin_ != saved_.coin;
     if (coin_) pool_.set("coin", coin_->ticker);
+    if (const auto pair = pair_of(app_.config().algorithm)) pool_.set("coin", pair->ticker());
     do {
       if (!has_coin_flag) until_valid([&] { ask_coin(); });
       until_valid([&] { ask_pool(); });
       until_valid([&] { ask_wallet(); });
       until_valid([&] { ask_worker(); });
-      print_result("Trying the login...\n");
-    } while (!gives_work(app_, network()) &&
-             confirm(stop_, "The pool gave no work. Change the answers, rather than save them?", true));
+    } while (wants_other_answers());
+    if (dual_coin_) ask_second_coin();
+  }
+
+  bool wants_other_answers() const {
+    print_result("Trying the login...\n");
+    return !gives_work(app_, network()) &&
+           confirm(stop_, "The pool gave no work. Change the answers, rather than save them?", true);
+  }
+
+  // A copy of this setup asks the same questions for the second coin's pool.
+  void ask_second_coin() {
+    print_result(fmt::format("Now for the second coin, {}.\n", dual_coin_->name));
+    Setup second = *this;
+    second.coin_ = dual_coin_;
+    second.old_pool_ = Json::object({{"socks5", old_pool_["socks5"]}});
+    second.pool_ = Json::object({{"coin", dual_coin_->ticker}});
+    do {
+      until_valid([&] { second.ask_pool(); });
+      until_valid([&] { second.ask_wallet(); });
+    } while (second.wants_other_answers());
+    dual_pool_ = second.main_pool().set("worker-id", pool_["worker-id"]).set("dual", true);
   }
 
   // The file as it is now, with the flags and the answers put in. Its comments survive in a copy.
@@ -159,12 +187,16 @@ class Setup {
         !old_pools.empty() &&
         !(old_pools[0].coin ? old_pools[0].coin == coin_ : old_pools[0].algorithm == &coin_->algorithm());
     std::vector<Json> pools{main_pool()};
+    if (dual_coin_) pools.push_back(dual_pool_);
     for (std::size_t i = 1; i < file["pools"].items().size(); ++i) {
       Json& pool = pools.emplace_back(file["pools"][i]);
-      if (!is_new_coin || (pool.find("user") && (pool.find("coin") || pool.find("algo")))) continue;
+      const bool is_dual = pool.find("dual") && config::Switch::read(pool["dual"]);
+      const bool is_complete = pool.find("user") && (pool.find("coin") || pool.find("algo"));
+      if (is_dual ? !dual_coin_ && !coin_->algorithm().partner.empty() : !is_new_coin || is_complete)
+        continue;
       pool.set("enabled", false);
-      print_result(
-          fmt::format("Disabled {}, which was for the old coin.\n", printable(pool["url"].scalar())));
+      print_result(fmt::format("Disabled {}, which was for the old {}.\n", printable(pool["url"].scalar()),
+                               is_dual ? "pair" : "coin"));
     }
     if (saved_.algorithm && saved_.coin != coin_) file.set("coin", {}).set("algo", {});
     return without_nulls(file.set("pools", Json::array(pools)));
@@ -177,7 +209,7 @@ class Setup {
                     ? old_pool_
                     : Json::object({{"socks5", old_pool_["socks5"]}, {"devices", old_pool_["devices"]}});
     for (const auto& [key, value] : pool_.members()) pool.set(key, value);
-    return pool.set("algo", {}).set("enabled", {});
+    return pool.set("coin", coin_->ticker).set("algo", {}).set("enabled", {}).set("dual", {});
   }
 
   template <class Question>
@@ -216,16 +248,26 @@ class Setup {
   }
 
   void ask_coin() {
-    ask("coin", "Coin", "Type the ticker of the coin to mine, from the first column of the list above.");
-    const Coin* const coin = find_coin(pool_["coin"].scalar());
+    ask("coin", "Coin",
+        "Type the ticker of the coin to mine, from the first column of the list above, or a pair such as "
+        "XEL+QTC.");
+    const Json answer = pool_["coin"];
+    pool_.set("coin", {});
+    const Algorithm* const pair =
+        config::PairName::is_meant_by(answer) ? config::PairName::read(answer) : nullptr;
+    const Coin* coin = nullptr;
+    dual_coin_ = pair ? pair_of(pair).value_or(CoinPair{}).dual : nullptr;
+    for (const std::string_view name : split(answer.scalar(), '+')) {
+      if (const Coin* named = find_coin(trim(name)); named != dual_coin_) coin = named;
+    }
     if (!coin) drop("coin", "Give a ticker from the list.");
     const Algorithm* const by_flag = app_.config().algorithm;
-    if (by_flag != saved_.algorithm && !coin->is_mined_with(*by_flag))
+    if (by_flag != saved_.algorithm && !coin->is_mined_with(by_flag->first()))
       drop("coin", fmt::format("The flags name something else. Give a coin of {}, or start again without -a.",
                                by_flag->name));
     if (!fits(*coin) && !confirm(stop_, "No GPU here has enough VRAM for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
-    pool_.set("coin", coin->ticker);
+    pool_.set("coin", dual_coin_ ? CoinPair{coin, dual_coin_}.ticker() : std::string(coin->ticker));
     coin_ = coin;
   }
 
@@ -279,6 +321,8 @@ class Setup {
   const Stop& stop_;
   std::vector<opencl::Device> devices_;
   const Coin* coin_;
+  const Coin* dual_coin_ = nullptr;
+  Json dual_pool_;
   Config saved_;                // What the file says without the flags.
   Json old_pool_;               // The file's main pool.
   Json pool_ = Json::object();  // The answers.

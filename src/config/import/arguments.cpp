@@ -19,7 +19,7 @@ constexpr std::string_view own_form =
 
 // A list counts too, as in SRBMiner's "--tls false,true".
 bool is_on_or_off(std::string_view word) {
-  return is_one_of(lower_case(split(word, ',')[0]), "on off true false 1 0");
+  return is_one_of(lower_case(word.substr(0, word.find_first_of(",;"))), "on off true false 1 0");
 }
 
 const ImportedMiner* miner_named(std::string_view program) {

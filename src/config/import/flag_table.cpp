@@ -14,8 +14,6 @@ std::vector<const ImportedFlag*> rows_for(const ImportedMiner& miner, std::strin
       {"--algo", {"", "-a --algo", "-a --algorithm", "-a --algo", "-a --algorithm --algorithm-gpu"}, value, algorithm},
       {"--coin", {"", "--coin", "--coin", "-c --coin"}, value, algorithm},
       {"--algo", {"--currency"}, value, rename, xmr_stak_coins},
-      {one_algorithm_only, {"", "--dual-algo --dual-algo-mode --url2 --user2 --pass2 --worker2", "--dual-mode",
-                            "--dualmode --dualpool --dualuser --dualpass --dualdevices"}, value, reject},
       {"sluice mines only on GPUs, so remove the CPU's algorithm and its pool",
        {"", "", "", "", "--algorithm-cpu"}, value, reject},
 
@@ -35,6 +33,16 @@ std::vector<const ImportedFlag*> rows_for(const ImportedMiner& miner, std::strin
       {"--retry-pause", {"", "", "", "", "--retry-time"}, value, rename, "0="},
       {"--retries", {"", "", "", "", "--give-up-limit"}, value, rename, "0="},
       {"--timeout", {"", "-T"}},
+
+      // The second coin
+      {"--algo", {"", "--dual-algo", "", "--dualmode"}, value, algorithm, "", 1},
+      {"--url", {"", "--url2", "", "--dualpool"}, value, rename, "", 1},
+      {"--user", {"", "--user2", "", "--dualuser"}, value, rename, "", 1},
+      {"--pass", {"", "--pass2", "", "--dualpass"}, value, rename, "", 1},
+      {"--worker", {"", "--worker2", "", "--dualworker"}, value, rename, "", 1},
+      {"--devices", {"", "", "", "--dualdevices"}, value, gpu_selection, "", 1},
+      {"dual-mode", {"", "--dual-algo-mode", "--dual-mode"}, value, drop},
+      {"", {"", "", "", "--dualfactor --maxdualimpact", "--gpu-dual-max-loss"}, value, drop_with_notice},
 
       // Which GPUs mine
       {"--devices", {"-d --device --opencl-devices --cuda-devices --amdGpus", "-d --devices", "-d --devices",

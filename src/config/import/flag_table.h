@@ -35,10 +35,6 @@ inline constexpr auto closed_source_miners = std::to_array<ImportedMiner>({
      .has_pool_lists = true},
 });
 
-inline constexpr std::string_view one_algorithm_only =
-    "a GPU mines one algorithm at a time, so remove the second and its pool. To mine another coin on other "
-    "GPUs, use --pool-devices";
-
 struct ImportedFlag {
   // A `choice` must be among the `replacements`. A bare `on_or_off` flag means on.
   enum class Takes : std::uint8_t { value, choice, on_or_off, nothing };
@@ -65,6 +61,7 @@ struct ImportedFlag {
   Takes takes = Takes::value;
   Action action = Action::rename;
   std::string_view replacements;  // Of values, as in "x=0 off=". An empty replacement drops the flag.
+  std::size_t coin = 0;           // 1 for a flag of the second coin in dual mining.
 
   bool needs_value() const { return takes == Takes::value || takes == Takes::choice; }
 };

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "config/import/coin_list.h"
 #include "config/import/files.h"
 #include "config/tables.h"
 
@@ -12,7 +14,6 @@ namespace sluice::config {
 namespace {
 
 using Flags = std::vector<GivenFlag>;
-using Words = std::vector<std::string>;
 
 // Checks the value here, where an error can still name the flag that the user typed.
 Words words_of(const GivenFlag& flag) {
@@ -27,16 +28,25 @@ Words words_of(const GivenFlag& flag) {
 }
 
 // In SRBMiner's lists, "#;" and "#!" stand for the characters that would otherwise separate.
-Words split_with_escapes(std::string_view text, char separator) {
+Words split_at_unescaped(std::string_view text, char separator) {
   Words items(1);
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == separator) {
+    if (is_one_of(text.substr(i, 2), "#; #!")) {
+      items.back() += text.substr(i++, 2);
+    } else if (text[i] == separator) {
       items.emplace_back();
     } else {
-      items.back() += is_one_of(text.substr(i, 2), "#; #!") ? text[++i] : text[i];
+      items.back() += text[i];
     }
   }
   return items;
+}
+
+std::string unescaped(std::string text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (is_one_of(text.substr(i, 2), "#; #!")) text.erase(i, 1);
+  }
+  return text;
 }
 
 bool read_switch(const ImportedFlag& row, const Json& value) {
@@ -68,63 +78,13 @@ Flags read_temperature_ranges(const Json& value) {
   return flags;
 }
 
-// The pools of one algorithm. Other miners pair pools and logins by count, and sluice by position.
-class PoolList {
- public:
-  struct Value {
-    Words words;
-    Json typed;
-    bool is_imported = true;   // False for one of sluice's own flags.
-    std::size_t position = 0;  // In a list such as "A,B".
-    std::size_t urls_before = 0;
-  };
-
-  void add(const std::string& flag, Value value, bool is_in_list = false) {
-    if (flag == "--url") {
-      list_start_ = urls_.size() - value.position;
-      return urls_.push_back(std::move(value));
-    }
-    // After "--pool A,B", a single password is the main pool's.
-    value.urls_before = is_in_list || flag == "--pass" ? list_start_ + value.position + 1 : urls_.size();
-    values_[flag].push_back(std::move(value));
-  }
-
-  void append_to(Words& words) const {
-    const std::size_t count = std::max<std::size_t>(urls_.size(), 1);
-    const auto append = [&](const Value& it) { words.insert(words.end(), it.words.begin(), it.words.end()); };
-    for (std::size_t pool = 0; pool < count; ++pool) {
-      if (!urls_.empty()) append(urls_[pool]);
-      for (const auto& [flag, values] : values_) {
-        for (std::size_t i = 0; i < values.size(); ++i) {
-          const auto owner = values.size() == count ? i : std::max<std::size_t>(values[i].urls_before, 1) - 1;
-          if (owner >= count) refuse(values[i].typed, "has more values than there are pools");
-          if (owner == pool || is_shared(flag, values, pool)) append(values[i]);
-        }
-      }
-    }
-  }
-
- private:
-  // A value that is given once serves every pool, unless it plainly belongs to one.
-  bool is_shared(const std::string& flag, const std::vector<Value>& values, std::size_t pool) const {
-    if (values.size() != 1 || !values[0].is_imported) return false;
-    if (!urls_[pool].is_imported && urls_.back().is_imported) return false;  // Added by sluice's --url.
-    if (flag == "--pass") return values_.contains("--user") && values_.at("--user").size() == 1;
-    const bool stands_between = values[0].urls_before > 0 && values[0].urls_before < urls_.size();
-    return !stands_between || !is_one_of(flag, "--tls --dialect");
-  }
-
-  std::vector<Value> urls_;
-  std::map<std::string, std::vector<Value>> values_;
-  std::size_t list_start_ = 0;  // The first pool of the last flag that named any.
-};
-
 class Translator {
  public:
   Translator(const MinerCommandLine& line, Remarks& remarks)
       : line_(line), miner_(*line.miner), to_{remarks, line.find("--ignore-imported-tuning") != nullptr} {}
 
   ImportedArguments run() {
+    find_coin_separator();
     // The flags for GPUs come second, since their lists follow the selected GPUs.
     for (const bool for_gpus : {false, true}) {
       for (const Argument& argument : line_.arguments) {
@@ -135,7 +95,8 @@ class Translator {
         }
       }
     }
-    pools_.append_to(words_);
+    if (const Argument* modes = line_.find("dual-mode")) read_dual_modes(modes->value);
+    coins_.append_to(words_, to_);
     if (has_any(xmrig_amd_, {"launch", "strided_index", "mem_chunk"})) {
       if (selected_.empty()) words_.emplace_back("--devices=*/0");
       import_xmrig_amd_lists(xmrig_amd_, to_);
@@ -154,6 +115,13 @@ class Translator {
   }
 
  private:
+  enum class Separator : std::uint8_t {
+    none,
+    semicolon,       // --algorithm A;B --pool P;Q
+    count,           // --algorithm A --algorithm B --pool P --pool Q
+    algorithm_flag,  // --algorithm A --pool P --algorithm B --pool Q
+  };
+
   template <class Owner>
   static bool is_in(const Table<Owner>& table, std::string_view flag) {
     return row_of(table, {std::string(flag), {}}) != nullptr;
@@ -163,18 +131,62 @@ class Translator {
   }
 
   void keep(const Argument& own) {
-    if (is_for_pool_list(own.meaning)) return pools_.add(own.meaning, {own.words, own.value, false});
+    if (is_for_pool_list(own.meaning))
+      return coins_[coin_].pools.add(own.meaning, {own.words, own.value, false});
     if (own.meaning == "--devices") selected_ = DeviceList::read(own.value);
     words_.insert(words_.end(), own.words.begin(), own.words.end());
   }
 
-  void take(const ImportedFlag& row, Json value) {
-    // Rigel's number in brackets says which algorithm a value is for.
-    if (miner_.is_closed_source() && value.scalar().starts_with("[1]"))
-      value = value.with_text(value.scalar().substr(3));
-    if (miner_.is_closed_source() && value.scalar().starts_with("[2]")) refuse(value, one_algorithm_only);
+  // SRBMiner has three ways to say which of two algorithms a flag is for.
+  void find_coin_separator() {
+    if (!miner_.has_pool_lists) return;
+    std::set<std::string> names;
+    std::size_t algorithms = 0, ahead_of_pools = 0, gpu_lists = 0, urls = 0;
+    for (const Argument& it : line_.arguments) {
+      urls += it.meaning == "--url" ? 1 : 0;
+      gpu_lists += it.name() == "--gpu-id" ? 1 : 0;
+      if (it.meaning != "--algo") continue;
+      if (it.value.scalar().find(';') != std::string::npos) separator_ = Separator::semicolon;
+      names.insert(lower_case(it.value.scalar()));
+      ++algorithms;
+      ahead_of_pools += urls + gpu_lists == 0 ? 1 : 0;
+    }
+    if (separator_ == Separator::none && algorithms > 1 && (names.size() > 1 || gpu_lists > 1))
+      separator_ = ahead_of_pools > 1 ? Separator::count : Separator::algorithm_flag;
+  }
+
+  // Finds the coin that a value is for.
+  void take(const ImportedFlag& row, const Json& value) {
+    const std::string& text = value.scalar();
+    const bool is_algorithm = row.becomes == "--algo" && miner_.is_closed_source();
+    if (miner_.is_closed_source() && (text.starts_with("[1]") || text.starts_with("[2]")))  // Rigel's way.
+      return take(row, value.with_text(text.substr(3)), text[1] == '1' ? 0 : 1);
+    const bool is_list_of_gpus = row.becomes == "--devices" && miner_.is_closed_source();
+    const bool is_for_a_coin = is_algorithm || is_list_of_gpus || is_for_pool_list(row.becomes);
+    if (is_for_a_coin && separator_ == Separator::semicolon && value.string()) {
+      for (std::size_t coin = 0; const std::string& part : split_at_unescaped(text, ';'))
+        take(row, value.with_text(part), coin++);
+      return;
+    }
+    if (is_for_a_coin && separator_ == Separator::count) return take(row, value, times_given_[&row]++);
+    if (is_algorithm && separator_ == Separator::algorithm_flag) coin_ = times_given_[&row]++;
+    take(row, value, std::max(row.coin, is_for_a_coin ? coin_ : 0));
+  }
+
+  void take(const ImportedFlag& row, const Json& value, std::size_t coin) {
+    if (coin > 1)
+      refuse(value,
+             "sluice reads two algorithms at most from this miner's flags; for more, use --pool-devices");
+    if (row.action == ImportedFlag::Action::algorithm)
+      return coins_.name(coin, {std::string(row.becomes), value});
+    if (is_for_pool_list(row.becomes)) return take_for_pools(row, value, coins_[coin].pools);
+    if (row.becomes == "--devices" && (coin > 0 || separator_ != Separator::none)) {
+      coins_[coin].gpus = read_gpu_list(value);
+      if (coin == 0) selected_ = coins_[coin].gpus;
+      return;
+    }
+    if (coin > 0) refuse(value, "both coins of a GPU share this setting, so give it without [2]");
     if (is_in(gpu_table(), row.becomes)) return take_for_gpus(row, value);
-    if (is_for_pool_list(row.becomes)) return take_for_pools(row, value);
     for (const GivenFlag& flag : convert(row, value)) {
       // A command goes first, and so does a default such as "--http-port=21550", so that later flags win.
       const bool goes_first = !flag.key.starts_with('-') || flag.key.find('=') != std::string::npos;
@@ -183,31 +195,57 @@ class Translator {
     }
   }
 
-  void take_for_pools(const ImportedFlag& row, const Json& value) {
+  void take_for_pools(const ImportedFlag& row, const Json& value, PoolList& pools) {
     const char separator = row.becomes == "--pass" ? '!' : ',';
     const Words items =
-        miner_.has_pool_lists ? split_with_escapes(value.scalar(), separator) : Words{value.scalar()};
+        miner_.has_pool_lists ? split_at_unescaped(value.scalar(), separator) : Words{value.scalar()};
     for (std::size_t position = 0; position < items.size(); ++position) {
-      for (const GivenFlag& flag : convert(row, value.with_text(items[position])))
-        pools_.add(flag.key, {words_of(flag), value, true, position}, items.size() > 1);
+      const std::string item = miner_.has_pool_lists ? unescaped(items[position]) : items[position];
+      for (const GivenFlag& flag : convert(row, value.with_text(item)))
+        pools.add(flag.key, {words_of(flag), value, true, position}, items.size() > 1);
     }
   }
 
   void take_for_gpus(const ImportedFlag& row, const Json& list) {
     const Argument* const sensor = line_.find("sensor");
-    const std::vector<Json> items = comma_list(list);
+    std::vector<Json> items = comma_list(list);
+    // SRBMiner's overclock is for the first algorithm, and the second may have GPUs of its own.
+    const bool is_for_all =
+        items.size() == 1 && (selected_.empty() || coins_[1].gpus.empty() || row.becomes.ends_with("-temp"));
+    if (items.size() == 1 && !is_for_all) items = std::vector(selected_.size(), items.front());
     for (std::size_t position = 0; position < items.size(); ++position) {
       if (items[position].scalar() == miner_.skip || items[position].scalar() == "_") continue;
       for (auto [flag, value] : convert(row, items[position])) {
         const bool is_temperature_limit = flag.ends_with("-temp");
         if (is_temperature_limit && sensor && lower_case(sensor->value.scalar()) == "memory")
           flag.insert(2, "memory-");
-        const std::string gpu = items.size() == 1 ? "all" : gpu_at(position, items.size(), list);
+        const std::string gpu = is_for_all ? "all" : gpu_at(position, items.size(), list);
         Json entry = gpu_entry(list.with_text(gpu), {}).set(row_of(gpu_table(), {flag, {}})->key, value);
         // All these miners set clocks, power limits and fans on NVIDIA's GPUs only.
         to_.gpus.push_back(is_temperature_limit ? entry : entry.set("vendor", "NVIDIA"));
       }
     }
+  }
+
+  // T-Rex's and Rigel's list of a1, a2 and a12, each of which may have a balance after a colon.
+  void read_dual_modes(const Json& list) {
+    const std::vector<Json> items = comma_list(list);
+    for (std::size_t position = 0; position < items.size(); ++position) {
+      const std::string text = lower_case(items[position].scalar());
+      const std::string mode = text.substr(0, text.find(':'));
+      if (!is_one_of(mode, "a1 a2 a12 _")) expected(items[position], "a1, a2, a12 or _ for each GPU");
+      if (mode != text) to_.remarks.idle.push_back(list.origin() + "'s balance");
+      const Json gpu = list.with_text(items.size() == 1 ? "all" : gpu_at(position, items.size(), list));
+      coins_.set_mode(gpu, mode == "a1"   ? std::optional(0U)
+                           : mode == "a2" ? std::optional(1U)
+                                          : std::nullopt);
+    }
+  }
+
+  std::vector<DeviceRef> read_gpu_list(const Json& list) const {
+    Json gpus = Json::array();
+    for (const Json& item : comma_list(list)) gpus.push(item.with_text(gpu_named(item.scalar())));
+    return DeviceList::read(gpus.from(list.origin()));
   }
 
   // The GPU that an item of a list is for.
@@ -228,7 +266,6 @@ class Translator {
     // clang-format off
     switch (row.action) {
       case rename: return {{flag.key, row.needs_value() ? value : Json(read_switch(row, value))}};
-      case algorithm: return read_algorithm(flag);
       case api_address: return read_api_address(value);
       case gpu_selection: return select_gpus(value);
       case power_limit: return {read_power_limit(flag)};
@@ -236,26 +273,12 @@ class Translator {
       case temperature_ranges: return read_temperature_ranges(value);
       case cgminer_key: cgminer_.set(flag.key, value); break;
       case xmrig_amd_list: xmrig_amd_.set(flag.key, value); break;
-      case drop: break;
+      case algorithm: case drop: break;
       case drop_with_notice: to_.remarks.idle.push_back(value.origin()); break;
       case drop_with_warning: to_.remarks.hardware.push_back(value.origin()); break;
       case reject: refuse(value, row.becomes);
     }
     // clang-format on
-    return {};
-  }
-
-  Flags read_algorithm(const GivenFlag& flag) {
-    const std::string& name = flag.value.scalar();
-    const std::size_t separator = name.find_first_of("+;");
-    const Argument* const last = line_.find("--algo");
-    std::string second = separator == std::string::npos ? "" : name.substr(separator + 1);
-    if (flag.key == "--algo" && !last->value.scalar().ends_with(name)) second = last->value.scalar();
-    if (!second.empty())
-      throw UsageError(fmt::format("{} {}: {}", flag.value.origin(), in_quotes(second), one_algorithm_only));
-    // Other miners know coins that sluice does not, and there the algorithm says enough.
-    if (flag.key == "--algo" || !last || find_coin(name)) return {flag};
-    to_.remarks.idle.push_back(flag.value.origin());
     return {};
   }
 
@@ -328,7 +351,10 @@ class Translator {
   const ImportedMiner& miner_;
   ImportedSettings to_;
   Words words_;
-  PoolList pools_;
+  CoinList coins_;
+  Separator separator_ = Separator::none;
+  std::size_t coin_ = 0;  // That of the last algorithm flag.
+  std::map<const ImportedFlag*, std::size_t> times_given_;
   std::vector<DeviceRef> selected_;
   Json cgminer_ = Json::object();
   Json xmrig_amd_ = Json::object();

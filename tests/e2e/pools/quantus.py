@@ -43,5 +43,7 @@ class QuantusPool(LoginPool):
         if not job or not re.fullmatch(r"[0-9a-f]{128}", nonce) or not nonce.startswith(job["extranonce"]):
             return "invalid"
         work = job["mining_hash"] + nonce
-        digest = cpu_hash("quantus", work)
-        return self.verdict(job, work, digest == params["result"] and digest < job["target"])
+        return self.verdict(job, work, self.is_good(job, work, params["result"]))
+
+    def is_good(self, job, work, result):
+        return cpu_hash("quantus", work) == result and result < job["target"]

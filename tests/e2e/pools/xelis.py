@@ -32,4 +32,7 @@ class XelisPool(StratumPool):
         if not job or len(nonce) != 16:
             return "invalid"
         work = f"{job['header']}{job['time']:016x}{nonce}{EXTRANONCE:0<64}{KEY}"
-        return self.verdict(job, work, meets(work, job["difficulty"]))
+        return self.verdict(job, work, self.is_good(job, work))
+
+    def is_good(self, job, work):
+        return meets(work, job["difficulty"])
