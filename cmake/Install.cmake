@@ -1,6 +1,7 @@
 include(GNUInstallDirs)
 install(TARGETS sluice)
 install(FILES README.md CHANGELOG.md LICENSE config.json TYPE DOC)
+install(PROGRAMS packaging/notify-webhook.sh TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES packaging/sluice.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions

@@ -9,7 +9,8 @@
 
 namespace sluice {
 
-enum class Level { verbose, info, success, warning, error };
+// `table` is `info` for a table's line, which a terminal shows without the time, to leave it the whole width.
+enum class Level { verbose, info, success, warning, error, table };
 
 // A cheap, copyable handle that any thread may write to. Every line is made printable here, so text from
 // a pool, a driver or a user can be logged as it came.

@@ -18,7 +18,7 @@ namespace {
 
 using LogQueue = spdlog::details::thread_pool;
 
-// spdlog only carries a line's level, so its first five levels stand for ours, in order.
+// spdlog only carries a line's level, so its first six levels stand for ours, in order.
 spdlog::level::level_enum to_spdlog(Level level) {
   return static_cast<spdlog::level::level_enum>(level);
 }
@@ -69,9 +69,14 @@ class OutputSink final : public spdlog::sinks::base_sink<spdlog::details::null_m
   LogOutput output_;
   LogQueue& queue_;
   Log failures_;
-  std::array<spdlog::pattern_formatter, 5> formats_{format("", "\033[2m"), format("", ""),
-                                                    format("", "\033[32m"), format("warning: ", "\033[33m"),
-                                                    format("error: ", "\033[1;31m")};  // By level.
+  std::array<spdlog::pattern_formatter, 6> formats_{
+      format("", "\033[2m"),
+      format("", ""),
+      format("", "\033[32m"),
+      format("warning: ", "\033[33m"),
+      format("error: ", "\033[1;31m"),
+      output_.is_terminal ? spdlog::pattern_formatter("%v", spdlog::pattern_time_type::local, "\n")
+                          : format("", "")};  // By level.
   std::atomic<std::size_t> lines_taken_{0};
   std::size_t lines_failed_ = 0;
   std::size_t lines_reported_ = 0;
@@ -152,7 +157,9 @@ Log::Sink async_sink(LogOutput output, const Log& failures) {
 // spdlog's own console sink would hold the stream's lock while it is stalled, and so block the exit.
 Log::Sink console_sink(std::FILE* stream, bool colours, const Log& failures) {
   const auto write = [stream](Level /*level*/, std::string_view line) { write_unbuffered(stream, line); };
-  return async_sink({.write = write, .has_colours = colours && shows_colours(stream)}, failures);
+  return async_sink(
+      {.write = write, .has_colours = colours && shows_colours(stream), .is_terminal = is_terminal(stream)},
+      failures);
 }
 
 Log::Sink file_sink(const std::filesystem::path& path, std::uint64_t size_limit, const Log& failures) {

@@ -24,6 +24,7 @@ struct LogOutput {
   std::function<void(Level, std::string_view line)> write;  // Throws runtime_error.
   bool has_prefix = true;                                   // The time, and "warning: " or "error: ".
   bool has_colours = false;
+  bool is_terminal = false;
   std::size_t queue_lines = 4096;  // A full queue drops its oldest lines, and the output is told how many.
 };
 // The sink's last copy writes the queue out when it is destroyed, unless the output is stalled.

@@ -5,6 +5,7 @@
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
@@ -77,6 +78,22 @@ std::string printable(std::string_view text, std::size_t limit) {
     text.remove_prefix(length);
   }
   return clean;
+}
+
+std::string shortened(const std::string& text, std::size_t width) {
+  return text.size() <= width ? text : printable(text, std::max<std::size_t>(width, 3) - 3);
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  for (const std::string_view word : split(text, ' ')) {
+    if (lines.empty() || lines.back().size() + 1 + word.size() > width) {
+      lines.push_back(shortened((lines.empty() ? "" : "  ") + std::string(word), width));
+    } else {
+      lines.back() += ' ' + std::string(word);
+    }
+  }
+  return lines;
 }
 
 std::string format_hashrate(double hashes_per_second) {

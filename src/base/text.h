@@ -24,6 +24,11 @@ std::optional<std::uint64_t> parse_whole(std::string_view text);
 // that reorder text. What is longer than `limit` bytes is cut, and ends in "...".
 std::string printable(std::string_view text, std::size_t limit = 4096);
 
+// These two count bytes, which a terminal never shows in more columns. The first cuts printable text to
+// the width, with "..." at its end. The second breaks it at spaces, and indents all lines but the first.
+std::string shortened(const std::string& text, std::size_t width);
+std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
 std::string format_hashrate(double hashes_per_second);  // "58.70 kH/s"
 std::string format_size(std::uint64_t bytes);           // "6 MiB", "79.2 GiB"
 std::string format_duration(Seconds duration);          // "41 ms", "3.2 s", "12 min", "5.1 h"

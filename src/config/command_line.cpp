@@ -114,7 +114,7 @@ std::span<const CommandInfo> commands() {
       {setup, "setup", "Ask for a coin, a pool and a wallet, and save them in config.json.", "setup --coin RVN --power-limit 150"},
       {coin_list, "coins", "List the coins, the VRAM that each DAG needs, and the GPUs it fits.", "coins --json", false},
       {demo, "demo", "Mine at a built-in pool. This needs no wallet and no network.", "demo --coin RVN --shares 20"},
-      {status, "status", "Show the hashrate and the shares of your running miners.", "status --json", false},
+      {status, "status", "Show the hashrate and the shares of your miners, or of the last run.", "status --watch", false},
       {stop, "stop", "Stop your running miners, and undo their overclocks.", "stop", false},
       {devices, "devices", "List the GPUs, with their indexes, VRAM and overclocking ranges.", "devices --template --coin RVN", false},
       {doctor, "doctor", "Find out why no GPU shows up, and which OpenCL driver is missing.", "doctor", false},

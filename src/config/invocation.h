@@ -94,6 +94,7 @@ struct Invocation {
   bool dry_run = false;
   std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
   bool json = false;                    // coins, status, devices, bench
+  bool live = false;                    // status
   bool gpus_template = false;           // devices
   std::optional<Seconds> seconds;       // bench, tune
   std::optional<Seconds> job_time;      // bench, demo

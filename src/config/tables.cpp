@@ -318,6 +318,7 @@ const Table<Invocation>& one_run_table() {
        {"--job-time", "S", "Start a new job about every S seconds. bench then also reports the effective hashrate.", {bench, demo}}},
       {"", field(Whole{1, 100000}, &Invocation::jobs), {"--jobs", "N", "Measure the effective hashrate over N jobs.", {bench}}},
       {"", field(Switch{}, &Invocation::json), {"--json", "", "Print the result as JSON.", {coin_list, status, devices, bench}}},
+      {"", field(Switch{}, &Invocation::live), {"--watch", "", "Show a live dashboard, until you press q.", {status}}},
       {"", field(Switch{}, &Invocation::gpus_template),
        {"--template", "", "Print the automatic settings as a \"gpus\" list for config.json.", {devices}}},
       {"", field(Path{}, &Invocation::answers),

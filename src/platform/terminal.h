@@ -12,6 +12,13 @@ namespace sluice {
 bool is_terminal(std::FILE* stream);
 bool shows_colours(std::FILE* stream);
 
+struct TerminalSize {
+  std::size_t columns = 80;
+  std::size_t rows = 24;
+};
+// Of stdout. Nothing if that is no terminal.
+std::optional<TerminalSize> terminal_size();
+
 // Bypasses the stream's buffer and its lock. A stalled write that held the lock would block the exit. Throws
 // FileError.
 void write_unbuffered(std::FILE* stream, std::string_view bytes);

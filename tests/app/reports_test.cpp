@@ -18,30 +18,14 @@ GpuStatus made_up_gpu(std::size_t index, double rate) {
   return {.index = index, .device = std::make_shared<const opencl::Device>(device), .rates = {rate}};
 }
 
-TEST(Reports, TheTableLinesUpAndGroupsAreNeverAdded) {
+TEST(Reports, GroupsAreNeverAdded) {
   Snapshot now{
       .groups = {{.name = "group 1", .algorithm = find_algorithm("kawpow"), .gpus = {made_up_gpu(0, 30e6)}},
-                 {.name = "group 2", .algorithm = find_algorithm("sha256d"), .gpus = {made_up_gpu(1, 0)}}},
-      .missing = {"2"}};
-  now.groups[0].gpus[0].reading = {.celsius = 61,
-                                   .memory_celsius = 84,
-                                   .watts = 150,
-                                   .fan_percent = 55,
-                                   .core_mhz = 1710,
-                                   .memory_mhz = 7000,
-                                   .slowed = "power limit"};
-  now.groups[0].stats.by_gpu[0].shares = {.accepted = 120, .stale = 2, .invalid = 1};
+                 {.name = "group 2", .algorithm = find_algorithm("sha256d"), .gpus = {made_up_gpu(1, 0)}}}};
   now.groups[1].gpus[0].throttle.pause_reason = "on request";
-  EXPECT_EQ(
-      join(hashrate_lines(now), "\n"),
-      "       group    hashrate  acc/rej/stale  core  VRAM  fan        MHz  power    per watt\n"
-      "GPU 0      1  30.00 MH/s        120/1/2  61 C  84 C  55%  1710/7000  150 W  200.0 kH/s"
-      "  throttled: power limit\n"
-      "GPU 1      2           -          0/0/0     -     -    -          -      -           -"
-      "  paused: on request\n"
-      "GPU 2      -           -              -     -     -    -          -      -           -  missing\n"
-      "group 1: total of kawpow: 30.00 MH/s (10 s)\n"
-      "group 2: total of sha256d: paused: on request");
+  EXPECT_EQ(join(hashrate_lines(now), "\n"),
+            "group 1: total of kawpow: 30.00 MH/s (10 s)\n"
+            "group 2: total of sha256d: paused: on request");
 }
 
 TEST(Reports, ThePoolHashrateIsComparedWithTheLocalOne) {
@@ -118,8 +102,8 @@ TEST(EventHook, AStormIsBoundedAndItsNewestEventIsKept) {
   const test::RecordedLog log;
   Loop loop;
   EventHook hook(loop, log.log());
-  for (int event = 0; event < 10'000; ++event) hook.tell("absent-program", {"pool-down"});
-  hook.tell("absent-program", {"stopped"});
+  for (int event = 0; event < 10'000; ++event) hook.tell("absent-program", {{"SLUICE_EVENT", "pool-down"}});
+  hook.tell("absent-program", {{"SLUICE_EVENT", "stopped"}});
   int closings = 0;
   hook.close([&] { ++closings; });
   loop.run();

@@ -127,7 +127,7 @@ class Windows(PackageTest):
         pool = self.start_pool(kind=BitcoinPool)
         miner = self.start("-a", "sha256d", "-o", pool.url, "-u", WALLET, "--power-limit", 150,
                            "--print-time", 1, *loader)
-        miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W")
+        miner.wait_for("GPU 0 .* 60 C +55% +220 W")
         self.assertEqual(limit(), 150000)
         process = re.search(r"process (\d+)", self.wine("sluice.exe", "status").stdout)[1]
         self.wine("taskkill", "/pid", process)  # It sends WM_CLOSE.

@@ -3,11 +3,11 @@ import contextlib
 import functools
 import http.client
 import json
-import os
 import socket
 import subprocess
 
-from harness import WALLET
+from browser import chromium_command
+from harness import PATIENCE, WALLET
 from pool_test import PoolTest
 from pools.webchain import make_job
 
@@ -138,13 +138,8 @@ class Api(PoolTest):
         self.need("chromium")
         self.serve(job={**make_job(difficulty=16), "job_id": "<img src=x onerror=alert(1)>"})
         self.wait_until(lambda: len(self.ask("/history")) > 1)
-        flags = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-                 "--disable-component-update --disable-sync --no-proxy-server --window-size=360,740 "
-                 "--virtual-time-budget=2000 --dump-dom").split() + ["--no-sandbox"] * (os.geteuid() == 0)
-        page = subprocess.run(["chromium", *flags, f"--user-data-dir={self.folder}/browser",
-                               "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                               f"http://127.0.0.1:{self.port}/"], capture_output=True, text=True,
-                              timeout=120).stdout
-        self.assertIn("<dd>&lt;img src=x onerror=alert(1)&gt;</dd>", page)
-        self.assertRegex(page, r'<polyline points="0,[\d.]+ .*1000,[\d.]+"')
-        self.assertIn("<h3>GPU 0: ", page)
+        page = subprocess.run(chromium_command(self, self.port, "--virtual-time-budget=2000", "--dump-dom"),
+                              capture_output=True, text=True, timeout=PATIENCE).stdout
+        self.assertIn("job &lt;img src=x onerror=alert(1)&gt;</li>", page)
+        self.assertRegex(page, r'<path d="M0,[\d.]+h0[LM][\d.]+,')
+        self.assertIn('<td class="text">MINTME</td>', page)

@@ -98,14 +98,14 @@ class Groups(PoolTest):
         self.write("config.json", {"gpus": [{"index": "0000:09:00.0"}], "pools": [
             entry(pool, "sha256d"), entry(orphan, "lyra2v2-webchain", devices=["0000:09:00.0"])]})
         log = self.run_sluice("--shares", 1).stdout
-        self.assertRegex(log, "GPU 0000:09:00.0 .* missing\n")
+        self.assertRegex(log, "GPU 0000:09:00.0 +missing ")
         self.assertIn(f"nothing is mined for {orphan.url}", log)
 
     def test_a_gpu_that_only_a_pool_names_may_be_gone_too(self):
         pool, orphan = self.start_pool(bitcoin.make_job(), bitcoin.BitcoinPool), self.start_pool()
         flags = "-a", "sha256d", "--shares", 1, "-o", pool.url, "-u", WALLET, "--pool-devices", 0, \
             "-o", orphan.url, "-u", WALLET
-        self.assertRegex(self.run_sluice(*flags, "--pool-devices", 1).stdout, r"GPU 1\b.* missing\n")
+        self.assertRegex(self.run_sluice(*flags, "--pool-devices", 1).stdout, r"GPU 1\b.* missing ")
         self.assertIn("no GPU is left for it", self.run_sluice(*flags).stdout)
         self.assertEqual(orphan.connections, [])
 

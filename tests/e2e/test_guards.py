@@ -17,14 +17,14 @@ class Desktop(CheapMachineTest):
         trace = self.folder / "trace"
         miner = self.mine(pool, "--resume-temp", 70, *self.shim(devices="pci-card", slowdown=0, trace=trace))
         self.earn(pool)
-        miner.wait_for("GPU 0 .*H/s .* 60 C +40% +110 W .*H/s")
+        miner.wait_for("GPU 0 .*H/s .* 60 C +40% +110 W")
         self.replace(HWMON + "temp1_input", 95000)
         miner.wait_for(r"paused \(95 C\): the core has reached 90 C")
         self.replace(HWMON + "temp1_input", 78000)
 
         def launches_nothing_for_five_reports():
             launches = trace.read_text()
-            miner.wait_for(" 78 C .*paused", count=len(miner.matches(" 78 C .*paused")) + 5)
+            miner.wait_for("paused .* 78 C", count=len(miner.matches("paused .* 78 C")) + 5)
             return trace.read_text() == launches
 
         self.wait_until(launches_nothing_for_five_reports, "the launches in flight to be the last")
@@ -35,7 +35,7 @@ class Desktop(CheapMachineTest):
         self.assertIn("(90 C)", self.wait_for_event("card-paused", count=2)["text"])
         (self.folder / HWMON / "temp1_input").unlink()
         miner.wait_for("no temperature can be read, so the GPU stays paused")
-        miner.wait_for(r"GPU 0 (?!.* C .* W).* W .*paused")
+        miner.wait_for(r"GPU 0 +paused +[\d/]+ +40% +110 W")
         self.assertEqual(len(miner.matches("resumed")), 1)
 
     def start_pausing_until(self, pattern, *arguments):
@@ -120,7 +120,7 @@ class Phone(CheapMachineTest):
         pool = self.start_pool()
         miner = self.mine(pool, "--pause-temp", 75, "--mine-on-battery")
         miner.wait_for(r"paused \(55 C\): the battery has reached 42 C")
-        miner.wait_for("GPU 0 .* 3% +paused")
+        miner.wait_for("GPU 0 +paused .* 3%")
         self.replace("battery", "")
         miner.wait_for("the battery does not answer")
         miner.wait_for("no temperature can be read, so the GPU stays paused")

@@ -28,7 +28,8 @@ class Idle(CheapMachineTest):
 
     def test_with_no_desktop_it_says_so_and_does_not_mine(self):
         miner = self.mine(self.pool, "--when-idle", 1)
-        miner.wait_for("GPU 0 .*" + UNKNOWN, count=5)
+        miner.wait_for(UNKNOWN)
+        miner.wait_for("GPU 0 +paused  ", count=5)
         self.assertEqual(self.pool.accepted(), [])
 
     def test_x11_until_its_server_goes(self):
@@ -78,7 +79,7 @@ class Idle(CheapMachineTest):
             self.serve(SYSTEM_PYTHON, desktops.__file__, address, name, self.folder / "away")
             miner = self.mine(self.pool, "--when-idle", 5)
             miner.wait_for("when-idle: " + source)
-            miner.wait_for("GPU 0  .*" + IN_USE, count=3)
+            miner.wait_for("total: " + IN_USE, count=3)
             self.assertNotIn("resumed", miner.log)
             self.replace("away", 6)
             self.wait_for_event("card-resumed")

@@ -36,7 +36,9 @@ class Control(CheapMachineTest):
     def test_each_signal_restores_the_gpu_and_after_a_kill_the_next_start_does(self):
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             miner = self.start_set()
-            miner.wait_for("GPU 0 .* 60 C +55% +1710/9251 +220 W .*throttled: power limit")
+            miner.wait_for("GPU 0 .* 60 C +55% +220 W")
+            miner.wait_for("GPU 0 .* 1710/9251")
+            miner.wait_for("GPU 0 throttled: power limit")
             self.assertEqual(miner.stop(number), 0)
             self.assertEqual(self.changes(), {})
         self.start_set().stop(signal.SIGKILL)

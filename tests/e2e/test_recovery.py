@@ -18,7 +18,7 @@ class LostContext(PoolTest):
         self.earn(pool, pool.push_job(), 3)
         self.assertEqual(miner.stop(), 0)
         self.assertRegex(miner.log, r"kernel lyra2_\w+ failed with \w+ \(-14\)")
-        self.assertRegex(miner.log, r"stale  errors.*\n.*GPU 0 .*/0  +1\b")
+        self.assertRegex(miner.log, "GPU 0 had 1 driver error")
 
     def test_if_it_stays_the_device_is_disabled(self):
         miner = self.mine(self.start_pool(), *self.shim(lose_after=1))
@@ -50,7 +50,7 @@ class Wrong(PoolTest):
         miner = self.mine(pool, *self.shim(corrupt_after=3))
         self.assertEqual(miner.wait(), 3, miner.log)
         self.assertIn("4 of its last 32 checked hashes were wrong", miner.log)
-        self.assertRegex(miner.log, r"stale  wrong.*\n.*GPU 0 .*/0  +[1-9].* disabled")
+        self.assertRegex(miner.log, r"(?s)GPU 0 had \d+ wrong hashes.*GPU 0 +disabled  ")
         self.assertEqual(pool.faulty(), [])
 
     def test_later_missing_results_are_reported(self):
@@ -76,7 +76,7 @@ class Hung(PoolTest):
         pool, miner = self.hang_one_of_two()
         self.earn(pool, pool.push_job(), 2)
         self.assertEqual(miner.stop(), 0)
-        self.assertRegex(miner.log, "GPU 1 .* disabled\n")
+        self.assertRegex(miner.log, "GPU 1 +disabled  ")
 
     def test_on_gpu_failure_exit(self):
         self.assertEqual(self.hang_one_of_two("--on-gpu-failure", "exit")[1].wait(), 3)

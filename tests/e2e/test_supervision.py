@@ -77,7 +77,8 @@ class Watchdog(SupervisionTest):
         self.replace(HWMON + "temp1_input", 90000)
         hot = time.monotonic()
         self.pass_time()
-        self.assertRegex(self.run_sluice("status").stdout, r"GPU 0 .* 90 C .*120 W .*paused: .* 85 C")
+        self.assertRegex(self.run_sluice("status").stdout,
+                         r"(?s)GPU 0 paused: .* 85 C.*GPU 0 .* 90 C .*120 W")
         self.replace(HWMON + "temp1_input", 60000)
         hot = time.monotonic() - hot
         self.earn(main)

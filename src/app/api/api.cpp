@@ -15,26 +15,22 @@ constexpr std::string_view status_page =
 #include "status_page.inc"
     ;
 
-void add_sample(HashrateHistory::Samples& samples, Seconds span, Seconds uptime, double rate) {
-  constexpr std::size_t samples_kept = 720;
-  if (!samples.empty() && uptime.count() < samples.back().first + span.count() / samples_kept) return;
-  samples.emplace_back(uptime.count(), rate);
-  if (samples.size() > samples_kept) samples.pop_front();
-}
-
 void add_samples(HashrateHistory& history, Seconds uptime, const GroupSnapshot& group) {
   if (group.algorithm != history.algorithm) history = {.algorithm = group.algorithm};
   const Hashrates rates = group.total_hashrates();
   const double rate = group.current_rate().value_or(0);
   history.highest = std::max(history.highest, rates[0].value_or(0));
-  add_sample(history.hour, std::chrono::hours{1}, uptime, rate);
-  add_sample(history.day, std::chrono::hours{24}, uptime, rates[1].value_or(rate));
+  history.rates.add(uptime, rate, rates[1].value_or(rate));
 }
 
-Json json_of(const HashrateHistory::Samples& samples) {
+Json json_of(const History::Samples& samples) {
   Json pairs = Json::array();
   for (const auto& [time, rate] : samples) pairs.push(Json::array({std::round(time), rate}));
   return pairs;
+}
+
+Json json_of(const History& history) {
+  return Json::object({{"hour", json_of(history.hour)}, {"day", json_of(history.day)}});
 }
 
 HttpResponse json_reply(const Json& body) {
@@ -46,11 +42,13 @@ HttpResponse view(const std::string& path, const ApiState& state) {
   if (path == "/2/summary") return json_reply(summary_of(state, 2));
   if (path == "/2/backends") return json_reply(backends_of(state.now));
   if (path == "/metrics") return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_of(state.now)};
-  if (path == "/history") return json_reply(json_of(state.histories.front().hour));
+  if (path == "/history") return json_reply(json_of(state.histories.front().rates.hour));
+  if (path == "/2/history/sensors")
+    return json_reply(
+        Json::object({{"temperature", json_of(state.temperature)}, {"power", json_of(state.power)}}));
   if (path != "/2/history") return error_response(404, "there is no such path");
   Json groups = Json::array();
-  for (const HashrateHistory& it : state.histories)
-    groups.push(Json::object({{"hour", json_of(it.hour)}, {"day", json_of(it.day)}}));
+  for (const HashrateHistory& it : state.histories) groups.push(json_of(it.rates));
   return json_reply(groups);
 }
 
@@ -94,9 +92,9 @@ void Api::listen() {
   log_.info("the status page and the API are at http://{}/", address.text());
 }
 
-Json Api::summary() {
+const ApiState& Api::current_state() {
   refresh();
-  return summary_of(state_, 2);
+  return state_;
 }
 
 void Api::refresh() {
@@ -105,6 +103,8 @@ void Api::refresh() {
   state_.histories.resize(now.groups.size());
   for (std::size_t i = 0; i < now.groups.size(); ++i)
     add_samples(state_.histories[i], now.uptime, now.groups[i]);
+  if (const auto celsius = now.celsius()) state_.temperature.add(now.uptime, *celsius, *celsius);
+  if (const auto watts = now.watts()) state_.power.add(now.uptime, *watts, *watts);
   state_.now = std::move(now);
 }
 

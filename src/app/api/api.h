@@ -18,8 +18,8 @@ class Api {
   // A busy port is only a warning, and is tried again until it is free.
   void reconfigure(const HttpSettings& settings);
 
-  // The content of /2/summary, even while the HTTP server is off.
-  Json summary();
+  // For the loop's thread. The histories are kept even while the HTTP server is off.
+  const ApiState& current_state();
 
  private:
   void listen();

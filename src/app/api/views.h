@@ -1,31 +1,22 @@
 // What the API shows of a snapshot.
 #pragma once
 
-#include <deque>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "app/stats/history.h"
 #include "app/stats/snapshot.h"
 #include "base/json.h"
 #include "config/invocation.h"
 
 namespace sluice {
 
-// A group's hashrates since it began its current algorithm.
-struct HashrateHistory {
-  using Samples = std::deque<std::pair<double, double>>;  // Uptime and hashrate.
-
-  const Algorithm* algorithm = nullptr;
-  double highest = 0;
-  Samples hour;
-  Samples day;
-};
-
 struct ApiState {
   HttpSettings settings;
   Snapshot now;
   std::vector<HashrateHistory> histories;  // For each group.
+  History temperature;                     // Of the hottest GPU.
+  History power;                           // Of all GPUs together.
 };
 
 // In XMRig's layout, with sluice's own members added. The summary describes the first group, and version 1

@@ -6,9 +6,11 @@
 #include <thread>
 
 #include "app/api/views.h"
+#include "app/reports/problems.h"
 #include "app/stats/sensors.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "crypto/coin.h"
 #include "platform/machine.h"
 
 namespace sluice {
@@ -157,6 +159,7 @@ Json group_of(const ApiState& state, std::size_t number, int version) {
   if (version == 1) rates.add("threads", rows);
   const TimeSpent& time = group.stats.time;
   return Json::object({{"algo", name_of(group.algorithm)},
+                       {"coin", group.coin ? Json(group.coin->ticker) : Json()},
                        {"dual", group.is_dual},
                        {"gpus", gpus},
                        {"hashrate", rates},
@@ -179,6 +182,16 @@ Json pools_of(const Snapshot& now) {
     pools.push(Json::object(
         {{"pool", pool}, {"accepted", it.accepted}, {"stale", it.stale}, {"invalid", it.invalid}}));
   return pools;
+}
+
+Json problems_of(const Snapshot& now) {
+  Json problems = Json::array();
+  for (const Problem& it : find_problems(now)) {
+    problems.push(Json::object({{"text", it.text},
+                                {"gpus", Json::array({it.gpus.begin(), it.gpus.end()})},
+                                {"fault", it.is_fault}}));
+  }
+  return problems;
 }
 
 Json events_of(const Journal& journal) {
@@ -221,6 +234,7 @@ Json summary_of(const ApiState& state, int version) {
   return summary.add("pools", pools_of(now))
       .add("missing_gpus", Json::array({now.missing.begin(), now.missing.end()}))
       .add("energy_wh", rounded_to_hundredths(now.journal.joules / 3600))
+      .add("problems", problems_of(now))
       .add("events", events_of(now.journal));
 }
 

@@ -1,5 +1,6 @@
 #include "app/control/controls.h"
 
+#include <algorithm>
 #include <cctype>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "app/api/api.h"
 #include "app/control/reloader.h"
 #include "app/mining/wake_lock.h"
+#include "app/reports/dashboard.h"
 #include "app/reports/report.h"
 #include "base/text.h"
 #include "net/io/pipe.h"
@@ -15,16 +17,22 @@
 namespace sluice {
 namespace {
 
-// Answers `sluice status` and `sluice stop`.
+// Answers `sluice status` and `sluice stop`. The question is a word, and perhaps the asker's columns and
+// rows.
 std::string answer_command(const std::string& question, Miner& miner, Api& api) {
-  if (question == "json") return api.summary().text() + '\n';
-  if (question == "stop") miner.finish(ExitStatus::done, "on request");
-  const Snapshot now = miner.snapshot();
-  std::string text;
-  for (const std::vector<std::string>& lines : {hashrate_lines(now), summary_lines(now)}) {
-    for (const std::string& line : lines) text += printable(line) + '\n';
-  }
-  return text;
+  const std::vector<std::string_view> words = split(question, ' ');
+  const auto size = [&](std::size_t word, std::size_t usual) {
+    const std::optional<std::uint64_t> given = word < words.size() ? parse_whole(words[word]) : std::nullopt;
+    return static_cast<std::size_t>(std::min<std::uint64_t>(given.value_or(usual), 1000));
+  };
+  const TerminalSize screen{size(1, TerminalSize{}.columns), size(2, TerminalSize{}.rows)};
+  if (words.front() == "stop") miner.finish(ExitStatus::done, "on request");
+  const ApiState& state = api.current_state();
+  if (words.front() == "json") return summary_of(state, 2).text() + '\n';
+  const std::vector<std::string> lines =
+      words.front() == "watch" ? dashboard_lines(rig_name(miner.config()), state.now, state.histories, screen)
+                               : status_lines(state.now, screen.columns);
+  return join(lines, "\n") + '\n';
 }
 
 // The hot keys, which work if the standard input is a terminal.

@@ -57,6 +57,9 @@ void Reloader::poll() {
       apply(checking_.get());
     } catch (const std::runtime_error& error) {
       app_.log.write_lines(Level::error, fmt::format("the old settings stay: {}", error.what()));
+      // The error may quote a wallet or a password from the file, and events leave the machine.
+      miner_.tell({"reload-refused",
+                   "the changed config file was refused, and the old settings stay. The log says why"});
     }
   }
   // A file that is still changing may be half written.

@@ -81,8 +81,8 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
       hook_(loop, app.log),
       rig_(config.devices, {.awaits_other_work = app.invocation.command != Command::demo}, app.log),
       watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
-  for (const std::string& crash : record_.crashes()) journal_.add({"crash", crash});
   arrange();
+  for (const std::string& crash : record_.crashes()) tell({"crash", crash});
 }
 
 ExitStatus Miner::run(std::optional<std::uint64_t> wanted_shares) {
@@ -113,6 +113,7 @@ void Miner::finish(ExitStatus status, const std::string& reason) {
   app_.log.info("stopping {}", reason);
   tell({"stopped", "stopping " + reason});
   rig_.stop();
+  last_run_.close(snapshot());
   hook_.close([this] { loop_.stop(); });
 }
 
@@ -120,6 +121,7 @@ Snapshot Miner::snapshot() const {
   Snapshot now{.uptime = since(start_),
                .paused = rig_.pauses().holds_for_all(PauseReason::request),
                .missing = layout_.missing,
+               .lost_sensors = alerts_.lost_sensors(),
                .journal = journal_};
   const std::vector<GpuStatus> gpus = rig_.status();
   for (const auto& group : groups_) now.groups.push_back(group->snapshot(gpus));
@@ -179,7 +181,7 @@ void Miner::arrange() {
                                                 ShareStatus status) { take_share_status(group, it, status); },
                       .on_change =
                           [this](const PoolGroup& group, const PoolChange& it) {
-                            tell({kind_of(it), it.text, group.gpus()});
+                            tell({kind_of(it), it.text, group.gpus(), it.pool});
                           }});
     }
     PoolGroup& group = *groups[i];
@@ -223,6 +225,7 @@ void Miner::tick() {
   }
   apply_hours();
   poll_gpus();
+  if (last_run_.is_due()) last_run_.save(snapshot());
   if (config_.time_limit && since(start_) >= *config_.time_limit)
     finish(ExitStatus::done, "at the time limit of " + format_duration(*config_.time_limit));
 }
@@ -270,6 +273,7 @@ void Miner::poll_gpus() {
     tell({event.kind, std::move(event.text),
           event.gpu ? std::vector{*event.gpu} : std::vector<std::size_t>{}});
   const std::vector<GpuStatus> gpus = rig_.status();
+  for (Event& event : alerts_.poll(gpus)) tell(std::move(event));
   const bool none_left = std::ranges::all_of(gpus, &GpuStatus::disabled);
   if (!none_left && !(config_.exit_on_gpu_failure && std::ranges::any_of(gpus, &GpuStatus::disabled))) return;
   const std::string reason =
@@ -291,7 +295,8 @@ void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareS
 void Miner::tell(Event event) {
   event.text = printable(event.text);
   event.uptime = since(start_);
-  if (config_.on_event) hook_.tell(*config_.on_event, event);
+  if (config_.on_event) hook_.tell(*config_.on_event, variables_of(event, snapshot(), rig_name(config_)));
+  last_run_.mark_due();
   journal_.add(std::move(event));
 }
 

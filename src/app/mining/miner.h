@@ -13,6 +13,8 @@
 #include "app/mining/pool_group.h"
 #include "app/mining/watchdog.h"
 #include "app/supervision/event_hook.h"
+#include "app/supervision/gpu_alerts.h"
+#include "app/supervision/last_run.h"
 #include "app/supervision/run_record.h"
 #include "backend/rig/rig.h"
 #include "net/io/loop.h"
@@ -42,6 +44,9 @@ class Miner {
     for (const auto& group : groups_) group->set_calibration_difficulty(hashes_per_share);
   }
 
+  // Records an event, and passes it to the --on-event program.
+  void tell(Event event);
+
   // Applies what differs.
   void reconfigure(const Config& config, Layout layout);
 
@@ -55,7 +60,6 @@ class Miner {
   void apply_hours();
   void poll_gpus();
   void take_share_status(const PoolGroup& group, const Share& share, ShareStatus status);
-  void tell(Event event);
 
   const App& app_;
   Config config_;
@@ -67,6 +71,8 @@ class Miner {
   Timer tick_timer_;
   Timer report_timer_;
   EventHook hook_;
+  GpuAlerts alerts_;
+  LastRunWriter last_run_;
   Rig rig_;
   Watchdog watchdog_;
   std::vector<std::unique_ptr<PoolGroup>> groups_;

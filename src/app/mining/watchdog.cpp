@@ -33,7 +33,7 @@ void Watchdog::count_time(Seconds time, PoolGroup& group, const GroupSnapshot& n
   warn({"no-shares",
         fmt::format("{}: it has accepted no share for {}, which bad luck cannot explain; connecting again",
                     now.connection.pool, format_duration(*silence)),
-        group.gpus()});
+        group.gpus(), now.connection.pool});
   group.reconnect();
 }
 

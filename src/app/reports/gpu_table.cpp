@@ -1,110 +1,154 @@
-// The table of GPUs in the periodic report, and the list of their sensors.
-#include <algorithm>
+#include "app/reports/gpu_table.h"
 
-#include "app/reports/report.h"
+#include <algorithm>
+#include <map>
+
 #include "app/stats/sensors.h"
 #include "base/text.h"
 
 namespace sluice {
 namespace {
 
-struct Cell {
-  std::string_view heading;
-  std::string text;
-};
+using Row = std::map<std::string_view, std::string>;  // By heading.
+using Headings = std::vector<std::string_view>;
 
-std::string hashrate_text(std::optional<double> rate) {
-  return rate ? format_hashrate(*rate) : "";
-}
-
-std::string sensor_text(const GpuStatus& gpu, const Sensor& sensor, bool has_unit = true) {
-  const std::optional<double> value = gpu.reading.*sensor.value;
-  return value ? fmt::format("{:.0f}{}", *value, has_unit ? sensor.unit : "") : "";
-}
-
-// Why a GPU is paused, idle or throttled. Empty if it is none of these.
-std::string describe_state(const GpuStatus& gpu) {
-  if (std::string halt = gpu.halt(); !halt.empty()) return halt;
-  if (gpu.is_building) return "building";
-  return gpu.slowed().empty() ? "" : "throttled: " + gpu.slowed();
-}
-
-std::vector<Cell> cells_of(const GroupSnapshot& group, const GpuStatus& gpu) {
-  const GpuStats stats = group.stats.of(gpu.index);
-  const PoolHashrateMeter& meter = stats.meter;
-  const bool is_mining = gpu.halt().empty();
-  std::vector<Cell> cells{
-      {"", gpu.device->label()},
-      {"group", group.number()},
-      {"hashrate", is_mining ? hashrate_text(gpu.current_rate()) : ""},
-      {"at the pool", hashrate_text(meter.pool())},
-      {"luck",
-       meter.luck() < meter.local() ? fmt::format("+-{:.0f}%", 100 * *meter.luck() / *meter.local()) : ""},
-      {"acc/rej/stale",
-       fmt::format("{}/{}/{}", stats.shares.accepted, stats.shares.invalid, stats.shares.stale)},
-      {"wrong", gpu.wrong > 0 ? std::to_string(gpu.wrong) : ""},
-      {"errors", gpu.errors > 0 ? std::to_string(gpu.errors) : ""}};
-  for (const Sensor& sensor : gpu_sensors) {
-    if (sensor.column.empty()) continue;
-    if (cells.back().heading != sensor.column) cells.push_back({sensor.column});
-    const std::string text = sensor_text(gpu, sensor, trim(sensor.unit) != sensor.column);
-    cells.back().text += cells.back().text.empty() || text.empty() ? text : '/' + text;
+std::string without(std::string text, std::initializer_list<std::string_view> parts) {
+  for (const std::string_view part : parts) {
+    for (auto at = text.find(part); at != std::string::npos; at = text.find(part))
+      text.erase(at, part.size());
   }
-  cells.push_back({"per watt", is_mining ? hashrate_text(gpu.rate_per_watt()) : ""});
-  return cells;
+  return text;
 }
+
+void add_to_cell(std::string& cell, const std::string& text, std::string_view separator) {
+  if (!cell.empty() && !text.empty()) cell += separator;
+  cell += text;
+}
+
+Row row_of(const std::vector<MinedCoin>& coins) {
+  const GpuStatus& gpu = *coins.front().gpu;
+  Row row{{"", gpu.device->label()},
+          {"GPU", std::to_string(gpu.index)},
+          {"name", shortened(without(printable(gpu.device->name), {"NVIDIA ", "GeForce ", "AMD ", "Radeon ",
+                                                                   "Intel", "(R) ", "(TM)", " Graphics"}),
+                             20)}};
+  for (const Sensor& sensor : gpu_sensors) {
+    if (!sensor.column.empty())
+      add_to_cell(row[sensor.column], sensor.text(gpu.reading, trim(sensor.unit) != sensor.column), "/");
+  }
+  ShareCounts shares;
+  for (const auto& [group, status] : coins) {
+    const GpuStats stats = group->stats.of(gpu.index);
+    const PoolHashrateMeter& meter = stats.meter;
+    shares.accepted += stats.shares.accepted;
+    shares.invalid += stats.shares.invalid;
+    shares.stale += stats.shares.stale;
+    add_to_cell(row["coin"], group->coin_name(), "+");
+    if (meter.pool()) add_to_cell(row["at the pool"], format_hashrate(*meter.pool()), " + ");
+    if (meter.luck() < meter.local())
+      add_to_cell(row["luck"], fmt::format("+-{:.0f}%", 100 * *meter.luck() / *meter.local()), " ");
+    const std::optional<double> rate = status->halt().empty() ? status->current_rate() : std::nullopt;
+    const std::string unknown =
+        coins.size() > 1 ? "-" : "";  // It keeps the other coin's figure in its place.
+    add_to_cell(row["hashrate"], rate ? format_hashrate(*rate) : unknown, " + ");
+    if (gpu.reading.watts > 0.0)
+      add_to_cell(row["per watt"], rate ? format_hashrate(*rate / *gpu.reading.watts) : unknown, " + ");
+  }
+  row["acc/rej/stale"] = fmt::format("{}/{}/{}", shares.accepted, shares.invalid, shares.stale);
+  if (std::ranges::none_of(coins, [](const MinedCoin& it) { return it.gpu->halt().empty(); })) {
+    row["hashrate"] = gpu.halt().substr(0, gpu.halt().find(':'));
+    row["per watt"].clear();
+  } else if (gpu.is_building && !(gpu.current_rate() > 0.0)) {
+    row["hashrate"] = "building";
+  }
+  return row;
+}
+
+class GpuTable {
+ public:
+  explicit GpuTable(const Snapshot& now) : rows_(1) {
+    for (const auto& [index, coins] : now.by_gpu()) rows_.push_back(row_of(coins));
+    for (const std::string& gpu : now.missing)
+      rows_.push_back({{"", "GPU " + gpu}, {"GPU", gpu}, {"hashrate", "missing"}});
+    for (std::size_t i = 1; i < rows_.size(); ++i) {
+      for (const auto& [heading, text] : rows_[i]) {
+        if (!text.empty()) rows_.front()[heading] = heading;
+      }
+    }
+  }
+
+  // "30.10 MH/s" becomes "30.10M", under the heading "H/s".
+  void make_compact() {
+    constexpr std::size_t longest_name = 12;
+    gap_ = 1;
+    for (Row& row : rows_) {
+      for (auto& [heading, text] : row)
+        text = heading == "name" ? shortened(text, longest_name) : without(text, {" ", "H/s"});
+    }
+    for (const auto& [heading, text] :
+         Row{{"hashrate", "H/s"}, {"per watt", "H/J"}, {"acc/rej/stale", "shares"}, {"battery", "batt"}}) {
+      if (rows_.front().contains(heading)) rows_.front()[heading] = text;
+    }
+  }
+
+  bool fits(const Headings& columns, std::size_t width) const {
+    return lines(columns).front().size() <= width;
+  }
+
+  std::vector<std::string> lines(const Headings& columns) const {
+    std::vector<std::string> all(rows_.size());
+    for (const std::string_view column : columns) {
+      if (!rows_.front().contains(column)) continue;
+      const auto cell = [&](const Row& row) -> std::string {
+        const auto found = row.find(column);
+        return found == row.end() || (found->second.empty() && !column.empty()) ? "-" : found->second;
+      };
+      std::size_t width = 0;
+      for (const Row& row : rows_) width = std::max(width, cell(row).size());
+      const bool is_text = column.empty() || column == "name" || column == "coin";
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        if (column != columns.front()) all[i].append(gap_, ' ');
+        all[i] += is_text ? fmt::format("{:<{}}", cell(rows_[i]), width)
+                          : fmt::format("{:>{}}", cell(rows_[i]), width);
+      }
+    }
+    return all;
+  }
+
+ private:
+  std::vector<Row> rows_;  // The first has the headings of the columns that are not empty.
+  std::size_t gap_ = 2;
+};
 
 }  // namespace
 
-std::vector<std::string> gpu_table(const Snapshot& now) {
-  std::vector<std::vector<Cell>> rows;
-  std::vector<std::string> states;
-  for (const GroupSnapshot& group : now.groups) {
-    for (const GpuStatus& gpu : group.gpus) {
-      rows.push_back(cells_of(group, gpu));
-      states.push_back(describe_state(gpu));
-    }
+std::vector<std::string> full_gpu_table(const Snapshot& now, std::size_t width) {
+  const GpuTable table(now);
+  std::vector<Headings> parts{now.groups.size() > 1 ? Headings{"", "coin", "hashrate"}
+                                                    : Headings{"", "hashrate"}};
+  for (const std::string_view column : {"acc/rej/stale", "core", "VRAM", "fan", "power", "battery",
+                                        "per watt", "at the pool", "luck", "MHz", "rpm"}) {
+    const std::vector<std::string> before = table.lines(parts.back());
+    parts.back().push_back(column);
+    if (table.fits(parts.back(), width) || table.lines(parts.back()) == before) continue;
+    parts.back().pop_back();
+    parts.push_back({"", column});
   }
-  const std::size_t columns = rows.empty() ? 1 : rows.front().size();
-  for (const std::string& gpu : now.missing) {
-    rows.emplace_back(columns).front().text = "GPU " + gpu;
-    states.emplace_back("missing");
-  }
-
-  std::vector<std::string> lines(rows.size() + 1);
-  for (std::size_t column = 0; column < columns; ++column) {
-    std::size_t width = 0;
-    for (const auto& row : rows) width = std::max(width, row[column].text.size());
-    if (width == 0) continue;
-    width = std::max(width, rows[0][column].heading.size());
-    const auto add = [&](std::string& line, std::string_view text) {
-      line += column == 0 ? fmt::format("{:<{}}", text, width)
-                          : fmt::format("  {:>{}}", text.empty() ? "-" : text, width);
-    };
-    add(lines.front(), rows[0][column].heading);
-    for (std::size_t row = 0; row < rows.size(); ++row) add(lines[row + 1], rows[row][column].text);
-  }
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (!states[row].empty()) lines[row + 1] += "  " + states[row];
-  }
+  std::vector<std::string> lines;
+  for (const Headings& columns : parts) std::ranges::copy(table.lines(columns), std::back_inserter(lines));
   return lines;
 }
 
-void report_sensors(const Log& log, const Snapshot& now, Level level) {
-  for (const GroupSnapshot& group : now.groups) {
-    if (group.is_dual) continue;
-    for (const GpuStatus& gpu : group.gpus) {
-      std::vector<std::string> parts;
-      for (const Sensor& sensor : gpu_sensors) {
-        if (gpu.reading.*sensor.value)
-          parts.push_back(fmt::format("{} {}", sensor.name, sensor_text(gpu, sensor)));
-      }
-      if (parts.empty()) parts.emplace_back("no temperature or other sensor can be read");
-      if (const auto rate = gpu.rate_per_watt()) parts.push_back(format_hashrate(*rate) + " per watt");
-      if (const std::string state = describe_state(gpu); !state.empty()) parts.push_back(state);
-      log.write(level, fmt::format("{}GPU {}: {}", group.prefix(), gpu.index, join(parts)));
-    }
+std::vector<std::string> short_gpu_table(const Snapshot& now, std::size_t width) {
+  GpuTable table(now);
+  Headings columns{"GPU", "name",  "coin",    "hashrate", "core",         "VRAM",
+                   "fan", "power", "battery", "per watt", "acc/rej/stale"};
+  if (!table.fits(columns, width)) table.make_compact();
+  for (const std::string_view column :
+       {"VRAM", "name", "per watt", "coin", "fan", "battery", "acc/rej/stale"}) {
+    if (!table.fits(columns, width)) std::erase(columns, column);
   }
+  return table.lines(columns);
 }
 
 }  // namespace sluice

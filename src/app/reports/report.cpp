@@ -6,8 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/reports/gpu_table.h"
+#include "app/reports/problems.h"
+#include "app/stats/sensors.h"
 #include "base/text.h"
 #include "platform/machine.h"
+#include "platform/terminal.h"
 
 namespace sluice {
 namespace {
@@ -33,10 +37,6 @@ std::optional<std::string> describe_share_interval(const GroupSnapshot& group) {
   return "expect a share every " + format_duration(*time);
 }
 
-std::string describe_shares(const ShareCounts& shares) {
-  return fmt::format("{} accepted, {} rejected, {} stale", shares.accepted, shares.invalid, shares.stale);
-}
-
 // Nothing before the first hash.
 std::optional<std::string> describe_pool_hashrate(const PoolHashrateMeter& meter) {
   if (!meter.pool()) return std::nullopt;
@@ -48,12 +48,6 @@ std::optional<std::string> describe_pool_hashrate(const PoolHashrateMeter& meter
           : "from too few shares to compare it with the local one";
   return fmt::format("pool hashrate {} over {}, {}", format_hashrate(*meter.pool()),
                      format_duration(meter.time()), comparison);
-}
-
-// To the second, so that times add up: "7:02:31".
-std::string format_span(Seconds span) {
-  const long long seconds = std::llround(span.count());
-  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
 void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
@@ -70,6 +64,15 @@ void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
 }
 
 }  // namespace
+
+std::string describe_shares(const ShareCounts& shares) {
+  return fmt::format("{} accepted, {} rejected, {} stale", shares.accepted, shares.invalid, shares.stale);
+}
+
+std::string format_span(Seconds span) {
+  const long long seconds = std::llround(span.count());
+  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
 
 std::string format_moment(std::chrono::system_clock::time_point time) {
   return fmt::format("{:%Y-%m-%d %H:%M:%S}", local_time(std::chrono::system_clock::to_time_t(time)));
@@ -108,8 +111,17 @@ bool report_share_interval(const Log& log, const GroupSnapshot& group) {
   return interval.has_value();
 }
 
+std::vector<std::string> gpu_lines(const Snapshot& now, std::size_t width) {
+  std::vector<std::string> lines;
+  for (const Problem& problem : find_problems(now)) {
+    if (!problem.gpus.empty()) std::ranges::copy(wrapped(problem.text, width), std::back_inserter(lines));
+  }
+  std::ranges::copy(full_gpu_table(now, width), std::back_inserter(lines));
+  return lines;
+}
+
 std::vector<std::string> hashrate_lines(const Snapshot& now) {
-  std::vector<std::string> lines = gpu_table(now);
+  std::vector<std::string> lines;
   for (const GroupSnapshot& group : now.groups) {
     const bool names_algorithm = !group.name.empty() && group.algorithm;
     lines.push_back(fmt::format("{}total{}: {}", group.prefix(),
@@ -137,7 +149,41 @@ std::vector<std::string> summary_lines(const Snapshot& now) {
   return lines;
 }
 
+std::vector<std::string> status_lines(const Snapshot& now, std::size_t width) {
+  std::vector<std::string> all;
+  for (const std::vector<std::string>& lines :
+       {gpu_lines(now, width), hashrate_lines(now), summary_lines(now)}) {
+    for (const std::string& line : lines) all.push_back(printable(line));
+  }
+  return all;
+}
+
+void report_sensors(const Log& log, const Snapshot& now, Level level) {
+  for (const auto& [index, mined] : now.by_gpu()) {
+    const GpuStatus& gpu = *mined.front().gpu;
+    std::vector<std::string> parts;
+    for (const Sensor& sensor : gpu_sensors) {
+      if (gpu.reading.*sensor.value)
+        parts.push_back(fmt::format("{} {}", sensor.name, sensor.text(gpu.reading)));
+    }
+    if (parts.empty()) parts.emplace_back("no temperature or other sensor can be read");
+    if (const auto rate = gpu.rate_per_watt()) parts.push_back(format_hashrate(*rate) + " per watt");
+    if (!gpu.halt().empty()) {
+      parts.push_back(gpu.halt());
+    } else if (!gpu.slowed().empty()) {
+      parts.push_back("throttled: " + gpu.slowed());
+    }
+    log.write(level, fmt::format("GPU {}: {}", index, join(parts)));
+  }
+}
+
 void report_hashrates(const Log& log, const Snapshot& now) {
+  // Only a terminal shows a table's lines without their time.
+  constexpr std::size_t width_after_time =
+      TerminalSize{}.columns - std::string_view("[2000-01-01 00:00:00] ").size();
+  const std::optional<TerminalSize> terminal = terminal_size();
+  for (const std::string& line : gpu_lines(now, terminal ? terminal->columns : width_after_time))
+    log.write(Level::table, line);
   for (const std::string& line : hashrate_lines(now)) log.info("{}", line);
   report_sensors(log, now, Level::verbose);
 }

@@ -22,13 +22,18 @@ void report_sensors(const Log& log, const Snapshot& now, Level level = Level::in
 void report_results(const Log& log, const Snapshot& now);
 void report_connection(const Log& log, const Snapshot& now);
 
-// A heading and a row for each GPU. A column that no GPU has a value for is left out.
-std::vector<std::string> gpu_table(const Snapshot& now);
-// The table of GPUs, and then each group's hashrates.
+// The GPUs' problems and the table of GPUs, within this many columns.
+std::vector<std::string> gpu_lines(const Snapshot& now, std::size_t width);
+// Each group's hashrates.
 std::vector<std::string> hashrate_lines(const Snapshot& now);
 // The whole run: its times, the shares of each pool, the energy and the last events.
 std::vector<std::string> summary_lines(const Snapshot& now);
+// All three, as `sluice status` prints them.
+std::vector<std::string> status_lines(const Snapshot& now, std::size_t width);
 
+std::string describe_shares(const ShareCounts& shares);
+// To the second, so that times add up: "7:02:31".
+std::string format_span(Seconds span);
 // In local time, as the log has it: "2026-03-01 22:15:07".
 std::string format_moment(std::chrono::system_clock::time_point time);
 

@@ -1,8 +1,11 @@
 // The one list of a GPU's sensors, from which the report, the JSON and the metrics are made.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "backend/hardware/reading.h"
@@ -13,10 +16,15 @@ struct Sensor {
   std::optional<double> SensorReading::*value;
   std::string_view name;
   std::string_view unit;    // As it follows a number.
-  std::string_view column;  // In the table of GPUs. Neighbours may share one, and an empty one is left out.
+  std::string_view column;  // In the tables of GPUs. Neighbours may share one, and an empty one is left out.
   std::string_view json_key;
   std::string_view metric;
   double metric_scale = 1;
+
+  // Empty if the sensor cannot be read.
+  std::string text(const SensorReading& reading, bool has_unit = true) const {
+    return reading.*value ? fmt::format("{:.0f}{}", *(reading.*value), has_unit ? unit : "") : "";
+  }
 };
 
 constexpr auto gpu_sensors = std::to_array<Sensor>({

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crypto/coin.h"
+
 namespace sluice {
 
 Hashrates GroupSnapshot::total_hashrates() const {
@@ -34,6 +36,32 @@ std::string GroupSnapshot::halt() const {
     return "";
   const auto alive = std::ranges::find(gpus, false, &GpuStatus::disabled);
   return (alive == gpus.end() ? gpus.front() : *alive).halt();
+}
+
+std::string GroupSnapshot::coin_name() const {
+  return std::string(coin ? coin->ticker : algorithm ? algorithm->name : "unknown coin");
+}
+
+std::map<std::size_t, std::vector<MinedCoin>> Snapshot::by_gpu() const {
+  std::map<std::size_t, std::vector<MinedCoin>> all;
+  for (const GroupSnapshot& group : groups) {
+    for (const GpuStatus& gpu : group.gpus) all[gpu.index].push_back({&group, &gpu});
+  }
+  return all;
+}
+
+std::optional<double> Snapshot::watts() const {
+  std::optional<double> total;
+  for (const auto& [index, mined] : by_gpu()) {
+    if (const auto drawn = mined.front().gpu->reading.watts) total = total.value_or(0) + *drawn;
+  }
+  return total;
+}
+
+std::optional<double> Snapshot::celsius() const {
+  std::optional<double> hottest;
+  for (const auto& [index, mined] : by_gpu()) hottest = std::max(hottest, mined.front().gpu->reading.celsius);
+  return hottest;
 }
 
 }  // namespace sluice

@@ -17,6 +17,7 @@ struct Event {
   std::string_view kind;  // As in SLUICE_EVENT.
   std::string text;
   std::vector<std::size_t> gpus;  // The GPUs concerned. Empty means all.
+  std::string pool;               // Set for a pool's own events.
   Seconds uptime{};
   std::chrono::system_clock::time_point time = std::chrono::system_clock::now();
 };
@@ -39,6 +40,7 @@ struct GroupSnapshot {
   std::string name;                // "group 2" or "dual". Empty for the only main group.
   std::vector<std::string> pools;  // In the order of the settings.
   const Algorithm* algorithm = nullptr;
+  const Coin* coin = nullptr;  // Null unless the user named the algorithm's coin.
   JobPtr job;
   std::vector<GpuStatus> gpus;
   PoolStats stats;
@@ -48,6 +50,7 @@ struct GroupSnapshot {
 
   std::string prefix() const { return name.empty() ? "" : name + ": "; }
   std::string number() const { return name.substr(name.find(' ') + 1); }
+  std::string coin_name() const;  // The ticker, or else the algorithm's name.
   bool is_on_backup() const { return job && connection.rank > 0; }
 
   // For each window, the sum over the GPUs that have a hashrate for it.
@@ -59,13 +62,24 @@ struct GroupSnapshot {
   std::string halt() const;
 };
 
+// One of the coins that a GPU mines. It points into a Snapshot.
+struct MinedCoin {
+  const GroupSnapshot* group;
+  const GpuStatus* gpu;
+};
+
 // A miner's state at one moment, for reports and the API.
 struct Snapshot {
   Seconds uptime{};
-  bool paused = false;                // The user has paused the whole miner.
-  std::vector<GroupSnapshot> groups;  // The main ones first.
-  std::vector<std::string> missing;   // GPUs that the settings name, and the machine lacks.
+  bool paused = false;                              // The user has paused the whole miner.
+  std::vector<GroupSnapshot> groups;                // The main ones first.
+  std::vector<std::string> missing;                 // GPUs that the settings name, and the machine lacks.
+  std::map<std::size_t, std::string> lost_sensors;  // By GPU: the temperatures that can no longer be read.
   Journal journal;
+
+  std::map<std::size_t, std::vector<MinedCoin>> by_gpu() const;
+  std::optional<double> watts() const;    // Of all GPUs together.
+  std::optional<double> celsius() const;  // Of the hottest core.
 };
 
 }  // namespace sluice

@@ -3,9 +3,41 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
+#include "platform/machine.h"
 #include "platform/programs.h"
 
 namespace sluice {
+
+std::string rig_name(const Config& config) {
+  const std::vector<PoolSettings>& pools = config.network.pools;
+  const std::optional<std::string> worker = pools.empty() ? std::nullopt : pools.front().worker_id;
+  return printable(config.http.worker_id.value_or(worker.value_or(host_name())));
+}
+
+EventVariables variables_of(const Event& event, const Snapshot& now, const std::string& rig) {
+  std::vector<std::string> indexes, names, pools, tickers;
+  const auto add_once = [](std::vector<std::string>& list, const std::string& text) {
+    if (!text.empty() && std::ranges::count(list, text) == 0) list.push_back(text);
+  };
+  for (const auto& [index, mined] : now.by_gpu()) {
+    if (!event.gpus.empty() && std::ranges::count(event.gpus, index) == 0) continue;
+    indexes.push_back(std::to_string(index));
+    names.push_back(printable(mined.front().gpu->device->name));
+    for (const MinedCoin& it : mined) {
+      if (!event.pool.empty() && std::ranges::count(it.group->pools, event.pool) == 0) continue;
+      add_once(pools, it.group->connection.pool);
+      add_once(tickers, it.group->coin_name());
+    }
+  }
+  return {{"SLUICE_EVENT", std::string(event.kind)},
+          {"SLUICE_TEXT", event.text},
+          {"SLUICE_EVENT_RIG", rig},
+          {"SLUICE_EVENT_GPU", join(indexes, ",")},
+          {"SLUICE_EVENT_GPU_NAME", join(names, ",")},
+          {"SLUICE_EVENT_POOL", event.pool.empty() ? join(pools, ",") : event.pool},
+          {"SLUICE_EVENT_COIN", join(tickers, ",")}};
+}
 
 void EventHook::check(const std::string& program) const {
   if (program_exists(program)) return;
@@ -13,13 +45,13 @@ void EventHook::check(const std::string& program) const {
                program);
 }
 
-void EventHook::tell(const std::string& program, const Event& event) {
+void EventHook::tell(const std::string& program, EventVariables variables) {
   if (closed_at_) return;
   if (queue_.size() >= burst) {
     queue_.pop_front();
     if (drop_warning_.allows()) log_.warning("on-event: events come too fast, so the oldest are dropped");
   }
-  queue_.push_back({program, event});
+  queue_.push_back({program, std::move(variables)});
   run_next();
 }
 
@@ -52,16 +84,14 @@ void EventHook::run_next() {
     is_running_ = false;
     loop_.guard([&] {
       if (!result.failure.empty())
-        log_.warning("on-event: {} failed for {}: {}", call.program, call.event.kind, result.failure);
+        log_.warning("on-event: {} failed for {}: {}", call.program, call.variables.at("SLUICE_EVENT"),
+                     result.failure);
       run_next();
     });
   };
   start_program(
       loop_.native(),
-      {.program = call.program,
-       .variables = {{"SLUICE_EVENT", std::string(call.event.kind)}, {"SLUICE_TEXT", call.event.text}},
-       .limit = time_limit,
-       .is_unwanted = is_overdue},
+      {.program = call.program, .variables = call.variables, .limit = time_limit, .is_unwanted = is_overdue},
       on_end);
 }
 

@@ -1,14 +1,23 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 
 #include "app/stats/snapshot.h"
 #include "base/log.h"
+#include "config/invocation.h"
 #include "net/io/loop.h"
 
 namespace sluice {
+
+// The API's worker name, or else the first pool's, or else the host name.
+std::string rig_name(const Config& config);
+
+// The environment variables that tell the --on-event program of an event.
+using EventVariables = std::map<std::string, std::string>;
+EventVariables variables_of(const Event& event, const Snapshot& now, const std::string& rig);
 
 // Runs the --on-event program for each event, in order and one at a time. The loop never waits for it.
 class EventHook {
@@ -21,7 +30,7 @@ class EventHook {
   // Warns now if the program is missing, and not only when an event is lost.
   void check(const std::string& program) const;
   // Queues a call. If the queue is full, its oldest call is dropped.
-  void tell(const std::string& program, const Event& event);
+  void tell(const std::string& program, EventVariables variables);
   // Calls `on_done` when the queue is empty. So that a stop is not held up, the queued calls get one second
   // together, and the newest gets two more.
   void close(Task on_done);
@@ -29,7 +38,7 @@ class EventHook {
  private:
   struct Call {
     std::string program;
-    Event event;
+    EventVariables variables;
   };
 
   void run_next();

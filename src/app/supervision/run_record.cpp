@@ -26,11 +26,6 @@ fs::path runs_folder() {
   return cache ? *cache / "runs" : fs::path();
 }
 
-// A home folder may serve several machines.
-std::string host_suffix() {
-  return '.' + to_hex(sha256(bytes_of(host_name()))).substr(0, 4);
-}
-
 fs::path socket_path(const Run& run) {
   return fs::path(run.file).replace_extension("pipe");
 }
@@ -56,6 +51,10 @@ Run read_run(const fs::path& path) {
 }
 
 }  // namespace
+
+std::string host_suffix() {
+  return '.' + to_hex(sha256(bytes_of(host_name()))).substr(0, 4);
+}
 
 std::string Run::pipe() const {
   return local_socket_name(socket_path(*this));

@@ -26,6 +26,9 @@ struct Run {
   std::string pipe() const;  // The name of the socket on which the miner answers.
 };
 
+// The extension of this machine's files in the cache, since a home folder may serve several machines.
+std::string host_suffix();
+
 // This user's runs on this machine, alive or not.
 std::vector<Run> find_runs();
 

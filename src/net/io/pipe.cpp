@@ -24,10 +24,10 @@ void PipeServer::accept() {
   client->stream = listener_.accept({.on_data = read, .on_written = hang_up, .on_closed = hang_up});
 }
 
-std::optional<std::string> ask_pipe(const std::string& name, const std::string& request) {
+std::optional<std::string> ask_pipe(const std::string& name, const std::string& request, Seconds timeout) {
   Loop loop;
   Timer deadline(loop);
-  deadline.once(pipe_timeout, [&] { loop.stop(); });
+  deadline.once(timeout, [&] { loop.stop(); });
   std::string answer;
   std::unique_ptr<Stream> stream;
   stream = connect_pipe(loop, name,

@@ -38,6 +38,6 @@ class PipeServer {
 };
 
 // Blocks until the answer has come. Returns nothing if there is none.
-std::optional<std::string> ask_pipe(const std::string& name, const std::string& request);
+std::optional<std::string> ask_pipe(const std::string& name, const std::string& request, Seconds timeout);
 
 }  // namespace sluice

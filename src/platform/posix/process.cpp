@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/ioctl.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -119,6 +120,12 @@ void write_to_syslog(Severity severity, const std::string& line) {
 bool shows_colours(std::FILE* stream) {
   const char* const kind = std::getenv("TERM");
   return is_terminal(stream) && kind && std::string_view(kind) != "dumb";
+}
+
+std::optional<TerminalSize> terminal_size() {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  return size.ws_col > 0 && size.ws_row > 0 ? TerminalSize{size.ws_col, size.ws_row} : TerminalSize{};
 }
 
 unsigned native::spawn_flags() {

@@ -68,6 +68,13 @@ bool shows_colours(std::FILE* stream) {
   return (mode.value_or(0) & ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+std::optional<TerminalSize> terminal_size() {
+  CONSOLE_SCREEN_BUFFER_INFO screen{};
+  if (!GetConsoleScreenBufferInfo(GetStdHandle(STD_OUTPUT_HANDLE), &screen)) return std::nullopt;
+  return TerminalSize{static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left + 1),
+                      static_cast<std::size_t>(screen.srWindow.Bottom - screen.srWindow.Top + 1)};
+}
+
 bool native::owns_terminal() {
   return true;
 }
