@@ -248,7 +248,8 @@ void settle_pairs(const Draft& draft, std::vector<PoolSettings>& pools) {
   for (const PoolEntry& entry : draft.pools) require_dual_pool(entry.settings.algorithm);
   for (PoolSettings& dual : pools) {
     if (!dual.dual) continue;
-    if (!dual.algorithm) dual.algorithm = pairs().front().dual;  // All pairs have the same.
+    const Coin* const second_coin = coin_pairs().front().dual;  // All pairs have the same.
+    if (!dual.algorithm || second_coin->is_mined_with(*dual.algorithm)) choose_coin(dual, second_coin);
     const auto is_host = [&](const PoolSettings& it) {
       return find_pair(it.algorithm, dual.algorithm) && !it.dual;
     };

@@ -77,6 +77,22 @@ TEST(Watchdog, AGpuThatStaysSlowRaisesOneAlarm) {
   EXPECT_EQ(alarms, std::vector{720});
 }
 
+TEST(Watchdog, SharingTheGpuIsNoDropButAFallWithinThePairIs) {
+  CoinHashrateAlarm watch;
+  const auto alarms_in = [&](int seconds, double rate, std::optional<std::uint32_t> dual_intensity) {
+    int alarms = 0;
+    while (seconds-- > 0) alarms += watch.count_work(Seconds{1}, rate, patience, dual_intensity).has_value();
+    return alarms;
+  };
+  EXPECT_EQ(alarms_in(600, 100, std::nullopt), 0);
+  EXPECT_EQ(alarms_in(600, 40, 16), 0);  // The other coin has work again.
+  EXPECT_EQ(alarms_in(600, 10, 2), 0);   // The balance has changed.
+  // The other coin pauses at every block, which must not hide the fall.
+  int alarms = 0;
+  for (int block = 0; block < 5; ++block) alarms += alarms_in(60, 4, 2) + alarms_in(5, 100, std::nullopt);
+  EXPECT_EQ(alarms, 1);
+}
+
 TEST(PoolHashrateMeter, ChanceStaysWithinTheMargin19TimesIn20) {
   std::minstd_rand random(4);
   int outside = 0;

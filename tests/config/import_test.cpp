@@ -91,7 +91,7 @@ TEST_F(Import, EachSampleGivesItsRecordedMeaningAndConvertsToAFile) {
     if (sample["cards"].find("power_limit_percent")) arguments.push_back(sample["program"].scalar());
     for (const Json& word : sample["args"].items()) arguments.push_back(word.scalar());
     if (const Json* second = sample.find("second")) {
-      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\" on one GPU at once; the pairs");
+      expect_refusal(join(arguments, " "), (*second)["algo"].scalar() + "\" as a second coin; the pairs");
       continue;
     }
     const Invocation invocation = read_invocation(arguments);

@@ -1,7 +1,6 @@
 """Dual mining, at two pools that each verify every share."""
 import json
 import os
-import urllib.request
 
 from pool_test import PoolTest
 from pools import quantus, xelis
@@ -18,25 +17,20 @@ class DualMining(PoolTest):
         self.xel = self.start_pool(xelis.make_job(difficulty=20), xelis.XelisPool)
         self.qtc = self.start_pool(quantus.make_job(difficulty=2000), quantus.QuantusPool)
 
-    def status(self):
-        return json.loads(self.run_sluice("status", "--json").stdout)
-
     def test_each_coin_has_its_own_shares_reports_and_failover(self):
         backup = self.start_pool(quantus.make_job(difficulty=2000), quantus.QuantusPool)
         miner = self.start("-o", self.xel.url, "-u", XEL, "--coin", "XEL", "-o", self.qtc.url, "-u", QTC,
                            "--coin", "QTC", "--dual", "-o", backup.url, "--dual", "--http-port", 0, *QUICK)
         self.earn(self.xel)
         self.earn(self.qtc)
-        self.wait_until(lambda: all(it["results"]["shares_good"] for it in self.status()["groups"]))
+        status = self.wait_for_status(lambda now: all(it["results"]["shares_good"] for it in now["groups"]))
         self.assertEqual([(it["algo"], it["dual"], it["gpus"], it["connection"]["pool"])
-                          for it in self.status()["groups"]],
+                          for it in status["groups"]],
                          [("xelishashv3", False, [0], self.xel.url), ("quantus", True, [0], self.qtc.url)])
         report = self.run_sluice("status").stdout
         self.assertEqual(report.count("total:"), 1)
         self.assertIn("dual: total of quantus: ", report)
-        address = miner.wait_for(r"API are at (\S+)")[1]
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + "metrics") as reply:
-            metrics = reply.read().decode()
+        metrics = miner.ask_api("metrics")
         self.assertEqual(metrics.count("\nsluice_gpu_up{"), 1)
         for labels in 'group="1",algo="xelishashv3"', 'group="dual",algo="quantus"':
             self.assertRegex(metrics, rf"\nsluice_gpu_accepted_shares_total{{.*{labels}}} [1-9]")
@@ -46,13 +40,13 @@ class DualMining(PoolTest):
         self.assertEqual(backup.requests("login")[0]["params"]["login"], QTC)
         self.assertEqual(len(self.xel.connections), 1)
         self.xel.stop()
-        self.wait_until(lambda: self.status()["connection"]["job"] is None)
+        self.wait_for_status(lambda now: now["connection"]["job"] is None)
         self.earn(backup, backup.push_job(quantus.make_job(difficulty=40000)))
         backup.stop()
         self.xel.start()
         self.earn(self.xel, self.xel.push_job(xelis.make_job(difficulty=20)))
-        self.assertEqual({it["event"] for it in self.status()["events"]} - {"pool-down", "pool-up"},
-                         {"backup"})
+        events = {it["event"] for it in self.wait_for_job()["events"]}
+        self.assertEqual(events - {"pool-down", "pool-up"}, {"backup"})
 
     def test_a_reload_adds_moves_and_removes_the_second_coin(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
@@ -63,8 +57,8 @@ class DualMining(PoolTest):
                       "enabled": bool(dual_gpus)}]
             os.replace(self.write("draft", {"pools": pools}), self.folder / "config.json")
             if layout:
-                self.wait_until(lambda: layout == [(it["algo"], it["dual"], it["gpus"])
-                                                   for it in self.status().get("groups", [self.status()])])
+                self.wait_for_status(lambda now: layout == [(it["algo"], it["dual"], it["gpus"])
+                                                            for it in now.get("groups", [now])])
 
         configure([0], [], None)
         self.start(*QUICK)

@@ -92,6 +92,9 @@ void CoinList::name(std::size_t coin, const GivenFlag& flag) {
   if (coin + names.size() > entries_.size())
     refuse(flag.value, "a GPU mines two coins at most; " + list_of_pairs());
   for (const std::string_view name : names) {
+    // This comes before the second coin's pool is read, whose URL may be as foreign as the algorithm.
+    if (coin > 0 && flag.key == "--algo" && !find_algorithm(name) && !find_coin(name))
+      refuse(flag.value, "sluice cannot mine " + in_quotes(name) + " as a second coin; " + list_of_pairs());
     Entry& entry = entries_.at(coin++);
     Json& known = flag.key == "--algo" ? entry.algorithm : entry.coin;
     if (!known.is_null() && lower_case(known.scalar()) != lower_case(name))
