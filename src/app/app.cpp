@@ -52,10 +52,10 @@ std::shared_ptr<opencl::DagCache> App::make_dag_cache() const {
   return std::make_shared<opencl::DagCache>(opencl::light_caches_for(config().devices));
 }
 
-std::unique_ptr<Benchmark> App::make_benchmark(Log to) const {
+std::unique_ptr<Benchmark> App::make_benchmark(Log to, Seconds probe_interval) const {
   DeviceSettings settings = config().devices;
   settings.pause_on_battery = 0;
-  return std::make_unique<Benchmark>(std::move(settings), std::move(to), shutdown.stop(),
+  return std::make_unique<Benchmark>(std::move(settings), probe_interval, std::move(to), shutdown.stop(),
                                      [this] { shutdown.begin(ExitStatus::no_device); });
 }
 

@@ -68,7 +68,7 @@ struct App {
   // For a command that runs kernels by itself, with no rig.
   opencl::SearcherRequest request_for(const opencl::Device& device, const Algorithm& algorithm) const;
   std::shared_ptr<opencl::DagCache> make_dag_cache() const;
-  std::unique_ptr<Benchmark> make_benchmark(Log to) const;
+  std::unique_ptr<Benchmark> make_benchmark(Log to, Seconds probe_interval = Seconds{3}) const;
 };
 
 // Writes to stdout at once, and throws if that fails.

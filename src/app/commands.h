@@ -19,6 +19,7 @@ ExitStatus self_test(const App& app);
 ExitStatus check_answers(const App& app, const std::string& path);  // self-test --answers
 ExitStatus bench(const App& app);
 ExitStatus tune(const App& app);
+ExitStatus tune_efficiency(const App& app);
 ExitStatus hash(const App& app);
 ExitStatus dry_run(const App& app);
 

@@ -97,6 +97,7 @@ struct Invocation {
   bool live = false;                    // status
   bool gpus_template = false;           // devices
   std::optional<Seconds> seconds;       // bench, tune
+  bool efficiency = false;              // tune
   std::optional<Seconds> job_time;      // bench, demo
   std::optional<std::uint32_t> jobs;    // bench
   std::optional<std::string> dialect;   // demo

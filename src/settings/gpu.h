@@ -86,6 +86,7 @@ struct DeviceSettings {
   std::vector<DeviceRef> selected;      // Empty: every GPU.
   bool cache = true;                    // Whether compiled programs are kept on disk.
   bool uses_tuning = true;
+  bool auto_tunes = true;
   Seconds hang_timeout{30};
   Seconds recheck_time{1800};  // Between self-tests while mining.
   Seconds dataset_stagger{0};  // Between the starts of the GPUs' DAG builds.

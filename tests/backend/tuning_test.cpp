@@ -12,15 +12,11 @@ class Tuning : public testing::Test {
                         const KernelSettings& fixed = {}) {
     const KernelSettings automatic{
         .intensity = 1024, .worksize = 8, .strided_index = 0, .threads = 1, .kernel = "plain"};
-    const opencl::Device device;
+    const auto fit = [&](const KernelSettings& it) {
+      return it.intensity > 4000U ? std::nullopt : std::optional(fixed.over(it).over(automatic));
+    };
     const TuningSearch search{
-        .family = opencl::family_of(default_algorithm()),
-        .device = device,
-        .fixed = fixed,
-        .fit =
-            [&](const KernelSettings& it) {
-              return it.intensity > 4000U ? std::nullopt : std::optional(fixed.over(it).over(automatic));
-            },
+        .space = {{"plain", "lanes"}, fixed, fit},
         .measure =
             [&](const KernelSettings& it, double) {
               return rate_of(it) > 0 ? std::optional(Trial{it, rate_of(it)}) : std::nullopt;

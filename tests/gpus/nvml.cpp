@@ -3,8 +3,11 @@
 // missing file means "not supported".
 //   "denied"   nothing may be set          "old"   it lacks the newer calls
 //   "lost"     every call fails            ../down the library does not start
+//   "model"    the files "core", "power" and "pace" follow the power limit and the clock lock
+//   "unstable" below this clock, the file "offset" is 1, which makes the shim's hashes wrong
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -43,14 +46,33 @@ int get_range(Card gpu, const std::string& name, Number* min, Number* max) {
   return status != 0 ? status : get(gpu, name + "_max", max);
 }
 
+void store(Card gpu, const std::string& name, std::int64_t value) {
+  std::ofstream(*gpu / "draft") << value;
+  fs::rename(*gpu / "draft", *gpu / name);
+}
+
+// The GPU draws 100 W, and 200 W more at 2000 MHz, by the cube of the clock. Its hashrate grows with the
+// clock up to 1200 MHz, where the memory limits it.
+void follow_model(Card gpu) {
+  double limit = 0, lock = 0, unstable = 0;
+  get(gpu, "limit", &limit);
+  get(gpu, "core_lock", &lock);
+  get(gpu, "unstable", &unstable);
+  const double mhz = std::min(2000 * std::cbrt((limit / 1000 - 100) / 200), lock > 0 ? lock : 2000);
+  store(gpu, "offset", mhz < unstable ? 1 : 0);
+  store(gpu, "pace", std::lround(20 * std::min(mhz, 1200.0)));
+  store(gpu, "power", std::lround(1000 * (100 + 200 * std::pow(mhz / 2000, 3))));
+  store(gpu, "core", std::lround(mhz));
+}
+
 int put(Card gpu, const std::string& name, std::int64_t value) {
   std::int64_t min = 0;
   std::int64_t max = 0;
   if (const int status = get(gpu, name, &min)) return status;
   if (fs::exists(*gpu / "denied")) return no_permission;
   if (get_range(gpu, name, &min, &max) == 0 && (value < min || value > max)) return bad_argument;
-  std::ofstream(*gpu / "draft") << value;
-  fs::rename(*gpu / "draft", *gpu / name);
+  store(gpu, name, value);
+  if (fs::exists(*gpu / "model")) follow_model(gpu);
   std::ofstream(all_gpus() / "calls", std::ios::app) << name << '=' << value << '\n';
   if (after_each_change) after_each_change();
   return 0;

@@ -10,11 +10,16 @@
 //                       slows the first queue for good. While there is a file "lose-second", the second
 //                       device loses every command. While a file "offset" holds a number above 0, hashes are
 //                       wrong
+// SHIM_PACE=FILE        launches seem to do as many work-items in a second as the file says
+// SHIM_FAST_GROUP=N     or twice as many, in work-groups of N
+// SHIM_FAULTY_GROUP=N   a launch in work-groups of N fails, or kills the process while the folder SHIM_FAULTS
+//                       has a file "fatal"
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <ctime>
@@ -158,6 +163,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (queues().count_launch(queue) == shim::number("SHIM_HANG_AFTER") && is_on_second_device(queue)) {
     std::this_thread::sleep_for(std::chrono::hours(24));
   }
+  const auto is_group = [&](const char* name) { return static_cast<double>(*group) == shim::number(name); };
+  if (is_group("SHIM_FAULTY_GROUP")) {
+    if (shim::has_fault("fatal")) std::raise(SIGKILL);
+    return CL_OUT_OF_RESOURCES;
+  }
   if (queues().is_first_large_launch(queue, *items)) {
     std::this_thread::sleep_for(std::chrono::seconds(3));
     std::fputs("shim: compiled for large launches\n", stderr);
@@ -167,6 +177,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const cl_int status =
       REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, wait_list, event);
   if (queues().is_slow(queue)) schedule().add(queue, *event, std::chrono::milliseconds(200));
+  if (double pace = 0; std::ifstream(shim::setting("SHIM_PACE").value_or("")) >> pace) {
+    const std::chrono::duration<double> time(static_cast<double>(*items) / pace /
+                                             (is_group("SHIM_FAST_GROUP") ? 2 : 1));
+    schedule().add(queue, *event, std::chrono::duration_cast<Clock::duration>(time));
+  }
   if (const auto factor = shim::number("SHIM_SLOWDOWN"); factor && status == CL_SUCCESS) {
     REAL(clFinish)(queue);
     using Seconds = std::chrono::duration<double>;

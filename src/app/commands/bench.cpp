@@ -8,12 +8,6 @@ namespace {
 
 constexpr Seconds default_bench_time{10};
 
-std::string format_efficiency(double hashes_per_joule) {
-  std::string text = format_hashrate(hashes_per_joule);
-  text.back() = 'J';
-  return text;
-}
-
 Json json_of(const Algorithm& algorithm, const BenchResult& result) {
   Json gpus = Json::array();
   for (const GpuStatus& gpu : result.gpus) {

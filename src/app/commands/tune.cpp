@@ -18,7 +18,6 @@ namespace sluice {
 namespace {
 
 constexpr Seconds default_tune_time{60};
-constexpr int most_tries = 4;
 
 // Candidates run as the device's tuning, through the miner's own workers, so the user's settings still win.
 class Tuner {
@@ -31,14 +30,17 @@ class Tuner {
         log_(app.log.named(device_.label()).named(algorithm.name)) {}
 
   ExitStatus run(const TuningStore& store) {
+    try {
+      plan_for({});
+    } catch (const std::runtime_error& error) {
+      log_.error("{}", error.what());
+    }
+    unsafe_ = store.unsafe_variants(device_, algorithm_);
     std::optional<Trial> best = store.find(device_, algorithm_);
     if (best) best = measure_saved(*best);
     const double score_to_replace = best ? best->score : 0;
     const TuningSearch search{
-        .family = opencl::family_of(algorithm_),
-        .device = device_,
-        .fixed = wanted_,
-        .fit = [this](const KernelSettings& it) { return fit(it); },
+        .space = space_,
         .measure = [this](const KernelSettings& it,
                           double best_score) { return measure_candidate(it, best_score); },
         .has_time = [this] { return since(start_) < time_; },
@@ -58,7 +60,7 @@ class Tuner {
   // What the user's settings would change is not run, and keeps the hashrate that it had.
   std::optional<Trial> measure_saved(const Trial& saved) {
     if (wanted_.over(saved.settings) != saved.settings.over(wanted_)) return saved;
-    const std::optional<KernelSettings> fitted = fit(saved.settings);
+    const std::optional<KernelSettings> fitted = space_.fit(saved.settings);
     return fitted ? measure(*fitted, 0) : std::nullopt;
   }
 
@@ -82,7 +84,7 @@ class Tuner {
                                                          100 * (trial.score / automatic - 1))
                                            : "";
     device_.tuned[std::string(algorithm_.name)] = trial.settings;
-    return fmt::format("{}{} with {}", format_hashrate(trial.score), gain,
+    return fmt::format("{}{} with {}", format_score(trial.score), gain,
                        opencl::make_plan(device_, algorithm_, {}, Log()).summary());
   }
 
@@ -91,32 +93,18 @@ class Tuner {
     return opencl::make_plan(device_, algorithm_, wanted_, Log());
   }
 
-  std::optional<KernelSettings> fit(const KernelSettings& candidate) try {
-    opencl::check_settings(algorithm_, candidate);
-    const opencl::Plan plan = plan_for(candidate);
-    KernelSettings fitted = plan.settings();
-    // Without scratch memory, the launch time sets the batch.
-    fitted.intensity = plan.scratch ? std::optional(plan.intensity * plan.threads) : std::nullopt;
-    return fitted;
-  } catch (const std::runtime_error& error) {
-    if (candidate == KernelSettings{}) log_.error("{}", error.what());
-    return std::nullopt;
+  std::string format_score(double score) const {
+    return algorithm_.dual ? fmt::format("a score of {:.3f}", score) : format_hashrate(score);
   }
 
-  // A pause would make good settings lose, so they get further tries.
-  BenchResult benchmark(std::optional<double> to_beat) const {
-    for (int tries = 1;; ++tries) {
-      BenchResult result = benchmark_->run({.algorithm = algorithm_,
-                                            .devices = {device_},
-                                            .time = std::min(Seconds{1}, time_ / 20),
-                                            .height = app_.invocation.height,
-                                            .hashrate_to_beat = to_beat});
-      if (!result.was_paused) return result;
-      const bool is_last = tries == most_tries;
-      log_.warning("the GPU paused meanwhile, so {}",
-                   is_last ? "the next hashrate is too low" : "it measures again");
-      if (is_last) return result;
-    }
+  // A pair's score is the sum of the fractions that its coins keep of their hashrates alone, which the first
+  // trial tells. With a fixed dual_intensity they are not measured, and the first trial's count as halves.
+  double score_of(const BenchResult& result) {
+    if (!algorithm_.dual) return result.total();
+    if (result.dual_total() == 0) throw std::runtime_error("the second coin cannot run beside its kernel");
+    const auto [main, dual] = result.gpus.front().dual_fractions.value_or(std::pair(0.5, 0.5));
+    if (!hashrates_alone_) hashrates_alone_ = {result.total() / main, result.dual_total() / dual};
+    return result.total() / hashrates_alone_->first + result.dual_total() / hashrates_alone_->second;
   }
 
   std::optional<Trial> measure(const KernelSettings& candidate, double best_score) {
@@ -125,18 +113,29 @@ class Tuner {
       log_.info("[{:.0f} of {:.0f} s] {}: {}", since(start_).count(), time_.count(), plan.summary(), outcome);
     };
     // Only batches with scratch memory are long enough to be worth cutting short.
-    const std::optional<double> to_beat = plan.scratch ? std::optional(best_score) : std::nullopt;
+    const std::optional<double> to_beat =
+        plan.scratch && !algorithm_.dual ? std::optional(best_score) : std::nullopt;
     try {
-      const BenchResult result = benchmark(to_beat);
+      if (std::ranges::count(unsafe_, variant_name(candidate)) > 0)
+        throw std::runtime_error("it has failed in auto-tune");
+      const BenchResult result = benchmark_->run_without_pause({.algorithm = algorithm_,
+                                                                .devices = {device_},
+                                                                .time = std::min(Seconds{1}, time_ / 20),
+                                                                .height = app_.invocation.height,
+                                                                .hashrate_to_beat = to_beat},
+                                                               log_);
       const GpuStatus& gpu = result.gpus.front();
       if (gpu.settings.kernel != candidate.kernel) throw std::runtime_error("its kernel does not work");
-      Trial trial{candidate, result.total()};
+      Trial trial{candidate, score_of(result)};
       // The driver may allow a kernel smaller work-groups than it allows the device.
       trial.settings.worksize = gpu.settings.worksize;
       // On a slow device, the worker has found a smaller batch.
       if (plan.scratch) trial.settings.intensity = gpu.batch_size * plan.threads;
       const bool is_lowered = trial.settings.worksize != candidate.worksize;
-      tell(format_hashrate(trial.score) +
+      tell(format_score(trial.score) +
+           (algorithm_.dual ? fmt::format(", from {} and {}", format_hashrate(result.total()),
+                                          format_hashrate(result.dual_total()))
+                            : "") +
            (is_lowered ? fmt::format(", at the driver's worksize of {}", *trial.settings.worksize) : ""));
       return trial;
     } catch (const std::runtime_error& error) {
@@ -149,6 +148,9 @@ class Tuner {
   opencl::Device device_;
   const Algorithm& algorithm_;
   KernelSettings wanted_;
+  TuningSpace space_ = tuning_space(device_, algorithm_, wanted_);
+  std::vector<std::string> unsafe_;
+  std::optional<std::pair<double, double>> hashrates_alone_;  // Of the coins of a pair.
   Log log_;
   std::unique_ptr<Benchmark> benchmark_ = app_.make_benchmark(app_.config().log.verbose ? app_.log : Log());
   Clock::time_point start_ = Clock::now();
@@ -160,6 +162,7 @@ class Tuner {
 }  // namespace
 
 ExitStatus tune(const App& app) {
+  if (app.invocation.efficiency) return tune_efficiency(app);
   const std::vector<opencl::Device> devices = app.open_devices();
   const TuningStore store(app.log);
   app.log.info("the best settings so far are saved in {}, so Ctrl+C loses nothing", store.path().string());

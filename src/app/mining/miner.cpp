@@ -79,6 +79,7 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
       tick_timer_(loop),
       report_timer_(loop),
       hook_(loop, app.log),
+      auto_tuner_(app.invocation.command == Command::mine, app.log),
       rig_(config.devices, {.awaits_other_work = app.invocation.command != Command::demo}, app.log),
       watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   arrange();
@@ -175,8 +176,11 @@ void Miner::arrange() {
     if (!groups[i]) {
       groups[i] = std::make_unique<PoolGroup>(
           loop_, mailbox_, wanted.network, app_.log,
-          GroupEvents{.on_find = [this](const PoolGroup& group,
-                                        const Share& it) { watchdog_.count_find(group, it.gpu); },
+          GroupEvents{.on_find =
+                          [this](const PoolGroup& group, const Share& it) {
+                            watchdog_.count_find(group, it.gpu);
+                            auto_tuner_.count_find(it.gpu);
+                          },
                       .on_share_status = [this](const PoolGroup& group, const Share& it,
                                                 ShareStatus status) { take_share_status(group, it, status); },
                       .on_change =
@@ -199,7 +203,7 @@ void Miner::arrange() {
   watchdog_.configure(config_.watchdog_time);
   if (config_.on_event) hook_.check(*config_.on_event);
   apply_hours();
-  rig_.assign(std::move(assignments), config_.devices);
+  auto_tuner_.assign(rig_, std::move(assignments), config_.devices);
 }
 
 void Miner::schedule_reports() {
@@ -220,6 +224,7 @@ void Miner::tick() {
   const Seconds time = since(std::exchange(last_tick_, Clock::now()));
   if (time < longest_tick) {
     update_stats(time);
+    auto_tuner_.update(rig_, time);
   } else {
     for (const auto& group : groups_) group->count_suspension(time);
   }

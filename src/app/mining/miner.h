@@ -17,6 +17,7 @@
 #include "app/supervision/last_run.h"
 #include "app/supervision/run_record.h"
 #include "backend/rig/rig.h"
+#include "backend/tuning/auto_tuner.h"
 #include "net/io/loop.h"
 
 namespace sluice {
@@ -73,6 +74,7 @@ class Miner {
   EventHook hook_;
   GpuAlerts alerts_;
   LastRunWriter last_run_;
+  AutoTuner auto_tuner_;  // Before the rig, which it must outlive.
   Rig rig_;
   Watchdog watchdog_;
   std::vector<std::unique_ptr<PoolGroup>> groups_;

@@ -42,7 +42,7 @@ void Watchdog::watch_gpu(Seconds time, bool is_dual, const GpuStatus& gpu, doubl
   GpuWatch& watch = gpus_[{gpu.index, is_dual}];
   if (watch.algorithm != gpu.algorithm || watch.duty_cycle != gpu.throttle.duty_cycle)
     watch = {.algorithm = gpu.algorithm, .duty_cycle = gpu.throttle.duty_cycle};
-  if (!gpu.halt().empty() || gpu.is_building) return;
+  if (!gpu.halt().empty() || gpu.is_building || gpu.is_on_trial) return;
   const std::string label = (is_dual ? "dual: " : "") + gpu.device->label();
   const auto dual_intensity = gpu.is_paired ? gpu.settings.dual_intensity : std::nullopt;
   if (const auto drop = watch.pace.count_work(time, hashes, timeout_, dual_intensity)) {

@@ -63,6 +63,10 @@ struct GpuStatus {
   std::string disabled_reason;
   bool hung = false;  // Its thread may never end.
 
+  bool is_on_trial = false;   // Auto-tune is trying other settings on it.
+  std::string trial_failure;  // Why they have failed. The GPU then waits for its next assignment.
+  bool is_next_trial_compiled = false;
+
   // In dual mining, the same GPU as the second coin sees it. Its tasks are the main coin's guests.
   std::shared_ptr<const GpuStatus> dual;
   bool is_paired = false;  // Both coins are being hashed together.

@@ -16,11 +16,21 @@ constexpr Seconds time_to_prove_healthy{600};
 constexpr Seconds time_between_tries{300};
 constexpr double slow_work_factor = 20;  // A compile may take so many times `hang-timeout`.
 
+// What `sluice tune --efficiency` has saved, unless the user has set a power limit or a core clock.
+GpuSettings power_point_for(const Assignment& assignment) {
+  const Algorithm* const algorithm = assignment.algorithm();
+  const auto& points = assignment.device.power_points;
+  const auto point = algorithm ? points.find(algorithm->name) : points.end();
+  if (point == points.end()) return {};
+  const GpuSettings own = assignment.settings.for_gpu(assignment.device.identity, *algorithm);
+  return own.power_limit || own.core_clock ? GpuSettings{} : point->second;
+}
+
 GpuSettings gpu_settings_for(const Assignment& assignment) {
   if (!assignment.slot) return {};
   const Algorithm* const algorithm = assignment.algorithm();
-  return assignment.settings.for_gpu(assignment.device.identity,
-                                     algorithm ? *algorithm : default_algorithm());
+  return assignment.settings.for_gpu(assignment.device.identity, algorithm ? *algorithm : default_algorithm())
+      .over(power_point_for(assignment));
 }
 
 std::string first_line(const std::string& text) {
@@ -73,6 +83,8 @@ void GpuWorker::assign(Assignment assignment) {
   assignment_ = std::make_shared<const Assignment>(std::move(assignment));
   status_.tasks.clear();
   dual_status_.tasks.clear();
+  status_.is_next_trial_compiled = false;
+  if (!assignment_->trials.is_running) status_.trial_failure.clear();
   lock.unlock();
   enable();
 }
@@ -141,6 +153,7 @@ Seconds GpuWorker::step() {
   follow_assignment();
   std::unique_lock lock(mutex_);
   const bool is_paused = !status_.throttle.pause_reason.empty(), is_disabled = status_.disabled;
+  const bool has_trial_failed = setup_.is_trial && !status_.trial_failure.empty();
   const TaskList::Input input{.main = feed_of(current_->slot, setup_.algorithm),
                               .dual = feed_of(current_->dual_slot, setup_.dual),
                               .is_paused = is_paused,
@@ -155,7 +168,7 @@ Seconds GpuWorker::step() {
   const bool waits_to_retry = retry_ && retry_->height == height_ && since(retry_->time) < time_between_tries;
   if (is_disabled) {
     release_driver();
-  } else if (!is_paused) {
+  } else if (!is_paused && !has_trial_failed) {
     start_tasks(setup_.kernel && !waits_to_retry && (job || !setup_.algorithm->needs_height));
   }
   publish(tasks_ ? tasks_->update(input) : TaskList::Progress{});
@@ -185,6 +198,7 @@ void GpuWorker::follow_assignment() {
       main == (setup_.algorithm ? &setup_.algorithm->first() : nullptr) && dual == dual_status_.algorithm;
   if (assignment_ == current_ && has_same_coins && restarts_ == setup_.restarts) return;
   current_ = assignment_;
+  if (current_->trials.next) beat(true);
   const opencl::Device& device = current_->device;
   const DeviceSettings& settings = current_->settings;
   const Algorithm* const algorithm = current_->algorithm();
@@ -197,8 +211,11 @@ void GpuWorker::follow_assignment() {
   if (const Algorithm* const pair = find_pair(main, dual))
     dual_intensity_ = settings.for_device(device.identity, *pair).dual_intensity;
   if (dual && settings.is_enabled(device.identity, *dual) && dual_intensity_ != 0U) setup.dual = dual;
+  status_.is_on_trial = setup.is_trial =
+      current_->trials.is_running && current_->trials.algorithm == algorithm;
   if (std::exchange(dual_status_.algorithm, dual) != dual) dual_meter_ = {};
-  const bool is_other_work = algorithm != setup_.algorithm || setup.kernel != setup_.kernel;
+  const bool is_other_work =
+      algorithm != setup_.algorithm || setup.kernel != setup_.kernel || setup.is_trial != setup_.is_trial;
   const GpuSettings overclock = gpu_settings_for(*current_).only_clocks();
   if (std::exchange(overclock_, overclock) != overclock || algorithm != setup_.algorithm)
     status_.has_stock_clocks = false;
@@ -207,6 +224,8 @@ void GpuWorker::follow_assignment() {
   lock.unlock();
   if (setup == setup_) return;
 
+  if (algorithm && algorithm != setup_.algorithm && power_point_for(*current_) != GpuSettings{})
+    log_.info("{}: using the power settings that `sluice tune --efficiency` has saved", algorithm->name);
   if (!current_->slot || setup.restarts != setup_.restarts) release_driver();
   if (is_other_work) stop_tasks();
   if (tasks_ && setup.dual != setup_.dual) tasks_->stop_dual();
@@ -239,10 +258,20 @@ void GpuWorker::start_tasks(bool starts_main) {
   }
   if (starts_main) {
     tasks_->start_main(
-        {device, *setup_.algorithm, current_->settings.for_device(device.identity, *setup_.algorithm), log_,
-         recovery_.restarts},
+        {device, *setup_.algorithm, current_->settings.for_device(device.identity, *setup_.algorithm),
+         setup_.is_trial ? Log() : log_, recovery_.restarts},
         setup_.kernel.value().threads.value_or(1));
   }
+}
+
+// True once the kernels of the next trial are in the cache.
+bool GpuWorker::precompile() {
+  const auto& [algorithm, is_running, next] = current_->trials;
+  if (!next || algorithm != setup_.algorithm || !tasks_ || !tasks_->has_passed_self_test()) return false;
+  const opencl::Device& device = current_->device;
+  return precompiler_.compile(
+      tasks_->gpu(), {device, *algorithm, current_->settings.for_device(device.identity, *algorithm), Log()},
+      *next, height_);
 }
 
 void GpuWorker::stop_tasks() {
@@ -262,6 +291,7 @@ void GpuWorker::publish(const TaskList::Progress& progress) {
     has_mined_ = recovery_.has_passed_before = true;
     if (std::exchange(retry_, std::nullopt)) set_obstacle("");
   }
+  const bool is_next_trial_compiled = precompile();
   const std::scoped_lock lock(mutex_);
   const auto count = [](const opencl::Finished& launch, double hashes, std::uint32_t batch_size,
                         HashrateMeter& meter, GpuStatus& status) {
@@ -277,6 +307,7 @@ void GpuWorker::publish(const TaskList::Progress& progress) {
     if (it.guest) count(it, guest_hashes, guest_hashes, dual_meter_, dual_status_);
   }
   if (assignment_ != current_) return;
+  status_.is_next_trial_compiled = is_next_trial_compiled;
   for (GpuStatus* const status : {&status_, &dual_status_}) {
     status->tasks.clear();
     status->is_building = status->is_paired = false;
@@ -289,10 +320,23 @@ void GpuWorker::publish(const TaskList::Progress& progress) {
 }
 
 void GpuWorker::beat(bool may_stall) {
+  may_stall |= current_->trials.next.has_value();  // Some drivers hold up all launches while they compile.
   seconds_to_answer_ = current_->settings.hang_timeout.count() * (may_stall ? slow_work_factor : 1);
 }
 
+void GpuWorker::end_trial(const std::exception& error) {
+  const Fault fault = fault_of(error);
+  std::unique_lock lock(mutex_);
+  if (assignment_->trials.is_running) status_.trial_failure = first_line(error.what());
+  lock.unlock();
+  if (fault == Fault::no_program || fault == Fault::unsuitable_work) return stop_tasks();
+  release_driver();
+  beat(true);
+  services_.stop.wait_for(current_->settings.defaults.rest_after_reset);
+}
+
 void GpuWorker::recover(const std::exception& error) {
+  if (setup_.is_trial) return end_trial(error);
   const Fault fault = fault_of(error);
   std::unique_lock lock(mutex_);
   recovery_.is_overclocked = overclock_ != GpuSettings{} && !status_.has_stock_clocks;

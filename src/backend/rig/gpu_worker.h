@@ -10,10 +10,18 @@
 
 #include "backend/hardware/gpu_monitor.h"
 #include "backend/rig/hashrate_meter.h"
+#include "backend/rig/precompiler.h"
 #include "backend/rig/recovery.h"
 #include "backend/rig/task_list.h"
 
 namespace sluice {
+
+// What auto-tune asks of a GPU, for as long as it mines this algorithm.
+struct TuningTrials {
+  const Algorithm* algorithm = nullptr;
+  bool is_running = false;  // The device's tuning is on trial, so a failure does not count against the GPU.
+  std::optional<KernelSettings> next;  // A tuning whose kernels are to be compiled meanwhile.
+};
 
 // What a GPU is to mine. It is replaced as one, so that new settings never meet the old pool's algorithm.
 struct Assignment {
@@ -22,6 +30,7 @@ struct Assignment {
   std::shared_ptr<JobSlot> dual_slot;  // The second coin's, in dual mining.
   // What one of its hashes earns, in hashes of the main coin. Unset: the two coins count alike.
   std::optional<double> dual_worth;
+  TuningTrials trials;
   // The rig fills these in.
   DeviceSettings settings;
   Seconds dag_stagger{};
@@ -82,6 +91,7 @@ class GpuWorker {
     std::optional<KernelSettings> kernel;  // Unset: the settings keep this GPU from the algorithm.
     const Algorithm* dual = nullptr;       // The second coin's.
     std::uint64_t restarts = 0;
+    bool is_trial = false;
 
     bool operator==(const Setup&) const = default;
   };
@@ -96,11 +106,13 @@ class GpuWorker {
   Seconds step();
   void follow_assignment();
   void start_tasks(bool starts_main);
+  bool precompile();
   void stop_tasks();
   void release_driver();
   void publish(const TaskList::Progress& progress);
   void beat(bool may_stall);
   void recover(const std::exception& error);
+  void end_trial(const std::exception& error);
   void forget_failures();
   void set_obstacle(const std::string& obstacle);
   void disable(const std::string& reason, bool hangs);
@@ -131,6 +143,7 @@ class GpuWorker {
   bool has_mined_ = false;
   std::optional<Clock::time_point> last_failure_;  // Set while it may run below its best.
   std::optional<RetryState> retry_;
+  Precompiler precompiler_;
   std::thread thread_;
 };
 

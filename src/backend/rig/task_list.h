@@ -32,6 +32,7 @@ class TaskList {
   TaskList(opencl::GpuContext gpu, std::shared_ptr<opencl::DagCache> dags, MiningTask::Options options)
       : gpu_(std::move(gpu)), dags_(std::move(dags)), options_(std::move(options)) {}
 
+  const opencl::GpuContext& gpu() const { return gpu_; }
   opencl::DagCache& dags() const { return *dags_; }
 
   void start_main(const opencl::SearcherRequest& request, std::uint32_t threads);

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "base/errors.h"
+#include "base/text.h"
 #include "base/ticker.h"
 
 namespace sluice {
@@ -89,16 +90,35 @@ std::optional<double> BenchResult::hashes_per_joule() const {
   return watts ? std::optional(total() / *watts) : std::nullopt;
 }
 
+std::string format_efficiency(double hashes_per_joule) {
+  std::string text = format_hashrate(hashes_per_joule);
+  text.back() = 'J';
+  return text;
+}
+
 std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64_t> asked) {
   return asked.value_or(std::max(algorithm.bench_height, algorithm.known_answer.height));
 }
 
-Benchmark::Benchmark(DeviceSettings settings, Log log, const Stop& stop, std::function<void()> on_hang)
+Benchmark::Benchmark(DeviceSettings settings, Seconds probe_interval, Log log, const Stop& stop,
+                     std::function<void()> on_hang)
     : settings_(with_frequent_readings(std::move(settings))),
       log_(std::move(log)),
       stop_(stop),
       on_hang_(std::move(on_hang)),
-      rig_(settings_, {.probe_interval = Seconds{3}, .awaits_other_work = false}, log_) {}
+      rig_(settings_, {.probe_interval = probe_interval, .awaits_other_work = false}, log_) {}
+
+BenchResult Benchmark::run_without_pause(const BenchRequest& request, const Log& log) {
+  constexpr int most_tries = 4;
+  for (int tries = 1;; ++tries) {
+    BenchResult result = run(request);
+    if (!result.was_paused) return result;
+    const bool is_last = tries == most_tries;
+    log.warning("the GPU paused meanwhile, so {}",
+                is_last ? "the next hashrate is too low" : "it measures again");
+    if (is_last) return result;
+  }
+}
 
 BenchResult Benchmark::run(const BenchRequest& request) {
   for (const GpuStatus& gpu : rig_.status()) earlier_errors_[gpu.index] = gpu.errors;

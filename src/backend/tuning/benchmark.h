@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct BenchResult {
   std::optional<double> hashes_per_joule() const;
 };
 
+std::string format_efficiency(double hashes_per_joule);  // "58.70 kH/J"
+
 // Where no height is asked for, a recent one.
 std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64_t> asked);
 
@@ -47,8 +50,11 @@ std::uint64_t bench_height(const Algorithm& algorithm, std::optional<std::uint64
 class Benchmark {
  public:
   // After `on_hang`, the benchmark's end will wait for ever.
-  Benchmark(DeviceSettings settings, Log log, const Stop& stop, std::function<void()> on_hang);
+  Benchmark(DeviceSettings settings, Seconds probe_interval, Log log, const Stop& stop,
+            std::function<void()> on_hang);
 
+  // For tuning, where a pause would make good settings lose. It makes up to four runs, and tells `log` why.
+  BenchResult run_without_pause(const BenchRequest& request, const Log& log);
   // The window opens once each task has ended a full batch. A task's hashrate is that of its whole batches,
   // from the last before the window to the first that ends after it. Throws NoDeviceError if no GPU can run,
   // runtime_error for a wrong hash, and Interrupted.

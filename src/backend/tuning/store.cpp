@@ -1,6 +1,7 @@
 #include "backend/tuning/store.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -51,19 +52,36 @@ KernelSettings settings_in(const Json& result, const Algorithm& algorithm) {
   return settings;
 }
 
+// Throws runtime_error.
+GpuSettings power_point_in(const Json& entry) {
+  const auto number = [&](std::string_view key) -> std::optional<std::uint32_t> {
+    if (entry[key].is_null()) return std::nullopt;
+    const std::uint64_t value = entry[key].unsigned_integer().value_or(0);
+    if (value < 1 || value > 10000) throw std::runtime_error(fmt::format("{} is out of range", key));
+    return static_cast<std::uint32_t>(value);
+  };
+  GpuSettings point{.core_clock = number("core_clock")};
+  if (const auto watts = number("power_limit")) point.power_limit = PowerLimit{*watts};
+  return point;
+}
+
+Json empty_tuning_file() {
+  return Json::object({{"version", TuningStore::format_version}, {"results", Json::array()}});
+}
+
 // Throws Damaged, or another runtime_error for a file that is to be left alone.
-std::vector<Json> results_in(const fs::path& path) try {
+Json read_tuning_file(const fs::path& path) try {
   constexpr std::size_t largest = 4 << 20;
-  if (std::error_code denied; !fs::exists(path, denied) && !denied) return {};
+  if (std::error_code denied; !fs::exists(path, denied) && !denied) return empty_tuning_file();
   const std::string text = File(path, File::Mode::read).read(largest + 1);
   if (text.size() > largest) throw Damaged("it is larger than " + format_size(largest));
-  const Json file = Json::parse(text, Json::Syntax::relaxed);
+  Json file = Json::parse(text, Json::Syntax::relaxed);
   const auto version = file["version"].unsigned_integer();
   if (version > TuningStore::format_version)
     throw std::runtime_error(fmt::format("{} is from a later version of sluice", path.string()));
   if (version != TuningStore::format_version || !file["results"].is_array())
     throw Damaged("it lacks a version or results");
-  return file["results"].items();
+  return file;
 } catch (const JsonError& error) {
   throw Damaged(error.what());
 }
@@ -78,9 +96,34 @@ std::string set_aside(const fs::path& path) {
   return backup;
 }
 
-bool is_for(const Json& result, const opencl::Device& device) {
-  return result["device"].string() == tuning_key(device) &&
-         result["driver"].string() == printable(device.driver_version);
+std::string_view score_key(const Algorithm& algorithm) {
+  return algorithm.dual ? "score" : "hashrate";
+}
+
+Json key_of_kind(const opencl::Device& device, std::string_view algorithm) {
+  return Json::object(
+      {{"device", tuning_key(device)}, {"driver", printable(device.driver_version)}, {"algo", algorithm}});
+}
+
+// No two chips need quite the same power, so each GPU has its own point.
+Json key_of_gpu(const opencl::Device& device, std::string_view algorithm) {
+  return Json::object({{"device", tuning_key(device)},
+                       {"pci", device.identity.pci_address.value_or("")},
+                       {"algo", algorithm}});
+}
+
+bool has_key(const Json& entry, const Json& key) {
+  return std::ranges::all_of(
+      key.members(), [&](const Json::Member& it) { return entry[it.key].string() == it.value.string(); });
+}
+
+// Null if there is none. Throws runtime_error.
+Json find_entry(const fs::path& path, std::string_view list, const Json& key) {
+  const Json file = read_tuning_file(path);
+  for (const Json& entry : file[list].items()) {
+    if (has_key(entry, key)) return entry;
+  }
+  return {};
 }
 
 }  // namespace
@@ -95,16 +138,23 @@ TuningStore::TuningStore(Log log) : log_(std::move(log)) {
 }
 
 void TuningStore::apply_to(std::vector<opencl::Device>& devices) const try {
-  for (const Json& result : results_in(path_)) {
-    const Algorithm* const algorithm = find_algorithm(result["algo"].string().value_or(""));
-    try {
-      for (opencl::Device& device : devices) {
-        if (algorithm && is_for(result, device))
-          device.tuned[std::string(algorithm->name)] = settings_in(result, *algorithm);
+  const Json file = read_tuning_file(path_);
+  for (const std::string_view list : {"results", "efficiency"}) {
+    for (const Json& entry : file[list].items()) {
+      const std::string name(entry["algo"].string().value_or(""));
+      const Algorithm* const algorithm = find_pair(name) ? find_pair(name) : find_algorithm(name);
+      if (!algorithm) continue;
+      try {
+        for (opencl::Device& device : devices) {
+          if (list == "results" && has_key(entry, key_of_kind(device, name)))
+            device.tuned[std::string(algorithm->name)] = settings_in(entry, *algorithm);
+          if (list == "efficiency" && has_key(entry, key_of_gpu(device, name)))
+            device.power_points[std::string(algorithm->name)] = power_point_in(entry);
+        }
+      } catch (const std::runtime_error& error) {
+        log_.warning("the tuning for {} in {} is ignored: {}", entry["algo"].text(), path_.string(),
+                     error.what());
       }
-    } catch (const std::runtime_error& error) {
-      log_.warning("the tuning for {} in {} is ignored: {}", result["algo"].text(), path_.string(),
-                   error.what());
     }
   }
 } catch (const std::runtime_error& error) {
@@ -112,34 +162,60 @@ void TuningStore::apply_to(std::vector<opencl::Device>& devices) const try {
 }
 
 std::optional<Trial> TuningStore::find(const opencl::Device& device, const Algorithm& algorithm) const try {
-  for (const Json& result : results_in(path_)) {
-    if (is_for(result, device) && result["algo"].string() == algorithm.name)
-      return Trial{settings_in(result, algorithm), result["hashrate"].number().value_or(0)};
-  }
-  return std::nullopt;
+  const Json entry = find_entry(path_, "results", key_of_kind(device, algorithm.name));
+  if (entry.is_null()) return std::nullopt;
+  return Trial{settings_in(entry, algorithm), entry[score_key(algorithm)].number().value_or(0)};
 } catch (const std::runtime_error&) {
   return std::nullopt;
 }
 
 void TuningStore::save(const opencl::Device& device, const Algorithm& algorithm, const Trial& trial) const {
+  Json values = Json::object().add(score_key(algorithm), trial.score).add("kernel", trial.settings.kernel);
+  for (const Number& number : numbers) values.add(number.key, trial.settings.*number.member);
+  replace("results", key_of_kind(device, algorithm.name), values.members());
+}
+
+std::vector<std::string> TuningStore::unsafe_variants(const opencl::Device& device,
+                                                      const Algorithm& algorithm) const try {
+  const Json entry = find_entry(path_, "unsafe", key_of_kind(device, algorithm.name));
+  std::vector<std::string> variants;
+  for (const Json& variant : entry["variants"].items()) variants.push_back(variant.scalar());
+  return variants;
+} catch (const std::runtime_error&) {
+  return {};
+}
+
+void TuningStore::save_unsafe_variants(const opencl::Device& device, const Algorithm& algorithm,
+                                       const std::vector<std::string>& variants) const {
+  Json values = Json::object();
+  if (!variants.empty())
+    values.add("variants", Json::array(std::vector<Json>(variants.begin(), variants.end())));
+  replace("unsafe", key_of_kind(device, algorithm.name), values.members());
+}
+
+void TuningStore::save_power_point(const opencl::Device& device, const Algorithm& algorithm,
+                                   const GpuSettings& point) const {
+  Json values = Json::object();
+  if (point.power_limit) values.add("power_limit", point.power_limit->amount);
+  if (point.core_clock) values.add("core_clock", point.core_clock);
+  replace("efficiency", key_of_gpu(device, algorithm.name), values.members());
+}
+
+void TuningStore::replace(std::string_view list, const Json& key,
+                          const std::vector<Json::Member>& values) const {
   if (path_.empty()) throw std::runtime_error("this user has no folder for a cache");
-  Json entry = Json::object({{"device", tuning_key(device)},
-                             {"driver", printable(device.driver_version)},
-                             {"algo", algorithm.name},
-                             {"hashrate", trial.score},
-                             {"kernel", trial.settings.kernel}});
-  for (const Number& number : numbers) entry.add(number.key, trial.settings.*number.member);
   update_file(path_, [&] {
-    std::vector<Json> results;
+    Json file = empty_tuning_file();
     try {
-      results = results_in(path_);
+      file = read_tuning_file(path_);
     } catch (const Damaged&) {
       log_.warning("the damaged {} is kept as {}", path_.string(), set_aside(path_));
     }
-    std::erase_if(
-        results, [&](const Json& it) { return is_for(it, device) && it["algo"].string() == algorithm.name; });
-    results.push_back(entry);
-    return Json::object({{"version", format_version}, {"results", Json::array(results)}}).pretty() + '\n';
+    std::vector<Json> entries = file[list].items();
+    std::erase_if(entries, [&](const Json& it) { return has_key(it, key); });
+    if (!values.empty()) entries.push_back(key);
+    for (const Json::Member& it : values) entries.back().add(it.key, it.value);
+    return file.set(list, Json::array(entries)).pretty() + '\n';
   });
 }
 

@@ -46,6 +46,8 @@ struct Device {
   std::uint32_t nvidia_generation = 0;  // The first number of its compute capability: 8 from Ampere on.
   // By algorithm: what `sluice tune` found, in place of the automatic values.
   std::map<std::string, KernelSettings, std::less<>> tuned;
+  // By algorithm: the power limit and core clock that `sluice tune --efficiency` found.
+  std::map<std::string, GpuSettings, std::less<>> power_points;
   std::string unusable;  // Why it cannot mine; empty if it can.
 
   bool has_on_chip_memory() const { return is_gpu && architecture != Architecture::mali; }
