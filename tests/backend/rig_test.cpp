@@ -128,6 +128,47 @@ TEST_F(Mining, AGpuIdlesAtWorkThatDoesNotFitAndThenMinesOther) {
   EXPECT_EQ(events, (std::vector<std::string>{"card-paused", "card-resumed"}));
 }
 
+TEST_F(Mining, APausedTaskBuildsNoDagForTheBlocksThatPass) {
+  const Algorithm& algorithm = *find_algorithm("autolykos2-mini");
+  Verifier verifier(dags->light_caches());
+  MiningTask task(gpu(), dags, {device, algorithm, {}},
+                  {verifier, std::make_shared<CheckTotals>(), Seconds{60}});
+  Job work = *job_of(algorithm.name);
+  JobPtr job = issuer.issue(work);
+  const auto gets_ready = [&](bool is_paused) {
+    task.update({.main = {slot, job}, .is_paused = is_paused, .recheck_time = Seconds{3600}});
+    dags->advance(!is_paused);
+    return task.is_ready();
+  };
+  ASSERT_TRUE(test::comes_true([&] { return gets_ready(false); }));
+
+  work.height = work.height.value() + 1;
+  job = issuer.issue(work);
+  EXPECT_FALSE(gets_ready(true));
+  EXPECT_EQ(dags->builds(), 1U);
+  EXPECT_EQ(task.waiting_since(), std::nullopt);  // Or a long pause would look like a hang.
+  EXPECT_TRUE(test::comes_true([&] { return gets_ready(false); }));
+  EXPECT_EQ(dags->builds(), 2U);
+}
+
+TEST_F(Mining, WrongHashesOfTheSecondCoinRestartAGpuWhoseMainCoinHasNeverRun) {
+  // The CPU never gets the input that the GPU got.
+  Job work = *job_of("quantus", 20);
+  work.nonce_space = {.free_bits = 8, .rolls = UINT64_MAX};
+  work.rolled_input = [size = work.input.size()](std::uint64_t) { return random_bytes(size); };
+  const auto dual = std::make_shared<JobSlot>(work.algorithm);
+  dual->post(JobIssuer().issue(work));
+  rig = std::make_unique<Rig>(DeviceSettings{}, RigOptions{}, log.log());
+  rig->assign({{device, std::make_shared<JobSlot>(find_algorithm("etchash-mini")), dual}}, {});
+  ASSERT_TRUE(polls_until([](const GpuStatus& it) { return it.errors > 0 || !it.halt().empty(); }));
+  EXPECT_EQ(rig->status().front().halt(), "");
+
+  dual->post(job_of("quantus", 200));
+  EXPECT_TRUE(polls_until([](const GpuStatus& it) {
+    return it.checked > it.wrong + 2 * HashChecks::remembered;
+  })) << log.text();
+}
+
 TEST_F(Mining, EachCoinOfAPairGetsTheGpuWhileTheOtherHasNoWork) {
   std::atomic<unsigned> main_shares = 0, dual_shares = 0;
   const auto main =

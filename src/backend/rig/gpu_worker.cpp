@@ -190,6 +190,7 @@ void GpuWorker::follow_assignment() {
               format_duration(time_to_prove_healthy));
     forget_failures();
     stop_tasks();
+    if (tasks_) tasks_->stop_dual();
   }
   std::unique_lock lock(mutex_);
   const Algorithm* const main = assignment_->slot ? assignment_->slot->algorithm() : nullptr;
@@ -381,7 +382,8 @@ void GpuWorker::recover(const std::exception& error) {
       return fault == Fault::out_of_memory ? release_driver() : stop_tasks();
     case Recovery::disable:
       forget_failures();
-      return disable(reason, false);
+      disable(reason, false);
+      return release_driver();
   }
   beat(true);
   services_.stop.wait_for(delay);

@@ -62,7 +62,7 @@ void MiningTask::follow(const Input& input) {
 // A batch that has begun keeps the kernel of its own height.
 bool MiningTask::get_ready() {
   is_ready_ =
-      searcher_ && (searcher_->has_batch() || (has_nonces_ && searcher_->move_to(height_.value_or(0))));
+      searcher_ && (searcher_->has_batch() || (has_work() && searcher_->move_to(height_.value_or(0))));
   if (!is_preparing() || (searcher_ && searcher_->dags().is_building())) last_ready_ = Clock::now();
   return is_ready_;
 }

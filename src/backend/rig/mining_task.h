@@ -52,7 +52,7 @@ class MiningTask {
   bool has_guest() const { return searcher_ && searcher_->plan().guest; }
   bool is_working_ahead() const { return searcher_ && searcher_->is_working_ahead(); }
   // Whether it has a job, and waits for a kernel, a DAG or its self-test.
-  bool is_preparing() const { return !searcher_ || (has_nonces_ && !is_ready_); }
+  bool is_preparing() const { return !searcher_ || (has_work() && !is_ready_); }
   bool is_ready() const { return is_ready_; }
   bool is_on_gpu() const { return searcher_ && searcher_->waiting_since(); }
   // When the launch or the compile that it waits for began.
@@ -73,6 +73,8 @@ class MiningTask {
     TaskStatus status() const;
   };
 
+  // During a pause it makes no kernel and no DAG for the jobs that pass.
+  bool has_work() const { return has_nonces_ && !input_.is_paused; }
   void follow(const Input& input);
   bool get_ready();
   bool begin_batch();

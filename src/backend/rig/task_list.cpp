@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "backend/rig/recovery.h"
@@ -62,7 +63,9 @@ std::vector<opencl::Finished> TaskList::update_dual() try {
       {.main = input_.dual, .is_paused = input_.is_paused, .recheck_time = input_.recheck_time});
 } catch (const std::exception& error) {
   const Fault fault = fault_of(error);
-  if (dual_.front()->has_passed_self_test() || fault == Fault::driver || fault == Fault::out_of_memory) throw;
+  if (fault == Fault::driver || fault == Fault::out_of_memory) throw;
+  // Its kernels have been right before, so the GPU needs a restart, even if the main coin has never run.
+  if (dual_.front()->has_passed_self_test()) throw std::runtime_error(error.what());
   dual_.clear();
   const std::string reason = error.what();
   dual_obstacle_ = reason.substr(0, reason.find('\n'));
@@ -130,7 +133,7 @@ Seconds TaskList::poll_delay() {
   Seconds delay = is_hashing() && is_resting ? std::min(longest_sleep, rest) : longest_sleep;
   for (const Tasks* tasks : {&main_, &dual_}) {
     for (const auto& task : *tasks) {
-      if (!is_resting || task->is_on_gpu() || task->is_preparing())
+      if (!is_resting || task->is_on_gpu() || (task->is_preparing() && !input_.is_paused))
         delay = std::min(delay, task->poll_delay());
     }
   }

@@ -179,7 +179,7 @@ std::optional<Clock::time_point> Searcher::waiting_since() const {
 
 Seconds Searcher::poll_delay() {
   // A DAG's launches go one at a time. A shorter sleep is none at all on Windows.
-  if (in_flight_.empty()) return dags_->is_building() ? Seconds{0.001} : longest_sleep;
+  if (in_flight_.empty()) return dags_->needs_gpu() ? Seconds{0.001} : longest_sleep;
   const Seconds left = in_flight_.front().expected - since(oldest_start_);
   const Seconds delay = std::clamp(left > Seconds{0} ? left / 2 : -left / 8, shortest_sleep, longest_sleep);
   next_poll_ = after(delay);
