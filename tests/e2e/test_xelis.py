@@ -24,6 +24,10 @@ class XelisNode(SluiceTest):
         self.assertNotIn("share rejected", result.stderr)
         self.assertEqual(self.node.lines[1], f"path /getwork/{ADDRESS}/rig1")
 
+    def test_a_block_is_sent_again_after_a_hang_up(self):
+        self.start(*self.solo, "-u", ADDRESS, "--worker-id", "unlucky", "--retry-pause", 0.05)
+        self.node.wait_for("^sent again")
+
     def test_a_refusal_is_explained(self):
         self.start(*self.solo, "-u", "someone").wait_for("refuses the WebSocket.*400")
         result = self.run_sluice(*self.solo, "-u", ADDRESS, "--worker-id", "my rig", status=2)

@@ -49,6 +49,7 @@ struct PoolClient::Pool {
   std::unique_ptr<Session> session;
   std::optional<Job> job;                 // The session's latest, which a switch to this pool starts with.
   std::optional<Endpoint> redirected_to;  // Until the next failure.
+  std::vector<Share> blocks_to_resend;    // That the last session got no verdict on.
   bool is_needed = false;
   bool has_no_work = false;  // The pool has said so.
   bool is_down = false;      // Its outage has been reported.
@@ -190,7 +191,11 @@ void PoolClient::drop_job(Pool& pool) {
 }
 
 void PoolClient::hang_up(Pool& pool) {
-  if (const std::size_t lost = pool.session ? pool.session->unanswered_shares() : 0; lost > 0) {
+  if (auto blocks = pool.session ? pool.session->unanswered_blocks() : std::vector<Share>{};
+      !blocks.empty()) {
+    pool.log.warning("a block got no verdict, and is sent again if the node is back in time");
+    pool.blocks_to_resend = std::move(blocks);
+  } else if (const std::size_t lost = pool.session ? pool.session->unanswered_shares() : 0; lost > 0) {
     pool.log.warning("{} share{} got no answer, and will not be sent again", lost, lost == 1 ? "" : "s");
   }
   drop_job(pool);
@@ -221,6 +226,9 @@ void PoolClient::handle_job(Pool& pool, Job job) {
   pool.dialects.confirm();
   pool.health.on_job(loop_.now());
   pool.has_no_work = false;
+  for (const Share& block : std::exchange(pool.blocks_to_resend, {})) {
+    if (job.height <= block.job->height.value_or(0) + block.job->grace) pool.session->submit(block);
+  }
   pool.job = std::move(job);
   if (job_ && &pool == active_) issue(*pool.job);
   update();

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -59,6 +60,8 @@ class Session {
   virtual bool submit(const Share& share) = 0;
 
   virtual std::size_t unanswered_shares() const = 0;
+  // Those of them that the next session is to send again. A session that polls keeps its blocks itself.
+  virtual std::vector<Share> unanswered_blocks() const { return {}; }
   virtual PeerInfo peer() const { return {}; }
   virtual void report_hashrate(double /*hashes_per_second*/) {}
 };

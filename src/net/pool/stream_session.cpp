@@ -109,6 +109,14 @@ class StreamSession final : public Session {
   }
 
   std::size_t unanswered_shares() const override { return unanswered_.size(); }
+
+  std::vector<Share> unanswered_blocks() const override {
+    std::vector<Share> blocks;
+    if (!kind_.is_for_nodes) return blocks;
+    for (const auto& [request_id, sent] : unanswered_) blocks.push_back(sent.share);
+    return blocks;
+  }
+
   PeerInfo peer() const override { return stream_->peer(); }
 
   void report_hashrate(double hashes_per_second) override {
