@@ -1,6 +1,7 @@
 """The commands, as a new user runs them."""
 import json
 import signal
+from hashlib import sha256
 
 from harness import SluiceTest, vectors
 
@@ -35,6 +36,11 @@ class Commands(SluiceTest):
         for flags in (), ("--cpu",):
             result = self.run_sluice("hash", *LYRA2, *flags, *[vector["input"] for vector in known])
             self.assertEqual(result.stdout.splitlines(), [vector["hash"] for vector in known])
+
+    def test_hash_keeps_the_order_of_many_inputs(self):
+        inputs = [number.to_bytes(80, "little").hex() for number in range(1000)]
+        expected = [sha256(sha256(bytes.fromhex(it)).digest()).hexdigest() for it in inputs]
+        self.assertEqual(self.run_sluice("hash", "-a", "sha256d", *inputs).stdout.split(), expected)
 
     def test_hash_takes_memory_for_one_work_group(self):
         known = next(vector for vector in vectors("cryptonight") if vector["algo"] == "cn/upx2")

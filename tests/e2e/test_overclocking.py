@@ -5,6 +5,7 @@ import signal
 import time
 from pathlib import Path
 
+import desktops
 from harness import BUILD, ROOT
 from machine import CheapMachineTest
 
@@ -84,6 +85,18 @@ class Control(CheapMachineTest):
         self.wait_until(lambda: self.changes() == {}, "the GPU to be given back")
         set_hours(-1, 2)
         self.wait_until(lambda: self.changes() == SET, "the GPU to be set again")
+
+    def test_while_its_owner_is_at_the_machine_the_whole_gpu_is_given_back(self):
+        compositor = desktops.Compositor(self.folder / "wayland-0", version=2)
+        self.addCleanup(compositor.close)
+        self.env.update(XDG_RUNTIME_DIR=str(self.folder), WAYLAND_DISPLAY="wayland-0")
+        self.mine(self.pool, *FLAGS, *self.gpu_flags, "--when-idle", 1)
+        self.wait_until(lambda: len(compositor.requests) == 3, "the miner to ask for idle events")
+        self.assertEqual(self.changes(), {})
+        notification, idled, resumed = 6, 0, 1
+        for event, changes in (idled, SET), (resumed, {}), (idled, SET):
+            compositor.send(notification, event)
+            self.wait_until(lambda: self.changes() == changes, f"the GPU's changes to be {changes}")
 
     def test_wrong_hashes_while_overclocked_lead_to_stock_clocks_until_the_offset_changes(self):
         (self.folder / "offset").symlink_to(self.folder / GPU / "memory_offset")

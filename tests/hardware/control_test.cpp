@@ -433,6 +433,24 @@ TEST_F(Control, ASecondMinerNeitherSetsNorRestoresTheFirstOnesGpu) {
   EXPECT_TRUE(log.has("power_limit is not set: another sluice controls this GPU"));
 }
 
+TEST_F(Control, TwoGpusAreSetAtOnceAndEachGetsItsOwnValuesBack) {
+  install("geforce");
+  const std::string second = "nvml/fa4e-04-00.0/";
+  for (const auto& [name, value] : everything()) {
+    if (name.starts_with(nvml)) put(second, {{name.substr(second.size()), value}});
+  }
+  put(second, {{"limit", "280000"}});
+  {
+    Host host({.sensor_time = Seconds{0.01}}, log.log());
+    const GpuMonitor one(host, address, {.power_limit = watts_150}, log.log());
+    const GpuMonitor two(host, "fa4e:04:00.0", {.power_limit = PowerLimit{200}}, log.log());
+    ASSERT_TRUE(
+        comes_true([&] { return get(nvml, "limit") == "150000" && get(second, "limit") == "200000"; }));
+  }
+  EXPECT_EQ(get(nvml, "limit"), "300000");
+  EXPECT_EQ(get(second, "limit"), "280000");
+}
+
 TEST_F(Control, AMonitorWaitsForNvmlSetsOffsetsOnlyWhileHashingAndRestoresOnAForcedExit) {
   install("geforce");
   put("nvml", {{"down", ""}});
