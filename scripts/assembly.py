@@ -1,4 +1,4 @@
-"""Finds a kernel's hot loop in its assembly, for any of the three makers' instruction sets."""
+"""Finds a kernel's hot loop in its assembly, for any of the makers' instruction sets."""
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -54,7 +54,7 @@ packages_for() {
       clang_tool llvm # Its symbolizer names the lines in a report.
       if [[ $(clang_tool clang) == clang-16 ]]; then echo libclang-rt-16-dev; else echo libclang-rt-dev; fi
       ;;
-    kernels) echo clang-19 libgtest-dev python3=python3 ;;
+    kernels) echo clang-19 lld-16 libgtest-dev python3=python3 ;;
     lint) echo clang-format-16 clang-tidy-16 shellcheck=shellcheck flake8=flake8 mypy=mypy ;;
   esac
 }

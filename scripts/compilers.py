@@ -19,6 +19,15 @@ XE = Syntax(label=r"(\w+):", instruction=r"(\([W&~f\d.\w]+\))?\s+[a-z]",
             branch=r"\b(?:jmpi|goto|while)\b[^/]*\s(_\w+)", never_falls_through=r"^\(W\)\s+jmpi|EOT",
             end="EOT", spill=r"\b(spill|fill)\b")
 
+# Mesa's listings. Valhall's instructions have no mark, and Bifrost's name one of its two units.
+MALI = Syntax(label=r"(block\d+) \{", instruction=r"(\t[*+])? {8,}\S", branch=r"-> (block\d+)",
+              never_falls_through=r"JUMP|BRANCHZ\S*\.eq u256, u256", end=r"flow15|JUMP \S+$",
+              spill=r"(LOAD|STORE)\S*\.tl\b")
+ADRENO = Syntax(label=r"(l\d+):", instruction=r"(?!(\(\w+\))*nop|l\d+:)[(a-z]", branch=r"#(l\d+)",
+                never_falls_through=r"\b(jump|end)\b", end=r"\bend\b", spill=r"\b(ldp|stp)\.")
+# The numbers by which Mesa's stand-ins for the kernel's drivers know the chips.
+PHONES = {"mali-g52": "7212", "mali-g57": "9093", "mali-g610": "a867", "adreno-660": "660"}
+
 
 class CompileError(Exception):
     pass
@@ -63,6 +72,12 @@ def number_after(pattern: str, text: str) -> int:
     return int(found[1])
 
 
+def with_arrays_apart(kernel: str, registers: int, spilled_bytes: int, counts: Counts) -> Figures:
+    """The instructions that spill also reach an array that is indexed at run time."""
+    return Figures(kernel, registers, spilled_bytes,
+                   counts if spilled_bytes else replace(counts, spills_in_hot_loop=0))
+
+
 def for_amd(program: Program, chip: str, clang: str, libraries: Path) -> list[Figures]:
     code = run(clang, "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", "-S", "-o-",
                f"--rocm-device-lib-path={libraries}", "-Werror", *program.options, program.path)
@@ -103,9 +118,7 @@ def for_nvidia(program: Program, chip: str, clang: str, tools: Path) -> list[Fig
     for name, part in re.findall(r"(?s)entry function '(\w+)'(.*?registers)", report):
         spilled = number_after("stack frame,", part)
         counts = count(code.split(f"\n.text.{name}:")[1].split(".section")[0], SASS)
-        # The same instructions reach an array that is indexed at run time.
-        figures.append(Figures(name, number_after("Used", part), spilled,
-                               counts if spilled else replace(counts, spills_in_hot_loop=0)))
+        figures.append(with_arrays_apart(name, number_after("Used", part), spilled, counts))
     return figures
 
 
@@ -123,3 +136,45 @@ def for_intel(program: Program, chip: str, tools: Path) -> list[Figures]:
     return [Figures(name, number_after(r"numGRF=", text),
                     number_after(r"\.spill size", text) if ".spill size" in text else 0, count(text, XE))
             for name, text in kept.items()]
+
+
+def mesa_listings(program: Program, chip: str, tools: Path, driver: str, **variables: str) -> dict[str, str]:
+    """Mesa's output for each kernel. Of the two forms that it compiles, the second is the usual one."""
+    root = tools / "mesa"
+    libraries = root / "usr/lib/aarch64-linux-gnu"
+    output = run(tools / "qemu/usr/bin/qemu-aarch64", "-cpu", "cortex-a72", "-L", root,
+                 "-E", f"LD_LIBRARY_PATH={libraries}",
+                 "-E", f"LD_PRELOAD={libraries}/lib{driver}_noop_drm_shim.so",
+                 root / "mesa_compile", program.path, " ".join(program.options),
+                 OCL_ICD_VENDORS=str(root / "etc/OpenCL/vendors/rusticl.icd"), RUSTICL_ENABLE=driver,
+                 MESA_SHADER_CACHE_DISABLE="true", PAN_GPU_ID=PHONES[chip], FD_GPU_ID=PHONES[chip],
+                 **variables)
+    parts = re.split(r"(?m)^impl __wrapped_(\w+) \{", output.replace("MESA: info: ", ""))
+    kept = {name: text for name, text in zip(parts[1::2], parts[2::2])
+            if not name.startswith("clear_buffer") and re.search("registers used|Native code", text)}
+    program.path.with_suffix(".s").write_text("".join(f"{name}:{text}" for name, text in kept.items()))
+    return dict(sorted(kept.items()))
+
+
+def for_mali(program: Program, chip: str, tools: Path) -> list[Figures]:
+    listings = mesa_listings(program, chip, tools, "panfrost", BIFROST_MESA_DEBUG="shaders,shaderdb,statsabs")
+    figures = []
+    for name, text in listings.items():
+        # The last of the listings with labels is the scheduled one.
+        scheduled = text[text.rindex("\nblock0 {"):]
+        scheduled = re.split(r"\nclause_0:|\n {3}[A-Z]", scheduled)[0]
+        figures.append(with_arrays_apart(name, number_after("spill cost,", text),
+                                         4 * number_after("loops,", text), count(scheduled, MALI)))
+    return figures
+
+
+def for_adreno(program: Program, chip: str, tools: Path) -> list[Figures]:
+    listings = mesa_listings(program, chip, tools, "freedreno", IR3_SHADER_DEBUG="disasm",
+                             FD_MESA_DEBUG="serialc")
+    figures = []
+    for name, text in listings.items():
+        source, _, code = text.partition("Native code")
+        spills = max(code.count("stp.") - source.count("@store_scratch"), 0)
+        figures.append(with_arrays_apart(name, 4 * number_after("half,", code), 4 * spills,
+                                         count(code.partition("; CL: outputs")[0], ADRENO)))
+    return figures

@@ -10,14 +10,18 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from compilers import CompileError, Figures, Program, for_amd, for_intel, for_nvidia, programs_in
+from compilers import (PHONES, CompileError, Figures, Program, for_adreno, for_amd, for_intel, for_mali,
+                       for_nvidia, programs_in)
 
 CLANG = "clang-19"
 BUILD = Path(os.environ.get("SLUICE_BUILD", "build-test")).resolve()
 # The part that the shim plays for each, so that the miner picks what it would pick on that card.
 CARDS = {"sm_61": "gtx-1080", "sm_75": "rtx-2080", "sm_86": "rtx-3080", "sm_89": "rtx-4090", "sm_90": "h100",
          "sm_120": "rtx-5090", "gfx803": "rx-580", "gfx1030": "rx-6800", "gfx1100": "rx-7900",
-         "gfx1201": "rx-9070", "dg2": "arc-a770", "bmg": "arc-b580"}
+         "gfx1201": "rx-9070", "dg2": "arc-a770", "bmg": "arc-b580", "mali-g52": "mali-g52",
+         "mali-g57": "mali-g52", "mali-g610": "mali-g52", "adreno-660": "adreno-650"}
+# No form of these loops fits a phone's registers. Spills may be this share of their instructions.
+PHONES_SPILL_IN = {"xelishashv3": 0.02, "cn/r": 0.02, "cn/gpu": 0.03}
 HEADINGS = ("Algorithm", "Chip", "Kernel", "Registers", "Spilled bytes", "Instructions", "In the hot loop",
             "Spills there")
 
@@ -42,18 +46,33 @@ def kernels_of(folder: Path, algorithm: str) -> list[str]:
     return [name for name in refusal.partition("It has: ")[2].split("\n")[0].split(", ") if "(" not in name]
 
 
+def has_dag(folder: Path, algorithm: str) -> bool:
+    """Only these have a miniature. A phone has no room for them."""
+    return any(kernels_of(folder, algorithm + "-mini"))
+
+
 @functools.cache  # Relatives share the program that builds their dataset.
 def figures_of(program: Program, chip: str, tools: Path) -> list[Figures]:
     if chip.startswith("sm_"):
         return for_nvidia(program, chip, CLANG, tools)
     if chip.startswith("gfx"):
         return for_amd(program, chip, CLANG, tools / "rocm/lib/amdgcn/bitcode")
+    if chip in PHONES:
+        return (for_mali if chip.startswith("mali") else for_adreno)(program, chip, tools)
     return for_intel(program, chip, tools)
 
 
 def row(*cells: object) -> str:
-    widths = (16, 7, 24, *map(len, HEADINGS[3:]))
+    widths = (16, 10, 24, *map(len, HEADINGS[3:]))
     return "| " + " | ".join(format(cell, str(width)) for cell, width in zip(cells, widths)) + " |"
+
+
+def allowed_spills(algorithm: str, chip: str, figures: Figures) -> float:
+    if chip not in PHONES:
+        return 0
+    # CryptoNight's final hashes run once, after tens of thousands of turns of its other loops.
+    share = 1 if figures.kernel == "cn_finish" else PHONES_SPILL_IN.get(algorithm, 0)
+    return share * figures.counts.in_hot_loop
 
 
 def examine(root: Path, tools: Path, algorithm: str, kernel: str, chip: str) -> tuple[list[str], list[str]]:
@@ -71,7 +90,7 @@ def examine(root: Path, tools: Path, algorithm: str, kernel: str, chip: str) -> 
     return ([row(name, chip, it.kernel, it.registers, it.spilled_bytes, it.counts.instructions,
                  it.counts.in_hot_loop, it.counts.spills_in_hot_loop) for it in figures],
             [f"{name} spills in the hot loop of {it.kernel} on {chip}" for it in figures
-             if it.counts.spills_in_hot_loop])
+             if it.counts.spills_in_hot_loop > allowed_spills(algorithm, chip, it)])
 
 
 def main() -> int:
@@ -93,7 +112,7 @@ def main() -> int:
         root = (options.keep or Path(temporary)).resolve()
         cases = [(algorithm, kernel, chip) for algorithm in options.algorithms or all_algorithms(root)
                  for kernel in (kernels_of(root, algorithm) if options.every_kernel else [""])
-                 for chip in chips]
+                 for chip in chips if chip not in PHONES or not has_dag(root, algorithm)]
         print(row(*HEADINGS), "|---|---|---|--:|--:|--:|--:|--:|", sep="\n")
         for rows, found in pool.map(lambda case: examine(root, options.tools, *case), cases):
             print(*(line + "\n" for line in rows), sep="", end="", flush=True)

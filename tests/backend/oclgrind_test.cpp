@@ -68,7 +68,7 @@ TEST_F(Oclgrind, NoticesAPlantedFault) {
 }
 
 TEST_F(Oclgrind, Lyra2IsClean) {
-  for (const char* kernel : {"plain", "lanes"}) {
+  for (const char* kernel : {"plain", "lanes", "cells"}) {
     for (const std::uint32_t layout : {0, 1, 2}) {
       const KernelSettings wanted{.intensity = 4, .worksize = 2, .strided_index = layout, .kernel = kernel};
       EXPECT_EQ(sample(default_algorithm(), wanted, {76, 77, 83}), "") << kernel << ", layout " << layout;
@@ -83,7 +83,10 @@ TEST_F(Oclgrind, CryptoNightIsClean) {
                                      {"cn/r", "lanes"},
                                      {"cn/ccx", "tables"},
                                      {"cn-heavy/tube", "tables"},
-                                     {"cn/gpu", "lanes"}}) {
+                                     {"cn/gpu", "lanes"},
+                                     {"cn/upx2", "four-tables"},
+                                     {"cn/r", "four-tables"},
+                                     {"cn-heavy/tube", "four-tables"}}) {
     const KernelSettings wanted{
         .intensity = 4, .worksize = 2, .strided_index = layout++ % 3, .kernel = kernel};
     EXPECT_EQ(sample(*find_algorithm(name), wanted, {layout % 2 == 0 ? 77U : 407U}), "")

@@ -60,6 +60,22 @@ TEST_F(Planning, ABatchThatTheMemoryBoundsIsSpreadEvenlyIfThatCostsLittle) {
   EXPECT_EQ(plan({}, "cn-heavy/0").intensity, 132U * 9 * 16);
 }
 
+TEST_F(Planning, AMaliGetsItsOwnKernels) {
+  gpu.architecture = Architecture::mali;
+  EXPECT_EQ(plan({}).kernel->name, "cells");
+  EXPECT_EQ(plan({}, "cn/0").kernel->name, "four-tables");
+}
+
+TEST_F(Planning, NontemporalLoadsAreWorthATrialOnARadeon) {
+  for (const char* algorithm : {"kawpow", "etchash", "autolykos2", "fishhash", "octopus"}) {
+    const Plan variant = plan({.kernel = "nontemporal"}, algorithm);
+    EXPECT_NE(variant.source("x.cl").options.find("-DNONTEMPORAL=1"), std::string::npos);
+    EXPECT_EQ(variant.kernel->team, plan({}, algorithm).kernel->team);
+    EXPECT_TRUE(variant.kernel->suits({.is_gpu = true, .architecture = Architecture::amd}));
+    EXPECT_FALSE(variant.kernel->suits({.is_gpu = true, .architecture = Architecture::nvidia}));
+  }
+}
+
 TEST_F(Planning, SettingsReachTheKernelAsOptions) {
   EXPECT_EQ(plan({.worksize = 8, .strided_index = 2, .mem_chunk = 3}).source("x.cl").options,
             "-cl-std=CL1.2 -DWORKSIZE=8 -DLANES=4 -DSTRIDED_INDEX=2 -DMEM_CHUNK=8");
@@ -78,7 +94,7 @@ TEST_F(Planning, RefusalsSayWhatWouldDo) {
   EXPECT_TRUE(refusal({.intensity = 5000}).ends_with("The largest intensity that fits is 1344"));
   EXPECT_EQ(refusal({.intensity = 1344}), "accepted");
   EXPECT_TRUE(refusal({.mem_chunk = 15}).ends_with("The range is 0 to 14"));
-  EXPECT_TRUE(refusal({.kernel = "fast"}).ends_with("It has: plain, lanes"));
+  EXPECT_TRUE(refusal({.kernel = "fast"}).ends_with("It has: plain, lanes, cells"));
 }
 
 TEST_F(Planning, CgminersKernelNamesAreMapped) {

@@ -18,7 +18,8 @@ OTHER_PATHS = [("lyra2v2-webchain", "plain"), ("cn/ccx", "tables"), ("cn/rto", "
                ("cn/2", "lanes"), ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("sha256d", "plain"),
                ("kawpow-mini", "plain"), ("etchash-mini", "plain"), ("autolykos2", "tableless"),
                ("xelishashv3", "plain"), ("quantus", "plain"), ("karlsenhashv2-mini", "plain"),
-               ("karlsenhashv2-mini", "lanes"), ("octopus-mini", "plain")]
+               ("karlsenhashv2-mini", "lanes"), ("octopus-mini", "plain"), ("lyra2v2-webchain", "cells"),
+               ("cn/r", "four-tables"), ("etchash-mini", "nontemporal"), ("autolykos2-mini", "nontemporal")]
 EVERY_PATH = FAST_PATHS + OTHER_PATHS
 
 

@@ -52,6 +52,14 @@ class Amd(ProgramTest):
                 spills = self.spills_in_hot_loops(program)
                 self.assertEqual(set(spills.values()), {0}, f"{algo}: {spills}")
 
+    def test_nontemporal_loads_reach_the_machine_code(self):
+        def streaming_loads(kernel):
+            search = next(it for it in self.programs("fishhash-mini", kernel, devices="rx-6800")
+                          if "search_dataset" in it.text)
+            self.assertEqual(self.spills_in_hot_loops(search), {"search_dataset": 0})
+            return len(re.findall(r"global_load_dwordx4.* slc", search.path.with_suffix(".s").read_text()))
+        self.assertEqual((streaming_loads("lanes"), streaming_loads("nontemporal")), (0, 6))
+
     def test_a_planted_spill_is_seen(self):
         program = compilers.Program(TOO_MANY_REGISTERS, self.write("hog.cl", TOO_MANY_REGISTERS))
         self.assertGreater(self.spills_in_hot_loops(program)["hog"], 0)
@@ -70,6 +78,32 @@ class Amd(ProgramTest):
             for program in self.programs(algo, kernel, devices="rx-580"):
                 self.clang(program, "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx803", "-nogpulib", "-Werror",
                            "-fsyntax-only")
+
+
+@unittest.skipIf(SANITIZED, "no host code is under test")
+class AmdOnPocl(ProgramTest):
+    """The code that a Radeon gets, with its builtins emulated. This runs no machine code of AMD's."""
+
+    def self_test(self, algo, kernel, hashes, **shim):
+        return self.run_sluice("self-test", "-a", algo, "--kernel", kernel, "--worksize", hashes,
+                               "--intensity", hashes, *self.shim(devices="rx-6800", **shim)).stderr
+
+    def test_known_answers_in_waves_of_32_and_64(self):
+        # Lyra2's kernel "lanes" has the same exchanges as "cells", and would take PoCL 45 s.
+        for algo, kernel, hashes, wave in (
+                ("kawpow-mini", "lanes", 64, 32), ("kawpow-mini", "nontemporal", 64, 64),
+                ("etchash-mini", "nontemporal", 64, 32), ("etchash-mini", "lanes", 64, 64),
+                ("fishhash-mini", "lanes", 64, 32), ("octopus-mini", "transforms", 64, 64),
+                ("autolykos2-mini", "lanes", 64, 64), ("cn/upx2", "lanes", 16, 64),
+                ("lyra2v2-webchain", "cells", 1, 32), ("quantus", "sieve", 16, 32)):
+            with self.subTest(algo=algo, wave=wave):
+                log = self.self_test(algo, kernel, hashes, wave=wave)
+                self.assertIn("-DAMD_GCN=1", log)
+                self.assertNotIn("trying", log)
+
+    def test_a_lane_number_that_suits_only_waves_of_32_is_seen(self):
+        edit = "__builtin_amdgcn_mbcnt_hi(~0u,=>__builtin_amdgcn_mbcnt_hi(0u,"
+        self.assertIn("trying portable code", self.self_test("etchash-mini", "lanes", 64, wave=64, edit=edit))
 
 
 @unittest.skipIf(SANITIZED, "no host code is under test")
@@ -92,6 +126,9 @@ class Rusticl(ProgramTest):
         if not driver.exists():
             self.skipTest("Rusticl is not installed")
         self.env.update(OCL_ICD_VENDORS=str(driver), RUSTICL_ENABLE="llvmpipe")
-        for algo, kernel in ("lyra2v2-webchain", "plain"), ("cn/upx2", "lanes"), ("sha256d", "unrolled"):
-            log = self.run_sluice("self-test", "-a", algo, "--kernel", kernel).stderr
+        for algo, kernel, layout in (("lyra2v2-webchain", "plain", 0), ("lyra2v2-webchain", "cells", 2),
+                                     ("cn/upx2", "lanes", 0), ("cn/upx2", "four-tables", 0),
+                                     ("sha256d", "unrolled", 0)):
+            log = self.run_sluice("self-test", "-a", algo, "--kernel", kernel,
+                                  "--strided-index", layout).stderr
             self.assertNotIn("trying", log)

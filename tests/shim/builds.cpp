@@ -45,6 +45,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, cons
     static EditCheck check;
     if (place != std::string::npos) check.was_applied = true;
   }
+  shim::emulate_radeon(source);
   const char* text = shim::setting("SHIM_DUMP") ? "kernel void empty() {}" : source.c_str();
   return REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, status);
 }

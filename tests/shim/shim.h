@@ -46,4 +46,7 @@ inline cl_device_id device_of(cl_context context) {
   return devices[0];
 }
 
+// Rewrites a program for AMD's compiler so that PoCL can run it, if SHIM_WAVE is set.
+void emulate_radeon(std::string& source);
+
 }  // namespace shim

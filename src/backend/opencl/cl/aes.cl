@@ -2,6 +2,7 @@
 //   AES_COPIES 0   it is read where it is
 //   AES_COPIES N   it lies N times in local memory, interleaved. With 32, each work-item of a warp
 //                  reads a bank of its own, and look-ups never collide
+//   MALI           with no copies: the table is followed by its rotations by 8, 16 and 24 bits
 
 #if AES_COPIES == 0
 
@@ -32,9 +33,19 @@ INLINE uint look_up(Table table, uint word, uint byte) {
 
 #endif
 
+// The entry for one byte of a word, rotated to that byte's place.
+INLINE uint look_up_rotated(Table table, uint word, uint byte) {
+#ifdef MALI
+  // Unlike an index, an offset in bytes needs no 64-bit shift.
+  return *(Table)((constant uchar*)(table + 256 * byte) + scale_byte(word, byte, 4, 0));
+#else
+  return byte == 0 ? look_up(table, word, 0) : rotate(look_up(table, word, byte), 8 * byte);
+#endif
+}
+
 INLINE uint aes_column(Table table, uint4 words) {
-  return look_up(table, words.x, 0) ^ rotate(look_up(table, words.y, 1), 8u) ^
-         rotate(look_up(table, words.z, 2), 16u) ^ rotate(look_up(table, words.w, 3), 24u);
+  return look_up_rotated(table, words.x, 0) ^ look_up_rotated(table, words.y, 1) ^
+         look_up_rotated(table, words.z, 2) ^ look_up_rotated(table, words.w, 3);
 }
 
 INLINE ulong2 aes_round(Table table, ulong2 block, ulong2 key) {

@@ -13,6 +13,10 @@ typedef struct {
 
 INLINE Line rotate_right(Line x, uint bits) {
   const uint left = 64 - bits;
+#if LINE_WORDS == 1 && defined(MALI)
+  if (bits == 16) return as_ulong(as_ushort4(x).s1230);
+  if (bits == 24) return as_ulong(as_uchar8(x).s34567012);
+#endif
 #if LINE_WORDS == 1
   return rotate64(x, left);
 #elif defined(NVIDIA_PTX) || defined(AMD_GCN)

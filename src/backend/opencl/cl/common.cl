@@ -4,11 +4,31 @@
 //   VECTORS        nonces for each work-item: 1, 2 or 4, where the algorithm has the setting
 //   STRIDED_INDEX, MEM_CHUNK    see scratch.cl
 //   NVIDIA_PTX or AMD_GCN       defined to use that vendor's instructions
+//   NONTEMPORAL    defined to tell the cache that what is read from a DAG will not be needed again
+//   MALI           defined in the kernels that are made for a Mali's few registers and slow shifts
 
 #define INLINE static inline __attribute__((always_inline))
 
 // A kernel with so many work-items for each hash.
 #define KERNEL(lanes) kernel __attribute__((reqd_work_group_size(WORKSIZE * (lanes), 1, 1)))
+
+// An unrolled loop of at most twelve turns, whose body has no comma outside parentheses. Mesa ignores the
+// pragma, and then keeps the arrays that a loop indexes in memory. So portable code repeats the body itself.
+// clang-format off
+#if defined(NVIDIA_PTX) || defined(AMD_GCN)
+#define UNROLLED_FOR(i, first, end, step, body) \
+  _Pragma("unroll") for (uint i = first; i < end; i += step) { body; }
+#else
+#define ONE_TURN(i, value, end, body) if (value < end) { const uint i = value; body; }
+#define FOUR_TURNS(i, first, end, step, body)                                   \
+  ONE_TURN(i, first, end, body)            ONE_TURN(i, first + step, end, body) \
+  ONE_TURN(i, first + 2 * step, end, body) ONE_TURN(i, first + 3 * step, end, body)
+#define UNROLLED_FOR(i, first, end, step, body)    \
+  FOUR_TURNS(i, first, end, step, body)            \
+  FOUR_TURNS(i, first + 4 * step, end, step, body) \
+  FOUR_TURNS(i, first + 8 * step, end, step, body)
+#endif
+// clang-format on
 
 INLINE uint swap_bytes(uint x) {
   return as_uint(as_uchar4(x).s3210);

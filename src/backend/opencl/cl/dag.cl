@@ -13,3 +13,12 @@ INLINE const global Unit* dag_item(uint index, uint units, BUFFER_PARAMETERS) {
   return buffer_at(index / per_part % PARTS, BUFFER_ARGUMENTS) + (size_t)(index % per_part) * units;
 #endif
 }
+
+// A compiler that is not built on Clang gets an ordinary load.
+INLINE Unit read_unit(const global Unit* unit) {
+#if defined(NONTEMPORAL) && defined(__clang__)
+  return __builtin_nontemporal_load(unit);
+#else
+  return *unit;
+#endif
+}

@@ -33,7 +33,10 @@ INLINE void lanes_sync(void) {
 #ifdef NVIDIA_PTX
   __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 #else
-  mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  // A team lies within one wave. mem_fence() would wait for every store, and then drop the cache.
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #endif
 }
 

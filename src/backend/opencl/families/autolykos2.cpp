@@ -94,6 +94,7 @@ Family autolykos2_family() {
   return {.name = "autolykos2",
           .kernels = {{.name = "plain", .suits = is_gpu},
                       {.name = "lanes", .team = 2, .suits = is_gpu},
+                      nontemporal_kernel(2),
                       {.name = "tableless",
                        .suits = [](const Device& it) { return !it.is_gpu; },
                        .uses_dag = false}},

@@ -119,7 +119,7 @@ KernelSettings suggest_for_cryptonight(const Device& device, const Algorithm& al
   // The memory bounds a heavy batch, and small groups spread it more evenly.
   return {.intensity = hashes_for_each_unit(device, variant) * device.compute_units,
           .worksize = is_nvidia && variant.has(cryptonight::heavy) ? std::optional(16U) : std::nullopt,
-          .strided_index = is_nvidia || !device.is_gpu ? 0U : 2U};
+          .strided_index = is_nvidia || !device.has_on_chip_memory() ? 0U : 2U};
 }
 
 }  // namespace
@@ -128,8 +128,11 @@ Family cryptonight_family() {
   return {.name = "cryptonight",
           .serves = [](const Algorithm& algorithm) { return variant_of(algorithm).base != Base::gpu; },
           .kernels = {{.name = "plain", .lanes = 8},
-                      {.name = "tables", .lanes = 8},
-                      {.name = "lanes", .lanes = 8}},
+                      {.name = "tables",
+                       .lanes = 8,
+                       .suits = [](const Device& it) { return it.has_on_chip_memory(); }},
+                      {.name = "lanes", .lanes = 8},
+                      {.name = "four-tables", .lanes = 8, .suits = is_phone_gpu}},
           .scratch = scratch,
           .suggest = suggest_for_cryptonight,
           .create = create_pipeline<CryptoNightPipeline>};
@@ -138,7 +141,7 @@ Family cryptonight_family() {
 Family cryptonight_gpu_family() {
   Family family = cryptonight_family();
   family.serves = [](const Algorithm& algorithm) { return variant_of(algorithm).base == Base::gpu; };
-  family.kernels = {{.name = "lanes", .lanes = 16, .aliases = {"plain", "tables"}}};
+  family.kernels = {{.name = "lanes", .lanes = 16, .aliases = {"plain", "tables", "four-tables"}}};
   return family;
 }
 

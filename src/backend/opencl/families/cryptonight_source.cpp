@@ -13,7 +13,7 @@ namespace {
 using namespace cryptonight;
 
 bool uses_local_tables(const Plan& plan, const Device& device) {
-  return plan.kernel->name != "plain" && device.has_on_chip_memory();
+  return (plan.kernel->name == "tables" || plan.kernel->name == "lanes") && device.has_on_chip_memory();
 }
 
 // As many copies of the 1 KiB table as there are banks, if they fit beside the lanes' exchange.
@@ -50,7 +50,15 @@ ProgramSource source_of(std::string file, const Variant& variant, const Plan& pl
   ProgramSource source = plan.source(std::move(file));
   source.define("AES_COPIES", copies);
   if (plan.scratch) source.define("SCRATCH_UNITS", variant.cells());
-  source.add_table("AES_TABLE", aes_table);
+  std::vector<std::uint32_t> table(aes_table.begin(), aes_table.end());
+  // A hash's two ends have no scratchpad, look up little, and share their program with the kernel "plain".
+  if (plan.scratch && plan.kernel->name == "four-tables") {
+    source.define("MALI", 1);
+    for (const int bits : {8, 16, 24}) {
+      for (const std::uint32_t entry : aes_table) table.push_back(std::rotl(entry, bits));
+    }
+  }
+  source.add_table("AES_TABLE", table);
   return source;
 }
 

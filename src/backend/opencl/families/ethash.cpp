@@ -65,7 +65,7 @@ KernelSettings suggest_for_ethash(const Device& device, const Algorithm& algorit
 
 Family ethash_family() {
   return {.name = "ethash",
-          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 16}},
+          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 16}, nontemporal_kernel(16)},
           .has_mix = true,
           .dag = ethash_dag_at,
           .suggest = suggest_for_ethash,

@@ -11,8 +11,8 @@ struct FamilyRow {
 // Most fast kernels trade values through local memory, which on a CPU or a Mali is ordinary RAM.
 const FamilyRow& row_of(const Algorithm& algorithm) {
   static const std::vector<FamilyRow> table{
-      {lyra2_family(), {"plain", 1}, {"plain", 16}, {"lanes", 16}},
-      {cryptonight_family(), {"plain", 1}, {"plain", 32}, {"lanes", 32}},
+      {lyra2_family(), {"plain", 1}, {"cells", 4}, {"lanes", 16}},
+      {cryptonight_family(), {"plain", 1}, {"four-tables", 16}, {"lanes", 32}},
       {cryptonight_gpu_family(), {"lanes", 1}, {"lanes", 16}, {"lanes", 16}},
       {sha256d_family(), {"unrolled", 64}, {"plain", 64}, {"unrolled", 256}},
       // Small groups let the Keccaks of some overlap the reads of others.

@@ -56,7 +56,7 @@ class FishHashPipeline final : public DagPipeline {
 
 Family fishhash_family() {
   return {.name = "fishhash",
-          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 8}},
+          .kernels = {{.name = "plain"}, {.name = "lanes", .team = 8}, nontemporal_kernel(8)},
           .dag = fishhash_dag,
           // Karlsen has a new job every second.
           .settings = {.launch_time = Seconds{0.025}},

@@ -33,7 +33,8 @@ Opening open_batch(const Algorithm& algorithm, Bytes input) {
 
 ProgramSource lyra2_source(const Plan& plan, const Device& device) {
   ProgramSource source = plan.source("lyra2/lyra2.cl");
-  if (plan.kernel->lanes > 1) source.options += device.option_for_more_registers();
+  if (plan.kernel->name == "cells") source.define("MALI", 1);
+  if (plan.kernel->name == "lanes") source.options += device.option_for_more_registers();
   return source;
 }
 
@@ -91,7 +92,9 @@ KernelSettings suggest_for_lyra2(const Device& device, const Algorithm& /*algori
 
 Family lyra2_family() {
   return {.name = "lyra2",
-          .kernels = {{.name = "plain"}, {.name = "lanes", .lanes = 4}},
+          .kernels = {{.name = "plain"},
+                      {.name = "lanes", .lanes = 4},
+                      {.name = "cells", .lanes = 4, .suits = is_phone_gpu}},
           .scratch =
               [](const Algorithm&) {
                 return ScratchShape{lyra2::rows, lyra2::row_bytes};

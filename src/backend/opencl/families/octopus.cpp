@@ -64,13 +64,14 @@ class OctopusPipeline final : public DagPipeline {
 }  // namespace
 
 Family octopus_family() {
-  return {
-      .name = "octopus",
-      .kernels = {{.name = "plain", .team = octopus::group}, {.name = "transforms", .team = octopus::group}},
-      .dag = octopus_dag,
-      // Conflux has two jobs a second, and each voids the last.
-      .settings = {.launch_time = Seconds{0.015}},
-      .create = create_pipeline<OctopusPipeline>};
+  return {.name = "octopus",
+          .kernels = {{.name = "plain", .team = octopus::group},
+                      {.name = "transforms", .team = octopus::group},
+                      nontemporal_kernel(octopus::group)},
+          .dag = octopus_dag,
+          // Conflux has two jobs a second, and each voids the last.
+          .settings = {.launch_time = Seconds{0.015}},
+          .create = create_pipeline<OctopusPipeline>};
 }
 
 }  // namespace sluice::opencl

@@ -59,6 +59,7 @@ struct KernelChoice {
   // Null if it suits all. Where it does not, it is right but slow, and not worth a trial.
   bool (*suits)(const Device&) = nullptr;
   bool uses_dag = true;  // If its family has one.
+  bool has_nontemporal_loads = false;
 
   std::uint32_t width() const { return lanes * team; }
 };

@@ -124,6 +124,7 @@ std::uint32_t Plan::batch_size() const {
 ProgramSource Plan::source(std::string file) const {
   ProgramSource source{.file = std::move(file)};
   source.define("WORKSIZE", worksize).define("LANES", kernel->lanes);
+  if (kernel->has_nontemporal_loads) source.define("NONTEMPORAL", 1);
   if (vectors) source.define("VECTORS", *vectors);
   if (scratch) source.define("STRIDED_INDEX", strided_index).define("MEM_CHUNK", 1U << mem_chunk);
   if (fast_path == FastPath::nvidia_ptx) source.define("NVIDIA_PTX", 1);

@@ -82,7 +82,7 @@ INLINE ulong4 sum_half(Work work, Number seed, BUFFER_PARAMETERS) {
 #pragma unroll
     for (uint byte = 0; byte < 4; ++byte) {
       const global Unit* row = dag_item(row_index(work, window(seed, byte)), 2, BUFFER_ARGUMENTS);
-      columns += convert_ulong4(row[get_local_id(0) % 2]);
+      columns += convert_ulong4(read_unit(row + get_local_id(0) % 2));
     }
   }
   return columns;

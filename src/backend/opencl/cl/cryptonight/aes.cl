@@ -12,8 +12,7 @@ INLINE uint substitute(Table table, uint word) {
 INLINE void expand_key(Table table, const global Cell* key, Cell* keys) {
   keys[0] = key[0];
   keys[1] = key[1];
-#pragma unroll
-  for (uint n = 2; n < 10; ++n) {
+  UNROLLED_FOR(n, 2, 10, 1, {
     const uint last = substitute(table, as_uint4(keys[n - 1]).w);
     uint4 words = as_uint4(keys[n - 2]);
     words.x ^= n % 2 == 0 ? rotate(last, 24u) ^ 1u << (n / 2 - 1) : last;
@@ -21,11 +20,10 @@ INLINE void expand_key(Table table, const global Cell* key, Cell* keys) {
     words.z ^= words.y;
     words.w ^= words.z;
     keys[n] = as_ulong2(words);
-  }
+  });
 }
 
 INLINE Cell encrypt(Table table, Cell cell, const Cell* keys) {
-#pragma unroll
-  for (uint n = 0; n < 10; ++n) cell = aes_round(table, cell, keys[n]);
+  UNROLLED_FOR(n, 0, 10, 1, cell = aes_round(table, cell, keys[n]));
   return cell;
 }

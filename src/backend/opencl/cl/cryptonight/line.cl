@@ -82,3 +82,12 @@ INLINE void store_shuffled(Scratchpad pad, uint index, Line line, Cell visited, 
 }
 
 #endif
+
+// A Mali has no registers to hold a whole line during the arithmetic, so it loads all but the first member
+// afterwards, from the cache. The compiler drops their earlier loads.
+#if TEAM == 1 && defined(MALI)
+#define LOAD_REST_OF_LINE(pad, index, line) \
+  UNROLLED_FOR(n, 1, 4, 1, line.members[n] = *unit_at(pad, index ^ n))
+#else
+#define LOAD_REST_OF_LINE(pad, index, line)
+#endif

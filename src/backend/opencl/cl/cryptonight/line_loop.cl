@@ -7,6 +7,7 @@ INLINE void iterate(Exchange exchange, Table table, Scratchpad pad, Walk* walk) 
   Line line = load_line(pad, index);
   const Cell visited = member_of(exchange, line, 0);
   Cell c = aes_round(table, visited, walk->a);
+  LOAD_REST_OF_LINE(pad, index, line);
 #if BASE == 3
   c ^= visited ^ xor_of_line(exchange, line);
 #endif
@@ -19,6 +20,7 @@ INLINE void iterate(Exchange exchange, Table table, Scratchpad pad, Walk* walk) 
 #if BASE == 2
   const ulong division = divide(c.y, ((uint)c.x + 2 * old.z) | 0x80000001);
   walk->extra = (uint4)(as_uint2(division), integer_root(c.x + division), 0);
+  LOAD_REST_OF_LINE(pad, index, line);
   Cell d = member_of(exchange, line, 0);
   d.x ^= upsample(old.y ^ old.z, old.x);
   const Cell p = product(c.x, d.x), sum = walk->a + (p ^ member_of(exchange, line, 2));
@@ -28,6 +30,7 @@ INLINE void iterate(Exchange exchange, Table table, Scratchpad pad, Walk* walk) 
                (uint)walk->a.y, (uint)walk->b.x, (uint)walk->e.x, (uint)walk->e.y};
   random_math(r);
   walk->extra = (uint4)(r[0], r[1], r[2], r[3]);
+  LOAD_REST_OF_LINE(pad, index, line);
   const Cell found = member_of(exchange, line, 0),
              d = found ^ (Cell)(upsample(old.z + old.w, old.x + old.y), 0);
   const Cell sum = (walk->a ^ as_ulong2(walk->extra.zwxy)) + product(c.x, d.x);

@@ -71,12 +71,19 @@ KERNEL(8) void cn_absorb(SCRATCH_PARAMETERS, global Saved* saved, uint first, ui
   Cell keys[10];
   expand_key(table, saved->state + 2, keys);
   Cell cell = saved->state[4 + lane];
+#ifndef MALI
   Cell ahead = *unit_at(pad, first % RUNS * 8 + lane);
+#endif
 #pragma unroll 1
   for (uint run = first; run < end; ++run) {
+#ifdef MALI
+    // Beside the keys and the tables' addresses, a Mali has no registers for a cell that is read ahead.
+    cell ^= *unit_at(pad, run % RUNS * 8 + lane);
+#else
     cell ^= ahead;
     ahead = *unit_at(pad, (run + 1) % RUNS * 8 + lane);
     keep_loads_here();
+#endif
     cell = encrypt(table, cell, keys);
 #ifdef HEAVY
     cell = mix_run(exchange, cell);

@@ -16,13 +16,13 @@ typedef struct {
 } Work;
 
 INLINE Unit load_unit(uint page, uint unit, BUFFER_PARAMETERS) {
-  return dag_item(page, PAGE_UNITS, BUFFER_ARGUMENTS)[unit];
+  return read_unit(dag_item(page, PAGE_UNITS, BUFFER_ARGUMENTS) + unit);
 }
 
 // The same, in fewer instructions where `unit` is not the same from one load to the next.
 INLINE Unit load_changing_unit(uint page, uint unit, BUFFER_PARAMETERS) {
 #if PARTS == 1 && PAGES <= 0xffffffff / PAGE_UNITS
-  return b0[page * PAGE_UNITS + unit];
+  return read_unit(b0 + (page * PAGE_UNITS + unit));
 #else
   return load_unit(page, unit, BUFFER_ARGUMENTS);
 #endif

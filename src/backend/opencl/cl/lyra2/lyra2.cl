@@ -34,7 +34,7 @@ INLINE uint row_before(uint step) {
   return step == 0 ? ROWS - 1 : row_at(step - 1);
 }
 
-#if LANES == 1
+#if LANES == 1 || defined(MALI)
 #include "lyra2/cell_steps.cl"
 #else
 #include "lyra2/row_steps.cl"

@@ -6,34 +6,33 @@ INLINE uint count_wraps(uint2 sum, uint rough) {
   return weigh_bytes(sum.y, (char4)(0, 0, 0, -1), rough);
 }
 
+// Returns the top bytes that the four had before.
+INLINE uint mix_four(ulong* four) {
+  const ulong a = four[0], b = four[1], c = four[2], d = four[3];
+  const ulong abc = add3(a, b, c), all_and_b = add3(abc, d, b), all_and_d = add3(abc, d, d);
+  four[0] = add3(all_and_b, a, b);
+  four[1] = add3(all_and_b, c, c);
+  four[2] = add3(all_and_d, c, d);
+  four[3] = add3(all_and_d, a, a);
+  return top_bytes(a, b, c, d);
+}
+
 INLINE void outer(ulong* state) {
   const char4 rows[4] = {(char4)(2, 3, 1, 1), (char4)(1, 2, 3, 1), (char4)(1, 1, 2, 3), (char4)(3, 1, 1, 2)};
   uint tops[3];
-#pragma unroll
-  for (uint i = 0; i < 12; i += 4) {
-    const ulong a = state[i], b = state[i + 1], c = state[i + 2], d = state[i + 3];
-    const ulong abc = add3(a, b, c), all_and_b = add3(abc, d, b), all_and_d = add3(abc, d, d);
-    state[i] = add3(all_and_b, a, b);
-    state[i + 1] = add3(all_and_b, c, c);
-    state[i + 2] = add3(all_and_d, c, d);
-    state[i + 3] = add3(all_and_d, a, a);
-    tops[i / 4] = top_bytes(a, b, c, d);
-  }
-#pragma unroll
-  for (uint j = 0; j < 4; ++j) {
+  UNROLLED_FOR(i, 0, 12, 4, tops[i / 4] = mix_four(state + i));
+  UNROLLED_FOR(j, 0, 4, 1, {
     const ulong column = add3(state[j], state[j + 4], state[j + 8]);
     uint rough = 32;  // More than the lower bytes of 28 terms can bring.
-#pragma unroll
-    for (uint group = 0; group < 3; ++group) rough = weigh_bytes(tops[group], rows[j], rough);
-#pragma unroll
-    for (uint i = j; i < 12; i += 4) {
+    UNROLLED_FOR(group, 0, 3, 1, rough = weigh_bytes(tops[group], rows[j], rough));
+    UNROLLED_FOR(i, j, 12, 4, {
       const uint2 sum = words(state[i] + column);
       const uint wraps = count_wraps(sum, weigh_bytes(tops[i / 4], rows[j], rough));
       // Each is worth W - 1.
       state[i] = join(weigh_bytes(wraps, (char4)(0, -1, 0, 0), sum.x),
                       weigh_bytes(wraps, (char4)(0, 1, 0, 0), sum.y));
-    }
-  }
+    });
+  });
 }
 
 // The two words that make a number when they are given these signs.
@@ -68,14 +67,11 @@ INLINE ulong scale_and_add(ulong a, ulong factor, uint3 total) {
 
 INLINE void inner(ulong* state) {
   ulong sum = state[11];
-#pragma unroll
-  for (uint i = 1; i < 11; i += 2) sum = add3(sum, state[i], state[i + 1]);
+  UNROLLED_FOR(i, 1, 11, 2, sum = add3(sum, state[i], state[i + 1]));
   const uint2 total = words(sum + state[0]);
   uint rough = 16;
   // Element 0 comes last, since it waits for its power.
-#pragma unroll
-  for (uint i = 1; i <= 12; ++i) rough = weigh_bytes(words(state[i % 12]).y, (char4)(0, 0, 0, 1), rough);
+  UNROLLED_FOR(i, 1, 13, 1, rough = weigh_bytes(words(state[i % 12]).y, (char4)(0, 0, 0, 1), rough));
   const uint wraps = count_wraps(total, rough) >> 8;
-#pragma unroll
-  for (uint i = 0; i < 12; ++i) state[i] = scale_and_add(state[i], DIAGONAL[i], (uint3)(total, wraps));
+  UNROLLED_FOR(i, 0, 12, 1, state[i] = scale_and_add(state[i], DIAGONAL[i], (uint3)(total, wraps)));
 }
