@@ -44,6 +44,8 @@ packages_for() {
       ;;
     # Large, and Prometheus starts a service. Without them, their tests are skipped.
     judges) echo prometheus=promtool chromium=chromium xvfb xdotool dbus-daemon python3-dbus python3-gi ;;
+    image) echo buildah=buildah mmdebstrap=mmdebstrap ;;
+    monitoring) echo prometheus=promtool ;;
     package) echo dpkg-dev file=file ;;
     static) echo dpkg-dev perl=perl jq=jq ;;
     tarball) echo patchelf=patchelf ;;

@@ -50,17 +50,20 @@ struct Logs {
 
 Logs open_logs(const Invocation& invocation) {
   const LogSettings& settings = invocation.config.log;
-  const Log errors(console_sink(stderr, settings.colours, Log()), settings.verbose);
+  const LogStyle file_style = settings.is_json ? LogStyle::json : LogStyle::text;
+  const LogStyle style = settings.colours && !settings.is_json ? LogStyle::coloured_text : file_style;
+  const Log errors(console_sink(stderr, style, Log()), settings.verbose);
   Logs logs{errors, errors};
   if (invocation.dry_run || invocation.command == Command::print_text) return logs;
   // A miner's log is its output. Every other command keeps stdout for its result.
   if (invocation.command == Command::mine || invocation.command == Command::demo ||
       invocation.command == Command::setup)
-    logs.usual = Log(console_sink(stdout, settings.colours, errors), settings.verbose);
+    logs.usual = Log(console_sink(stdout, style, errors), settings.verbose);
   const auto add = [&](const Log::Sink& sink) { logs = {logs.usual.with(sink), logs.fatal.with(sink)}; };
   if (settings.syslog) add(syslog_sink());
   if (settings.file)
-    add(file_sink(expand_home(*settings.file), std::uint64_t{settings.file_mebibytes} << 20, logs.usual));
+    add(file_sink(expand_home(*settings.file), std::uint64_t{settings.file_mebibytes} << 20, file_style,
+                  logs.usual));
   return logs;
 }
 
@@ -76,7 +79,7 @@ void log_daemonize(const Invocation& invocation, const Log& log) {
 ExitStatus run(const std::vector<std::string>& arguments) {
   std::optional<Logs> logs;
   const auto fail = [&](const std::exception& error, ExitStatus status) {
-    (logs ? logs->fatal : Log(console_sink(stderr, false, Log()), false))
+    (logs ? logs->fatal : Log(console_sink(stderr, LogStyle::text, Log()), false))
         .write_lines(Level::error, error.what());
     return status;
   };

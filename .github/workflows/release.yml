@@ -31,8 +31,31 @@ jobs:
           path: build/packages/*
           if-no-files-found: error
 
-  publish:
+  image:
     needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+          path: build/packages
+      - name: Build the image, and run its demo on a CPU driver
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          docker build -f packaging/farm/Containerfile -t "sluice:$version" build/packages
+          docker build -f packaging/farm/Containerfile -t sluice:cpu --build-arg DRIVERS=pocl-opencl-icd build/packages
+          docker run --rm sluice:cpu demo -a sha256d --shares 2
+          docker save -o "sluice-$version-image.tar" "sluice:$version"
+          xz "sluice-$version-image.tar"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: image
+          path: sluice-*-image.tar.xz
+          if-no-files-found: error
+
+  publish:
+    needs: image
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/layout.h"
+#include "backend/opencl/driver/memory_budget.h"
 
 namespace sluice {
 namespace {
@@ -17,7 +18,7 @@ constexpr Seconds shutdown_deadline{3.5};
 }  // namespace
 
 std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::Device>& devices) const {
-  if (config().algorithm) return {config().algorithm};
+  if (!invocation.named_algorithms.empty()) return invocation.named_algorithms;
   std::vector<const Algorithm*> all;
   const bool has_gpu = std::ranges::any_of(
       devices, [](const opencl::Device& it) { return it.is_gpu && !it.shares_host_memory; });
@@ -31,6 +32,13 @@ std::vector<const Algorithm*> App::chosen_algorithms(const std::vector<opencl::D
       all.push_back(&algorithm);
     }
   }
+  // The table of coins begins with those that GPUs mine most today.
+  std::vector<const Algorithm*> live;
+  for (const Coin& coin : coins()) {
+    const auto holders = gpus_that_fit(coin, devices);
+    if (holders && !holders->empty()) live.push_back(&coin.algorithm());
+  }
+  std::ranges::stable_sort(all, {}, [&](const Algorithm* it) { return std::ranges::find(live, it); });
   return all;
 }
 
@@ -57,6 +65,21 @@ std::unique_ptr<Benchmark> App::make_benchmark(Log to, Seconds probe_interval) c
   settings.pause_on_battery = 0;
   return std::make_unique<Benchmark>(std::move(settings), probe_interval, std::move(to), shutdown.stop(),
                                      [this] { shutdown.begin(ExitStatus::no_device); });
+}
+
+std::optional<std::uint64_t> memory_of(const Coin& coin) {
+  return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
+}
+
+std::optional<std::vector<std::size_t>> gpus_that_fit(const Coin& coin,
+                                                      const std::vector<opencl::Device>& devices) {
+  const auto memory = memory_of(coin);
+  if (!memory) return std::nullopt;
+  std::vector<std::size_t> indexes;
+  for (const opencl::Device& device : devices) {
+    if (*memory <= opencl::memory_budget(device).most) indexes.push_back(device.identity.index);
+  }
+  return indexes;
 }
 
 void print_result(std::string_view text) {

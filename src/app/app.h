@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "config/invocation.h"
+#include "crypto/coin.h"
 #include "platform/process.h"
 
 namespace sluice {
@@ -55,7 +57,7 @@ struct App {
 
   const Config& config() const { return invocation.config; }
 
-  // The algorithm that the user named, or else all that suit these devices.
+  // The algorithms that the user named, or else all that suit these devices, with the live coins' first.
   std::vector<const Algorithm*> chosen_algorithms(const std::vector<opencl::Device>& devices) const;
 
   // Finds and logs the devices that the settings select.
@@ -70,6 +72,13 @@ struct App {
   std::shared_ptr<opencl::DagCache> make_dag_cache() const;
   std::unique_ptr<Benchmark> make_benchmark(Log to, Seconds probe_interval = Seconds{3}) const;
 };
+
+// The VRAM at the coin's dated height. Zero if it has no DAG, and nothing if the height is not known.
+std::optional<std::uint64_t> memory_of(const Coin& coin);
+
+// The indexes of the devices with enough VRAM for the coin. Nothing if the size of its DAG is not known.
+std::optional<std::vector<std::size_t>> gpus_that_fit(const Coin& coin,
+                                                      const std::vector<opencl::Device>& devices);
 
 // Writes to stdout at once, and throws if that fails.
 void print_result(std::string_view text);

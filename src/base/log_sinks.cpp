@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
 
@@ -53,30 +54,42 @@ class OutputSink final : public spdlog::sinks::base_sink<spdlog::details::null_m
 
   void flush_() override {}
 
-  void write(const spdlog::details::log_msg& line) {
+  void write(spdlog::details::log_msg line) {
+    std::string quoted;
+    if (output_.style == LogStyle::json) {
+      quoted = Json(std::string_view(line.payload.data(), line.payload.size())).text();
+      line.payload = quoted;
+    }
     spdlog::memory_buf_t text;
     formats_.at(line.level).format(line, text);
     output_.write(static_cast<Level>(line.level), {text.data(), text.size()});
   }
 
-  spdlog::pattern_formatter format(std::string_view label, std::string_view colour) const {
+  spdlog::pattern_formatter format(std::string_view level, std::string_view label,
+                                   std::string_view colour) const {
+    using enum spdlog::pattern_time_type;
+    if (output_.style == LogStyle::plain) return spdlog::pattern_formatter("%v", local, "");
+    if (output_.style == LogStyle::json) {
+      return spdlog::pattern_formatter(
+          fmt::format(R"({{"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"{}","message":%v}})", level), utc, "\n");
+    }
     std::string pattern = std::string(label) + "%v";
-    if (output_.has_colours) pattern = fmt::format("{}{}\033[m", colour, pattern);
-    return spdlog::pattern_formatter(output_.has_prefix ? "[%Y-%m-%d %H:%M:%S] " + pattern : "%v",
-                                     spdlog::pattern_time_type::local, output_.has_prefix ? "\n" : "");
+    if (output_.style == LogStyle::coloured_text) pattern = fmt::format("{}{}\033[m", colour, pattern);
+    return spdlog::pattern_formatter("[%Y-%m-%d %H:%M:%S] " + pattern, local, "\n");
   }
 
   LogOutput output_;
   LogQueue& queue_;
   Log failures_;
   std::array<spdlog::pattern_formatter, 6> formats_{
-      format("", "\033[2m"),
-      format("", ""),
-      format("", "\033[32m"),
-      format("warning: ", "\033[33m"),
-      format("error: ", "\033[1;31m"),
-      output_.is_terminal ? spdlog::pattern_formatter("%v", spdlog::pattern_time_type::local, "\n")
-                          : format("", "")};  // By level.
+      format("debug", "", "\033[2m"),
+      format("info", "", ""),
+      format("info", "", "\033[32m"),
+      format("warning", "warning: ", "\033[33m"),
+      format("error", "error: ", "\033[1;31m"),
+      output_.is_terminal&& output_.style != LogStyle::json
+          ? spdlog::pattern_formatter("%v", spdlog::pattern_time_type::local, "\n")
+          : format("info", "", "")};  // By level.
   std::atomic<std::size_t> lines_taken_{0};
   std::size_t lines_failed_ = 0;
   std::size_t lines_reported_ = 0;
@@ -155,20 +168,20 @@ Log::Sink async_sink(LogOutput output, const Log& failures) {
 }
 
 // spdlog's own console sink would hold the stream's lock while it is stalled, and so block the exit.
-Log::Sink console_sink(std::FILE* stream, bool colours, const Log& failures) {
+Log::Sink console_sink(std::FILE* stream, LogStyle style, const Log& failures) {
   const auto write = [stream](Level /*level*/, std::string_view line) { write_unbuffered(stream, line); };
-  return async_sink(
-      {.write = write, .has_colours = colours && shows_colours(stream), .is_terminal = is_terminal(stream)},
-      failures);
+  if (style == LogStyle::coloured_text && !shows_colours(stream)) style = LogStyle::text;
+  return async_sink({.write = write, .style = style, .is_terminal = is_terminal(stream)}, failures);
 }
 
-Log::Sink file_sink(const std::filesystem::path& path, std::uint64_t size_limit, const Log& failures) {
+Log::Sink file_sink(const std::filesystem::path& path, std::uint64_t size_limit, LogStyle style,
+                    const Log& failures) {
   if (is_denied(path.parent_path() / "."))
     failures.warning("log-file: {} cannot be rotated, because you may not write in its folder",
                      path.string());
   const auto write = [file = std::make_shared<LogFile>(path, size_limit)](
                          Level /*level*/, std::string_view line) { file->append(line); };
-  return async_sink({.write = write}, failures.named("log-file"));
+  return async_sink({.write = write, .style = style}, failures.named("log-file"));
 }
 
 Log::Sink syslog_sink() {
@@ -180,7 +193,7 @@ Log::Sink syslog_sink() {
                                               : info,
                     std::string(line));
   };
-  return async_sink({.write = write, .has_prefix = false}, Log());
+  return async_sink({.write = write, .style = LogStyle::plain}, Log());
 }
 
 }  // namespace sluice

@@ -14,16 +14,20 @@
 
 namespace sluice {
 
+// `plain` is the message alone. `text` puts the time and "warning: " or "error: " before it, and `json` makes
+// an object of the time, the level and the message.
+enum class LogStyle { plain, text, coloured_text, json };
+
 // To stdout or stderr, in colour only if that is a terminal.
-Log::Sink console_sink(std::FILE* stream, bool colours, const Log& failures);
-Log::Sink file_sink(const std::filesystem::path& path, std::uint64_t size_limit, const Log& failures);
+Log::Sink console_sink(std::FILE* stream, LogStyle style, const Log& failures);
+Log::Sink file_sink(const std::filesystem::path& path, std::uint64_t size_limit, LogStyle style,
+                    const Log& failures);
 Log::Sink syslog_sink();
 
 // What the three are made of.
 struct LogOutput {
   std::function<void(Level, std::string_view line)> write;  // Throws runtime_error.
-  bool has_prefix = true;                                   // The time, and "warning: " or "error: ".
-  bool has_colours = false;
+  LogStyle style = LogStyle::text;
   bool is_terminal = false;
   std::size_t queue_lines = 4096;  // A full queue drops its oldest lines, and the output is told how many.
 };

@@ -4,26 +4,20 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
+#include <functional>
 #include <map>
 
+#include "config/pools.h"
 #include "config/tables.h"
+#include "platform/programs.h"
 
 namespace sluice::config {
 namespace {
 
-// Other users of a machine can read a process's flags, but not its environment, so each secret has a
-// variable.
-bool has_variable(const Flag& flag) {
+// Other users of a machine can read a process's flags, but not its environment.
+bool is_secret(const Flag& flag) {
   return flag.long_name() == "--pass" || flag.long_name() == "--http-access-token";
-}
-
-std::string variable_of(const Flag& flag) {
-  std::string name = "SLUICE_";
-  for (const char letter : flag.long_name().substr(2))
-    name += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-  return name;
 }
 
 // Every occurrence of a flag is kept, because a pool flag belongs to the -o before it.
@@ -42,9 +36,11 @@ void declare_commands(CLI::App& app) {
   app.add_subcommand("help")->fallthrough()->group("");
 }
 
+// `text` is true or false for a flag that takes no argument.
 GivenFlag given(const Flag& flag, const std::string& text, const std::string& origin) {
-  return {std::string(flag.long_name()),
-          (flag.argument.empty() ? Json(!flag.turns_off) : Json(text)).from(origin)};
+  Json value = Json(text).from(origin);
+  if (flag.argument.empty()) value = Json(Switch::read(value) != flag.turns_off).from(origin);
+  return {std::string(flag.long_name()), value};
 }
 
 void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
@@ -60,6 +56,33 @@ void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
   app.parse(last_first);
 } catch (const CLI::Error& error) {
   throw UsageError(std::string(error.what()) + "; see sluice --help");
+}
+
+// The variables of these flags that are set, each as the flag that it stands for.
+CommandLine read_variables_of(const std::function<bool(const Flag&)>& is_wanted) {
+  std::vector<FlagInfo> flags = all_flags();
+  std::erase_if(flags, [&](const FlagInfo& info) { return !info.is_setting || !is_wanted(info.flag); });
+  CLI::App app;
+  for (const FlagInfo& info : flags)
+    app.add_option(std::string(info.flag.long_name()))->envname(info.variable());
+  parse(app, {});
+  CommandLine line;
+  for (const FlagInfo& info : flags) {
+    const CLI::Option* option = app.get_option(std::string(info.flag.long_name()));
+    // CLI11 skips a variable that is set but empty, which must be refused like an empty flag.
+    if (std::getenv(info.variable().c_str()))
+      line.flags.push_back(given(info.flag, *option ? option->results().front() : "", '$' + info.variable()));
+  }
+  return line;
+}
+
+// A coin is never overridden whole, since it stays the default for the pools that name none.
+bool is_overridden(const Flag& variable, const CommandLine& line) {
+  const GivenFlag flag{std::string(variable.long_name()), {}};
+  const std::string_view gpu_key = key_of(gpu_table(), flag);
+  const auto sets_gpu_key = [&](const Json& entry) { return entry.find(gpu_key) != nullptr; };
+  return (line.has(flag.key) && !names_algorithm(flag)) || std::ranges::any_of(line.gpus, sets_gpu_key) ||
+         std::ranges::any_of(line.flags, [&](const GivenFlag& it) { return set_the_same(flag, it); });
 }
 
 void refuse_if_flag(const std::string& word, const std::vector<FlagInfo>& known) {
@@ -80,8 +103,7 @@ std::string description_of(const FlagInfo& info) {
   constexpr std::size_t width = 68;
   constexpr std::size_t longest_range = 16;  // A longer one tells only the size of a number type.
   std::string text(info.flag.help);
-  if (has_variable(info.flag))
-    text += " Or set $" + variable_of(info.flag) + ", which other users cannot see.";
+  if (is_secret(info.flag)) text += " Or set $" + info.variable() + ", which other users cannot see.";
   std::size_t start = 0;  // Of the last line.
   for (; text.size() - start > width; text[start++] = '\n') start = text.rfind(' ', start + width);
   if (info.flag.argument.empty() || info.range.empty() || info.range.size() > longest_range) return text;
@@ -119,7 +141,7 @@ std::span<const CommandInfo> commands() {
       {devices, "devices", "List the GPUs, with their indexes, VRAM and overclocking ranges.", "devices --template --coin RVN", false},
       {doctor, "doctor", "Find out why no GPU shows up, and which OpenCL driver is missing.", "doctor", false},
       {self_test, "self-test", "Check that each GPU computes known hashes correctly.", "self-test --coin RVN"},
-      {bench, "bench", "Benchmark the hashrate, without a pool.", "bench --coin RVN --seconds 30"},
+      {bench, "bench", "Benchmark the hashrate, without a pool.", "bench --coin RVN,ETC --seconds 30"},
       {tune, "tune", "Find the fastest kernel settings for each GPU, and save them.", "tune --coin RVN"},
       {hash, "hash", "Hash each hex argument, or each line of the standard input.", "hash -a cn/r --height 1806260 --cpu HEX..."},
   });
@@ -168,22 +190,33 @@ CommandLine split_command_line(const std::vector<std::string>& arguments) {
   return line;
 }
 
-CommandLine read_environment() {
-  std::vector<FlagInfo> flags = all_flags();
-  std::erase_if(flags, [](const FlagInfo& info) { return !has_variable(info.flag); });
-  CLI::App app;
-  for (const FlagInfo& info : flags) declare(app, info.flag)->envname(variable_of(info.flag));
-  parse(app, {});
-  CommandLine line;
-  for (const FlagInfo& info : flags) {
-    const CLI::Option* option = app.get_option(std::string(info.flag.long_name()));
-    // CLI11 skips a variable that is set but empty. An empty token must be refused, and not open the API to
-    // all.
-    if (std::getenv(option->get_envname().c_str()))
-      line.flags.push_back(
-          given(info.flag, *option ? option->results().front() : "", '$' + option->get_envname()));
+std::vector<GivenFlag> read_variables(const CommandLine& line) {
+  return read_variables_of([&](const Flag& flag) {
+           return flag.suits(line.command->command) && !is_secret(flag) && !is_overridden(flag, line);
+         })
+      .flags;
+}
+
+CommandLine read_secret_variables() {
+  return read_variables_of(is_secret);
+}
+
+std::vector<std::string> misspelt_variables() {
+  constexpr std::string_view prefix = "SLUICE_";
+  std::vector<std::string> known;
+  for (const FlagInfo& info : all_flags()) {
+    if (info.is_setting) known.push_back(info.variable());
   }
-  return line;
+  std::vector<std::string> warnings;
+  for (const auto& [name, value] : environment_variables()) {
+    if (!name.starts_with(prefix) || std::ranges::count(known, name) > 0) continue;
+    const std::string word = name.substr(prefix.size());
+    const auto meant = std::ranges::find_if(
+        known, [&](const std::string& it) { return is_near_miss(word, it.substr(prefix.size())); });
+    if (meant != known.end())
+      warnings.push_back(fmt::format("${} is not a setting; did you mean ${}?", name, *meant));
+  }
+  return warnings;
 }
 
 std::string help_for(const CommandInfo& command) {
@@ -219,8 +252,9 @@ std::string help_for(const CommandInfo& command) {
                   formatter.make_groups(&app, CLI::AppFormatMode::Normal));
   if (!command.shows_all_flags) return text;
   return text + coins_and_algorithms() +
-         "\nFlags override config.json, which is read from the working folder or else from "
-         "~/.config/sluice.\n"
+         "\nEach setting also has a variable: SLUICE_POWER_LIMIT=150 means --power-limit 150.\n"
+         "Flags override variables, and both override config.json, which is read from the working folder\n"
+         "or else from ~/.config/sluice.\n"
          "Exit status: 0 finished or stopped, 2 wrong flags or file, 3 no usable GPU, 1 anything else.\n";
 }
 

@@ -15,6 +15,7 @@
 #include "config/formats.h"
 #include "config/import/import.h"
 #include "config/merge.h"
+#include "config/pools.h"
 #include "config/tables.h"
 #include "platform/folders.h"
 #include "platform/terminal.h"
@@ -42,13 +43,45 @@ void check_flags_suit(const CommandInfo& command, const CommandLine& line) {
 
 // An empty value most often comes from an unset variable. Ignoring it would drop a coin, a proxy or a
 // fingerprint.
-void refuse_empty_values(const CommandLine& line) {
+void refuse_empty_values(const std::vector<GivenFlag>& flags) {
   constexpr std::array may_be_empty{"--user",      "--pass",   "--worker",
                                     "--worker-id", "--rig-id", "--api-worker-id"};
-  for (const auto& [name, value] : line.flags) {
+  for (const auto& [name, value] : flags) {
     if (value.string() && trim(value.scalar()).empty() && std::ranges::count(may_be_empty, name) == 0)
       throw UsageError(value.origin() + " is empty; give it a value, or leave it out");
   }
+}
+
+void add_variables(CommandLine& line, Remarks& remarks) {
+  line.variables = read_variables(line);
+  refuse_empty_values(line.variables);
+  std::vector<std::string> names;
+  names.reserve(line.variables.size());
+  for (const GivenFlag& variable : line.variables) names.push_back(variable.value.origin());
+  if (!names.empty()) remarks.notices.push_back("settings from " + join(names));
+  for (const std::string& warning : misspelt_variables()) remarks.warnings.push_back(warning);
+}
+
+// Takes a list such as "--coin RVN,ETC" out of the line, and returns its algorithms.
+std::vector<const Algorithm*> take_listed_algorithms(CommandLine& line) {
+  const auto list = std::ranges::find_if(line.flags, [](const GivenFlag& it) {
+    return names_algorithm(it) && it.value.scalar().find(',') != std::string::npos;
+  });
+  if (list == line.flags.end()) return {};
+  const Command command = line.command->command;
+  if (command != Command::bench && command != Command::tune && command != Command::self_test)
+    refuse(list->value, "only bench, tune and self-test take a list");
+  if (std::ranges::count_if(line.flags, names_algorithm) > 1)
+    refuse(list->value, "is a list, so give no other -a or --coin");
+  std::vector<const Algorithm*> listed;
+  for (const std::string_view name : split(list->value.scalar(), ',')) {
+    Draft draft;
+    read_flags(general_table(), {{list->key, list->value.with_text(name)}}, draft);
+    if (!draft.config.algorithm) expected(list->value, "names with one comma and no space between them");
+    if (std::ranges::count(listed, draft.config.algorithm) == 0) listed.push_back(draft.config.algorithm);
+  }
+  line.flags.erase(list);
+  return listed;
 }
 
 std::vector<std::filesystem::path> files_to_read(const CommandLine& line) {
@@ -140,7 +173,9 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
     return {.command = Command::print_text, .text = fmt::format("sluice {}\n", full_version())};
 
   check_flags_suit(command, line);
-  refuse_empty_values(line);
+  refuse_empty_values(line.flags);
+  // The setup saves its settings in a file, where a variable's value would outlast the variable.
+  if (has_settings(command.command) && command.command != Command::setup) add_variables(line, remarks);
   Invocation invocation{.arguments = arguments, .command = command.command};
   if (has_settings(command.command)) invocation.files = files_to_read(line);
   if (command.command == Command::setup && !invocation.files.empty()) {
@@ -151,6 +186,7 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
       invocation.files.clear();
   }
   read_flags(one_run_table(), line.flags, invocation);
+  invocation.named_algorithms = take_listed_algorithms(line);
   if (invocation.jobs && !invocation.job_time) throw UsageError("--jobs needs --job-time");
   std::vector<Json> files;
   files.reserve(invocation.files.size());
@@ -161,8 +197,11 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   invocation.config = merge(files, line, command.command, remarks);
   add_remarks(remarks, line.has("--ignore-imported-tuning"), invocation);
   if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();
-  if (const Json* height = line.find("--height"); height && invocation.config.algorithm)
-    Whole{0, invocation.config.algorithm->max_height}.read(*height);
+  if (invocation.named_algorithms.empty() && invocation.config.algorithm)
+    invocation.named_algorithms = {invocation.config.algorithm};
+  for (const Algorithm* algorithm : invocation.named_algorithms) {
+    if (const Json* height = line.find("--height")) Whole{0, algorithm->max_height}.read(*height);
+  }
   if (command.command == Command::hash) invocation.inputs = read_inputs(line.inputs, invocation);
   return invocation;
 }

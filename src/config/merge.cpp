@@ -21,7 +21,8 @@ void list_overridden_in(const Table<Owner>& table, const Json& object, std::stri
                         const CommandLine& line, std::set<std::string>& found) {
   for (const GivenFlag& flag : line.flags) {
     const std::string_view key = key_of(table, flag);
-    if (!key.empty() && object.find(key)) found.insert(fmt::format("{}{} (by {})", path, key, flag.key));
+    if (!key.empty() && object.find(key))
+      found.insert(fmt::format("{}{} (by {})", path, key, flag.value.origin()));
   }
 }
 
@@ -40,8 +41,8 @@ void list_overridden(const Json& file, const CommandLine& line, Remarks& remarks
     }
   }
   for (const Json& pool : file["pools"].items()) {
-    if (line.has("--url")) {
-      found.insert("pools (by --url)");
+    if (const Json* url = line.find("--url")) {
+      found.insert(fmt::format("pools (by {})", url->origin()));
       break;
     }
     list_overridden_in(pool_table(), pool, "pools.", line, found);
@@ -63,11 +64,14 @@ void read_top_level(const Json& file, Draft& draft) {
   check_agreement(file["algo"], file["coin"]);
 }
 
-void settle_http(const CommandLine& line, const CommandLine& environment, HttpSettings& http,
-                 Remarks& remarks) {
-  http.enabled |=
-      std::ranges::any_of(line.flags, [](const GivenFlag& it) { return it.key.starts_with("--http-"); });
-  if (const Json* token = environment.find("--http-access-token"); token && !http.access_token)
+void read_http_flags(const std::vector<GivenFlag>& flags, Draft& draft) {
+  draft.config.http.enabled |=
+      std::ranges::any_of(flags, [](const GivenFlag& it) { return it.key.starts_with("--http-"); });
+  read_flags(http_table(), flags, draft);
+}
+
+void settle_http(const CommandLine& secrets, HttpSettings& http, Remarks& remarks) {
+  if (const Json* token = secrets.find("--http-access-token"); token && !http.access_token)
     http.access_token = Token::read(*token);
   if (!http.enabled) return;
   if (http.access_token == "") {
@@ -81,26 +85,30 @@ void settle_http(const CommandLine& line, const CommandLine& environment, HttpSe
 }  // namespace
 
 Config merge(const std::vector<Json>& files, const CommandLine& line, Command command, Remarks& remarks) {
+  CommandLine all = line;  // Of two values for one setting, the later wins.
+  all.flags.insert(all.flags.begin(), line.variables.begin(), line.variables.end());
   Draft draft;
   for (const Json& file : import_files(files, line.has("--ignore-imported-tuning"), remarks)) {
-    list_overridden(file, line, remarks);
+    list_overridden(file, all, remarks);
     read_top_level(file, draft);
   }
 
-  std::vector<GivenFlag> unordered = line.flags;
+  std::vector<GivenFlag> unordered = all.flags;
   std::erase_if(unordered, names_algorithm);
   read_flags(general_table(), unordered, draft);
-  read_flags(http_table(), line.flags, draft);
-  const CommandLine environment = read_environment();
-  settle_http(line, environment, draft.config.http, remarks);
+  read_http_flags(line.variables, draft);
+  read_http_flags(line.flags, draft);
+  const CommandLine secrets = read_secret_variables();
+  settle_http(secrets, draft.config.http, remarks);
   read_pool_flags(line, draft);
 
   Config config = draft.config;
-  read_gpu_flags(line, config.devices);
+  read_gpu_flags(all, config.devices);
   const bool is_mining = command == Command::mine;
   std::vector<PoolSettings>& pools = config.network.pools = usable_pools(draft, is_mining, remarks);
+  refuse_one_wallet_for_many_coins(line, pools);
   for (PoolSettings& pool : pools) {
-    const Json* password = environment.find("--pass");
+    const Json* password = secrets.find("--pass");
     if (password && pool.password == PoolSettings{}.password) pool.password = Password::read(*password);
   }
   // With a variant, the "algo" of the whole run is only the name of a series.

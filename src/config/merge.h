@@ -7,7 +7,7 @@
 
 namespace sluice::config {
 
-// Files of any miner, and then the flags, each over the one before.
+// Files of any miner, then the variables, and then the flags, each over the one before.
 Config merge(const std::vector<Json>& files, const CommandLine& line, Command command, Remarks& remarks);
 
 }  // namespace sluice::config

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/errors.h"
 #include "config/formats.h"
+#include "config/lists.h"
 
 namespace sluice::config {
 namespace {
@@ -14,6 +16,10 @@ namespace {
 constexpr std::string_view ways_to_begin =
     "run \"sluice setup\", or \"sluice --coin COIN -o HOST:PORT -u WALLET\". To try the miner with no pool, "
     "run \"sluice demo\"";
+
+bool names_wallet(const GivenFlag& flag) {
+  return flag.key == "--userpass" || flag.key == "--user";
+}
 
 // The -a and --coin of one pool, or of all.
 template <class Chooser>
@@ -105,16 +111,6 @@ void refuse_devices_for_each_pool(const CommandLine& line) {
   }
 }
 
-// Flags that set the same thing of a pool, such as -u and -O.
-bool set_the_same(const GivenFlag& one, const GivenFlag& other) {
-  const auto is_in_userpass = [](const GivenFlag& it) {
-    return it.key == "--userpass" || it.key == "--user";
-  };
-  const std::string_view key = key_of(pool_table(), one);
-  return (!key.empty() && key == key_of(pool_table(), other)) ||
-         (is_in_userpass(one) && is_in_userpass(other));
-}
-
 // "-u A -o ONE -u B -o TWO" reads as if each wallet were that of the next pool, but B would replace A.
 void refuse_flags_ahead_of_their_pools(const CommandLine& line) {
   const auto first = std::ranges::find(line.flags, "--url", &GivenFlag::key);
@@ -126,7 +122,22 @@ void refuse_flags_ahead_of_their_pools(const CommandLine& line) {
          "pool's flags after its own -o, as in: -o POOL1 -u WALLET1 -o POOL2 -u WALLET2");
 }
 
+// SLUICE_URL stands for the pools of a file: the main one and its backups, with commas between them.
+std::vector<PoolEntry> pools_of_variable(const Json& urls) {
+  const std::vector<std::string_view> items = split(urls.scalar(), ',');
+  if (items.size() > most_entries) refuse(urls, fmt::format("has more than {} pools", most_entries));
+  std::vector<PoolEntry> pools;
+  for (const std::string_view item : items) {
+    pools.push_back({.url = Url::read(urls.with_text(item)), .origin = urls.origin()});
+    if (pools.back().url.address.host.empty()) expected(urls, "HOST:PORT, or several with commas");
+  }
+  return pools;
+}
+
 void replace_pools(const CommandLine& line, Draft& draft) {
+  PoolEntry from_variables;
+  read_flags(pool_table(), line.variables, from_variables);
+  choose_by_flags(Json::object(line.variables), draft.config);
   std::vector<PoolEntry> pools;
   std::vector<Json> choices(1);  // For all pools, and then for each.
   for (const GivenFlag& flag : line.flags) {
@@ -135,7 +146,7 @@ void replace_pools(const CommandLine& line, Draft& draft) {
     } else if (const auto* setting = row_of(pool_table(), flag)) {
       const bool is_url = flag.key == "--url";
       if (pools.empty() || (is_url && !pools.back().url.address.host.empty())) {
-        pools.emplace_back();
+        pools.push_back(from_variables);
         choices.emplace_back();
       }
       setting->field.read(pools.back(), flag.value);
@@ -226,6 +237,9 @@ void inherit(const PoolSettings& first, PoolSettings& backup, Remarks& remarks) 
   const std::string_view hint = pool.dual     ? ". A dual pool never takes the main pool's wallet"
                                 : opens_group ? ". As a backup, it needs the same devices as its main pool"
                                               : "";
+  if (origin.starts_with('$'))
+    throw UsageError(
+        fmt::format("the pool {} of {} has no wallet: set SLUICE_USER", pool.address.text(), origin));
   if (origin.empty())
     throw UsageError(
         fmt::format("the pool {} has no wallet: give -u WALLET after its -o{}", pool.address.text(), hint));
@@ -267,11 +281,33 @@ bool names_algorithm(const GivenFlag& flag) {
   return flag.key == "--algo" || flag.key == "--coin";
 }
 
+bool set_the_same(const GivenFlag& one, const GivenFlag& other) {
+  const std::string_view key = key_of(pool_table(), one);
+  return (!key.empty() && key == key_of(pool_table(), other)) || (names_wallet(one) && names_wallet(other));
+}
+
 void read_pool_flags(const CommandLine& line, Draft& draft) {
-  if (line.has("--url")) {
-    replace_pools(line, draft);
-  } else {
-    change_pools_of_file(line, draft);
+  if (line.has("--url")) return replace_pools(line, draft);
+  CommandLine variables{.flags = line.variables};
+  if (const Json* urls = variables.find("--url")) draft.pools = pools_of_variable(*urls);
+  std::erase_if(variables.flags, [](const GivenFlag& it) { return it.key == "--url"; });
+  change_pools_of_file(variables, draft);
+  change_pools_of_file(line, draft);
+}
+
+void refuse_one_wallet_for_many_coins(const CommandLine& line, const std::vector<PoolSettings>& pools) {
+  const auto wallet = std::ranges::find_if(line.variables, names_wallet);
+  if (wallet == line.variables.end()) return;
+  std::set<const Algorithm*> algorithms;
+  std::set<const Coin*> named_coins;
+  for (const PoolSettings& pool : pools) {
+    algorithms.insert(pool.algorithm);
+    if (pool.coin) named_coins.insert(pool.coin);
+  }
+  if (algorithms.size() > 1 || named_coins.size() > 1) {
+    refuse(wallet->value,
+           "one wallet cannot serve pools that mine different coins. Unset it, and give each pool its own "
+           "wallet, in config.json or with -u after its -o");
   }
 }
 

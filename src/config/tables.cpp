@@ -1,5 +1,7 @@
 #include "config/tables.h"
 
+#include <cctype>
+
 #include "config/formats.h"
 #include "config/lists.h"
 #include "config/wallets.h"
@@ -175,6 +177,8 @@ const Table<Draft>& general_table() {
        {"--print-time", "S", "Report the hashrate every S seconds. 0 means never.", {mine, demo}}},
       {"verbose", in_log(Switch{}, &LogSettings::verbose), {"--verbose", "", "Log more, including the pool's messages."}},
       {"colors", in_log(Switch{}, &LogSettings::colours), {"--no-color", "", "Log without colours.", {}, true}},
+      {"log-format", in_log(Either{"text", "json"}, &LogSettings::is_json),
+       {"--log-format", "FORMAT", "Log as text, or as json with one object on each line."}},
       {"log-file", in_log(Name{}, &LogSettings::file), {"-l,--log-file", "FILE", "Also log to this file."}},
       {"log-file-size", in_log(Whole{1, 2047}, &LogSettings::file_mebibytes),
        {"--log-file-size", "MIB", "Rotate the log file at this size."}},
@@ -243,7 +247,7 @@ const Table<PoolEntry>& pool_table() {
       {"tls-fingerprint", in_tls(Pin{}, &TlsSettings::pin),
        {"--tls-fingerprint", "SHA256", "Accept only the certificate with this fingerprint.", {mine}}},
       {"tls-verify", tls_verify(), {"--tls-verify", "", "", {mine}}},
-      {"", tls_verify(), {"--no-tls-verify", "", "Accept any certificate, even an impostor's.", {mine}, true}},
+      {"", in_tls(Switch{}, &TlsSettings::verify), {"--no-tls-verify", "", "Accept any certificate, even an impostor's.", {mine}, true}},
       {"socks5", in_pool(Proxy{}, &PoolSettings::socks5), {"-x,--proxy", "HOST:PORT", "Connect through this SOCKS5 proxy.", {mine}}},
   };
   return table;
@@ -335,20 +339,27 @@ const Table<Invocation>& one_run_table() {
 }
 // clang-format on
 
+std::string FlagInfo::variable() const {
+  std::string name = "SLUICE_";
+  for (const char letter : flag.long_name().substr(2))
+    name += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  return name;
+}
+
 std::vector<FlagInfo> all_flags() {
   std::vector<FlagInfo> flags;
   std::string_view heading;
-  const auto add = [&](const auto& table) {
+  const auto add = [&](const auto& table, bool are_settings = true) {
     for (const auto& row : table) {
       if (!row.heading.empty()) heading = row.heading;
-      if (!row.flag.names.empty()) flags.push_back({row.flag, row.field.range, heading});
+      if (!row.flag.names.empty()) flags.push_back({row.flag, row.field.range, heading, are_settings});
     }
   };
   add(pool_table());
   add(general_table());
   add(gpu_table());
   add(http_table());
-  add(one_run_table());
+  add(one_run_table(), false);
   return flags;
 }
 

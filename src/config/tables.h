@@ -164,6 +164,9 @@ struct FlagInfo {
   Flag flag;
   std::string range;
   std::string_view heading;  // Of its section in the help.
+  bool is_setting = true;    // False for a flag for one run, which has no variable.
+
+  std::string variable() const;  // "SLUICE_POWER_LIMIT"
 };
 
 // The flags of all tables, in the order of the help.

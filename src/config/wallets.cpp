@@ -30,16 +30,6 @@ std::string tickers_of(const std::vector<const Coin*>& list) {
   return tickers;
 }
 
-// The coin that is named, or else the one that the algorithm and the wallet point to.
-const Coin* likely_coin(const PoolSettings& pool) {
-  if (pool.coin) return pool.coin;
-  const std::string_view address = address_in(pool.user);
-  if (!pool.algorithm)
-    return default_coin().wallet.fit(address) == WalletFit::other_coin ? nullptr : &default_coin();
-  const auto fitting = coins_that_fit(address, WalletFit::mistyped, pool.algorithm);
-  return fitting.empty() ? nullptr : fitting.front();
-}
-
 bool is_placeholder(std::string_view login) {
   const std::string lower = lower_case(address_in(login));
   return lower.find("wallet") != std::string::npos || lower.find("address") != std::string::npos ||
@@ -62,26 +52,46 @@ std::string shortened(std::string_view address) {
   return printable(fmt::format("{}...{}", address.substr(0, 10), address.substr(address.size() - 6)));
 }
 
+// Where the worker's name is parted from the wallet or the account, if anywhere.
+std::size_t worker_mark_in(std::string_view login) {
+  const std::size_t mark = login.find_first_of("./@");
+  const bool is_mail = mark != std::string::npos && login[mark] == '@';
+  return is_mail ? login.find('/') : mark;
+}
+
 std::string introduction(const PoolSettings& pool) {
   const Coin* const coin = likely_coin(pool);
   std::string text = coin ? fmt::format("coin {} ({})", coin->ticker, coin->name) : "coin unnamed";
   if (pool.algorithm) text += fmt::format(", algorithm {}", pool.algorithm->name);
   if (pool.daemon && !looks_like_wallet(pool.user)) return text + ", solo";
   const std::string_view address = address_in(pool.user);
-  const std::size_t mark = pool.user.find_first_of("./@");
-  const bool is_mail = mark != std::string::npos && pool.user[mark] == '@';
-  const std::size_t suffix = is_mail ? pool.user.find('/') : mark;
-  const std::string in_login(suffix == std::string::npos ? ""
-                                                         : split(pool.user.substr(suffix + 1), '/').front());
-  const bool is_difficulty = (pool.worker_id || pool.rig_id) && parse_whole(in_login) >= 1000U;
-  const std::string worker =
-      in_login.empty() || is_difficulty ? pool.worker_id.value_or(pool.rig_id.value_or("unnamed")) : in_login;
+  const std::size_t suffix = worker_mark_in(pool.user);
+  const std::string worker = worker_name(pool).value_or("unnamed");
   return fmt::format("{}, wallet {}, worker {}", text,
                      shortened(address.size() > longest_account_name ? address : pool.user.substr(0, suffix)),
                      worker);
 }
 
 }  // namespace
+
+const Coin* likely_coin(const PoolSettings& pool) {
+  if (pool.coin) return pool.coin;
+  const std::string_view address = address_in(pool.user);
+  if (!pool.algorithm)
+    return default_coin().wallet.fit(address) == WalletFit::other_coin ? nullptr : &default_coin();
+  const auto fitting = coins_that_fit(address, WalletFit::mistyped, pool.algorithm);
+  return fitting.empty() ? nullptr : fitting.front();
+}
+
+std::optional<std::string> worker_name(const PoolSettings& pool) {
+  const auto named = pool.worker_id ? pool.worker_id : pool.rig_id;
+  const std::size_t mark = worker_mark_in(pool.user);
+  if (mark == std::string::npos) return named;
+  const std::string in_login(split(pool.user.substr(mark + 1), '/').front());
+  const bool is_difficulty = named && parse_whole(in_login) >= 1000U;
+  const bool is_wallet = in_login.size() > longest_account_name;  // Of a second coin, or a payment ID.
+  return in_login.empty() || is_difficulty || is_wallet ? named : in_login;
+}
 
 bool looks_like_wallet(std::string_view text) {
   return looks_like_secret_key(text) || !coins_that_fit(address_in(text), WalletFit::valid).empty();

@@ -13,6 +13,12 @@
 // doubts are only warnings.
 namespace sluice::config {
 
+// The coin that the user named, or else the one whose wallets look like the login. Null if there is none.
+const Coin* likely_coin(const PoolSettings& pool);
+
+// The rig's name as the pool sees it: from the login, or else from the settings.
+std::optional<std::string> worker_name(const PoolSettings& pool);
+
 // Whether the text is some coin's address, or a private key.
 bool looks_like_wallet(std::string_view text);
 

@@ -15,11 +15,7 @@ namespace {
 constexpr std::size_t longest_output = 64 << 10;
 
 std::vector<std::string> environment_with(std::map<std::string, std::string> variables) {
-  uv_env_item_t* items = nullptr;
-  int count = 0;
-  uv_os_environ(&items, &count);
-  for (int i = 0; i < count; ++i) variables.emplace(items[i].name, items[i].value);
-  uv_os_free_environ(items, count);
+  variables.merge(environment_variables());
   std::vector<std::string> entries;
   entries.reserve(variables.size());
   for (const auto& [name, value] : variables) entries.push_back(std::string(name).append("=").append(value));
@@ -122,6 +118,16 @@ class ChildProcess {
 };
 
 }  // namespace
+
+std::map<std::string, std::string> environment_variables() {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  std::map<std::string, std::string> variables;
+  for (int i = 0; i < count; ++i) variables.emplace(items[i].name, items[i].value);
+  uv_os_free_environ(items, count);
+  return variables;
+}
 
 bool program_exists(const std::string& program) {
   namespace fs = std::filesystem;

@@ -21,6 +21,9 @@ struct ProgramResult {
   std::string failure;  // Empty after an exit status of 0.
 };
 
+// This process's environment, by name.
+std::map<std::string, std::string> environment_variables();
+
 // Whether an executable file has this path, or this name on the PATH.
 bool program_exists(const std::string& program);
 

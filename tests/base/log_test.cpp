@@ -26,7 +26,7 @@ TEST(AsyncSink, DropsTheOldestLinesForAStalledOutputAndSaysHowMany) {
       }
       written.append(line) += ';';
     };
-    const Log log(async_sink({.write = write, .has_prefix = false, .queue_lines = 2}, Log()), false);
+    const Log log(async_sink({.write = write, .style = LogStyle::plain, .queue_lines = 2}, Log()), false);
     log.info("0");
     entered.get_future().wait();
     for (int i = 1; i < 10; ++i) log.info("{}", i);
@@ -43,7 +43,7 @@ TEST(AsyncSink, WarnsOnceOfAnOutputThatFailsAndGoesOnWhenItWorks) {
       if (++calls <= 2) throw std::runtime_error("the disk is full");
       written.append(line) += ';';
     };
-    const Log log(async_sink({.write = write, .has_prefix = false}, failures.log()), false);
+    const Log log(async_sink({.write = write, .style = LogStyle::plain}, failures.log()), false);
     for (const char* text : {"a", "b", "c"}) log.info("{}", text);
   }
   EXPECT_EQ(written, "2 log lines could not be written here in time;c;");
@@ -70,10 +70,20 @@ TEST(AsyncSink, PutsTheTimeTheLabelAndTheColourAroundTheTextAsItIs) {
     EXPECT_EQ(level, Level::warning);
     written = line;
   };
-  async_sink({.write = write, .has_colours = true}, Log())(Level::warning, "100%v {}");
+  async_sink({.write = write, .style = LogStyle::coloured_text}, Log())(Level::warning, "100%v {}");
   std::ranges::replace_if(
       written.begin(), written.begin() + 20, [](char it) { return it >= '0' && it <= '9'; }, '0');
   EXPECT_EQ(written, "[0000-00-00 00:00:00] \033[33mwarning: 100%v {}\033[m\n");
+}
+
+TEST(AsyncSink, WritesOneJsonObjectForEachLine) {
+  std::string written;
+  const auto write = [&](Level, std::string_view line) { written = line; };
+  async_sink({.write = write, .style = LogStyle::json}, Log())(Level::warning, R"(a "b" \ %v {})");
+  std::ranges::replace_if(
+      written, [](char it) { return it >= '0' && it <= '9'; }, '0');
+  EXPECT_EQ(written, R"({"time":"0000-00-00T00:00:00.000Z","level":"warning","message":"a \"b\" \\ %v {}"})"
+                     "\n");
 }
 
 class LogFiles : public testing::Test {

@@ -221,6 +221,21 @@ TEST_F(ConfigTest, EachCommandsHelpHasItsOwnFlagsAndAnExampleThatWorks) {
     EXPECT_NE(run("--help").text.find(word), std::string::npos) << word;
 }
 
+TEST_F(ConfigTest, TheMeasuringCommandsTakeAListOfCoins) {
+  write(R"({"coin": "ERG"})");
+  EXPECT_EQ(run("tune").named_algorithms, std::vector{find_algorithm("autolykos2")});
+  const std::vector listed{find_algorithm("etchash"), find_algorithm("kawpow")};
+  for (const char* line :
+       {"bench --coin ETC,rvn,QUAI", "tune -a etchash,RVN", "self-test --algo=etchash,kawpow"})
+    EXPECT_EQ(run(line).named_algorithms, listed) << line;
+  EXPECT_EQ(run("bench --coin XEL+QTC,XEL").named_algorithms.front(), find_pair("xelishashv3+quantus"));
+  expect_refusal("bench --coin RVN,DOGE", "--coin: unknown coin \"DOGE\"");
+  expect_refusal("bench --coin RVN,", "one comma and no space");
+  expect_refusal("bench --coin RVN,ETC -a kawpow", "give no other -a or --coin");
+  expect_refusal("bench -a sha256d,kawpow --height 99999999999", "--height");
+  expect_refusal("demo --coin RVN,ETC", "only bench, tune and self-test take a list");
+}
+
 TEST_F(ConfigTest, FlagsWinOverFilesAndLaterFilesOverEarlier) {
   write(R"({"retries": 2, "timeout": 3, "algo": "lyra2-web", "pools": [
     {"url": "off.example", "tls": true, "enabled": false},

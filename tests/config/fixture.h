@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "config/invocation.h"
 #include "platform/files.h"
+#include "platform/programs.h"
 #include "support/environment.h"
 #include "support/fails_with.h"
 #include "support/temporary_folder.h"
@@ -23,9 +24,19 @@ class ConfigTest : public testing::Test {
   void SetUp() override {
     std::filesystem::current_path(folder_.path());
     test::set_variable(test::config_home, folder_.path().string().c_str());
+    clear_variables();
   }
 
-  void TearDown() override { std::filesystem::current_path(previous_); }
+  void TearDown() override {
+    std::filesystem::current_path(previous_);
+    clear_variables();
+  }
+
+  static void clear_variables() {
+    for (const auto& [name, value] : environment_variables()) {
+      if (name.starts_with("SLUICE_")) test::set_variable(name.c_str(), nullptr);
+    }
+  }
 
   static void write(const std::string& text, const char* name = "config.json") {
     std::ofstream(name, std::ios::binary) << text;

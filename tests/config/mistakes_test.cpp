@@ -11,12 +11,6 @@ namespace {
 
 class Mistakes : public ConfigTest {
  protected:
-  void TearDown() override {
-    test::set_variable("SLUICE_PASS", nullptr);
-    test::set_variable("SLUICE_HTTP_ACCESS_TOKEN", nullptr);
-    ConfigTest::TearDown();
-  }
-
   const std::string rvn = "RRtjfHthvS2KVm6sgMJmhaLjcjCYiJscNY";
   const std::string etc = "0xfCe199c0ef9a4e424d3c911E0C75D85939041b0F";
   const std::string line = "-o a.example -u alice ";

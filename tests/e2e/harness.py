@@ -122,7 +122,7 @@ class SluiceTest(unittest.TestCase):
     def setUp(self):
         self.folder = self._temporary_folder()
         self._miners = []
-        self.env = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+        self.env = {key: value for key, value in os.environ.items() if not re.match("XDG_|SLUICE_", key)}
         # A test that is about the cache drops XDG_CACHE_HOME.
         self.env.update(POCL_VARIABLES, HOME=str(self.folder), XDG_CACHE_HOME=str(self._cache_home()),
                         SLUICE_GPU_STATE_DIR=str(self._temporary_folder()), POCL_MAX_PTHREAD_COUNT="2")

@@ -11,7 +11,7 @@ from soak.troubles import Troubles
 
 SECONDS = 60 * float(os.environ.get("SLUICE_MINUTES", 60))
 SEED = int(os.environ.get("SLUICE_SEED") or random.randrange(10**6))
-DUTY_CYCLE = int(os.environ.get("SLUICE_DUTY_CYCLE", 20))
+DUTY_CYCLE = int(os.environ.get("SLUICE_SOAK_DUTY_CYCLE", 20))
 
 
 class Soak(SluiceTest):

@@ -38,6 +38,11 @@ HttpResponse json_reply(const Json& body) {
 }
 
 HttpResponse view(const std::string& path, const ApiState& state) {
+  if (path == "/health") {
+    const Health health = health_at(Clock::now(), state);
+    return {health.is_healthy ? 200U : 503U, "application/json",
+            Json::object({{"healthy", health.is_healthy}, {"state", health.state}}).text()};
+  }
   if (path == "/1/summary" || path == "/api.json") return json_reply(summary_of(state, 1));
   if (path == "/2/summary") return json_reply(summary_of(state, 2));
   if (path == "/2/backends") return json_reply(backends_of(state.now));
@@ -106,6 +111,7 @@ void Api::refresh() {
   if (const auto celsius = now.celsius()) state_.temperature.add(now.uptime, *celsius, *celsius);
   if (const auto watts = now.watts()) state_.power.add(now.uptime, *watts, *watts);
   state_.now = std::move(now);
+  state_.refreshed_at = Clock::now();
 }
 
 HttpResponse Api::answer(const HttpRequest& request) {

@@ -35,8 +35,8 @@ HttpResponse serve_if_allowed(const HttpRequest& request, const HttpSettings& se
                               const HttpServer::Handler& serve) {
   if (!settings.access_token && is_from_another_site(request, settings))
     return error_response(403, "requests from another site or host name need http.access-token to be set");
-  // The status page holds no data, and asks for the token itself.
-  const bool needs_token = settings.access_token && request.path != "/";
+  // The status page holds no data, and asks for the token itself. A health probe has no token.
+  const bool needs_token = settings.access_token && request.path != "/" && request.path != "/health";
   HttpResponse response = [&] {
     if (request.method == "OPTIONS") return HttpResponse{204, "text/plain", ""};
     if (!needs_token) return serve(request);

@@ -115,9 +115,16 @@ void add_group(Metrics& out, const GroupSnapshot& group, bool is_only_group) {
   add_pool_hashrate(out, "", group.stats.meter);
 
   for (const GpuStatus& gpu : group.gpus) {
-    out.set_labels(with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)}));
+    auto labels = with_group({label("gpu", std::to_string(gpu.index)), label("name", gpu.device->name)});
+    out.set_labels(labels);
     add_coin_of_gpu(out, gpu, group.stats.of(gpu.index));
     if (!group.is_dual) add_gpu(out, gpu);
+    labels.insert(labels.end(),
+                  {label("pci", gpu.device->identity.pci_address.value_or("")),
+                   label("coin", group.coin ? group.coin->ticker : ""), label("worker", group.worker)});
+    if (is_only_group) labels.push_back(algorithm_label(group));
+    out.set_labels(labels);
+    out.add("gpu_info", "The GPU's PCI address, and the coin and the worker name that it mines with.", 1);
   }
 }
 

@@ -15,11 +15,6 @@
 namespace sluice {
 namespace {
 
-// The VRAM at the coin's dated height. Zero if it has no DAG, and nothing if the height is not known.
-std::optional<std::uint64_t> memory_of(const Coin& coin) {
-  return coin.height ? std::optional(coin.algorithm().memory_needed(*coin.height)) : std::nullopt;
-}
-
 std::vector<std::string> pairs_led_by(const Coin& coin) {
   std::vector<std::string> tickers;
   for (const CoinPair& pair : coin_pairs()) {
@@ -36,17 +31,6 @@ std::vector<opencl::Device> selected_gpus(const App& app) try {
 } catch (const NoDeviceError& error) {
   app.log.write_lines(Level::warning, error.what());
   return {};
-}
-
-std::optional<std::vector<std::size_t>> gpus_that_fit(const Coin& coin,
-                                                      const std::vector<opencl::Device>& devices) {
-  const auto memory = memory_of(coin);
-  if (!memory) return std::nullopt;
-  std::vector<std::size_t> indexes;
-  for (const opencl::Device& device : devices) {
-    if (*memory <= opencl::memory_budget(device).most) indexes.push_back(device.identity.index);
-  }
-  return indexes;
 }
 
 std::string coin_table(const std::vector<Coin>& list, const std::vector<opencl::Device>& devices) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/reports/report.h"
+#include "config/wallets.h"
 #include "crypto/coin.h"
 #include "net/protocols/table.h"
 
@@ -184,11 +185,10 @@ GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {
                     .stats = stats_,
                     .connection = client_.status(),
                     .is_dual = is_dual()};
-  for (const PoolSettings& pool : network_.pools) {
-    now.pools.push_back(pool.address.text());
-    const bool names_coin = pool.coin && now.algorithm && pool.coin->is_mined_with(*now.algorithm);
-    if (names_coin && (!now.coin || now.pools.back() == now.connection.pool)) now.coin = pool.coin;
-  }
+  const Coin* const coin = config::likely_coin(client_.pool_settings());
+  if (coin && (!now.algorithm || coin->is_mined_with(*now.algorithm))) now.coin = coin;
+  now.worker = config::worker_name(client_.pool_settings()).value_or("");
+  for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());
   for (const GpuStatus& gpu : rig) {
     if (std::ranges::count(gpus_, gpu.index) == 0) continue;
     if (!is_dual()) now.gpus.push_back(gpu);

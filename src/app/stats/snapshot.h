@@ -8,6 +8,7 @@
 
 #include "app/stats/pool_stats.h"
 #include "backend/rig/gpu_status.h"
+#include "crypto/coin.h"
 #include "net/pool/pool_client.h"
 
 namespace sluice {
@@ -40,13 +41,14 @@ struct GroupSnapshot {
   std::string name;                // "group 2" or "dual". Empty for the only main group.
   std::vector<std::string> pools;  // In the order of the settings.
   const Algorithm* algorithm = nullptr;
-  const Coin* coin = nullptr;  // Null unless the user named the algorithm's coin.
+  const Coin* coin = nullptr;  // Null if neither the settings nor the wallet tell it.
   JobPtr job;
   std::vector<GpuStatus> gpus;
   PoolStats stats;
   ConnectionStatus connection;
   // It mines the second coin of GPUs that are also in a main group. Their sensors and errors are only there.
   bool is_dual = false;
+  std::string worker;  // This rig's name at the pool, if it has one.
 
   std::string prefix() const { return name.empty() ? "" : name + ": "; }
   std::string number() const { return name.substr(name.find(' ') + 1); }

@@ -116,6 +116,10 @@ void PoolClient::report_unusable_job(const std::string& reason) {
   update_soon();
 }
 
+const PoolSettings& PoolClient::pool_settings() const {
+  return active_->settings;
+}
+
 ConnectionStatus PoolClient::status() const {
   return {.pool = pool_name(),
           .peer = job_ ? active_->session->peer() : PeerInfo(),

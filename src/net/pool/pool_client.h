@@ -61,6 +61,7 @@ class PoolClient {
   JobPtr job() const { return job_; }
   // "host:port" of the pool that gave the last job, or of the preferred one before that.
   std::string pool_name() const;
+  const PoolSettings& pool_settings() const;  // Of that pool.
   ConnectionStatus status() const;
   // Does nothing unless the pool's dialect has a request for it.
   void report_hashrate(double hashes_per_second);
