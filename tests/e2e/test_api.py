@@ -136,7 +136,8 @@ class Api(PoolTest):
 
     def test_the_page_plots_the_rate_and_keeps_a_pools_text_as_text(self):
         self.need("chromium")
-        self.serve(job={**make_job(difficulty=16), "job_id": "<img src=x onerror=alert(1)>"})
+        self.serve("--coin", "MINTME",
+                   job={**make_job(difficulty=16), "job_id": "<img src=x onerror=alert(1)>"})
         self.wait_until(lambda: len(self.ask("/history")) > 1)
         page = subprocess.run(chromium_command(self, self.port, "--virtual-time-budget=2000", "--dump-dom"),
                               capture_output=True, text=True, timeout=PATIENCE).stdout

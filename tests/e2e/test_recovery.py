@@ -51,6 +51,7 @@ class Wrong(PoolTest):
         self.assertEqual(miner.wait(), 3, miner.log)
         self.assertIn("4 of its last 32 checked hashes were wrong", miner.log)
         self.assertRegex(miner.log, r"(?s)GPU 0 had \d+ wrong hashes.*GPU 0 +disabled  ")
+        self.assertEqual(len(miner.matches(" at .*GPU 0: a hash failed the CPU.s check")), 1)  # The event.
         self.assertEqual(pool.faulty(), [])
 
     def test_later_missing_results_are_reported(self):
