@@ -236,7 +236,8 @@ Benchmark::Gpus Benchmark::await_batches_after(const BenchRequest& request, Cloc
       if (gpu.errors > earlier_errors_[gpu.index])
         throw std::runtime_error(fmt::format("GPU {} has failed, so it has no hashrate", gpu.index));
       const bool has_run_a_second = !gpu.tasks.empty() && gpu.tasks.front().busy > Seconds{1};
-      if (has_run_a_second && gpu.recent_rate.value_or(INFINITY) < request.hashrate_to_beat.value_or(0) / 3)
+      if (has_run_a_second && !has_paused_ &&
+          gpu.recent_rate.value_or(INFINITY) < request.hashrate_to_beat.value_or(0) / 3)
         throw std::runtime_error("far too slow");
       has_all &= gpu.disabled || (!gpu.tasks.empty() && std::ranges::all_of(tasks_of(gpu), has_batch));
     }
