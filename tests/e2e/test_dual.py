@@ -3,7 +3,7 @@ import json
 import os
 
 from pool_test import PoolTest
-from pools import quantus, xelis
+from pools import bitcoin, quantus, xelis
 from terminal import Terminal
 
 XEL = "xel:ys4peuzztwl67rzhsdu0yxfzwcfmgt85uu53hycpeeary7n8qvysqmxznt0"
@@ -47,6 +47,19 @@ class DualMining(PoolTest):
         self.earn(self.xel, self.xel.push_job(xelis.make_job(difficulty=20)))
         events = {it["event"] for it in self.wait_for_job()["events"]}
         self.assertEqual(events - {"pool-down", "pool-up"}, {"backup"})
+
+    def test_the_dual_pool_is_not_blamed_while_a_main_backup_is_in_no_pair(self):
+        sha = self.start_pool(kind=bitcoin.BitcoinPool)
+        backup = self.start_pool(kind=quantus.QuantusPool)
+        self.xel.stop()
+        miner = self.start("-o", self.xel.url, "-u", XEL, "--coin", "XEL", "-o", sha.url, "-u", "me",
+                           "--coin", "BTC", "-o", self.qtc.url, "-u", QTC, "--dual",
+                           "-o", backup.url, "--dual", "--dual-intensity", 1)
+        self.earn(sha)
+        # A pool whose jobs no GPU can mine is left after 2 s.
+        status = self.wait_for_status(lambda now: now["groups"][1]["time"]["paused"] > 2.5)
+        self.assertEqual(status["groups"][1]["connection"]["pool"], self.qtc.url)
+        self.assertEqual((backup.connections, miner.matches("no GPU can mine")), ([], []))
 
     def test_a_reload_adds_moves_and_removes_the_second_coin(self):
         self.steer_pocl(POCL_DEVICES="pthread pthread")
