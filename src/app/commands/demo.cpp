@@ -54,7 +54,12 @@ class DemoCoin {
       rate += *gpu.recent_rate;
       longest_batch = std::max(longest_batch, Seconds(gpu.batch_size / *gpu.recent_rate));
     }
-    if (rate == 0 || std::exchange(is_calibrated_, true)) return;
+    // A second coin's hashrate changes a lot, as the main coin starts and the balance is found.
+    const double steady_rate = group.total_hashrates().front().value_or(calibrated_rate_);
+    const bool has_changed =
+        rate > 2 * calibrated_rate_ || std::max(rate, steady_rate) < calibrated_rate_ / 4;
+    if (rate == 0 || (calibrated_rate_ > 0 && !(is_dual_ && has_changed))) return;
+    calibrated_rate_ = rate;
     log_.info("measured about {}, and the demo pool sets its difficulty to suit", format_hashrate(rate));
     pool_.set_job_interval(app_.invocation.job_time.value_or(std::max(Seconds{10}, 5 * longest_batch)));
     pool_.set_hashes_per_share(
@@ -83,7 +88,7 @@ class DemoCoin {
   double share_rate_;
   Log log_;
   DemoPool pool_;
-  bool is_calibrated_ = false;
+  double calibrated_rate_ = 0;
 };
 
 bool cannot_mine(const GroupSnapshot& group) {
