@@ -9,7 +9,7 @@ _sluice() {
     --as) words='t-rex rigel lolminer srbminer' ;;
     --dialect) words='ethereum-stratum eth-proxy ergo-scaled' ;;
     --on-gpu-failure) words='continue exit' ;;
-    -c | --config | -l | --log-file | --opencl-loader | --temp-file | --on-event | --answers) return ;;
+    -c | --config | -l | --log-file | --opencl-loader | --temp-file | --on-event | --answers | --prices) return ;;
     *)
       if [[ $word == -* ]]; then
         words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')

@@ -21,6 +21,7 @@ ExitStatus dispatch(const App& app) {
   const std::map<Command, ExitStatus (*)(const App&)> functions{{Command::mine, mine},
                                                                 {Command::setup, run_setup},
                                                                 {Command::coin_list, list_coins},
+                                                                {Command::profit, show_profit},
                                                                 {Command::demo, demo},
                                                                 {Command::status, show_status},
                                                                 {Command::stop, stop_miners},

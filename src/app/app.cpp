@@ -63,6 +63,7 @@ std::shared_ptr<opencl::DagCache> App::make_dag_cache() const {
 std::unique_ptr<Benchmark> App::make_benchmark(Log to, Seconds probe_interval) const {
   DeviceSettings settings = config().devices;
   settings.pause_on_battery = 0;
+  settings.when_idle.reset();
   return std::make_unique<Benchmark>(std::move(settings), probe_interval, std::move(to), shutdown.stop(),
                                      [this] { shutdown.begin(ExitStatus::no_device); });
 }

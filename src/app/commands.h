@@ -10,6 +10,7 @@ namespace sluice {
 ExitStatus mine(const App& app);
 ExitStatus run_setup(const App& app);
 ExitStatus list_coins(const App& app);
+ExitStatus show_profit(const App& app);
 ExitStatus demo(const App& app);
 ExitStatus show_status(const App& app);
 ExitStatus stop_miners(const App& app);

@@ -135,6 +135,8 @@ std::span<const CommandInfo> commands() {
        "--coin RVN -o pool.example:3333 -u WALLET --worker rig1"},
       {setup, "setup", "Ask for a coin, a pool and a wallet, and save them in config.json.", "setup --coin RVN --power-limit 150"},
       {coin_list, "coins", "List the coins, the VRAM that each DAG needs, and the GPUs it fits.", "coins --json", false},
+      {profit, "profit", "Measure each GPU on every coin, and rank the coins by profit.",
+       "profit --prices whattomine --power-cost 0.12", false},
       {demo, "demo", "Mine at a built-in pool. This needs no wallet and no network.", "demo --coin RVN --shares 20"},
       {status, "status", "Show the hashrate and the shares of your miners, or of the last run.", "status --watch", false},
       {stop, "stop", "Stop your running miners, and undo their overclocks.", "stop", false},
@@ -223,8 +225,8 @@ std::string help_for(const CommandInfo& command) {
   const bool is_mining = command.command == Command::mine;
   std::vector<FlagInfo> flags = all_flags();
   std::erase_if(flags, [&](const FlagInfo& info) {
-    const bool is_relevant =
-        command.shows_all_flags || info.heading == this_run_heading || info.heading == choice_heading;
+    const bool is_relevant = command.shows_all_flags || info.heading == this_run_heading ||
+                             info.heading == choice_heading || info.heading == profit_heading;
     return info.flag.help.empty() || !info.flag.suits(command.command) || !is_relevant;
   });
   if (!is_mining)

@@ -169,6 +169,9 @@ Config with_secrets_masked(Config config) {
     if (!pool.password.empty() && pool.password != PoolSettings{}.password) pool.password = stars;
     if (pool.node_login) pool.node_login = std::string(split(*pool.node_login, ':').front()) + ':' + stars;
   }
+  for (PriceSource& source : config.profit.sources) {
+    if (source.label() != source.text) source.text = source.label() + '?' + stars;
+  }
   if (config.http.access_token) config.http.access_token = stars;
   return config;
 }

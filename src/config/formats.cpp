@@ -67,6 +67,14 @@ const Algorithm* algorithm_or_coin(std::string_view name) {
   return coin && lower_case(name) != "karlsen" ? &coin->algorithm() : nullptr;
 }
 
+std::optional<double> number_between(double min, double max, const Json& value) {
+  const std::string text(without_padding(value.scalar()));
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  const bool in_range = number >= min && number <= max;  // Not so for "nan".
+  return !text.empty() && *end == '\0' && in_range ? std::optional(number) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> whole_of(const Json& value) {
@@ -129,12 +137,16 @@ std::uint64_t OneOf::read(const Json& value) const {
 }
 
 Seconds Duration::read(const Json& value) const {
-  const std::string text(without_padding(value.scalar()));
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  const bool in_range = seconds >= min && seconds <= max;  // Not so for "nan".
-  if (text.empty() || *end != '\0' || !in_range) expected(value, "a number of seconds from " + range());
-  return Seconds(seconds);
+  const std::optional<double> seconds = number_between(min, max, value);
+  if (!seconds) expected(value, "a number of seconds from " + range());
+  return Seconds(*seconds);
+}
+
+double Amount::read(const Json& value) const {
+  const std::optional<double> amount = number_between(min, max, value);
+  if (!amount)
+    expected(value, fmt::format("an amount from {} to {} with no currency sign, such as 0.12", min, max));
+  return *amount;
 }
 
 std::optional<bool> truth_of(const Json& value) {

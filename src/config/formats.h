@@ -14,6 +14,7 @@
 #include "settings/gpu.h"
 #include "settings/hours.h"
 #include "settings/pool.h"
+#include "settings/profit.h"
 
 // The formats of settings' values. Each has `read`, which converts a Json or throws UsageError, and `write`,
 // which converts back. A format with `range` states its range in the help.
@@ -68,6 +69,15 @@ struct Duration {
   std::string range() const { return fmt::format("{} to {}", min, max); }
   Seconds read(const Json& value) const;
   static Json write(Seconds duration) { return Json(duration.count()); }
+};
+
+// Of money, in any currency.
+struct Amount {
+  static constexpr double max = 1e9;
+  double min;
+
+  double read(const Json& value) const;
+  static Json write(double amount) { return Json(amount); }
 };
 
 // In whole milliseconds.
@@ -183,6 +193,12 @@ struct Url {
 
   static Url read(const Json& value);
   static Json write(const PoolSettings& pool);
+};
+
+// One source of prices, or a list of them. Each is a file, an HTTP or HTTPS URL, or "whattomine".
+struct PriceSources {
+  static std::vector<PriceSource> read(const Json& value);
+  static Json write(const std::vector<PriceSource>& sources);
 };
 
 // An index, a PCI address, "all", or a place such as "AMD/0" or "nvidia:0".

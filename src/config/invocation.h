@@ -13,6 +13,7 @@
 #include "settings/gpu.h"
 #include "settings/hours.h"
 #include "settings/pool.h"
+#include "settings/profit.h"
 
 namespace sluice {
 
@@ -46,6 +47,7 @@ struct Config {
   const Coin* coin = nullptr;
   NetworkSettings network;
   DeviceSettings devices;
+  ProfitSettings profit;
   bool exit_on_gpu_failure = false;
   int gpu_failure_status = static_cast<int>(ExitStatus::no_device);
   bool wake_lock = true;
@@ -66,6 +68,7 @@ enum class Command {
   mine,
   setup,
   coin_list,
+  profit,
   demo,
   status,
   stop,

@@ -1,6 +1,7 @@
 #include "config/tables.h"
 
 #include <cctype>
+#include <utility>
 
 #include "config/formats.h"
 #include "config/lists.h"
@@ -26,6 +27,7 @@ constexpr auto in_network = within(&Draft::config, &Config::network);
 constexpr auto in_devices = within(&Draft::config, &Config::devices);
 constexpr auto in_http = within(&Draft::config, &Config::http);
 constexpr auto in_log = within(&Draft::config, &Config::log);
+constexpr auto in_profit = within(&Draft::config, &Config::profit);
 constexpr auto in_pool = within(&PoolEntry::settings);
 constexpr auto in_tls = within(&PoolEntry::settings, &PoolSettings::tls);
 constexpr auto in_kernel = within(&GpuEntry::settings);
@@ -39,6 +41,13 @@ Field<Draft> http_section() {
                 read_object(http_table(), value, draft);
               },
           .write = [](const Draft& draft) { return write_object(http_table(), draft); }};
+}
+
+// The flags add up, and together replace the sources of a file.
+void add_price_sources(Draft& draft, const Json& value) {
+  std::vector<PriceSource>& sources = draft.config.profit.sources;
+  if (!std::exchange(draft.has_prices_flag, true)) sources.clear();
+  for (const PriceSource& source : PriceSources::read(value)) sources.push_back(source);
 }
 
 Field<PoolEntry> url() {
@@ -169,6 +178,13 @@ const Table<Draft>& general_table() {
        {"--time-limit", "S", "Exit after S seconds.", {mine, demo}}},
       {"wake-lock", in_config(Switch{}, &Config::wake_lock),
        {"--no-wake-lock", "", "Let Android or Windows sleep while sluice mines.", {mine, demo}, true}},
+
+      {.heading = profit_heading},
+      {"prices", in_profit(PriceSources{}, &ProfitSettings::sources)},
+      {"", {add_price_sources},
+       {"--prices", "SOURCE", "Read the coins' prices from a file, a URL or \"whattomine\". You may give several.", {mine, demo, setup, profit, tune}}},
+      {"power-cost", in_profit(Amount{0}, &ProfitSettings::power_cost),
+       {"--power-cost", "X", "Count X for each kWh, in the currency of the prices.", {mine, demo, setup, profit, tune}}},
 
       {.heading = "The log and alerts"},
       {"on-event", in_config(Path{}, &Config::on_event),
@@ -317,7 +333,7 @@ const Table<Invocation>& one_run_table() {
 
       {.heading = this_run_heading},
       {"", field(Whole{1, largest_exact}, &Invocation::shares), {"--shares", "N", "Exit after N accepted shares.", {mine, demo}}},
-      {"", field(Duration{0.01, 86400}, &Invocation::seconds), {"--seconds", "S", "Spend S seconds on each algorithm.", {bench, tune}}},
+      {"", field(Duration{0.01, 86400}, &Invocation::seconds), {"--seconds", "S", "Spend S seconds on each algorithm.", {bench, tune, profit}}},
       {"", field(Switch{}, &Invocation::efficiency),
        {"--efficiency", "", "Find the best power limit and core clock, in place of the kernel settings.", {tune}}},
       {"", field(Whole{0, largest_exact}, &Invocation::height),
@@ -325,7 +341,7 @@ const Table<Invocation>& one_run_table() {
       {"", field(Duration{0.1, 3600}, &Invocation::job_time),
        {"--job-time", "S", "Start a new job about every S seconds. bench then also reports the effective hashrate.", {bench, demo}}},
       {"", field(Whole{1, 100000}, &Invocation::jobs), {"--jobs", "N", "Measure the effective hashrate over N jobs.", {bench}}},
-      {"", field(Switch{}, &Invocation::json), {"--json", "", "Print the result as JSON.", {coin_list, status, devices, bench}}},
+      {"", field(Switch{}, &Invocation::json), {"--json", "", "Print the result as JSON.", {coin_list, profit, status, devices, bench}}},
       {"", field(Switch{}, &Invocation::live), {"--watch", "", "Show a live dashboard, until you press q.", {status}}},
       {"", field(Switch{}, &Invocation::gpus_template),
        {"--template", "", "Print the automatic settings as a \"gpus\" list for config.json.", {devices}}},

@@ -148,6 +148,7 @@ struct Draft {
   Config config;  // Without its pools.
   std::vector<PoolEntry> pools;
   std::optional<std::string> user_agent;
+  bool has_prices_flag = false;
 };
 
 const Table<Draft>& general_table();  // The top level of a file.
@@ -156,8 +157,9 @@ const Table<PoolEntry>& pool_table();      // An entry of "pools".
 const Table<GpuEntry>& gpu_table();        // An entry of "gpus".
 const Table<Invocation>& one_run_table();  // Flags that a file cannot hold.
 
-// The two parts of the help that are of use to every command.
+// The parts of the help that even a command with a short help shows.
 inline constexpr std::string_view choice_heading = "What to mine, and on which GPUs";
+inline constexpr std::string_view profit_heading = "Prices and profit switching";
 inline constexpr std::string_view this_run_heading = "This command";
 
 struct FlagInfo {

@@ -97,7 +97,43 @@ std::optional<Endpoint> parse_endpoint(std::string_view host, std::uint16_t defa
   return Endpoint{std::string(host), static_cast<std::uint16_t>(port)};
 }
 
+PriceSource read_price_source(const Json& value) {
+  const std::string text = Name::read(value).value_or("");
+  const std::string lower = lower_case(text);
+  if (text.empty()) expected(value, "a file, a URL or \"whattomine\"");
+  // The site's limit on requests is not known, so it is asked rarely.
+  if (lower == "whattomine")
+    return {lower, Endpoint{"whattomine.com", 443}, true, {"/coins.json", "/coins/1.json"}, Seconds{300}};
+  const std::size_t scheme_end = text.find("://");
+  if (scheme_end == std::string::npos) return {.text = text, .paths = {Path::read(value).value()}};
+
+  const bool is_tls = lower.starts_with("https://");
+  const std::string rest = text.substr(0, text.find('#')).substr(scheme_end + 3);
+  const std::size_t host_end = std::min(rest.find_first_of("/?"), rest.size());
+  const auto server = parse_endpoint(rest.substr(0, host_end), is_tls ? 443 : 80);
+  const std::string path = rest.substr(host_end);
+  // It is not quoted back, since it may hold a key.
+  if (!server || (!is_tls && !lower.starts_with("http://")) || printable(path) != path ||
+      path.find(' ') != std::string::npos)
+    refuse(value, "expected a URL such as https://prices.example/coins.json, with no login and no spaces");
+  if (path.ends_with(masked)) refuse(value, "this URL was masked on a terminal; put its real query back");
+  return {text, server, is_tls, {path.starts_with('/') ? path : '/' + path}};
+}
+
 }  // namespace
+
+std::vector<PriceSource> PriceSources::read(const Json& value) {
+  if (!value.is_array()) return {read_price_source(value)};
+  std::vector<PriceSource> sources;
+  for (const Json& item : value.items()) sources.push_back(read_price_source(item));
+  return sources;
+}
+
+Json PriceSources::write(const std::vector<PriceSource>& sources) {
+  Json list;
+  for (const PriceSource& source : sources) list.push(source.text);
+  return list;
+}
 
 Url Url::read(const Json& value) {
   const auto text = Name::read(value);

@@ -44,7 +44,7 @@ std::vector<Coin> known_coins() {
       {"RYO", "Ryo", "cn/gpu", {"RYo...", {{"RYo", 0, cryptonote}}}},
       {"SUMO", "Sumokoin", "cn/r", {"Su...", {{"Su", 0, cryptonote}}}},
       {"BTC", "Bitcoin", "sha256d",
-       {"bc1..., 1... or 3...", {{"bc1", 0, bech32}, {"1", 0, base58_sha256d}, {"3", 34, base58_sha256d}}}},
+       {"bc1..., 1... or 3...", {{"bc1", 0, bech32}, {"1", 0, base58_sha256d}, {"3", 34, base58_sha256d}}}, 0, {}, true},
   };
   // clang-format on
 }

@@ -20,6 +20,7 @@ struct Coin {
   WalletForm wallet;
   std::optional<std::uint64_t> height = 0;  // Zero if the height does not matter, unset if it is unknown.
   std::vector<std::string_view> aliases;    // In lower case.
+  bool needs_asic = false;                  // A GPU earns nothing with it.
 
   const Algorithm& algorithm() const;
   bool is_mined_with(const Algorithm& other) const;  // True for the coin's algorithm and its NAME-mini form.

@@ -114,7 +114,7 @@ TEST_F(ConfigTest, NamesTheFlagThatIsWrong) {
   expect_refusal("bnech", "did you mean \"bench\"?");
   expect_refusal("bench demo", "demo and bench are two commands");
   expect_refusal("demo extra", "unexpected argument \"extra\"");
-  expect_refusal("demo --seconds 5", "--seconds is a flag of bench and tune, not of demo");
+  expect_refusal("demo --seconds 5", "--seconds is a flag of profit and bench and tune, not of demo");
   expect_refusal("-o a.example -u A -k phatk", "use --kernel");
   expect_refusal("-O a.example:443 -u A", "xmr-stak");
 }
@@ -212,8 +212,9 @@ TEST_F(ConfigTest, EachCommandsHelpHasItsOwnFlagsAndAnExampleThatWorks) {
     EXPECT_NE(help.find("\nExample: sluice " + example + '\n'), std::string::npos) << help;
     if (example.ends_with("HEX...")) example.replace(example.size() - 6, 6, std::string(152, '0'));
     EXPECT_EQ(run(example).command, command.command);
-    EXPECT_EQ(help.find("--seconds") != std::string::npos,
-              command.command == Command::bench || command.command == Command::tune);
+    EXPECT_EQ(help.find("--seconds") != std::string::npos, command.command == Command::bench ||
+                                                               command.command == Command::tune ||
+                                                               command.command == Command::profit);
     for (const std::string_view line : split(help, '\n')) EXPECT_LE(line.size(), 100U) << line;
   }
   EXPECT_EQ(run("doctor --help").text.find("--fan"), std::string::npos);

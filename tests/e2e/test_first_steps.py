@@ -21,7 +21,7 @@ class FirstSteps(PoolTest):
         pool = self.start_pool(kind=BitcoinPool)
         terminal = Terminal(self)
         terminal.answer("Set one up now", "\n")
-        terminal.answer(r"(?s)Bitcoin.*Coin: ", "gold\n")
+        terminal.answer(r"(?s)Xelis.*Coin: ", "gold\n")
         terminal.answer("Coin: ", "btc\n")
         terminal.answer("Pool", ADDRESS + "\n")
         terminal.answer(r"(?s)looks like a wallet.*Pool", "127.0.0.1:1\n")

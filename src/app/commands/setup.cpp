@@ -9,6 +9,8 @@
 
 #include "app/commands.h"
 #include "app/commands/coins.h"
+#include "app/commands/profit.h"
+#include "app/layout.h"
 #include "app/reports/report.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -138,6 +140,8 @@ class Setup {
     const bool has_coin_flag = coin_ && coin_ != saved_.coin;
     if (coin_) pool_.set("coin", coin_->ticker);
     if (const auto pair = pair_of(app_.config().algorithm)) pool_.set("coin", pair->ticker());
+    if (!has_coin_flag && !devices_.empty())
+      print_result("Type \"profit\" to see first which coin pays best here. That takes a few minutes.\n");
     do {
       if (!has_coin_flag) until_valid([&] { ask_coin(); });
       until_valid([&] { ask_pool(); });
@@ -176,7 +180,9 @@ class Setup {
       print_result(fmt::format("Kept a copy of the old file as {}.old.\n", printable(path.string())));
     }
     const Json without_flags = Json::parse(config::to_json(saved_));
-    const Json with_flags = Json::parse(config::to_json(app_.config()));
+    Config wanted = app_.config();
+    wanted.profit = profit_;
+    const Json with_flags = Json::parse(config::to_json(wanted));
     for (const auto& [key, value] : with_flags.members()) {
       const bool is_asked_for = key == "coin" || key == "algo" || key == "pools";
       if (!is_asked_for && value.text() != without_flags[key].text()) file.set(key, value);
@@ -231,8 +237,25 @@ class Setup {
   void show_coins() {
     devices_ = selected_gpus(app_);
     std::vector<Coin> fitting = coins();
-    std::erase_if(fitting, [&](const Coin& coin) { return !fits(coin); });
+    std::erase_if(fitting, [&](const Coin& coin) { return !fits(coin) || coin.needs_asic; });
     print_result(coin_table(fitting, devices_) + '\n');
+  }
+
+  // The answers become settings, so that the miner can show its profit too.
+  void show_ranking() {
+    if (profit_.sources.empty()) {
+      until_valid([&] {
+        const std::string source = prompt(stop_, "Prices from (whattomine, a file, a URL, or nothing)", "");
+        if (!source.empty()) profit_.sources = config::PriceSources::read(Json(source).from("prices"));
+      });
+    }
+    if (!profit_.sources.empty() && profit_.power_cost == 0) {
+      until_valid([&] {
+        const std::string cost = prompt(stop_, "The price of one kWh (in dollars, for whattomine)", "0");
+        profit_.power_cost = config::Amount{0}.read(Json(cost).from("power-cost"));
+      });
+    }
+    print_result(profit_tables(app_, take_inventory(app_.config().devices, Log()).selected, profit_) + '\n');
   }
 
   // The previous answer is the default.
@@ -253,6 +276,10 @@ class Setup {
         "XEL+QTC.");
     const Json answer = pool_["coin"];
     pool_.set("coin", {});
+    if (lower_case(answer.scalar()) == "profit" && !devices_.empty()) {
+      show_ranking();
+      drop("coin", "Now choose a coin or a pair.");
+    }
     const Algorithm* const pair =
         config::PairName::is_meant_by(answer) ? config::PairName::read(answer) : nullptr;
     const Coin* coin = nullptr;
@@ -267,6 +294,7 @@ class Setup {
                                by_flag->name));
     if (!fits(*coin) && !confirm(stop_, "No GPU here has enough VRAM for it. Keep it anyway?", false))
       drop("coin", "Choose another.");
+    if (coin->needs_asic) print_result(fmt::format("  Note that a GPU earns nothing with {}.\n", coin->name));
     pool_.set("coin", dual_coin_ ? CoinPair{coin, dual_coin_}.ticker() : std::string(coin->ticker));
     coin_ = coin;
   }
@@ -323,6 +351,7 @@ class Setup {
   const Coin* coin_;
   const Coin* dual_coin_ = nullptr;
   Json dual_pool_;
+  ProfitSettings profit_ = app_.config().profit;
   Config saved_;                // What the file says without the flags.
   Json old_pool_;               // The file's main pool.
   Json pool_ = Json::object();  // The answers.

@@ -72,6 +72,13 @@ std::vector<Run> find_runs() {
   return runs;
 }
 
+std::optional<std::uint64_t> process_mining_on(const opencl::Device& device) {
+  for (const Run& run : find_runs()) {
+    if (run.is_alive && std::ranges::count(run.gpus, gpu_name(device)) > 0) return run.process;
+  }
+  return std::nullopt;
+}
+
 RunRecord::RunRecord(Log log)
     : log_(std::move(log)), run_{.process = static_cast<std::uint64_t>(uv_os_getpid())} {
   for (const Run& run : find_runs()) {
@@ -129,14 +136,12 @@ void RunRecord::remove_stale_record(const Run& run) {
 void RunRecord::set_gpus(const std::vector<opencl::Device>& devices) {
   const std::scoped_lock lock(mutex_);
   const std::vector<std::string> before = std::exchange(run_.gpus, {});
-  const std::vector<Run> others = find_runs();
   for (const opencl::Device& device : devices) {
     const std::string& name = run_.gpus.emplace_back(gpu_name(device));
     if (std::ranges::count(before, name) > 0) continue;
-    for (const Run& other : others) {
-      if (!other.is_alive || std::ranges::count(other.gpus, name) == 0) continue;
+    if (const auto other = process_mining_on(device)) {
       log_.warning("{}: another sluice, process {}, mines on it too, so the two share its hashrate",
-                   device.label(), other.process);
+                   device.label(), *other);
     }
   }
   if (!file_ || run_.gpus == before) return;

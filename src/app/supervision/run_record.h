@@ -31,6 +31,8 @@ std::string host_suffix();
 
 // This user's runs on this machine, alive or not.
 std::vector<Run> find_runs();
+// The process of this user's miner on that GPU, if there is one.
+std::optional<std::uint64_t> process_mining_on(const opencl::Device& device);
 
 class RunRecord {
  public:

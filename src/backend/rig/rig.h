@@ -33,6 +33,7 @@ class Rig {
   void pause(std::optional<std::size_t> gpu, PauseReason reason, const std::string& text);
   const PauseState& pauses() const { return pauses_; }
   void restart(std::size_t gpu);
+  ethash::LightCaches& light_caches() const { return *services_.light_caches; }
 
   // To be called several times a second. It pauses and resumes the GPUs, and looks out for drivers that hang.
   // It logs what has changed, and returns that.

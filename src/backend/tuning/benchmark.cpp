@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ctime>
 
+#include "backend/opencl/search/plan.h"
 #include "base/errors.h"
 #include "base/text.h"
 #include "base/ticker.h"
@@ -150,13 +151,24 @@ BenchResult Benchmark::run(const BenchRequest& request) {
   return result;
 }
 
+ethash::LightCaches::Pointer Benchmark::order_light_cache(const BenchRequest& request) const try {
+  const Algorithm& algorithm = request.algorithm.first();
+  const opencl::Family& family = opencl::family_of(algorithm);
+  if (!family.dag) return nullptr;
+  const opencl::Plan plan = opencl::make_plan(request.devices.front(), algorithm, {}, Log());
+  const auto epoch = family.dag(algorithm, plan, bench_height(algorithm, request.height)).light_cache;
+  return epoch ? rig_.light_caches().order(*epoch) : nullptr;
+} catch (const NoDeviceError&) {
+  return nullptr;  // The run will report it.
+}
+
 void Benchmark::measure(const BenchRequest& request, BenchResult& result) {
   const Progress progress(log_, fmt::format("measuring {}", request.algorithm.name));
   wait(std::min(request.time / 4, Seconds{0.5}));  // Launches grow to their full length.
   const Gpus before = rig_.status();
   const Clock::time_point start = Clock::now();
   const std::clock_t cpu_start = std::clock();
-  result.watts = mean_watts_over(request.time);
+  measure_watts(request.time, result);
   result.host_cpu = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / since(start).count();
 
   result.gpus = await_batches_after(request, Clock::now());
@@ -169,13 +181,18 @@ void Benchmark::measure(const BenchRequest& request, BenchResult& result) {
   if (request.job_time) measure_effective_hashrate(request, *request.job_time, result);
 }
 
-std::optional<double> Benchmark::mean_watts_over(Seconds time) {
-  double sum = 0, readings = 0;
+void Benchmark::measure_watts(Seconds time, BenchResult& result) {
+  std::map<std::size_t, double> sums;
+  double readings = 0;
   for (const Clock::time_point start = Clock::now(); since(start) < time; ++readings) {
     wait(std::min(reading_time, time - since(start)));
-    for (const GpuStatus& gpu : rig_.status()) sum += gpu.disabled ? 0 : gpu.reading.watts.value_or(NAN);
+    for (const GpuStatus& gpu : rig_.status())
+      sums[gpu.index] += gpu.disabled ? 0 : gpu.reading.watts.value_or(NAN);
   }
-  return sum > 0 ? std::optional(sum / readings) : std::nullopt;
+  if (sum_of(sums) > 0) result.watts = sum_of(sums) / readings;
+  for (const auto& [gpu, sum] : sums) {
+    if (sum > 0) result.gpu_watts[gpu] = sum / readings;
+  }
 }
 
 // Jobs come as blocks do, each at any moment, except that their number is fixed: that keeps the mean.

@@ -29,6 +29,7 @@ struct BenchResult {
   std::uint64_t checked = 0;                     // Hashes that the CPU found right.
   double host_cpu = 0;                           // Cores that the process kept busy.
   std::optional<double> watts;                   // Of all the GPUs, if each has a sensor.
+  std::map<std::size_t, double> gpu_watts;       // Of each GPU that has one.
   bool was_paused = false;                       // Then the hashrates are too low.
 
   std::optional<double> effective_hashrate;  // Of the batches that ended before their job did.
@@ -59,13 +60,16 @@ class Benchmark {
   // from the last before the window to the first that ends after it. Throws NoDeviceError if no GPU can run,
   // runtime_error for a wrong hash, and Interrupted.
   BenchResult run(const BenchRequest& request);
+  // Starts making the light cache of a later run, which finds it as long as the result is held. Null if it
+  // needs none.
+  ethash::LightCaches::Pointer order_light_cache(const BenchRequest& request) const;
 
  private:
   using Gpus = std::vector<GpuStatus>;
 
   void measure(const BenchRequest& request, BenchResult& result);
   void measure_effective_hashrate(const BenchRequest& request, Seconds job_time, BenchResult& result);
-  std::optional<double> mean_watts_over(Seconds time);
+  void measure_watts(Seconds time, BenchResult& result);
   void post_job(const BenchRequest& request, std::uint64_t blocks_later = 0);
   void post_dual_job(const BenchRequest& request);
   Gpus await_batches_after(const BenchRequest& request, Clock::time_point time);
