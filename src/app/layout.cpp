@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "app/switch_layout.h"
 #include "backend/hardware/gpu_control.h"
 #include "backend/opencl/driver/discovery.h"
 #include "backend/opencl/search/plan.h"
@@ -199,6 +200,7 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
 Layout lay_out(const Config& config, Inventory inventory, const Log& log) {
   for (const PoolSettings& pool : config.network.pools) check_pool(pool);
   Layout layout{.groups = place_gpus(config, inventory, log), .missing = missing_gpus(config, inventory)};
+  if (config.profit.switches) layout.groups = split_by_coin(layout.groups);
   if (!layout.missing.empty()) log.warning("these GPUs are missing: {}", join(layout.missing));
   if (layout.groups.empty())
     throw NoDeviceError("no pool has a GPU to mine with; `sluice devices` lists them");

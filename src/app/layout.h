@@ -1,6 +1,7 @@
 // Decides which GPU mines at which pools, and checks all that can be checked before mining starts.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -26,11 +27,17 @@ std::vector<opencl::Device> devices_for(const Algorithm& algorithm, std::vector<
 struct GroupLayout {
   NetworkSettings network;  // The pools' `devices` are cleared, so that moving a GPU drops no connection.
   std::vector<opencl::Device> devices;
+
+  bool has(const opencl::Device& device) const {
+    return std::ranges::any_of(devices,
+                               [&](const auto& it) { return it.identity.index == device.identity.index; });
+  }
 };
 
 struct Layout {
   Inventory inventory;
-  // The main groups come first. A GPU is in one of them, and in at most one dual group.
+  // The main groups come first. A GPU is in one of them, and in at most one dual group. With --switch
+  // each coin has a group, and a GPU is in every main group that it may choose.
   std::vector<GroupLayout> groups;
   std::vector<std::string> missing;  // GPUs that the settings name, and the machine lacks.
 };

@@ -82,6 +82,17 @@ void settle_http(const CommandLine& secrets, HttpSettings& http, Remarks& remark
     remarks.warnings.emplace_back("the HTTP API stays read-only, since it has no access-token");
 }
 
+void review_profit(const Config& config, Remarks& remarks) {
+  const ProfitSettings& profit = config.profit;
+  if (profit.sources.empty() && (profit.switches || profit.min_profit)) {
+    throw UsageError(fmt::format("{} needs prices: give --prices whattomine, or a file or a URL",
+                                 profit.switches ? "switch" : "min-profit"));
+  }
+  if (std::ranges::any_of(profit.sources, [](const PriceSource& it) { return it.server.has_value(); }) &&
+      std::ranges::any_of(config.network.pools, [](const PoolSettings& it) { return it.socks5.has_value(); }))
+    remarks.warnings.emplace_back("the prices are fetched directly, and not through the pools' proxy");
+}
+
 }  // namespace
 
 Config merge(const std::vector<Json>& files, const CommandLine& line, Command command, Remarks& remarks) {
@@ -120,6 +131,7 @@ Config merge(const std::vector<Json>& files, const CommandLine& line, Command co
   }
   review_gpu_flags(config.devices, remarks);
   if (is_mining) review_logins(pools, remarks);
+  if (is_mining) review_profit(config, remarks);
   if (is_mining && !config.devices.only_listed) review_entries(config, remarks);
   return config;
 }

@@ -185,6 +185,12 @@ const Table<Draft>& general_table() {
        {"--prices", "SOURCE", "Read the coins' prices from a file, a URL or \"whattomine\". You may give several.", {mine, demo, setup, profit, tune}}},
       {"power-cost", in_profit(Amount{0}, &ProfitSettings::power_cost),
        {"--power-cost", "X", "Count X for each kWh, in the currency of the prices.", {mine, demo, setup, profit, tune}}},
+      {"switch", in_profit(Switch{}, &ProfitSettings::switches),
+       {"--switch", "", "Let each GPU mine the most profitable of the pools' coins, or a pair of them.", {mine}}},
+      {"switch-interval", in_profit(Duration{1, 86400}, &ProfitSettings::switch_interval),
+       {"--switch-interval", "S", "Look at the prices every S seconds, and stay on a coin at least as long.", {mine}}},
+      {"min-profit", in_profit(Amount{-Amount::max}, &ProfitSettings::min_profit),
+       {"--min-profit", "X", "Pause a GPU while its best coin nets less than X a day.", {mine}}},
 
       {.heading = "The log and alerts"},
       {"on-event", in_config(Path{}, &Config::on_event),

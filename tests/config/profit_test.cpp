@@ -35,6 +35,9 @@ TEST_F(ProfitConfig, MistakesAreRefused) {
     expect_refusal("profit --prices " + url, "--prices: expected a URL");
   for (const std::string cost : {"0,12", "$1", "-1", "nan"})
     expect_refusal("profit --power-cost=" + cost, "such as 0.12");
+  expect_refusal("-o a.example:1 -u me --switch", "switch needs prices");
+  expect_refusal("-o a.example:1 -u me --min-profit -0.5", "min-profit needs prices");
+  expect_refusal("-o a.example:1 -u me --switch-interval 0.5", "from 1 to");
 }
 
 }  // namespace

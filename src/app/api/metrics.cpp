@@ -128,6 +128,16 @@ void add_group(Metrics& out, const GroupSnapshot& group, bool is_only_group) {
   }
 }
 
+void add_profit(Metrics& out, const ProfitEstimate& estimate) {
+  out.add("price_age_seconds", "The age of the oldest price in use.", estimate.price_age.count());
+  for (const auto& [gpu, it] : estimate.by_gpu) {
+    out.set_labels({label("gpu", std::to_string(gpu))});
+    out.add("gpu_revenue_per_day", "The estimated revenue, in the currency of the prices.", it.revenue);
+    out.add("gpu_power_cost_per_day", "The estimated cost of the GPU's power.", it.cost);
+    out.add("gpu_profit_per_day", "The estimated revenue, less the cost of power.", it.profit());
+  }
+}
+
 }  // namespace
 
 std::string metrics_of(const Snapshot& now) {
@@ -135,6 +145,7 @@ std::string metrics_of(const Snapshot& now) {
   out.add("uptime_seconds", "Time since the miner started.", now.uptime.count());
   out.add("paused", "1 while the user has paused the miner.", now.paused);
   out.add("energy_joules_total", "Energy used by the GPUs that report their power.", now.journal.joules);
+  if (now.profit) add_profit(out, *now.profit);
   for (const GroupSnapshot& group : now.groups) add_group(out, group, now.groups.size() == 1);
   for (const std::string& gpu : now.missing) {
     out.set_labels({label("gpu", gpu), label("name", "missing")});

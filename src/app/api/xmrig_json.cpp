@@ -194,6 +194,16 @@ Json problems_of(const Snapshot& now) {
   return problems;
 }
 
+Json earnings_of(const Earnings& it) {
+  return Json::object({{"revenue", it.revenue}, {"cost", it.cost}, {"profit", it.profit()}});
+}
+
+Json profit_of(const ProfitEstimate& estimate) {
+  Json gpus = Json::array();
+  for (const auto& [gpu, earnings] : estimate.by_gpu) gpus.push(earnings_of(earnings).add("gpu", gpu));
+  return earnings_of(estimate.total()).add("price_age", whole(estimate.price_age.count())).add("gpus", gpus);
+}
+
 Json events_of(const Journal& journal) {
   Json events = Json::array();
   for (const Event& it : journal.events) {
@@ -233,6 +243,7 @@ Json summary_of(const ApiState& state, int version) {
   if (now.groups.size() > 1) summary.add("groups", groups);
   return summary.add("pools", pools_of(now))
       .add("missing_gpus", Json::array({now.missing.begin(), now.missing.end()}))
+      .add("profit", now.profit ? profit_of(*now.profit) : Json())
       .add("energy_wh", rounded_to_hundredths(now.journal.joules / 3600))
       .add("problems", problems_of(now))
       .add("events", events_of(now.journal));

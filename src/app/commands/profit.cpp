@@ -51,9 +51,8 @@ constexpr std::string_view money_columns = " {:>9} {:>9} {:>9}";
 
 std::string line_of(const RankedCoin& row) {
   const Measurement& measured = row.measured;
-  const std::string dual = row.workload.dual_coin ? " + " + format_hashrate(measured.dual_hashrate) : "";
   std::string line =
-      fmt::format(hashrate_columns, row.workload.name(), format_hashrate(measured.hashrate) + dual,
+      fmt::format(hashrate_columns, row.workload.name(), row.workload.format_hashrates(measured),
                   measured.watts ? fmt::format("{:.0f}", *measured.watts) : "?");
   if (const auto& it = row.earnings) {
     line += fmt::format(money_columns, format_amount(it->revenue), it->cost ? format_amount(*it->cost) : "?",

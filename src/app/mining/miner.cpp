@@ -46,20 +46,6 @@ std::string name_of_group(const Layout& layout, std::size_t index) {
   return index == main_groups ? "dual" : fmt::format("dual-{}", index - main_groups + 1);
 }
 
-void assign_second_coins(const std::vector<std::unique_ptr<PoolGroup>>& groups,
-                         std::vector<Assignment>& assignments) {
-  for (const auto& group : groups) {
-    for (Assignment& it : assignments) {
-      if (group->is_dual() && std::ranges::count(group->gpus(), it.device.identity.index) > 0)
-        it.dual_slot = group->job_slot();
-    }
-  }
-  for (const auto& group : groups) {
-    const auto is_paired = [&](const Assignment& it) { return it.dual_slot && it.slot == group->job_slot(); };
-    group->set_has_partner(group->is_dual() || std::ranges::any_of(assignments, is_paired));
-  }
-}
-
 std::string_view kind_of(const PoolChange& change) {
   if (change.kind == PoolChange::Kind::down) return "pool-down";
   return change.kind == PoolChange::Kind::up ? "pool-up" : "backup";
@@ -81,7 +67,8 @@ Miner::Miner(const App& app, Loop& loop, const Config& config)
       hook_(loop, app.log),
       auto_tuner_(app.invocation.command == Command::mine, app.log),
       rig_(config.devices, {.awaits_other_work = app.invocation.command != Command::demo}, app.log),
-      watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
+      watchdog_(rig_, app.log, [this](Event event) { tell(std::move(event)); }),
+      switcher_(loop, rig_, app.log, [this](Event event) { tell(std::move(event)); }) {
   arrange();
   for (const std::string& crash : record_.crashes()) tell({"crash", crash});
 }
@@ -125,7 +112,10 @@ Snapshot Miner::snapshot() const {
                .lost_sensors = alerts_.lost_sensors(),
                .journal = journal_};
   const std::vector<GpuStatus> gpus = rig_.status();
-  for (const auto& group : groups_) now.groups.push_back(group->snapshot(gpus));
+  for (const auto& group : groups_) {
+    if (!group->gpus().empty()) now.groups.push_back(group->snapshot(gpus));
+  }
+  now.profit = switcher_.estimate(gpus);
   return now;
 }
 
@@ -169,8 +159,6 @@ void Miner::arrange() {
       if (!groups[i]) groups[i] = take_group_for(layout_.groups[i], must_match);
     }
   }
-  std::vector<Assignment> assignments;
-  std::vector<opencl::Device> devices;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const GroupLayout& wanted = layout_.groups[i];
     if (!groups[i]) {
@@ -193,17 +181,22 @@ void Miner::arrange() {
     group.set_gpus(indexes_of(wanted.devices));
     group.reconfigure(wanted.network);
     if (groups.size() > 1) report_group(group.log(), group.gpus(), wanted.network);
-    if (group.is_dual()) continue;
-    for (const opencl::Device& device : wanted.devices) assignments.push_back({device, group.job_slot()});
-    devices.insert(devices.end(), wanted.devices.begin(), wanted.devices.end());
   }
-  assign_second_coins(groups, assignments);
   groups_ = std::move(groups);
+  switcher_.configure(config_, layout_, groups_);
+  std::vector<opencl::Device> devices = layout_.inventory.selected;
+  std::erase_if(devices, [&](const opencl::Device& device) {
+    return std::ranges::none_of(layout_.groups, [&](const GroupLayout& it) { return it.has(device); });
+  });
   record_.set_gpus(devices);
   watchdog_.configure(config_.watchdog_time);
   if (config_.on_event) hook_.check(*config_.on_event);
   apply_hours();
-  auto_tuner_.assign(rig_, std::move(assignments), config_.devices);
+  assign_gpus();
+}
+
+void Miner::assign_gpus() {
+  auto_tuner_.assign(rig_, switcher_.make_assignments(groups_), config_.devices);
 }
 
 void Miner::schedule_reports() {
@@ -229,6 +222,7 @@ void Miner::tick() {
     for (const auto& group : groups_) group->count_suspension(time);
   }
   apply_hours();
+  if (switcher_.update(std::min(time, longest_tick))) assign_gpus();
   poll_gpus();
   if (last_run_.is_due()) last_run_.save(snapshot());
   if (config_.time_limit && since(start_) >= *config_.time_limit)
@@ -253,6 +247,7 @@ void Miner::update_stats(Seconds time) {
   };
   keep_awake(config_.wake_lock && std::ranges::any_of(gpus, is_to_hash));
   for (const auto& group : groups_) {
+    if (group->gpus().empty()) continue;
     const GroupSnapshot now = group->snapshot(gpus);
     std::map<std::size_t, double> hashes;
     for (const GpuStatus& gpu : now.gpus) {
@@ -292,7 +287,8 @@ void Miner::take_share_status(const PoolGroup& group, const Share& share, ShareS
   if (status != ShareStatus::accepted) return;
   watchdog_.count_accepted(group);
   ++(group.is_dual() ? dual_accepted_ : accepted_);
-  const std::uint64_t least = groups_.back()->is_dual() ? std::min(accepted_, dual_accepted_) : accepted_;
+  const bool has_pair = groups_.back()->is_dual() && !config_.profit.switches;
+  const std::uint64_t least = has_pair ? std::min(accepted_, dual_accepted_) : accepted_;
   if (wanted_shares_ && least >= *wanted_shares_)
     finish(ExitStatus::done, "as it has the shares that were asked for");
 }

@@ -11,6 +11,7 @@
 #include "app/app.h"
 #include "app/layout.h"
 #include "app/mining/pool_group.h"
+#include "app/mining/switcher.h"
 #include "app/mining/watchdog.h"
 #include "app/supervision/event_hook.h"
 #include "app/supervision/gpu_alerts.h"
@@ -54,6 +55,7 @@ class Miner {
  private:
   std::unique_ptr<PoolGroup> take_group_for(const GroupLayout& wanted, bool must_match);
   void arrange();
+  void assign_gpus();
   void schedule_reports();
   void tick();
   void on_suspension_end(Seconds time);
@@ -77,6 +79,7 @@ class Miner {
   AutoTuner auto_tuner_;  // Before the rig, which it must outlive.
   Rig rig_;
   Watchdog watchdog_;
+  Switcher switcher_;
   std::vector<std::unique_ptr<PoolGroup>> groups_;
 
   Clock::time_point start_ = Clock::now();

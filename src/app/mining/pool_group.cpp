@@ -81,6 +81,12 @@ void PoolGroup::set_name(std::string name) {
   log_ = name_.empty() ? rig_log_ : rig_log_.named(name_);
 }
 
+const Coin* PoolGroup::coin() const {
+  const Coin* const coin = config::likely_coin(client_.pool_settings());
+  const Algorithm* const algorithm = job_slot_->algorithm();
+  return coin && (!algorithm || coin->is_mined_with(*algorithm)) ? coin : nullptr;
+}
+
 void PoolGroup::reset_earnings() {
   stats_.reset_meters();
   has_logged_share_interval_ = has_warned_of_rare_shares_ = false;
@@ -92,14 +98,14 @@ void PoolGroup::handle_job(const JobPtr& job) {
   const Algorithm* const last_algorithm = job_slot_->algorithm();
   job_slot_->post(job);  // First, since the GPUs are waiting for it.
   if (!job) {
-    if (last)
+    if (last && !gpus_.empty())
       log_.info("{} until there is a job", has_partner_ ? "the other coin gets the GPUs" : "the GPUs idle");
     return;
   }
   if (!last || last->pool != job->pool) time_unusable_ = {};
   if (job->algorithm != last_algorithm || hashes_per_share_ >= calibration_difficulty_) reset_earnings();
   hashes_per_share_ = job->target.expected_hashes();
-  if (hashes_per_share_ < calibration_difficulty_) report_job(log_, *job);
+  if (hashes_per_share_ < calibration_difficulty_ && !gpus_.empty()) report_job(log_, *job);
 }
 
 void PoolGroup::handle_share(const Share& share) {
@@ -185,8 +191,7 @@ GroupSnapshot PoolGroup::snapshot(const std::vector<GpuStatus>& rig) const {
                     .stats = stats_,
                     .connection = client_.status(),
                     .is_dual = is_dual()};
-  const Coin* const coin = config::likely_coin(client_.pool_settings());
-  if (coin && (!now.algorithm || coin->is_mined_with(*now.algorithm))) now.coin = coin;
+  now.coin = coin();
   now.worker = config::worker_name(client_.pool_settings()).value_or("");
   for (const PoolSettings& pool : network_.pools) now.pools.push_back(pool.address.text());
   for (const GpuStatus& gpu : rig) {

@@ -51,7 +51,9 @@ class PoolGroup {
 
   bool is_dual() const { return network_.is_dual(); }
   const NetworkSettings& network() const { return network_; }
+  // With --switch there may be none, and then the group only keeps its connection ready.
   const std::vector<std::size_t>& gpus() const { return gpus_; }
+  const Coin* coin() const;  // Of the present pool. Null if it is not known.
   const std::shared_ptr<JobSlot>& job_slot() const { return job_slot_; }
   const Log& log() const { return log_; }
 

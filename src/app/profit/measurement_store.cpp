@@ -37,7 +37,9 @@ MeasurementKey measurement_key(const opencl::Device& device, const Workload& wor
                                const DeviceSettings& settings) {
   const DeviceIdentity& identity = device.identity;
   const Algorithm& algorithm = *workload.algorithm;
-  const GpuSettings all = settings.for_gpu(identity, algorithm);
+  GpuSettings all = settings.for_gpu(identity, algorithm);
+  if (const auto saved = device.power_points.find(algorithm.name); saved != device.power_points.end())
+    all = all.over(saved->second);
   GpuEntry entry{.settings = device.with_tuning(settings.for_device(identity, algorithm), algorithm),
                  .gpu = all.only_clocks()};
   entry.gpu.power_limit = all.power_limit;

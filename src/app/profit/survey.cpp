@@ -22,9 +22,8 @@ std::vector<Workload> workloads_for(const Prices& prices) {
   for (const Coin& coin : coins()) {
     if (prices.empty() && coin.needs_asic) continue;
     all.push_back({&coin.algorithm(), &coin});
-    for (const Coin& dual : coins()) {
-      if (const Algorithm* const pair = find_pair(&coin.algorithm(), &dual.algorithm()))
-        all.push_back({pair, &coin, &dual});
+    for (const CoinPair& pair : coin_pairs()) {
+      if (pair.main == &coin) all.push_back({pair.algorithm, pair.main, pair.dual});
     }
   }
   std::erase_if(all, [&](const Workload& it) { return !prices.empty() && !it.has_prices(prices); });

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "backend/opencl/driver/memory_budget.h"
+#include "base/text.h"
 
 namespace sluice {
 
 std::string Workload::name() const {
-  return dual_coin ? fmt::format("{}+{}", coin->ticker, dual_coin->ticker) : std::string(coin->ticker);
+  return dual_coin ? CoinPair{coin, dual_coin}.ticker() : std::string(coin->ticker);
 }
 
 std::optional<std::uint64_t> Workload::height() const {
@@ -21,14 +22,23 @@ std::uint64_t Workload::dag_bytes() const {
 }
 
 bool Workload::suits(const opencl::Device& device, const DeviceSettings& settings) const {
-  const auto is_enabled = [&](const Algorithm* it) { return settings.is_enabled(device.identity, *it); };
-  if (!is_enabled(algorithm) || dag_bytes() > opencl::memory_budget(device).most) return false;
-  return !dual_coin || (is_enabled(algorithm->dual) &&
-                        settings.for_device(device.identity, *algorithm).dual_intensity != 0U);
+  const bool is_allowed = dual_coin ? settings.allows_pair(device.identity, *algorithm)
+                                    : settings.is_enabled(device.identity, *algorithm);
+  return is_allowed && dag_bytes() <= opencl::memory_budget(device).most;
 }
 
 bool Workload::has_prices(const Prices& prices) const {
   return prices.contains(coin) && (!dual_coin || prices.contains(dual_coin));
+}
+
+bool Workload::has_fresh_prices(const Prices& prices) const {
+  return has_prices(prices) && !prices.at(coin).is_stale() &&
+         (!dual_coin || !prices.at(dual_coin).is_stale());
+}
+
+std::string Workload::format_hashrates(const Measurement& measured) const {
+  return format_hashrate(measured.hashrate) +
+         (dual_coin ? " + " + format_hashrate(measured.dual_hashrate) : "");
 }
 
 std::optional<Earnings> Workload::earnings(const Measurement& measured, const Prices& prices,

@@ -30,6 +30,8 @@ struct Workload {
   // Whether the GPU has the VRAM, and the settings let it mine this.
   bool suits(const opencl::Device& device, const DeviceSettings& settings) const;
   bool has_prices(const Prices& prices) const;
+  bool has_fresh_prices(const Prices& prices) const;
+  std::string format_hashrates(const Measurement& measured) const;
   // Nothing unless each coin has a price.
   std::optional<Earnings> earnings(const Measurement& measured, const Prices& prices,
                                    double power_cost) const;

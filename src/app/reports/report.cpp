@@ -50,6 +50,15 @@ std::optional<std::string> describe_pool_hashrate(const PoolHashrateMeter& meter
                      format_duration(meter.time()), comparison);
 }
 
+std::string describe_profit(const ProfitEstimate& estimate) {
+  const Earnings total = estimate.total();
+  std::string power = total.cost ? format_amount(*total.cost) : "unknown";
+  if (total.cost && std::ranges::any_of(estimate.by_gpu, [](const auto& it) { return !it.second.cost; }))
+    power += " for the GPUs whose watts can be read";
+  return fmt::format("estimated profit: {} a day (revenue {}, power {}), by prices from {}",
+                     format_amount(total.profit()), format_amount(total.revenue), power, estimate.prices);
+}
+
 void add_times(const GroupSnapshot& group, std::vector<std::string>& lines) {
   const TimeSpent& time = group.stats.time;
   lines.push_back(fmt::format("  {}mining {} ({} for a backup pool), paused {}, offline {}", group.prefix(),
@@ -130,6 +139,7 @@ std::vector<std::string> hashrate_lines(const Snapshot& now) {
     if (const auto pool = describe_pool_hashrate(group.stats.meter)) lines.push_back(group.prefix() + *pool);
     if (const auto interval = describe_share_interval(group)) lines.push_back(group.prefix() + *interval);
   }
+  if (now.profit) lines.push_back(describe_profit(*now.profit));
   return lines;
 }
 

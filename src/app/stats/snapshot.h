@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/stats/earnings.h"
 #include "app/stats/pool_stats.h"
 #include "backend/rig/gpu_status.h"
 #include "crypto/coin.h"
@@ -78,6 +79,7 @@ struct Snapshot {
   std::vector<std::string> missing;                 // GPUs that the settings name, and the machine lacks.
   std::map<std::size_t, std::string> lost_sensors;  // By GPU: the temperatures that can no longer be read.
   Journal journal;
+  std::optional<ProfitEstimate> profit;
 
   std::map<std::size_t, std::vector<MinedCoin>> by_gpu() const;
   std::optional<double> watts() const;    // Of all GPUs together.

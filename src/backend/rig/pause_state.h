@@ -16,6 +16,7 @@ enum class PauseReason {
   heat,
   battery,
   owner,     // Somebody is using the machine.
+  profit,    // It would earn less than `min-profit`.
   obstacle,  // It cannot do the work on offer, and keeps trying.
 };
 
