@@ -48,6 +48,11 @@ class Troubles:
         for connection in coin.connections() if coin.redirects else []:
             port = self._random.choice(coin.pools).port
             connection.send({"id": None, "method": "client.reconnect", "params": ["127.0.0.1", port, 0]})
+        self._rig.await_shares()
+        time.sleep(2)
+        # The miner would rightly stay where it was sent, and other troubles need it at its first pool.
+        for connection in coin.connections() if coin.redirects else []:
+            connection.hang_up()
 
     def outage(self):
         coin = self._coin()
