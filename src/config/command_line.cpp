@@ -44,16 +44,17 @@ GivenFlag given(const Flag& flag, const std::string& text, const std::string& or
 }
 
 void parse(CLI::App& app, const std::vector<std::string>& arguments) try {
-  std::vector<std::string> last_first;
-  for (auto word = arguments.rbegin(); word != arguments.rend(); ++word) {
+  std::vector<std::string> words;
+  for (const std::string& word : arguments) {
     // After "--pass=", CLI11 would take the next word for the value.
-    const std::string name = word->substr(0, word->size() - 1);
+    const std::string name = word.substr(0, word.size() - 1);
     const bool has_empty_value =
-        word->starts_with("--") && word->ends_with('=') && app.get_option_no_throw(name);
-    if (has_empty_value) last_first.emplace_back();
-    last_first.push_back(has_empty_value ? name : *word);
+        word.starts_with("--") && word.ends_with('=') && app.get_option_no_throw(name);
+    words.push_back(has_empty_value ? name : word);
+    if (has_empty_value) words.emplace_back();
   }
-  app.parse(last_first);
+  std::ranges::reverse(words);  // As CLI11 wants them.
+  app.parse(words);
 } catch (const CLI::Error& error) {
   throw UsageError(std::string(error.what()) + "; see sluice --help");
 }
@@ -242,7 +243,7 @@ std::string help_for(const CommandInfo& command) {
   }
   CLI::Formatter formatter;
   formatter.column_width(32);
-  const std::string text =
+  std::string text =
       fmt::format("{}\n\nUsage:   sluice {} [FLAGS]\nExample: sluice {}\n{}{}",
                   is_mining ? "sluice is an OpenCL GPU miner with no dev fee. To begin, run: sluice setup\n"
                               "To try it without a pool or a wallet, run: sluice demo\n"

@@ -131,7 +131,7 @@ void Dag::check_sample() {
     }
   }
   gpu_.log().info("the DAG is ready after {}{}", format_duration(since(start_)),
-                  cache ? fmt::format(", of which {} went to the light cache",
+                  cache ? fmt::format(", of which {} went to the light cache and the compiler",
                                       format_duration(inputs_time_.value_or(start_) - start_))
                         : "");
   is_ready_ = true;
