@@ -123,6 +123,20 @@ TEST(DualBalancer, FollowsThePrices) {
   EXPECT_EQ(settle(balancer), 32U);
 }
 
+TEST(DualBalancer, IsNotFooledByAGpuThatThrottlesLate) {
+  DualBalancer balancer;
+  while (!balancer.knows_dual_alone()) balancer.record_dual_alone(100, Seconds{0.1});
+  // From an intensity of 8 on, the power limit takes a tenth, but only after a second.
+  for (double hot_time = 0; !balancer.is_settled();) {
+    const double guests = balancer.intensity(), dual = guests / (guests + 4);
+    hot_time = guests >= 8 ? hot_time + 0.1 : 0;
+    const double clock = hot_time > 1 ? 0.9 : 1;
+    balancer.record(balancer.intensity(), {5 * clock, 100 * dual * clock}, Seconds{0.1});
+  }
+  EXPECT_GT(balancer.intensity(), 8U);
+  EXPECT_NEAR(balancer.fractions().main, 0.9, 1e-9);
+}
+
 TEST(DualBalancer, IgnoresLaunchesOfAnotherIntensity) {
   DualBalancer balancer;
   while (!balancer.knows_dual_alone()) balancer.record_dual_alone(100, Seconds{0.1});

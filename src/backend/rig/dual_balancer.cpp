@@ -11,6 +11,7 @@ namespace {
 constexpr std::array ladder{4U, 8U, 12U, 16U, 20U, 24U, 32U, 48U, 64U};
 constexpr Seconds settling_time{0.25};  // For the launches' size and the GPU's clock to adapt.
 constexpr Seconds measuring_time{0.5};
+constexpr Seconds final_time{0.75};  // For each of those two, in the final trials.
 constexpr double clear_fall = 0.02;
 
 }  // namespace
@@ -27,11 +28,11 @@ void DualBalancer::forget_main() {
 
 // Nothing until the trial has lasted long enough.
 std::optional<DualBalancer::Hashrates> DualBalancer::measure(Hashrates hashes, Seconds time) {
-  if (std::exchange(time_, time_ + time) < settling_time) return std::nullopt;
+  if (std::exchange(time_, time_ + time) < (is_final_ ? final_time : settling_time)) return std::nullopt;
   counted_hashes_.main += hashes.main;
   counted_hashes_.dual += hashes.dual;
   counted_time_ += time;
-  if (counted_time_ < measuring_time) return std::nullopt;
+  if (counted_time_ < (is_final_ ? final_time : measuring_time)) return std::nullopt;
   time_ = {};
   const double seconds = std::exchange(counted_time_, {}).count();
   const Hashrates total = std::exchange(counted_hashes_, {});
@@ -49,40 +50,40 @@ bool DualBalancer::record(std::uint32_t intensity, Hashrates hashes, Seconds tim
   if (intensity == 0) {
     alone_.main = result->main;
   } else {
-    results_[intensity] = *result;
+    (is_final_ ? finals_ : results_)[intensity] = *result;
   }
   choose();
   return is_settled_;
 }
 
-// It climbs the ladder until the score has clearly fallen, or has not risen for two rungs.
+double DualBalancer::score(const Hashrates& result) const {
+  return result.main + worth_.value_or(alone_.main / alone_.dual) * result.dual;
+}
+
+// It climbs the ladder until the score has clearly fallen, or has not risen for two rungs. A GPU takes a
+// while to throttle at its power limit, which flatters the rung that first reaches it. So the best rung and
+// the one above it are then measured again, for longer.
 void DualBalancer::choose() {
-  std::uint32_t best = ladder.front();
-  double best_score = 0;
-  unsigned rungs_past_best = 0;
-  for (const std::uint32_t rung : ladder) {
-    const auto result = results_.find(rung);
-    if (result == results_.end()) {
-      intensity_ = rung;
-      is_settled_ = false;
-      return;
-    }
-    const double score =
-        result->second.main + worth_.value_or(alone_.main / alone_.dual) * result->second.dual;
-    if (score > best_score) {
-      best = rung;
-      best_score = score;
-      rungs_past_best = 0;
-    } else if (++rungs_past_best == 2 || score < (1 - clear_fall) * best_score) {
-      break;
-    }
+  const auto needs_trial = [&](std::uint32_t rung, bool is_final) {
+    intensity_ = rung;
+    is_final_ = is_final;
+    is_settled_ = (is_final ? finals_ : results_).contains(rung);
+    return !is_settled_;
+  };
+  std::size_t best = 0;
+  for (std::size_t rung = 0; rung < ladder.size() && rung <= best + 2; ++rung) {
+    if (needs_trial(ladder[rung], false)) return;
+    const double gain = score(results_[ladder[rung]]) / score(results_[ladder[best]]);
+    if (gain > 1) best = rung;
+    if (gain < 1 - clear_fall) break;
   }
-  intensity_ = best;
-  is_settled_ = true;
+  const std::uint32_t lower = ladder[best], upper = ladder[std::min(best + 1, ladder.size() - 1)];
+  if (needs_trial(upper, true) || needs_trial(lower, true)) return;
+  intensity_ = score(finals_[upper]) > score(finals_[lower]) ? upper : lower;
 }
 
 DualBalancer::Hashrates DualBalancer::fractions() const {
-  const Hashrates& result = results_.at(intensity_);
+  const Hashrates& result = finals_.at(intensity_);
   return {result.main / alone_.main, result.dual / alone_.dual};
 }
 

@@ -37,12 +37,14 @@ class DualBalancer {
 
  private:
   std::optional<Hashrates> measure(Hashrates hashes, Seconds time);
+  double score(const Hashrates& result) const;
   void choose();
 
   std::optional<double> worth_;
   Hashrates alone_;
-  std::map<std::uint32_t, Hashrates> results_;  // By intensity.
+  std::map<std::uint32_t, Hashrates> results_, finals_;  // By intensity.
   std::uint32_t intensity_ = 0;
+  bool is_final_ = false;  // The trial in progress.
   bool is_settled_ = false;
   Seconds time_{};  // Of the trial in progress.
   Seconds counted_time_{};
