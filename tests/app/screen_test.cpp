@@ -88,6 +88,7 @@ TEST(Screen, TheLogsTableContinuesBelowWhereItIsTooWide) {
 TEST(Screen, TheDashboardHasTheProblemFirstAndOneRowForTwoCoins) {
   Snapshot now = rig_of(2, true);
   now.journal.events.clear();
+  now.profit = ProfitEstimate{.by_gpu = {{0, {.revenue = 2, .cost = 0.5}}}};
   EXPECT_EQ(join(dashboard_lines("rig1", now, {}, {}), "\n"),
             "sluice on rig1, running for 1:02:05\n"
             "! GPU 1 paused: the core has reached 90 C, and mining resumes at 81 C\n"
@@ -96,7 +97,8 @@ TEST(Screen, TheDashboardHasTheProblemFirstAndOneRowForTwoCoins) {
             "  1 RTX 3060 Ti RVN+QTC        paused  61C  84C 55%  150W             - 2400/2/4\n"
             "RVN: 60.00 MH/s, 2400 accepted, 0 rejected, 0 stale, at rvn.example:3333\n"
             "QTC: 900.0 MH/s, 2400 accepted, 0 rejected, 0 stale, at qtc.example:3333\n"
-            "power: 300 W, 0.000 kWh so far");
+            "power: 300 W, 0.000 kWh so far\n"
+            "estimated profit: 1.50 a day");
 }
 
 TEST(Screen, ThePlotIsScaledToItsHighestBar) {

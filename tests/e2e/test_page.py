@@ -61,7 +61,7 @@ def answers(count, coins):
               for coin, rate in rates.items()]
     text, gpus = f"GPU {count - 1} {FAULT}", [count - 1]
     summary = {**groups[0], "groups": groups, "worker_id": "rig1", "version": "1", "uptime": 2400,
-               "energy_wh": 100 * count, "pools": [],
+               "energy_wh": 100 * count, "pools": [], "profit": {"profit": 1.5},
                "problems": [{"text": text, "gpus": gpus, "fault": True}],
                "events": [{"event": "card-paused", "text": text, "gpus": gpus, "uptime": 900, "time": 1.8e9}]}
     return {"2/summary": summary,
@@ -98,7 +98,7 @@ class Layout(SluiceTest):
                 self.assertRegex(rows[count - 1],
                                  rf"^{count - 1} .*{re.escape('+'.join(coins))} paused .*61 °C")
                 if view["width"] == LAPTOP[0]:
-                    self.assertEqual(rows[-1], f"{150 * count} W")
+                    self.assertEqual(rows[-2:], [f"{150 * count} W", "1.50 a day"])
                 self.assertNotIn("group", view["text"].lower())
                 self.assertEqual([plot[0].split(",")[0] for plot in view["plots"]],
                                  [f"{coin} hashrate" for coin in coins] + ["Hottest GPU", "Power"])

@@ -49,6 +49,9 @@ Lines total_lines(const Snapshot& now, std::size_t width) {
   if (const auto watts = now.watts())
     lines.push_back(shortened(
         fmt::format("power: {:.0f} W, {:.3f} kWh so far", *watts, now.journal.joules / 3.6e6), width));
+  if (now.profit)
+    append_lines(
+        lines, wrapped("estimated profit: " + format_amount(now.profit->total().profit()) + " a day", width));
   return lines;
 }
 

@@ -58,7 +58,8 @@ Row row_of(const std::vector<MinedCoin>& coins) {
   if (std::ranges::none_of(coins, [](const MinedCoin& it) { return it.gpu->halt().empty(); })) {
     row["hashrate"] = gpu.halt().substr(0, gpu.halt().find(':'));
     row["per watt"].clear();
-  } else if (gpu.is_building && !(gpu.current_rate() > 0.0)) {
+  } else if (gpu.is_building &&
+             std::ranges::none_of(coins, [](const MinedCoin& it) { return it.gpu->current_rate() > 0.0; })) {
     row["hashrate"] = "building";
   }
   return row;
