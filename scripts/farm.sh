@@ -29,7 +29,10 @@ for part in "$@"; do
       make_base_system
       if [[ -z ${SLUICE_BUILD:-} ]]; then "$root/scripts/tarball.sh"; fi
       ;;
-    kubernetes) conda_environment "$build_cache/kubernetes" kubernetes-server=1.34 kubernetes-client=1.34 etcd=3.4 ;;
+    kubernetes)
+      conda_environment "$build_cache/kubernetes" kubernetes-server=1.34 kubernetes-client=1.34 etcd=3.4
+      conda_environment "$build_cache/prometheus" prometheus=2.34 # Debian's cannot discover pods.
+      ;;
     monitoring)
       install_for "to test the alerts and the dashboard" monitoring
       npm install --prefix "$build_cache/grafana" --ignore-scripts --no-audit --no-fund \

@@ -196,7 +196,11 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
   }
   invocation.config = merge(files, line, command.command, remarks);
   add_remarks(remarks, line.has("--ignore-imported-tuning"), invocation);
-  if (const Json* dialect = line.find("--dialect")) invocation.dialect = dialect->scalar();
+  for (const auto* flags : {&line.variables, &line.flags}) {
+    for (const auto& [name, value] : *flags) {
+      if (name == "--dialect") invocation.dialect = value.scalar();
+    }
+  }
   if (invocation.named_algorithms.empty() && invocation.config.algorithm)
     invocation.named_algorithms = {invocation.config.algorithm};
   for (const Algorithm* algorithm : invocation.named_algorithms) {

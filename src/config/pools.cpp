@@ -44,7 +44,7 @@ bool is_dual(const PoolEntry& entry) {
 void change_pools_of_file(const CommandLine& line, Draft& draft) {
   Json choice;
   for (const GivenFlag& flag : line.flags) {
-    if (flag.key == "--userpass" && draft.pools.empty())
+    if (flag.value.origin() == "--userpass" && draft.pools.empty())
       refuse(flag.value, "-O takes USER:PASSWORD, not a pool as in xmr-stak; give the pool with -o");
     if (names_algorithm(flag)) choice.add(flag.key, flag.value);
   }
@@ -312,7 +312,8 @@ void refuse_one_wallet_for_many_coins(const CommandLine& line, const std::vector
 }
 
 std::vector<PoolSettings> usable_pools(const Draft& draft, bool required, Remarks& remarks) {
-  if (required && draft.pools.empty()) throw NoPoolError(fmt::format("no pool is given: {}", ways_to_begin));
+  if (required && draft.pools.empty())
+    throw NoPoolError(fmt::format("no pool is given by -o, SLUICE_URL or a file: {}", ways_to_begin));
   if (required && std::ranges::all_of(draft.pools, is_dual)) refuse_lack_of_main_pool();
   std::vector<PoolSettings> pools;
   for (const PoolEntry& entry : draft.pools) {

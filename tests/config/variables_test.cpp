@@ -136,6 +136,8 @@ TEST_F(Variables, ACommandTakesOnlyThoseOfItsOwnFlags) {
   set("SLUICE_HTTP_ENABLED", "false");
   EXPECT_FALSE(run("demo").config.http.enabled);
   EXPECT_TRUE(run("demo --http-port 1").config.http.enabled);
+  set("SLUICE_DIALECT", "eth-proxy");
+  EXPECT_EQ(run("demo").dialect, "eth-proxy");
   set("SLUICE_FAN", "50");
   EXPECT_EQ(run("setup").config, Config{});
 }

@@ -52,6 +52,20 @@ class ToolTest(PoolTest):
         self.addCleanup(server.wait)
         self.addCleanup(server.kill)
 
+    def start_prometheus(self, program, config):
+        self.write("prometheus.yaml", "global: { scrape_interval: 1s, evaluation_interval: 1s }\n" + config)
+        self.prometheus = f"127.0.0.1:{free_port()}"
+        self.serve(program, "--config.file", "prometheus.yaml", "--storage.tsdb.path", "data",
+                   "--web.listen-address", self.prometheus)
+
+    def query(self, expression):
+        answer = get(f"http://{self.prometheus}/api/v1/query?query={urllib.parse.quote(expression)}")
+        return json.loads(answer)["data"]["result"] if answer else []
+
+    def wait_for_series(self, expression):
+        self.wait_until(lambda: self.query(expression), expression)
+        return self.query(expression)
+
 
 class Image(ToolTest):
     def buildah(self, *arguments, **more):
@@ -123,6 +137,20 @@ class Kubernetes(ToolTest):
         self.wait_until(lambda: (self.folder / "certs/apiserver.crt").exists(), "the certificate")
         self.wait_until(lambda: self.kubectl("get", "--raw=/readyz", status=None).stdout == "ok")
 
+    def discover_and_scrape(self, template, port):
+        """Makes the pod as the controller and a node would, and lets the manual's scrape job find it."""
+        template["spec"]["nodeName"] = "node-1"
+        template["spec"]["containers"][0]["ports"][0]["containerPort"] = port
+        template["metadata"]["name"] = "sluice-1"
+        self.kubectl("create", "serviceaccount", "default")
+        self.kubectl("create", "-f", "-", input=json.dumps({"apiVersion": "v1", "kind": "Pod", **template}))
+        self.kubectl("patch", "pod", "sluice-1", "--subresource=status", "-p", "status: {podIP: 127.0.0.1}")
+        access = ("role: pod", f"api_server: https://127.0.0.1:{self.port}",
+                  "authorization: { credentials: sesame }", "tls_config: { ca_file: certs/apiserver.crt }")
+        config = manual_block("scrape_configs").replace("role: pod\n", "\n        ".join(access) + "\n")
+        self.start_prometheus(TOOLS / "prometheus/bin/prometheus", config)
+        self.wait_for_series('sluice_gpu_info{instance="node-1", worker="node-1"}')
+
     def test_the_daemonset_is_restricted_and_its_settings_mine(self):
         self.start_api_server()
         self.kubectl("create", "namespace", "mining")
@@ -138,7 +166,7 @@ class Kubernetes(ToolTest):
 
         # No node runs a pod here, so the program gets the pod's variables and probes from this test.
         container, = pod["containers"]
-        secret = {"wallet": "alice", "token": "sesame"}
+        secret = {"wallet": "alice", "token": "TOKEN"}
         for it in container["env"]:
             key = it.get("valueFrom", {}).get("secretKeyRef", {}).get("key")
             self.env[it["name"]] = it.get("value") or secret.get(key, "node-1")
@@ -155,18 +183,11 @@ class Kubernetes(ToolTest):
         path = container["readinessProbe"]["httpGet"]["path"]
         self.wait_until(lambda: get(f"http://127.0.0.1:{port}{path}"), "the readiness probe")
         self.run_sluice(*container["livenessProbe"]["exec"]["command"][1:])
+        self.discover_and_scrape(stored["spec"]["template"], port)
 
 
 class Monitoring(ToolTest, MachineTest):
     DASHBOARD = (FARM / "dashboard.json").read_text()
-
-    def query(self, expression):
-        answer = get(f"http://{self.prometheus}/api/v1/query?query={urllib.parse.quote(expression)}")
-        return json.loads(answer)["data"]["result"] if answer else []
-
-    def wait_for_series(self, expression):
-        self.wait_until(lambda: self.query(expression), expression)
-        return self.query(expression)
 
     def alerts(self):
         return {(it["metric"]["alertname"], it["metric"]["instance"]) for it in self.query("ALERTS")}
@@ -176,20 +197,8 @@ class Monitoring(ToolTest, MachineTest):
                            "--retry-pause", 0.05, "--duty-cycle", 20, *self.shim(devices="pci-card"))
         return miner, miner.wait_for(r"API are at http://(\S+)/")[1]
 
-    def start_prometheus(self, *rigs):
-        config = re.sub(r"targets: .*", f"targets: {list(rigs)}", manual_block("rule_files"))
-        self.write("alerts.yaml", (FARM / "alerts.yaml").read_text())
-        self.write("prometheus.yaml", "global: { scrape_interval: 1s, evaluation_interval: 1s }\n" + config)
-        self.prometheus = f"127.0.0.1:{free_port()}"
-        self.serve("prometheus", "--config.file", "prometheus.yaml", "--storage.tsdb.path", "data",
-                   "--web.listen-address", self.prometheus)
-
     def test_the_rules_fire_on_made_up_series(self):
         self.call("promtool", "test", "rules", ROOT / "tests/farm/alerts_test.yaml")
-
-    def test_the_manuals_job_for_kubernetes_is_valid(self):
-        config = self.write("prometheus.yaml", manual_block("scrape_configs"))
-        self.call("promtool", "check", "config", "--syntax-only", config)
 
     def test_the_dashboard_fits_grafanas_schema(self):
         (self.folder / "node_modules").symlink_to(TOOLS / "grafana/node_modules")
@@ -210,7 +219,9 @@ class Monitoring(ToolTest, MachineTest):
         qtc = self.start_pool(quantus.make_job(difficulty=500), quantus.QuantusPool)
         _, dual = self.start_rig("-o", xel.url, "-u", "alice", "--coin", "XEL", "-o", qtc.url, "-u", "bob",
                                  "--coin", "QTC", "--dual", "--dual-intensity", 1, "--intensity", 2)
-        self.start_prometheus(single, dual)
+        self.write("alerts.yaml", (FARM / "alerts.yaml").read_text())
+        config = re.sub(r"targets: .*", f"targets: {[single, dual]}", manual_block("rule_files"))
+        self.start_prometheus("prometheus", config)
         for pool in main, xel, qtc:
             self.earn(pool)
 
