@@ -51,6 +51,15 @@ class Efficiency(CheapMachineTest):
         self.assertEqual(json.loads(self.file.read_text())["efficiency"], [])
         self.assertEqual(self.state(), (300000, 0))
 
+    def test_with_prices_it_finds_the_most_profit(self):
+        """Power costs so much here that the lowest clock loses least, far below the most hashes per joule."""
+        prices = self.write("prices.json", {"BTC": {"per_day": 0.001, "hashrate": 24000}})
+        result = self.run_sluice(*SWEEP, "--coin", "BTC", "--seconds", 2, "--prices", prices,
+                                 "--power-cost", 1, *self.gpu)
+        self.assertRegex(result.stdout, r"stock +stock .* 300 .* -7\.20\n")
+        [point] = json.loads(self.file.read_text())["efficiency"]
+        self.assertEqual((point["power_limit"], point["core_clock"]), (200, 476), result.stdout)
+
     def test_ctrl_c_restores_the_gpu_and_saves_nothing(self):
         sweep = self.start(*SWEEP, "--seconds", 20, *self.gpu)
         self.wait_until(lambda: self.state() != (300000, 0), "the first lower limit")

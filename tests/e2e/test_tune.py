@@ -58,6 +58,14 @@ class Tune(SluiceTest):
         result = self.run_sluice("tune", *SHA, "--seconds", 3, *self.shim(edit="w[3] += nonce;=>"))
         self.assertRegex(result.stdout, "with kernel plain")
 
+    def test_a_pair_is_scored_by_both_coins_and_its_result_is_used(self):
+        pair = "-a", "etchash-mini+quantus", "--dual-intensity", 1
+        result = self.run_sluice("tune", *pair, "--seconds", 0.1)
+        self.assertRegex(result.stderr, "a score of 1.000, from .*H/s and .*H/s")
+        [entry] = json.loads(self.file.read_text())["results"]
+        self.assertEqual((entry["algo"], entry["score"]), ("etchash-mini+quantus", 1))
+        self.assertIn("(tuned)", self.run_sluice("self-test", *pair).stderr)
+
     def tune(self, *flags, status=0):
         return self.run_sluice("tune", *SHA, "--seconds", 0.1, *flags, status=status)
 

@@ -12,6 +12,9 @@
 #include <vector>
 
 #include "app/commands.h"
+#include "app/profit/price_feed.h"
+#include "app/profit/workload.h"
+#include "app/supervision/run_record.h"
 #include "backend/hardware/gpu_control.h"
 #include "backend/tuning/power_sweep.h"
 #include "backend/tuning/store.h"
@@ -23,7 +26,7 @@ namespace {
 constexpr Seconds default_sweep_time{60};
 constexpr double windows_in_a_sweep = 20;
 constexpr Seconds time_to_take_effect{5};
-constexpr std::string_view sweep_columns = "  {:>7} {:>9} {:>25} {:>6} {:>12}\n";
+constexpr std::string_view sweep_columns = "  {:>7} {:>9} {:>25} {:>6} {:>12}";
 
 // The sweep's points take the place of the user's power limit and core clock.
 Invocation without_power_settings(Invocation invocation) {
@@ -34,13 +37,6 @@ Invocation without_power_settings(Invocation invocation) {
   clear(invocation.config.devices.gpu_flags);
   for (GpuEntry& entry : invocation.config.devices.entries) clear(entry.gpu);
   return invocation;
-}
-
-Log only_problems(const Log& log) {
-  return {[log](Level level, const std::string& line) {
-            if (level == Level::warning || level == Level::error) log.write(level, line);
-          },
-          false};
 }
 
 bool is_in_force(const GpuSettings& point, const SensorReading& reading) {
@@ -62,19 +58,33 @@ std::string clock_text(const GpuSettings& point) {
 // and restores it when the benchmark ends.
 class EfficiencySweep {
  public:
-  EfficiencySweep(const App& app, opencl::Device device, const Algorithm& algorithm)
-      : app_(app), device_(std::move(device)), algorithm_(algorithm), log_(app.log.named(device_.label())) {}
+  EfficiencySweep(const App& app, opencl::Device device, const Algorithm& algorithm, const Prices& prices)
+      : app_(app),
+        device_(std::move(device)),
+        algorithm_(algorithm),
+        prices_(prices),
+        log_(app.log.named(device_.label())) {
+    const Workload workload{&algorithm, priced_coin(app.config().coin, &algorithm.first()),
+                            priced_coin(nullptr, algorithm.dual)};
+    if (workload.coin && workload.has_fresh_prices(prices)) {
+      priced_ = workload;
+    } else if (!app.config().profit.sources.empty()) {
+      log_.warning("{} has no fresh price, or needs --coin to name one, so the most hashes per joule count",
+                   algorithm.name);
+    }
+  }
 
   // The best point, or nothing if the GPU fails at stock.
   std::optional<GpuSettings> run(const PowerRanges& ranges) {
     print_result(fmt::format("{}: {}\n", device_.label(), algorithm_.name) +
-                 fmt::format(sweep_columns, "Limit", "Clock", "Hashrate", "Watts", "Per joule"));
+                 fmt::format(sweep_columns, "Limit", "Clock", "Hashrate", "Watts", "Per joule") +
+                 (priced_ ? "  Profit a day\n" : "\n"));
     const auto best = sweep_power(ranges, [this](const GpuSettings& it) { return measure(it); });
     benchmark_.reset();
     if (!best) return std::nullopt;
-    print_result(fmt::format("{}: {}: the most hashes per joule are at power limit {} and core clock {}\n",
-                             device_.label(), algorithm_.name, limit_text(best->point),
-                             clock_text(best->point)));
+    print_result(fmt::format("{}: {}: best for {}: power limit {}, core clock {}\n", device_.label(),
+                             algorithm_.name, priced_ ? "profit" : "hashes per joule",
+                             limit_text(best->point), clock_text(best->point)));
     return best->point;
   }
 
@@ -90,10 +100,17 @@ class EfficiencySweep {
       hashrates += " + " + format_hashrate(result.dual_total());
       work += result.dual_total() / stock_->dual_total();
     }
-    print_result(fmt::format(sweep_columns, limit_text(point), clock_text(point), hashrates,
-                             fmt::format("{:.0f}", *result.watts),
-                             format_efficiency(result.total() / *result.watts)));
-    return PowerSample{point, *result.watts, result.gpus.front().reading.core_mhz, work / *result.watts};
+    std::string row =
+        fmt::format(sweep_columns, limit_text(point), clock_text(point), hashrates,
+                    fmt::format("{:.0f}", *result.watts), format_efficiency(result.total() / *result.watts));
+    double score = work / *result.watts;
+    if (priced_) {
+      const Measurement measured{result.total(), result.dual_total(), result.watts};
+      score = priced_->earnings(measured, prices_, app_.config().profit.power_cost).value().profit();
+      row += fmt::format(" {:>13}", format_amount(score));
+    }
+    print_result(row + '\n');
+    return PowerSample{point, *result.watts, result.gpus.front().reading.core_mhz, score};
   } catch (const std::runtime_error& error) {
     benchmark_.reset();  // Its DAG may be spoiled.
     print_result(fmt::format("  {:>7} {:>9}   skipped: {}\n", limit_text(point), clock_text(point),
@@ -126,6 +143,8 @@ class EfficiencySweep {
   const App& app_;
   opencl::Device device_;
   const Algorithm& algorithm_;
+  const Prices& prices_;
+  std::optional<Workload> priced_;  // Unset if a coin has no price.
   Log log_;
   std::unique_ptr<Benchmark> benchmark_;
   std::optional<BenchResult> stock_;
@@ -136,6 +155,8 @@ std::map<std::size_t, PowerRanges> ranges_of(const std::vector<opencl::Device>& 
   std::map<std::size_t, PowerRanges> ranges;
   for (const opencl::Device& device : devices) {
     try {
+      if (const auto process = process_mining_on(device))
+        throw ControlRefused(fmt::format("another sluice, process {}, mines on it", *process));
       const auto driver = device.identity.pci_address ? open_gpu(*device.identity.pci_address) : nullptr;
       if (!driver) throw ControlRefused("no driver for sensors and overclocking was found for this device");
       ranges[device.identity.index] = power_ranges(*driver);
@@ -156,12 +177,17 @@ ExitStatus tune_efficiency(const App& user_app) {
   const std::map<std::size_t, PowerRanges> ranges = ranges_of(devices, app.log);
   if (ranges.empty()) return ExitStatus::failure;
 
+  const Prices prices = fetch_prices(app, app.config().profit.sources);
+  if (!prices.empty() && app.config().profit.power_cost == 0)
+    app.log.warning(
+        "power counts as free, so the highest hashrate wins. --power-cost sets the price of one kWh");
   const TuningStore store(app.log);
   ExitStatus status = ranges.size() == devices.size() ? ExitStatus::done : ExitStatus::failure;
   for (const Algorithm* algorithm : app.chosen_algorithms(devices)) {
     for (const opencl::Device& device : app.devices_for(*algorithm, devices)) {
       if (!ranges.contains(device.identity.index)) continue;
-      const auto best = EfficiencySweep(app, device, *algorithm).run(ranges.at(device.identity.index));
+      const auto best =
+          EfficiencySweep(app, device, *algorithm, prices).run(ranges.at(device.identity.index));
       if (!best) {
         status = ExitStatus::no_device;
         continue;

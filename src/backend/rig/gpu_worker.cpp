@@ -56,6 +56,13 @@ MiningTask::Feed feed_of(const std::shared_ptr<JobSlot>& slot, const Algorithm* 
 
 }  // namespace
 
+Log only_problems(const Log& log) {
+  return {[log](Level level, const std::string& line) {
+            if (level == Level::warning || level == Level::error) log.write(level, line);
+          },
+          false};
+}
+
 const Algorithm* Assignment::algorithm() const {
   const Algorithm* const main = slot ? slot->algorithm() : nullptr;
   const Algorithm* const pair = dual_slot ? find_pair(main, dual_slot->algorithm()) : nullptr;
@@ -214,9 +221,10 @@ void GpuWorker::follow_assignment() {
   if (dual && settings.is_enabled(device.identity, *dual) && dual_intensity_ != 0U) setup.dual = dual;
   status_.is_on_trial = setup.is_trial =
       current_->trials.is_running && current_->trials.algorithm == algorithm;
+  setup.is_quiet = setup.is_trial || (setup_.is_quiet && current_->trials.algorithm == algorithm);
   if (std::exchange(dual_status_.algorithm, dual) != dual) dual_meter_ = {};
-  const bool is_other_work =
-      algorithm != setup_.algorithm || setup.kernel != setup_.kernel || setup.is_trial != setup_.is_trial;
+  const bool is_other_work = algorithm != setup_.algorithm || setup.kernel != setup_.kernel ||
+                             setup.is_trial != setup_.is_trial || setup.is_quiet != setup_.is_quiet;
   const GpuSettings overclock = gpu_settings_for(*current_).only_clocks();
   if (std::exchange(overclock_, overclock) != overclock || algorithm != setup_.algorithm)
     status_.has_stock_clocks = false;
@@ -260,7 +268,10 @@ void GpuWorker::start_tasks(bool starts_main) {
   if (starts_main) {
     tasks_->start_main(
         {device, *setup_.algorithm, current_->settings.for_device(device.identity, *setup_.algorithm),
-         setup_.is_trial ? Log() : log_, recovery_.restarts},
+         setup_.is_trial   ? Log()
+         : setup_.is_quiet ? only_problems(log_)
+                           : log_,
+         recovery_.restarts},
         setup_.kernel.value().threads.value_or(1));
   }
 }

@@ -16,6 +16,9 @@
 
 namespace sluice {
 
+// The same log with only its warnings and errors, for tasks that tuning starts again and again.
+Log only_problems(const Log& log);
+
 // What auto-tune asks of a GPU, for as long as it mines this algorithm.
 struct TuningTrials {
   const Algorithm* algorithm = nullptr;
@@ -92,6 +95,7 @@ class GpuWorker {
     const Algorithm* dual = nullptr;       // The second coin's.
     std::uint64_t restarts = 0;
     bool is_trial = false;
+    bool is_quiet = false;  // From auto-tune's first trial to its end, the many starts are not logged.
 
     bool operator==(const Setup&) const = default;
   };
