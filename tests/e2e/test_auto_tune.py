@@ -54,6 +54,13 @@ class AutoTune(CheapMachineTest):
         self.assertEqual(miner.stop(), 0)
         self.assertEqual(self.unsafe(), fatal, "an orderly stop blames no variant")
 
+    def test_a_variant_that_hangs_stays_unsafe_when_the_user_stops_the_miner(self):
+        self.write("hang", "")
+        miner = self.mine(self.pool, *FIXED, *self.gpus(devices="pci-card", faulty_group=32))
+        miner.wait_for("shim: hanging")
+        miner.stop()
+        self.assertEqual(self.unsafe(), ["kernel plain, worksize 32, vectors 1"])
+
     def test_it_can_be_turned_off(self):
         flags = self.gpus(devices="pci-card")
         for flag in "--no-auto-tune", "--no-tuning":

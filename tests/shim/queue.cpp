@@ -12,8 +12,8 @@
 //                       wrong
 // SHIM_PACE=FILE        launches seem to do as many work-items in a second as the file says
 // SHIM_FAST_GROUP=N     or twice as many, in work-groups of N
-// SHIM_FAULTY_GROUP=N   a launch in work-groups of N fails, or kills the process while the folder SHIM_FAULTS
-//                       has a file "fatal"
+// SHIM_FAULTY_GROUP=N   a launch in work-groups of N fails. With a file "fatal" in SHIM_FAULTS it kills the
+//                       process, and with a file "hang" it says so and blocks for ever
 // SHIM_TRACE=FILE       lists when each launch seems to start and end, in seconds
 
 #include <algorithm>
@@ -166,6 +166,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const auto is_group = [&](const char* name) { return static_cast<double>(*group) == shim::number(name); };
   if (is_group("SHIM_FAULTY_GROUP")) {
     if (shim::has_fault("fatal")) std::raise(SIGKILL);
+    if (shim::has_fault("hang")) {
+      std::fputs("shim: hanging\n", stderr);
+      std::this_thread::sleep_for(std::chrono::hours(24));
+    }
     return CL_OUT_OF_RESOURCES;
   }
   if (queues().is_first_large_launch(queue, *items)) {

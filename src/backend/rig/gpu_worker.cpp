@@ -86,14 +86,12 @@ bool GpuWorker::is_assigned() const {
 }
 
 void GpuWorker::assign(Assignment assignment) {
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   assignment_ = std::make_shared<const Assignment>(std::move(assignment));
   status_.tasks.clear();
   dual_status_.tasks.clear();
   status_.is_next_trial_compiled = false;
   if (!assignment_->trials.is_running) status_.trial_failure.clear();
-  lock.unlock();
-  enable();
 }
 
 void GpuWorker::set_throttle(ThrottleState throttle, bool is_released) {

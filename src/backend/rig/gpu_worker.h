@@ -74,7 +74,7 @@ class GpuWorker {
   const GpuMonitor& monitor() const { return monitor_; }
   bool is_assigned() const;
 
-  // Tasks for which nothing differs mine on. A disabled GPU gets another try.
+  // Tasks for which nothing differs mine on.
   void assign(Assignment assignment);
   // A released GPU gets its own clocks, power limit and fans back.
   void set_throttle(ThrottleState throttle, bool is_released);

@@ -19,7 +19,7 @@ Rig::Rig(const DeviceSettings& settings, RigOptions options, Log log)
                 .programs{settings, log_},
                 .light_caches = opencl::light_caches_for(settings)} {}
 
-void Rig::assign(std::vector<Assignment> assignments, const DeviceSettings& settings) {
+void Rig::assign(std::vector<Assignment> assignments, const DeviceSettings& settings, bool enables) {
   services_.host.configure(settings);
   std::set<const GpuWorker*> assigned;
   for (Assignment& assignment : assignments) {
@@ -32,6 +32,7 @@ void Rig::assign(std::vector<Assignment> assignments, const DeviceSettings& sett
       worker = workers_.emplace(worker, std::move(assignment), services_, log_);
     } else {
       worker->assign(std::move(assignment));
+      if (enables) worker->enable();
     }
     assigned.insert(&*worker);
   }

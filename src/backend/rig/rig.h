@@ -28,7 +28,8 @@ class Rig {
   Rig& operator=(const Rig&) = delete;
 
   // Gives each of these GPUs its coin, and stops all others. A GPU for which nothing differs mines on.
-  void assign(std::vector<Assignment> assignments, const DeviceSettings& settings);
+  // A disabled GPU gets another try, unless `enables` is false.
+  void assign(std::vector<Assignment> assignments, const DeviceSettings& settings, bool enables = true);
   // One GPU or all, also those that are yet to be assigned. An empty text ends that reason.
   void pause(std::optional<std::size_t> gpu, PauseReason reason, const std::string& text);
   const PauseState& pauses() const { return pauses_; }

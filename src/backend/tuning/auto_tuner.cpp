@@ -40,7 +40,7 @@ void AutoTuner::assign(Rig& rig, std::vector<Assignment> assignments, const Devi
   assignments_ = std::move(assignments);
   settings_ = settings;
   for (Assignment& assignment : assignments_) assignment.settings = settings;
-  apply(rig);
+  apply(rig, true);
 }
 
 // Without the cache, the GPU would wait for a compile at every turn. A pair finds its balance anew after each
@@ -160,7 +160,7 @@ bool AutoTuner::is_writing() {
   return !writes_.empty();
 }
 
-void AutoTuner::apply(Rig& rig) {
+void AutoTuner::apply(Rig& rig, bool enables) {
   has_changes_ = is_writing();  // No trial starts before the disk knows of it.
   std::vector<Assignment> assignments = assignments_;
   for (Assignment& assignment : assignments) {
@@ -179,7 +179,7 @@ void AutoTuner::apply(Rig& rig) {
     assignment.trials = {
         .algorithm = &run.algorithm, .is_running = trial.has_value(), .next = run.comparison.to_compile()};
   }
-  rig.assign(std::move(assignments), settings_);
+  rig.assign(std::move(assignments), settings_, enables);
 }
 
 }  // namespace sluice

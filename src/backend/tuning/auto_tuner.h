@@ -53,7 +53,7 @@ class AutoTuner {
   void finish(const Run& run);
   void write(std::function<void()> change);
   bool is_writing();
-  void apply(Rig& rig);
+  void apply(Rig& rig, bool enables = false);  // A trial is no reason to try a disabled GPU again.
 
   bool is_allowed_;
   const Log log_;
