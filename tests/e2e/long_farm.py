@@ -15,6 +15,7 @@ from harness import BUILD, PATIENCE, ROOT, SLUICE, WALLET
 from machine import MachineTest
 from pool_test import PoolTest
 from pools import bitcoin, quantus, xelis
+from prices import sheet
 
 FARM = ROOT / "packaging/farm"
 TOOLS = Path(os.environ["FARM_TOOLS"])
@@ -214,7 +215,9 @@ class Monitoring(ToolTest, MachineTest):
         for name, value in json.loads((ROOT / "tests/gpus/geforce.json").read_text()).items():
             self.replace(f"nvml/fa4e-03-00.0/{name}", value)
         main, backup = (self.start_pool(kind=bitcoin.BitcoinPool) for _ in range(2))
-        miner, single = self.start_rig("--coin", "BTC", "-o", main.url, "-u", "alice.rig1", "-o", backup.url)
+        miner, single = self.start_rig("--coin", "BTC", "-o", main.url, "-u", "alice.rig1", "-o", backup.url,
+                                       "--prices", self.write("prices.json", sheet(BTC=1e-9)),
+                                       "--power-cost", 0.1)
         xel = self.start_pool(xelis.make_job(difficulty=10), xelis.XelisPool)
         qtc = self.start_pool(quantus.make_job(difficulty=500), quantus.QuantusPool)
         _, dual = self.start_rig("-o", xel.url, "-u", "alice", "--coin", "XEL", "-o", qtc.url, "-u", "bob",
