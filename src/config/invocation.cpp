@@ -69,8 +69,9 @@ std::vector<const Algorithm*> take_listed_algorithms(CommandLine& line) {
   });
   if (list == line.flags.end()) return {};
   const Command command = line.command->command;
-  if (command != Command::bench && command != Command::tune && command != Command::self_test)
-    refuse(list->value, "only bench, tune and self-test take a list");
+  if (command != Command::bench && command != Command::tune && command != Command::self_test &&
+      command != Command::profit)
+    refuse(list->value, "only bench, tune, self-test and profit take a list");
   if (std::ranges::count_if(line.flags, names_algorithm) > 1)
     refuse(list->value, "is a list, so give no other -a or --coin");
   std::vector<const Algorithm*> listed;
@@ -201,7 +202,10 @@ Invocation read_invocation(const std::vector<std::string>& arguments) {
       if (name == "--dialect") invocation.dialect = value.scalar();
     }
   }
-  if (invocation.named_algorithms.empty() && invocation.config.algorithm)
+  // The ranking is there to find a better coin than the file's, so only a flag narrows it.
+  const bool ranks_all =
+      command.command == Command::profit && std::ranges::none_of(line.flags, names_algorithm);
+  if (invocation.named_algorithms.empty() && invocation.config.algorithm && !ranks_all)
     invocation.named_algorithms = {invocation.config.algorithm};
   for (const Algorithm* algorithm : invocation.named_algorithms) {
     if (const Json* height = line.find("--height")) Whole{0, algorithm->max_height}.read(*height);

@@ -95,7 +95,7 @@ struct Invocation {
   std::string text;                                     // print_text: the help or the version.
   std::filesystem::path file_to_write = "config.json";  // setup
   std::optional<std::string> offered_for;  // setup: the error that it was offered in place of, if any.
-  std::vector<const Algorithm*> named_algorithms;  // bench, tune, self-test: one, a list, or none.
+  std::vector<const Algorithm*> named_algorithms;  // bench, tune, self-test, profit: any number.
   bool dry_run = false;
   std::optional<std::uint64_t> shares;  // mine, demo: end after so many accepted shares.
   bool json = false;                    // coins, status, devices, bench

@@ -234,7 +234,7 @@ TEST_F(ConfigTest, TheMeasuringCommandsTakeAListOfCoins) {
   expect_refusal("bench --coin RVN,", "one comma and no space");
   expect_refusal("bench --coin RVN,ETC -a kawpow", "give no other -a or --coin");
   expect_refusal("bench -a sha256d,kawpow --height 99999999999", "--height");
-  expect_refusal("demo --coin RVN,ETC", "only bench, tune and self-test take a list");
+  expect_refusal("demo --coin RVN,ETC", "only bench, tune, self-test and profit take a list");
 }
 
 TEST_F(ConfigTest, FlagsWinOverFilesAndLaterFilesOverEarlier) {

@@ -64,11 +64,13 @@ class Profit(CheapMachineTest):
 
     def test_without_prices_it_shows_hashrates_and_says_how_to_add_them(self):
         slow = "XEL", "MINTME", "RYO", "SUMO"
-        self.configure(verbose=False, gpus=[{"index": 0, "algo": it, "enabled": False} for it in slow])
+        self.configure(coin="XEL", gpus=[{"index": 0, "algo": it, "enabled": False} for it in slow])
         result = self.profit("--prices", "missing.json")
         self.assertIn("no prices from missing.json: there is no such file", result.stderr)
         self.assertRegex(result.stdout, r"(?s)Watts\n +QTC .*H/s +\?\n.*--prices whattomine")
         self.assertNotIn("BTC", result.stdout)
+        self.assertEqual([it["coin"] for it in json.loads(self.profit("--json", "--coin", "BTC").stdout)],
+                         ["BTC"])
 
     def test_the_setup_offers_the_ranking_and_saves_the_prices(self):
         (self.folder / "config.json").unlink()

@@ -24,7 +24,7 @@ std::vector<RankedCoin> rank(const App& app, const std::vector<opencl::Device>& 
   for (const Rating& it : survey(app, devices, prices))
     ranking.push_back({it, it.workload.earnings(it.measured, prices, power_cost)});
   std::ranges::stable_sort(ranking, {}, [](const RankedCoin& it) {
-    return std::tuple(it.gpu, -it.earnings.value_or(Earnings{}).profit());
+    return std::tuple(it.gpu, !it.earnings, -it.earnings.value_or(Earnings{}).profit());
   });
   return ranking;
 }

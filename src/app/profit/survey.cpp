@@ -17,16 +17,19 @@ constexpr Seconds default_survey_window{2};
 constexpr std::size_t light_caches_ahead = 3;  // One can take as long as two measurements.
 
 // Each pair comes right after its main coin, whose DAG is then still in VRAM.
-std::vector<Workload> workloads_for(const Prices& prices) {
+std::vector<Workload> workloads_for(const Prices& prices, const std::vector<const Algorithm*>& named) {
   std::vector<Workload> all;
   for (const Coin& coin : coins()) {
-    if (prices.empty() && coin.needs_asic) continue;
+    if (prices.empty() && named.empty() && coin.needs_asic) continue;
     all.push_back({&coin.algorithm(), &coin});
     for (const CoinPair& pair : coin_pairs()) {
       if (pair.main == &coin) all.push_back({pair.algorithm, pair.main, pair.dual});
     }
   }
-  std::erase_if(all, [&](const Workload& it) { return !prices.empty() && !it.has_prices(prices); });
+  std::erase_if(all, [&](const Workload& it) {
+    return named.empty() ? !prices.empty() && !it.has_prices(prices)
+                         : std::ranges::count(named, it.algorithm) == 0;
+  });
   return all;
 }
 
@@ -185,7 +188,9 @@ class Survey {
 }  // namespace
 
 std::vector<Rating> survey(const App& app, const std::vector<opencl::Device>& devices, const Prices& prices) {
-  return Survey(app).run(devices, workloads_for(prices));
+  const bool may_narrow = app.invocation.command == Command::profit;
+  return Survey(app).run(devices, workloads_for(prices, may_narrow ? app.invocation.named_algorithms
+                                                                   : std::vector<const Algorithm*>()));
 }
 
 }  // namespace sluice
