@@ -56,8 +56,9 @@ INLINE uint2 places_to_write(ulong u, ulong x) {
 // Returns what it leaves in the second half.
 INLINE ulong write_both(Scratchpad pad, uint2 places, ulong t, uint turn) {
   const ulong changed = *value_at(pad, places.x) ^ *value_at(pad, places.y) ^ rotate_right(t, turn);
-  *value_at(pad, places.x) = t;
+  // In this order, neither store can be issued while a load from its place is under way.
   *value_at(pad, places.y) = changed;
+  *value_at(pad, places.x) = t;
   return changed;
 }
 
