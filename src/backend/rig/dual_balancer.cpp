@@ -47,6 +47,8 @@ bool DualBalancer::record(std::uint32_t intensity, Hashrates hashes, Seconds tim
   if (is_settled_ || intensity != intensity_ || !knows_dual_alone()) return false;
   const std::optional<Hashrates> result = measure(hashes, time);
   if (!result) return false;
+  // If a guest is faster than the second coin was alone, something else had the GPU then.
+  alone_.dual = std::max(alone_.dual, result->dual);
   if (intensity == 0) {
     alone_.main = result->main;
   } else {

@@ -76,7 +76,8 @@ std::vector<opencl::Finished> TaskList::update_dual() try {
 void TaskList::balance(const Progress& progress) {
   balancer_.set_worth(input_.dual_worth);
   for (const opencl::Finished& launch : progress.dual_alone) {
-    if (launch.batch->job) balancer_.record_dual_alone(launch.hashes, launch.busy);
+    // Before the pair is ready, its DAG's build and the driver's compiler hold launches up.
+    if (launch.batch->job && is_paired()) balancer_.record_dual_alone(launch.hashes, launch.busy);
   }
   // Tasks that run side by side each see the whole of the time.
   const double tasks_at_once = input_.duty < 1 ? 1 : static_cast<double>(main_.size());
