@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 @dataclass
 class Yardstick:
-    """Rates are in H/s, and docs/performance.md says where they come from."""
+    """Hashrates are in H/s, and docs/performance.md says where they come from."""
     h100_ceiling: float
     h200_ceiling: float
     job_time: float  # Seconds between jobs, at the coin's usual pace.
@@ -58,7 +58,7 @@ OLDER = {
     "sha256d": Yardstick(9.24e9, 9.24e9, 60, 7353e6, "cgminer", longest_job_time=5),
 }
 YARDSTICKS = LIVE | OLDER
-USEFUL_WINDOW = 10
+EFFECTIVE_WINDOW = 10
 
 
 def ask(sluice: str, *arguments: str) -> tuple[Any, int]:
@@ -79,11 +79,11 @@ def measure(sluice: str, algorithms: list[str], seconds: float) -> Iterator[Reco
     for algorithm in algorithms:
         known = YARDSTICKS[algorithm]
         job_time = min(known.job_time, known.longest_job_time)
-        jobs = max(round(USEFUL_WINDOW / job_time), 2)
+        jobs = max(round(EFFECTIVE_WINDOW / job_time), 2)
         result, mib = ask(sluice, "bench", "-a", algorithm, "--devices", str(device["index"]), "--no-tuning",
                           "--seconds", str(seconds), "--job-time", str(job_time), "--jobs", str(jobs))
         if result["paused"]:
-            print(f"{algorithm} is left out, since the card paused", file=sys.stderr)
+            print(f"{algorithm} is left out, since the GPU paused", file=sys.stderr)
             continue
         yield result | {"card": device["name"], "driver": device["driver"], "seconds": seconds,
                         "job_time": job_time, "host_mib": mib}
@@ -97,23 +97,23 @@ def scaled(number: float, unit: str) -> str:
 
 
 def ceiling_of(result: Record) -> float:
-    """Zero for a card whose ceilings are unknown."""
-    card, yardstick = result["card"], YARDSTICKS[result["algo"]]
-    return yardstick.h200_ceiling if "H200" in card else yardstick.h100_ceiling if "H100" in card else 0
+    """Zero for a GPU whose ceilings are unknown."""
+    gpu, yardstick = result["card"], YARDSTICKS[result["algo"]]
+    return yardstick.h200_ceiling if "H200" in gpu else yardstick.h100_ceiling if "H100" in gpu else 0
 
 
 def cells_of(result: Record) -> dict[str, str]:
-    ours, useful, known = result["hashrate"], result["useful_hashrate"], YARDSTICKS[result["algo"]]
+    ours, effective, known = result["hashrate"], result["useful_hashrate"], YARDSTICKS[result["algo"]]
     ceiling, peer, per_joule = ceiling_of(result), known.h200_peer, result["hashes_per_joule"]
     return {"Algorithm": result["algo"],
-            "Rate": scaled(ours, "H/s"),
+            "Hashrate": scaled(ours, "H/s"),
             "Of the ceiling": f"{ours / ceiling:.0%}" if ceiling else "",
             "Per joule": scaled(per_joule, "H") if per_joule else "",
             "Power": f"{result['watts']:.0f} W" if per_joule else "",
-            "Useful": f"{useful / ours:.1%} at {result['job_time']:g} s" if useful else "",
+            "Effective": f"{effective / ours:.1%} at {result['job_time']:g} s" if effective else "",
             "Host": f"{result['host_cpu']:.0%}, {result['host_mib']} MiB",
-            "Best open peer": f"{scaled(peer, 'H/s')}, {known.peer_name}" if peer else "",
-            "Times that": f"{ours / peer:.2f}" if peer and "H200" in result["card"] else ""}
+            "Best open-source kernel": f"{scaled(peer, 'H/s')}, {known.peer_name}" if peer else "",
+            "Speedup": f"{ours / peer:.2f}" if peer and "H200" in result["card"] else ""}
 
 
 def table(results: list[Record]) -> str:
@@ -124,7 +124,7 @@ def table(results: list[Record]) -> str:
 
 
 def section(title: str, results: list[Record]) -> str:
-    """A table for each card."""
+    """A table for each GPU."""
     runs = defaultdict(list)
     for it in results:
         runs[f"{it['card']}, driver {it['driver']}, in windows of {it['seconds']:g} s."].append(it)
@@ -132,13 +132,14 @@ def section(title: str, results: list[Record]) -> str:
 
 
 def chart(results: list[Record]) -> str:
-    """Bars for sluice and the best peer, each as a share of the ceiling of the card that it ran on."""
+    """Bars for sluice and the best peer, each as a part of the ceiling of the GPU that it ran on."""
     left, full, top, step = 130, 480, 50, 30
     bottom = top + step * len(results)
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{bottom + 10}" '
              'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#fff"/>',
-             f'<text x="{left}" y="22" font-size="14">Share of the ceiling of the card in its table: '
-             '<tspan fill="#1769aa">sluice</tspan>, <tspan fill="#777">best open peer</tspan></text>']
+             f'<text x="{left}" y="22" font-size="14">Hashrate as a part of the ceiling: '
+             '<tspan fill="#1769aa">sluice</tspan>, '
+             '<tspan fill="#777">best open-source kernel</tspan></text>']
     for percent in range(0, 101, 25):
         x = left + full * percent // 100
         parts += [f'<path d="M{x} {top - 4}V{bottom}" stroke="#ddd"/>',
@@ -156,7 +157,7 @@ def chart(results: list[Record]) -> str:
 
 def publish(results: dict[str, Record]) -> None:
     tables = "\n".join(section(title, [results[algorithm] for algorithm in part])
-                       for title, part in [("The coins that pay", LIVE), ("The older algorithms", OLDER)])
+                       for title, part in [("Current coins", LIVE), ("Older algorithms", OLDER)])
     page = ROOT / "docs/performance.md"
     text = re.sub(r"(?<=<!-- tables -->\n).*?(?=<!-- end -->)", lambda _: tables, page.read_text(),
                   flags=re.DOTALL)
@@ -164,14 +165,14 @@ def publish(results: dict[str, Record]) -> None:
     if all(map(ceiling_of, results.values())):
         page.with_suffix(".svg").write_text(chart([results[algorithm] for algorithm in YARDSTICKS]))
     else:
-        print("this card's ceilings are unknown, so the chart stays as it was", file=sys.stderr)
+        print("this GPU's ceilings are unknown, so the chart stays as it was", file=sys.stderr)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("algorithms", nargs="*", metavar="ALGO", help="all by default")
     parser.add_argument("--sluice", type=Path, default=ROOT / "build/sluice")
-    parser.add_argument("--seconds", type=float, default=30, help="the window for each rate")
+    parser.add_argument("--seconds", type=float, default=30, help="the window for each hashrate")
     parser.add_argument("--from", dest="saved", type=Path, help="what this script printed, in any runs")
     options = parser.parse_args()
     if unknown := set(options.algorithms) - set(YARDSTICKS):
@@ -183,7 +184,7 @@ def main() -> None:
         print(json.dumps(result), flush=True)
         results[result["algo"]] = result
     if missing := [algorithm for algorithm in YARDSTICKS if algorithm not in results]:
-        print(f"the page stays as it was, for want of {', '.join(missing)}", file=sys.stderr)
+        print(f"the page stays as it was, since it also needs {', '.join(missing)}", file=sys.stderr)
     else:
         publish(results)
 
