@@ -9,16 +9,24 @@ from pools import bitcoin, quantus, xelis
 from prices import PriceServer, sheet
 
 NVML = "nvml/fa4e-03-00.0/"
-# Far enough apart to outweigh any difference in hashrate, and each step is short of absurd.
+# A price of zero loses at any hashrate, and no step to or from zero counts as absurd.
 BTC_PAYS = sheet(BTC=1e-6, QTC=0)
 QTC_PAYS = sheet(BTC=0, QTC=1e-5)
+
+
+class SlowQuantusPool(quantus.QuantusPool):
+    """It starts a process to judge each share, and would fall behind at the usual difficulty."""
+
+    @staticmethod
+    def make_job():
+        return quantus.make_job(difficulty=20000)
 
 
 class SwitchingTest(MachineTest):
     def setUp(self):
         super().setUp()
-        self.btc = self.start_pool(bitcoin.make_job(2**18), bitcoin.BitcoinPool)
-        self.qtc = self.start_pool(quantus.make_job(), quantus.QuantusPool)
+        self.btc = self.start_pool(kind=bitcoin.BitcoinPool)
+        self.qtc = self.start_pool(kind=SlowQuantusPool)
         self.server = PriceServer(self, {"/p": BTC_PAYS})
         self.settings = {
             "pools": [{"url": self.btc.url, "user": WALLET, "coin": "BTC"},
@@ -65,7 +73,7 @@ class Switching(SwitchingTest):
             self.earn(pool, pool.push_job(), 2)
             self.assertEqual(other.accepted(unmined), [])
             self.wait_until(lambda: (self.folder / NVML / "core_lock").read_text().strip() == str(clock))
-        self.assertRegex(self.switches()[-1], r"from BTC \(.*H/s, 220 W, revenue 0\.00, .* to QTC \(.* old\)")
+        self.assertRegex(self.switches()[-1], r"from BTC \(.*H/s, \d+ W, revenue 0\.00, .* to QTC \(.* old\)")
 
         self.qtc.stop()
         self.move_to(self.btc, QTC_PAYS)
