@@ -50,7 +50,8 @@ class Tune(SluiceTest):
         self.assertEqual(len(miner.matches("building the DAG")), 1, miner.log)
 
     def test_the_worksize_that_ran_is_the_one_that_is_saved(self):
-        result = self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 0.1, *self.shim(devices="mali-g52"))
+        result = self.run_sluice("tune", "-a", "cn/upx2", "--seconds", 0.1, "--worksize", 32,
+                                 *self.shim(devices="mali-g52"))
         self.assertIn("at the driver's worksize of 16", result.stderr)
         self.assertEqual(json.loads(self.file.read_text())["results"][0]["worksize"], 16)
 

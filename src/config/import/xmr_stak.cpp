@@ -71,6 +71,7 @@ void import_xmr_stak(const Json& file, ImportedSettings& to) {
   if (has_any(file, {"gpu_threads_conf"})) import_gpus(source, to);
   if (source.take("cpu_threads_conf"))
     to.remarks.warnings.emplace_back("cpu_threads_conf is set, but sluice mines only on GPUs");
+  source.take("auto_tune");  // It counts rounds, and is no misspelling of sluice's own key.
   import_http(source, to);
   source.finish(keys_of(general_table()), to.file);
 }
