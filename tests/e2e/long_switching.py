@@ -1,5 +1,6 @@
 """200 switches between two coins leave memory flat. Run: python3 -m unittest long_switching"""
 import os
+import statistics
 
 import test_switching
 from test_switching import BTC_PAYS, QTC_PAYS
@@ -17,9 +18,10 @@ class ManySwitches(test_switching.SwitchingTest):
             use.append((miner.resident_mib(), *counts))
         self.assertEqual(miner.stop(), 0)
         switches = len(miner.matches("switching from"))
-        early, late = (list(map(max, zip(*part))) for part in (use[5:25], use[-20:]))
-        print(f"{switches} switches; peak MiB, threads and descriptors: early {early}, late {late}")
+        # Memory rises by a few MiB over the first 80 switches. A request under way holds some descriptors.
+        early, late = (list(map(statistics.median, zip(*part))) for part in (use[40:60], use[-20:]))
+        print(f"{switches} switches; MiB, threads and descriptors: early {early}, late {late}")
         self.assertGreaterEqual(switches, 200)
-        self.assertLessEqual(late[0], early[0] + 4)
-        self.assertLessEqual(late[1], early[1] + 2)
-        self.assertLessEqual(late[2], early[2] + 2)
+        self.assertLessEqual(late[0], early[0] + 2)
+        self.assertLessEqual(late[1], early[1])
+        self.assertLessEqual(late[2], early[2])
