@@ -84,7 +84,7 @@ const Coin* likely_coin(const PoolSettings& pool) {
 }
 
 std::optional<std::string> worker_name(const PoolSettings& pool) {
-  const auto named = pool.worker_id ? pool.worker_id : pool.rig_id;
+  auto named = pool.worker_id ? pool.worker_id : pool.rig_id;
   const std::size_t mark = worker_mark_in(pool.user);
   if (mark == std::string::npos) return named;
   const std::string in_login(split(pool.user.substr(mark + 1), '/').front());

@@ -13,6 +13,7 @@ class Dual : public ConfigTest {
     write(config::to_json(config), "converted.json");
     EXPECT_EQ(pools("-c converted.json"), config.network.pools) << line;
     std::vector<std::string> texts;
+    texts.reserve(config.network.pools.size());
     for (const PoolSettings& it : config.network.pools) {
       texts.push_back(fmt::format("{} {} {}{}{}", it.address.host, it.algorithm->name, it.user,
                                   it.devices.empty() ? "" : " on " + to_text(it.devices),
@@ -95,6 +96,7 @@ TEST_F(Dual, OtherMinersLinesGiveTheSamePair) {
 TEST_F(Dual, EachCoinOfAnotherMinersLineHasItsOwnLoginsAndBackups) {
   const auto logins = [](const std::string& line) {
     std::vector<std::string> texts;
+    texts.reserve(config.network.pools.size());
     for (const PoolSettings& it : pools(line))
       texts.push_back(join({it.address.host, it.user, it.password, it.worker_id.value_or("-")}, " "));
     return join(texts);

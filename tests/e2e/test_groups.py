@@ -201,4 +201,5 @@ class Obstacles(PoolTest):
         self.assertIn("idle: ", self.wait_for_event("card-paused")["text"])
         fault.unlink()
         self.earn(pool, pool.push_job(ethash.make_job(2000, 3)))
+        miner.wait_for("resumed")
         self.assertEqual(re.findall("disabled|resumed", miner.log), ["resumed"])

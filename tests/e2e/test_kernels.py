@@ -55,8 +55,8 @@ class Amd(ProgramTest):
     def test_nontemporal_loads_reach_the_machine_code(self):
         def streaming_loads(kernel):
             search = next(it for it in self.programs("fishhash-mini", kernel, devices="rx-6800")
-                          if "search_dataset" in it.text)
-            self.assertEqual(self.spills_in_hot_loops(search), {"search_dataset": 0})
+                          if "search_dag" in it.text)
+            self.assertEqual(self.spills_in_hot_loops(search), {"search_dag": 0})
             return len(re.findall(r"global_load_dwordx4.* slc", search.path.with_suffix(".s").read_text()))
         self.assertEqual((streaming_loads("lanes"), streaming_loads("nontemporal")), (0, 6))
 

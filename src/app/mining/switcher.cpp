@@ -214,7 +214,7 @@ void Switcher::switch_to(Gpu& gpu, const SwitchDecision& decision) {
 
 // "XEL (53.50 kH/s, 413 W, revenue 1.70, profit 0.51 a day)"
 std::string Switcher::describe(const Route& route) const {
-  const std::string name = route.workload.coin ? route.workload.name() : "an unknown coin";
+  std::string name = route.workload.coin ? route.workload.name() : "an unknown coin";
   const std::optional<Earnings> earnings = candidate_of(route).earnings;
   if (!earnings) return name;
   const Measurement& measured = measurements_.at(route.key);

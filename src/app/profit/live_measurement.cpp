@@ -29,7 +29,8 @@ std::optional<Measurement> LiveMeasurement::count_time(Seconds time, const GpuSt
   const std::optional<double> watts = gpu.reading.watts;
   sums_.watts =
       sums_.watts && watts > 0.0 ? std::optional(*sums_.watts + *watts * time.count()) : std::nullopt;
-  if ((time_counted_ += time) < window_) return std::nullopt;
+  time_counted_ += time;
+  if (time_counted_ < window_) return std::nullopt;
 
   window_ = later_live_window;
   const double seconds = std::exchange(time_counted_, {}).count();

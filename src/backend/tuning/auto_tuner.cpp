@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -65,12 +66,13 @@ void AutoTuner::update(Rig& rig, Seconds time) {
   runs_.remove_if([&](Run& run) { return update_run(run, gpus, time); });
 
   // Of several like GPUs the last one is taken, since the first often drives the screen.
-  for (auto gpu = gpus.rbegin(); gpu != gpus.rend(); ++gpu) {
-    const Assignment* const assignment = assignment_of(assignments_, gpu->index);
-    const bool is_hashing = gpu->halt().empty() && !gpu->is_building && gpu->recent_rate > 0.0;
-    if (!assignment || !is_hashing || !may_tune(*assignment) || has_had_trouble(*gpu)) continue;
-    Seconds& wait_left = wait_left_.try_emplace(gpu->index, longest_wait_for_share).first->second;
-    if ((wait_left -= time) <= Seconds{0}) start_run(*assignment);
+  for (const GpuStatus& gpu : gpus | std::views::reverse) {
+    const Assignment* const assignment = assignment_of(assignments_, gpu.index);
+    const bool is_hashing = gpu.halt().empty() && !gpu.is_building && gpu.recent_rate > 0.0;
+    if (!assignment || !is_hashing || !may_tune(*assignment) || has_had_trouble(gpu)) continue;
+    Seconds& wait_left = wait_left_.try_emplace(gpu.index, longest_wait_for_share).first->second;
+    wait_left -= time;
+    if (wait_left <= Seconds{0}) start_run(*assignment);
   }
   if (has_changes_ && !is_writing()) apply(rig);
 }
