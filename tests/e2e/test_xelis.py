@@ -1,8 +1,9 @@
 """Solo mining of XELIS, over a WebSocket."""
+import os
 import subprocess
 from pathlib import Path
 
-from harness import Miner, SluiceTest
+from harness import BUILD, Miner, SluiceTest
 
 PYTHON = "/usr/bin/python3"  # Debian's packages are for this one.
 ADDRESS = "xel:ys4peuzztwl67rzhsdu0yxfzwcfmgt85uu53hycpeeary7n8qvysqmxznt0"
@@ -14,7 +15,9 @@ class XelisNode(SluiceTest):
         self.need(PYTHON)
         if subprocess.run([PYTHON, "-c", "import websockets"], capture_output=True).returncode != 0:
             self.skipTest("python3-websockets is not installed")
-        self.node = Miner([PYTHON, "-Bum", "pools.xelis_node"], Path(__file__).parent, self.env)
+        # Not self.env: the node finds its verifier through SLUICE_BUILD.
+        self.node = Miner([PYTHON, "-Bum", "pools.xelis_node"], Path(__file__).parent,
+                          {**os.environ, "SLUICE_BUILD": str(BUILD)})
         self.addCleanup(self.node.close)
         self.node.wait_for("^port ")
         self.solo = "-o", f"ws://127.0.0.1:{self.node.log.split()[1]}", "-a", "xelishashv3"
