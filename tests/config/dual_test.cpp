@@ -96,7 +96,6 @@ TEST_F(Dual, OtherMinersLinesGiveTheSamePair) {
 TEST_F(Dual, EachCoinOfAnotherMinersLineHasItsOwnLoginsAndBackups) {
   const auto logins = [](const std::string& line) {
     std::vector<std::string> texts;
-    texts.reserve(config.network.pools.size());
     for (const PoolSettings& it : pools(line))
       texts.push_back(join({it.address.host, it.user, it.password, it.worker_id.value_or("-")}, " "));
     return join(texts);
