@@ -97,10 +97,12 @@ def to_ptx(program: Program, chip: str, clang: str, *flags: object) -> Path:
     code = run(*command, *flags)
     # It also drops the work-group's size, which bounds the registers.
     front = run(*command, "-emit-llvm", "-O0")
-    for name, node in re.findall(r"define .*@(\w+)\(.*!reqd_work_group_size (!\d+)", front):
-        size = number_after(rf"\n{node} = !{{i32", front)
-        bound = f".maxnreg {limit[1]}" if limit else f".maxntid {size}, 1, 1"
-        code = re.sub(rf"(\.entry {name}\([^)]*\))", rf"\1 {bound}", code)
+    if limit:
+        code = re.sub(r"(\.entry \w+\([^)]*\))", rf"\1 .maxnreg {limit[1]}", code)
+    else:
+        for name, node in re.findall(r"define .*@(\w+)\(.*!reqd_work_group_size (!\d+)", front):
+            size = number_after(rf"\n{node} = !{{i32", front)
+            code = re.sub(rf"(\.entry {name}\([^)]*\))", rf"\1 .maxntid {size}, 1, 1", code)
     # Hopper's driver grants more local memory than this assembler. The code does not depend on the size.
     if chip == "sm_90":
         code = re.sub(r"(\.shared .*)\[\d+\];", r"\1[1024];", code)

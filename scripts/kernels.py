@@ -22,6 +22,8 @@ CARDS = {"sm_61": "gtx-1080", "sm_75": "rtx-2080", "sm_86": "rtx-3080", "sm_89":
          "mali-g57": "mali-g52", "mali-g610": "mali-g52", "adreno-660": "adreno-650"}
 # No form of these loops fits a phone's registers. Spills may be this share of their instructions.
 PHONES_SPILL_IN = {"xelishashv3": 0.02, "cn/r": 0.02, "cn/gpu": 0.03}
+# A pair holds two hashes in its registers, and on NVIDIA's GPUs trades a few spills for more waves.
+PAIRS_SPILL_IN = 0.01
 HEADINGS = ("Algorithm", "Chip", "Kernel", "Registers", "Spilled bytes", "Instructions", "In the hot loop",
             "Spills there")
 
@@ -38,7 +40,9 @@ def sluice(folder: Path, *arguments: str, chip: str = "sm_86") -> str:
 
 def all_algorithms(folder: Path) -> list[str]:
     listed = sluice(folder, "self-test", "--help").split("Algorithms:")[1].split("\n\n")[0]
-    return re.findall(r"[^\s,]+", listed)
+    singles = re.findall(r"[^\s,]+", listed)
+    pairs = [f"{name}+quantus" for name in singles]
+    return singles + [pair for pair in pairs if any(kernels_of(folder, pair))]
 
 
 def kernels_of(folder: Path, algorithm: str) -> list[str]:
@@ -46,9 +50,9 @@ def kernels_of(folder: Path, algorithm: str) -> list[str]:
     return [name for name in refusal.partition("It has: ")[2].split("\n")[0].split(", ") if "(" not in name]
 
 
-def has_dag(folder: Path, algorithm: str) -> bool:
-    """Only these have a miniature. A phone has no room for them."""
-    return any(kernels_of(folder, algorithm + "-mini"))
+def suits_phones(folder: Path, algorithm: str) -> bool:
+    """A phone has too few registers for a pair, and no room for a DAG. Only a DAG has a miniature."""
+    return "+" not in algorithm and not any(kernels_of(folder, algorithm + "-mini"))
 
 
 @functools.cache  # Relatives share the program that builds their dataset.
@@ -63,13 +67,13 @@ def figures_of(program: Program, chip: str, tools: Path) -> list[Figures]:
 
 
 def row(*cells: object) -> str:
-    widths = (16, 10, 24, *map(len, HEADINGS[3:]))
+    widths = (21, 10, 24, *map(len, HEADINGS[3:]))
     return "| " + " | ".join(format(cell, str(width)) for cell, width in zip(cells, widths)) + " |"
 
 
 def allowed_spills(algorithm: str, chip: str, figures: Figures) -> float:
     if chip not in PHONES:
-        return 0
+        return PAIRS_SPILL_IN * figures.counts.in_hot_loop if "+" in algorithm else 0
     # CryptoNight's final hashes run once, after tens of thousands of turns of its other loops.
     share = 1 if figures.kernel == "cn_finish" else PHONES_SPILL_IN.get(algorithm, 0)
     return share * figures.counts.in_hot_loop
@@ -112,7 +116,7 @@ def main() -> int:
         root = (options.keep or Path(temporary)).resolve()
         cases = [(algorithm, kernel, chip) for algorithm in options.algorithms or all_algorithms(root)
                  for kernel in (kernels_of(root, algorithm) if options.every_kernel else [""])
-                 for chip in chips if chip not in PHONES or not has_dag(root, algorithm)]
+                 for chip in chips if chip not in PHONES or suits_phones(root, algorithm)]
         print(row(*HEADINGS), "|---|---|---|--:|--:|--:|--:|--:|", sep="\n")
         for rows, found in pool.map(lambda case: examine(root, options.tools, *case), cases):
             print(*(line + "\n" for line in rows), sep="", end="", flush=True)

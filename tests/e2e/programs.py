@@ -13,7 +13,9 @@ CLANG = shutil.which("clang-16") or "clang"
 FAST_PATHS = [("lyra2v2-webchain", "lanes"), ("cn/r", "lanes"), ("cn/gpu", "lanes"), ("sha256d", "unrolled"),
               ("kawpow-mini", "lanes"), ("etchash-mini", "lanes"), ("autolykos2-mini", "lanes"),
               ("xelishashv3", "ahead"), ("quantus", "sieve"), ("fishhash-mini", "lanes"),
-              ("octopus-mini", "transforms")]
+              ("octopus-mini", "transforms"), ("xelishashv3+quantus", "ahead"),
+              ("etchash-mini+quantus", "lanes"), ("fishhash-mini+quantus", "lanes"),
+              ("autolykos2-mini+quantus", "lanes")]
 OTHER_PATHS = [("lyra2v2-webchain", "plain"), ("cn/ccx", "tables"), ("cn/rto", "plain"), ("cn/rwz", "tables"),
                ("cn/2", "lanes"), ("cn-heavy/tube", "lanes"), ("cn-heavy/xhv", "plain"), ("sha256d", "plain"),
                ("kawpow-mini", "plain"), ("etchash-mini", "plain"), ("autolykos2", "tableless"),

@@ -33,7 +33,7 @@ class Strict(ProgramTest):
                     self.clang(program, *STRICT)
                     seen.update(re.findall(r'#line 1 "(.*)"', program.text))
         folder = ROOT / "src/backend/opencl"
-        unseen = {str(path.relative_to(folder)) for path in folder.glob("cl/*/*.cl")} - seen
+        unseen = {str(path.relative_to(folder)) for path in folder.glob("cl/**/*.cl")} - seen
         self.assertEqual(unseen, set(), "programs.py needs a row that builds these")
 
 
