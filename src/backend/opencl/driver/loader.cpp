@@ -38,8 +38,12 @@ std::vector<Device> load_devices_in_time(const DriverRoute& route, Seconds hang_
   const Seconds limit = std::max(hang_timeout, Seconds{8});
   std::packaged_task<std::vector<Device>()> task([route] { return load_devices(route); });
   auto devices = task.get_future();
-  std::thread([task = std::move(task)]() mutable { run_on_large_stack(std::ref(task)); }).detach();
-  if (devices.wait_for(limit) == std::future_status::ready) return devices.get();
+  std::thread loader([task = std::move(task)]() mutable { run_on_large_stack(std::ref(task)); });
+  if (devices.wait_for(limit) == std::future_status::ready) {
+    loader.join();
+    return devices.get();
+  }
+  loader.detach();
   const std::string failure = fmt::format("it gave no answer in {} (hang-timeout)", format_duration(limit));
   log.warning("skipping the OpenCL library {}: {}", route.path, failure);
   throw std::runtime_error(failure);
