@@ -26,6 +26,9 @@ function(unit_tests folder library)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE ${library} test_support)
+  if(SLUICE_SANITIZE STREQUAL thread)
+    target_link_libraries(test_${folder} PRIVATE visible_close)
+  endif()
   # Test code gains nothing from the optimizer, and compiles three times faster without it.
   target_compile_options(test_${folder} PRIVATE -O0)
   if(CMAKE_CROSSCOMPILING) # A process for each test would take too long under Wine.
